@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
+
+.PHONY: demo test lint types test-slow bench
+
+demo: $(VENV)/.run
+	$(BIN)/parlour run baseline
+
+test: lint types
+	$(BIN)/pytest
+
+test-slow: $(VENV)/.dev
+	$(BIN)/pytest -m slow
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+# The links show mypy the five root folders as the one package that they install as.
+types: $(VENV)/.dev
+	@rm -rf .typing && mkdir -p .typing/parlour
+	@cd .typing/parlour && ln -s ../../parlour/* ../../flows ../../tasks ../../games ../../warehouse .
+	$(BIN)/mypy -p parlour
+
+bench: $(VENV)/.bench
+	$(BIN)/python benchmarks $(ONLY)
+
+$(BIN)/uv:
+	@echo "Making an environment in $(VENV)"
+	@$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt uv
+
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) -e .
+	@touch $@
+
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --quiet -e ".[$*]"
+	@touch $@

@@ -1,0 +1,13 @@
+"""Runs `main()` of every `bench_*.py` here, or of those named: `make bench ONLY="cfr scale"`."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import measuring
+
+files = sorted(Path(__file__).parent.glob("bench_*.py"))
+for name in sys.argv[1:] or [file.stem.removeprefix("bench_") for file in files]:
+    print(f"\n{name}")
+    import_module(f"bench_{name}").main()
+sys.exit(f"Missed: {'; '.join(measuring.missed)}" if measuring.missed else 0)

@@ -1,0 +1,5 @@
+"""The game contract: what a game, built in or from another package, is written against."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

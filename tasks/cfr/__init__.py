@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation and exact best response. All private."""

@@ -1,0 +1,1 @@
+"""Result files, the DuckDB snapshot and queries. All private."""
