@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import Any, cast, get_type_hints
 
 import numpy as np
 
@@ -61,4 +61,9 @@ def _bound(
 ) -> Callable[[View], Answer]:
     answer = interpreted_answer(player.strategy, question)
     convert: Any = getattr(question.answer, "__supertype__", question.answer)
+    if hasattr(convert, "_fields"):
+        kinds = get_type_hints(convert).values()
+        return lambda view: convert(
+            *(kind(part) for kind, part in zip(kinds, answer(view, values), strict=True))
+        )
     return lambda view: cast(Answer, convert(answer(view, values)))

@@ -1,0 +1,17 @@
+from ._bots import Bot as Bot
+from ._bots import safest_raise as safest_raise
+from ._odds import bid_chance as bid_chance
+from ._odds import bid_chance_given_last as bid_chance_given_last
+from ._odds import chance_called as chance_called
+from ._odds import chance_true as chance_true
+from ._odds import chance_true_given_bid as chance_true_given_bid
+from ._odds import match_chance as match_chance
+from ._view import CALL as CALL
+from ._view import Bid as Bid
+from ._view import Duel as Duel
+from ._view import View as View
+from ._view import can_bid as can_bid
+from ._view import earlier_bid as earlier_bid
+from ._view import lowest_bid as lowest_bid
+from ._view import matches as matches
+from ._view import next_seat as next_seat

@@ -1,0 +1,17 @@
+"""The built-in strategies."""
+
+from parlour.games.liars_dice._bots import (
+    Bot,
+    guess_at_random,
+    infer_from_last_bid,
+    move_at_random,
+    play_in_character,
+    play_the_odds,
+)
+
+STRATEGIES = {
+    "random": Bot(move_at_random, guess=guess_at_random),
+    "odds": Bot(play_the_odds),
+    "personality": Bot(play_in_character),
+    "inference": Bot(infer_from_last_bid),
+}
