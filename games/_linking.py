@@ -103,6 +103,8 @@ def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
         lines = [f"return {' | '.join(['0', *calls])}"]
     else:
         *earlier, last = calls or [str(PASS)]
-        lines = [f"if (given := {call}) != {PASS}: return given" for call in earlier]
+        lines = []
+        for call in earlier:
+            lines += [f"given = {call}", f"if given != {PASS}: return given"]
         lines.append(f"return {last}")
     return "def answer(view, values):\n" + "".join(f"    {line}\n" for line in lines)
