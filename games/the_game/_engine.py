@@ -1,0 +1,195 @@
+"""The rules of The Game: dealing, and playing a deck out. It runs compiled or as plain Python."""
+
+from typing import NamedTuple
+
+from parlour.games import Answers, IllegalMove, Ints, below, compiled, deal_stream, kernel
+from parlour.games._questions import PASS
+from parlour.games.the_game._cards import DECK_SIZE, LOWEST_CARD, NO_CARDS, Cards, only
+from parlour.games.the_game._moves import (
+    END_TURN,
+    PILES,
+    TRICK,
+    card_of,
+    direction,
+    pile_of,
+    playable,
+)
+from parlour.games.the_game._ruleset import MOVE, SIGNAL, START, BySeat, StartView, View
+from parlour.games.the_game._signals import allowed
+from parlour.games.the_game._slots import card_slots, int_slots
+
+ask_start, ask_move, ask_signal = START.ask, MOVE.ask, SIGNAL.ask
+
+SILENCE = (0, 0, 0, 0, 0)
+LOG_SHAPE = (2 * DECK_SIZE, 2)
+"""A row of seat and move for each card and each `END_TURN`. A turn has at least one card."""
+
+
+class Setup(NamedTuple):
+    players: int
+    hand_size: int
+    min_play: int
+    empty_hand_ends_game: bool
+    signalling: bool
+    """Whether any seat has signal rules. If none has, none is asked."""
+
+
+class Team(NamedTuple):
+    starts: Answers[StartView, bool]
+    moves: Answers[View, int]
+    signals: Answers[View, int]
+
+
+class BadMove(IllegalMove):
+    """Compiled code raises it with numbers, since formatting text is slow to compile."""
+
+    def __str__(self) -> str:
+        seat, move, hand_has_it, top = self.args
+        card, pile = card_of(move), pile_of(move)
+        if move in (END_TURN, PASS):
+            return f"ended the turn of seat {seat} under the minimum, though it could play"
+        if not only(card) or pile not in PILES:
+            return f"answered {move} for seat {seat}, not play(card, pile), END_TURN or PASS"
+        if not hand_has_it:
+            return f"played {card}, which seat {seat} does not hold"
+        way = "rises" if direction(pile) > 0 else "falls"
+        return f"played {card} from seat {seat} on pile {pile}, which {way} from {top}"
+
+
+@compiled
+def deal(key: int, game_index: int, deck: Ints) -> None:
+    """Fills `deck` with the cards of a game, by the inside-out Fisher-Yates shuffle."""
+    stream = deal_stream(key, game_index)
+    for place in range(DECK_SIZE):
+        other = below(stream, place, place + 1)
+        deck[place] = deck[other]
+        deck[other] = LOWEST_CARD + place
+
+
+@compiled
+def play_game(setup: Setup, team: Team, deck: Ints, log: Ints) -> int:
+    """Plays a deck, writes the moves to the first rows of `log`, and gives the cards left."""
+    players = setup.players
+    hands, tops = card_slots(), int_slots()
+    tops[0], tops[1], tops[2], tops[3] = 1, 1, 100, 100
+    for seat in range(players):
+        hands[seat] = _cards_of(deck, seat * setup.hand_size, setup.hand_size)
+    deck_size = DECK_SIZE - players * setup.hand_size
+    played, logged = NO_CARDS, 0
+    seat = _starting_seat(team.starts, hands, players)
+
+    while len(played) < DECK_SIZE and (hands[seat] or not setup.empty_hand_ends_game):
+        if hands[seat]:
+            minimum, count = setup.min_play if deck_size else 1, 0
+            while True:
+                piles = (tops[0], tops[1], tops[2], tops[3])
+                sizes = _hand_sizes(hands, seat, players)
+                view = View(
+                    hands[seat], piles, played, count, minimum, deck_size, players, sizes, SILENCE
+                )
+                if not _can_play(view):
+                    if count < minimum:
+                        return DECK_SIZE - len(played)
+                    break
+                if setup.signalling:
+                    view = _with_signals(view, team.signals, hands, seat)
+                move = ask_move(team.moves, seat, view)
+                if move in (END_TURN, PASS) and count >= minimum:
+                    break
+                _check(move, seat, view.hand, tops)
+                tops[pile_of(move)] = card_of(move)
+                hands[seat] -= only(card_of(move))
+                played |= only(card_of(move))
+                log[logged, 0], log[logged, 1] = seat, move
+                count, logged = count + 1, logged + 1
+            log[logged, 0], log[logged, 1] = seat, END_TURN
+            drawn = min(count, deck_size)
+            hands[seat] |= _cards_of(deck, DECK_SIZE - deck_size, drawn)
+            deck_size, logged = deck_size - drawn, logged + 1
+        seat = _seat_after(seat, 1, players)
+    return DECK_SIZE - len(played)
+
+
+@kernel
+def play_games(
+    setup: Setup,
+    team: Team,
+    key: int,
+    first: int,
+    cards_left: Ints,
+    cursor: Ints,
+    deck: Ints,
+    log: Ints,
+) -> None:
+    """Fills `cards_left` with the games from number `first`. A negative key plays `deck` as is."""
+    for game in range(len(cards_left)):
+        cursor[0] = first + game
+        if key >= 0:
+            deal(key, first + game, deck)
+        cards_left[game] = play_game(setup, team, deck, log)
+
+
+@compiled
+def _cards_of(deck: Ints, first: int, count: int) -> Cards:
+    cards = NO_CARDS
+    for place in range(first, first + count):
+        cards |= only(deck[place])
+    return cards
+
+
+@compiled
+def _seat_after(seat: int, distance: int, players: int) -> int:
+    return seat + distance - players * (seat + distance >= players)
+
+
+@compiled
+def _starting_seat(starts: Answers[StartView, bool], hands: list[Cards], players: int) -> int:
+    for asking_round in range(1, 3):
+        for seat in range(players):
+            if ask_start(starts, seat, StartView(hands[seat], asking_round)):
+                return seat
+    return 0
+
+
+@compiled
+def _hand_sizes(hands: list[Cards], seat: int, players: int) -> BySeat:
+    return (
+        len(hands[seat]),
+        len(hands[_seat_after(seat, 1, players)]) if players > 1 else 0,
+        len(hands[_seat_after(seat, 2, players)]) if players > 2 else 0,
+        len(hands[_seat_after(seat, 3, players)]) if players > 3 else 0,
+        len(hands[_seat_after(seat, 4, players)]) if players > 4 else 0,
+    )
+
+
+@compiled
+def _can_play(view: View) -> bool:
+    return bool(playable(view, 0) or playable(view, 2) or playable(view, 1) or playable(view, 3))
+
+
+@compiled
+def _with_signals(view: View, signals: Answers[View, int], hands: list[Cards], seat: int) -> View:
+    heard = int_slots()
+    heard[1] = heard[2] = heard[3] = heard[4] = 0
+    for distance in range(1, view.players):
+        other = _seat_after(seat, distance, view.players)
+        if hands[other]:
+            theirs = _seen(view, hands[other], _hand_sizes(hands, other, view.players), SILENCE)
+            heard[distance] = allowed(ask_signal(signals, other, theirs))
+    return _seen(view, view.hand, view.hand_sizes, (0, heard[1], heard[2], heard[3], heard[4]))
+
+
+@compiled
+def _seen(view: View, hand: Cards, hand_sizes: BySeat, signals: BySeat) -> View:
+    """The same table from some seat."""
+    _, tops, played, count, minimum, deck_size, players, _, _ = view
+    return View(hand, tops, played, count, minimum, deck_size, players, hand_sizes, signals)
+
+
+@compiled
+def _check(move: int, seat: int, hand: Cards, tops: list[int]) -> None:
+    card, pile = card_of(move), pile_of(move)
+    top = tops[pile & 3]
+    gap = (card - top) * direction(pile)
+    if not ((card in hand) & (pile < len(PILES)) & ((gap > 0) | (gap == TRICK))):
+        raise BadMove(seat, move, card in hand, top)
