@@ -1,4 +1,4 @@
-"""The three ways in which a function is handed to Numba.
+"""The ways in which a function is handed to Numba.
 
 Numba notices when a cached function's own file changes, but not when a function that it calls
 does. So the cache is keyed by a hash of the kernel's folder and of the shared files in `games/`,
@@ -25,7 +25,17 @@ _offered: set[Callable[..., Any]] = set()
 
 def compiled(function: Function) -> Function:
     """Lets kernels call a function, inlined. To Python it stays the plain function that it was."""
-    offer(function, forceinline=True)
+    offer(function, forceinline=True, _nrt=True)
+    return function
+
+
+def borrowing(function: Function) -> Function:
+    """`compiled`, without counting references to arrays, which can be most of a helper's time.
+
+    The function can make no array and raise only constants. It may return an array only to another
+    that is borrowing.
+    """
+    offer(function, forceinline=True, _nrt=False)
     return function
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Concatenate
 
 from annotated_types import Interval
 
-from parlour.games._compile import compiled
+from parlour.games._compile import borrowing
 from parlour.games._strategy import Strategy, rule
 from parlour.games._streams import below, uniform
 from parlour.games.liars_dice._odds import bid_chance, bid_chance_given_last
@@ -28,6 +28,7 @@ _ROUNDING = 1e-12
 
 
 @rule
+@borrowing
 def guess_the_middle(duel: Duel) -> int:
     """The middle of the sums that are possible; going second, the nearest guess on that side."""
     if not duel.taken:
@@ -37,6 +38,7 @@ def guess_the_middle(duel: Duel) -> int:
 
 
 @rule
+@borrowing
 def guess_at_random(duel: Duel) -> int:
     guess = 2 + below(duel.luck, 0, 2 * duel.faces - 1 - (duel.taken > 0))
     return guess + (0 < duel.taken <= guess)
@@ -56,7 +58,7 @@ class Bot(Strategy):
         super().__init__({MOVE: [move], GUESS: [guess]}, about=about or described.split("\n")[0])
 
 
-@compiled
+@borrowing
 def safest_raise(view: View) -> Bid:
     """The likeliest of each face's lowest legal bid, or `CALL` when no bid is left.
 
@@ -65,7 +67,7 @@ def safest_raise(view: View) -> Bid:
     return _safest_by(bid_chance, view)[0]
 
 
-@compiled
+@borrowing
 def _safest_by(chance_of: Callable[[View, Bid], float], view: View) -> tuple[Bid, float]:
     best, best_chance, best_held = CALL, -1.0, 0
     for face in range(1, view.faces + 1):
@@ -77,20 +79,20 @@ def _safest_by(chance_of: Callable[[View, Bid], float], view: View) -> tuple[Bid
     return best, best_chance
 
 
-@compiled
+@borrowing
 def must_raise(view: View) -> bool:
     """Whether the player opens, or their own hand proves the last bid."""
     return view.last.quantity <= matches(view, view.last.face)
 
 
-@compiled
+@borrowing
 def must_call(view: View) -> bool:
     """Whether the last bid is false even if every unseen die matches."""
     unseen = view.in_play - dice_of(view, view.seat)
     return view.last.quantity - matches(view, view.last.face) > unseen
 
 
-@compiled
+@borrowing
 def _call_or_raise(chance_of: Callable[[View, Bid], float], view: View) -> Bid:
     bid, chance = _safest_by(chance_of, view)
     if must_raise(view):
@@ -100,6 +102,7 @@ def _call_or_raise(chance_of: Callable[[View, Bid], float], view: View) -> Bid:
 
 
 @rule
+@borrowing
 def move_at_random(view: View) -> Bid:
     """Picks uniformly among calling and each face's lowest legal bid."""
     closed = view.last.face if view.last.quantity == view.in_play else 0
@@ -108,18 +111,21 @@ def move_at_random(view: View) -> Bid:
 
 
 @rule
+@borrowing
 def play_the_odds(view: View) -> Bid:
     """Calls when the bid is likelier false than the safest raise is true, else makes that raise."""
     return _call_or_raise(bid_chance, view)
 
 
 @rule
+@borrowing
 def infer_from_last_bid(view: View) -> Bid:
     """Plays the odds, allowing for what the last bid says of the bidder's hand."""
     return _call_or_raise(bid_chance_given_last, view)
 
 
 @rule
+@borrowing
 def play_in_character(view: View, aggressiveness: Chance = None, craziness: Chance = None) -> Bid:
     """Calls when the bid's chance is under its aggressiveness, but flips that on a whim.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games._compile import compiled, kernel
+from parlour.games._compile import borrowing, compiled, kernel
 from parlour.games._contract import Ints
 from parlour.games._errors import IllegalMove
 from parlour.games._questions import Answers
@@ -90,27 +90,32 @@ class IllegalGuess(IllegalMove):
 
 
 @compiled
+def _refuse(seat: int, bid: Bid, last: Bid, in_play: int, faces: int) -> None:
+    raise IllegalBid(seat, bid.quantity, bid.face, last.quantity, last.face, in_play, faces)
+
+
+@borrowing
 def die_face(setup: Setup, game: int, round_: int, seat: int, die: int) -> int:
     """What one die shows, whatever has been played before."""
     return 1 + below(draw(draw(deal_stream(setup.key, game), round_), seat), die, setup.faces)
 
 
-@compiled
+@borrowing
 def first_opener(setup: Setup, game: int) -> int:
     return below(deal_stream(setup.key, game), -1, setup.players)
 
 
-@compiled
+@borrowing
 def _temperament(setup: Setup, game: int, seat: int) -> int:
     return draw(draw(luck_stream(setup.key, game), -1), seat)
 
 
-@compiled
+@borrowing
 def _luck(setup: Setup, game: int, round_: int, turn: int) -> int:
     return draw(draw(luck_stream(setup.key, game), round_), turn)
 
 
-@compiled
+@borrowing
 def _roll(setup: Setup, state: State, game: int, round_: int) -> None:
     shown, stretch = state.shown, setup.faces + 1
     for index in range(len(shown)):
@@ -122,7 +127,7 @@ def _roll(setup: Setup, state: State, game: int, round_: int) -> None:
             shown[setup.players * stretch + face] += 1
 
 
-@compiled
+@borrowing
 def play_round(
     setup: Setup,
     state: State,
@@ -158,7 +163,7 @@ def play_round(
             state.tallies[seat * len(TALLIES) + _CALLS + false] += 1
             return bidder if false else seat
         if not can_bid(view, Bid(quantity, face)):
-            raise IllegalBid(seat, quantity, face, last.quantity, last.face, in_play, setup.faces)
+            _refuse(seat, Bid(quantity, face), last, in_play, setup.faces)
         last, bidder = Bid(quantity, face), seat
         false = count_for(table, face, setup.wild) < quantity
         state.tallies[seat * len(TALLIES) + _BIDS + false] += 1
@@ -184,7 +189,7 @@ def play_duel(
     return first if abs(taken - total) > abs(guess - total) else second
 
 
-@compiled
+@borrowing
 def play_game(
     setup: Setup, state: State, movers: Answers[View, Bid], guessers: Answers[Duel, int], game: int
 ) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games._compile import compiled
+from parlour.games._compile import borrowing
 from parlour.games.liars_dice._rules import MOST_DICE, MOST_PLAYERS
 from parlour.games.liars_dice._view import Bid, View, dice_of, matches
 
@@ -24,7 +24,7 @@ _ROWS = MOST_PLAYERS * MOST_DICE + 1
 _COLUMNS = _ROWS + 1
 
 
-@compiled
+@borrowing
 def chance_true(in_play: int, in_hand: int, matching: int, quantity: int, p: float) -> float:
     """The chance of `quantity` matches on the table, with `matching` of them in one's own hand.
 
@@ -34,7 +34,7 @@ def chance_true(in_play: int, in_hand: int, matching: int, quantity: int, p: flo
     return _summed_tail(p, in_play - in_hand, quantity - matching)
 
 
-@compiled
+@borrowing
 def chance_true_given_bid(
     in_play: int, in_hand: int, matching: int, quantity: int, p: float, bidder_dice: int
 ) -> float:
@@ -44,7 +44,7 @@ def chance_true_given_bid(
     return _given_bid(_summed_tail, p, in_play, in_hand, bidder_dice, quantity, needed)
 
 
-@compiled
+@borrowing
 def chance_called(in_play: int, next_dice: int, quantity: int, p: float, threshold: float) -> float:
     """The chance that a player with `next_dice` finds a bid's `chance_true` under `threshold`."""
     _check(in_play, next_dice, 0, 0, p)
@@ -55,20 +55,20 @@ def chance_called(in_play: int, next_dice: int, quantity: int, p: float, thresho
     return min(called, 1.0)
 
 
-@compiled
+@borrowing
 def match_chance(view: View, face: int) -> float:
     """The chance that one unseen die counts for a face."""
     return (2 if 0 != view.wild != face else 1) / view.faces
 
 
-@compiled
+@borrowing
 def bid_chance(view: View, bid: Bid) -> float:
     """`chance_true` of a bid, for the player whose view it is."""
     unseen = view.in_play - dice_of(view, view.seat)
     return tail(face_odds(view, bid.face), unseen, bid.quantity - matches(view, bid.face))
 
 
-@compiled
+@borrowing
 def bid_chance_given_last(view: View, bid: Bid) -> float:
     """`bid_chance`, but on the last bid's face it allows for what that bid says of its bidder."""
     if bid.face != view.last.face:
@@ -78,7 +78,7 @@ def bid_chance_given_last(view: View, bid: Bid) -> float:
     return _given_bid(tail, odds, view.in_play, mine, theirs, view.last.quantity, needed)
 
 
-@compiled
+@borrowing
 def _given_bid(
     at_least: Callable[[Odds, int, int], float],
     odds: Odds,
@@ -97,7 +97,7 @@ def _given_bid(
     return true / weights if weights > 0 else 0.0
 
 
-@compiled
+@borrowing
 def _check(in_play: int, in_hand: int, matching: int, other_dice: int, p: float) -> None:
     if not 0 <= matching <= in_hand:
         raise ValueError("the matching dice must number from 0 to the dice in hand")
@@ -107,7 +107,7 @@ def _check(in_play: int, in_hand: int, matching: int, other_dice: int, p: float)
         raise ValueError("p must be above 0 and at most 1")
 
 
-@compiled
+@borrowing
 def _exactly(p: float, dice: int, count: int) -> float:
     if p == 1:
         return 1.0 if count == dice else 0.0
@@ -115,7 +115,7 @@ def _exactly(p: float, dice: int, count: int) -> float:
     return math.exp(ways + count * math.log(p) + (dice - count) * math.log1p(-p))
 
 
-@compiled
+@borrowing
 def _summed_tail(p: float, dice: int, needed: int) -> float:
     if needed <= 0:
         return 1.0
@@ -137,12 +137,12 @@ def tail_table(faces: int) -> NDArray[np.float64]:
     return np.frombuffer(table.tobytes())
 
 
-@compiled
+@borrowing
 def face_odds(view: View, face: int) -> FaceOdds:
     return view.tails, _ROWS * _COLUMNS if 0 != view.wild != face else 0
 
 
-@compiled
+@borrowing
 def tail(odds: FaceOdds, dice: int, needed: int) -> float:
     table, start = odds
     index = start + dice * _COLUMNS + min(max(needed, 0), _COLUMNS - 1)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games._compile import compiled
+from parlour.games._compile import borrowing
 from parlour.games._questions import Question
 
 BYTE = 256
@@ -66,43 +66,43 @@ MOVE = Question("move", View, Bid)
 GUESS = Question("guess", Duel, int)
 
 
-@compiled
+@borrowing
 def matches(view: View, face: int) -> int:
     """How many of the player's own dice count for a face, wild ones included."""
     return count_for(view.hand, face, view.wild)
 
 
-@compiled
+@borrowing
 def count_for(shown: NDArray[np.int64], face: int, wild: int) -> int:
     if not (0 < face < len(shown) and 0 <= wild < len(shown)):
         return 0
     return int(shown[face] + (shown[wild] if face != wild else 0))
 
 
-@compiled
+@borrowing
 def lowest_bid(view: View, face: int) -> Bid:
     """The lowest bid on a face that beats the last. It may need more dice than are in play."""
     return Bid(lowest_quantity(view.last, face), face)
 
 
-@compiled
+@borrowing
 def lowest_quantity(last: Bid, face: int) -> int:
     return max(1, last.quantity + (face <= last.face))
 
 
-@compiled
+@borrowing
 def can_bid(view: View, bid: Bid) -> bool:
     """Whether the rules allow this bid now."""
     lowest = lowest_quantity(view.last, bid.face)
     return 1 <= bid.face <= view.faces and lowest <= bid.quantity <= view.in_play
 
 
-@compiled
+@borrowing
 def bid_code(seat: int, bid: Bid) -> int:
     return (seat * BYTE + bid.quantity) * BYTE + bid.face
 
 
-@compiled
+@borrowing
 def earlier_bid(view: View, number: int) -> tuple[int, Bid]:
     """The seat and the bid of one of this round's `len(view.bids)` bids, the first being 0."""
     if not 0 <= number < len(view.bids):
@@ -111,13 +111,13 @@ def earlier_bid(view: View, number: int) -> tuple[int, Bid]:
     return code >> 16, Bid((code >> 8) % BYTE, code % BYTE)
 
 
-@compiled
+@borrowing
 def next_seat(view: View) -> int:
     """The seat that will answer the player's bid."""
     return seat_after(view.dice_left, view.seat)
 
 
-@compiled
+@borrowing
 def seat_after(dice_left: NDArray[np.int64], seat: int) -> int:
     for _ in range(len(dice_left)):
         seat = seat + 1 if 0 <= seat < len(dice_left) - 1 else 0
@@ -126,6 +126,6 @@ def seat_after(dice_left: NDArray[np.int64], seat: int) -> int:
     return seat
 
 
-@compiled
+@borrowing
 def dice_of(view: View, seat: int) -> int:
     return int(view.dice_left[seat]) if 0 <= seat < len(view.dice_left) else 0
