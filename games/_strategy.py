@@ -89,6 +89,12 @@ def rule(function: Callable[typing.Concatenate[View, ...], Answer]) -> Rule[View
     return Rule(compiled(function))
 
 
+def about_of(answer: Callable[..., Any]) -> str:
+    """The first line of a rule's docstring, or of a plain function's."""
+    function = answer.function if isinstance(answer, Rule) else answer
+    return (inspect.getdoc(function) or "").partition("\n")[0]
+
+
 @typeof_impl.register(Rule)  # type: ignore[untyped-decorator]
 def _type_of_rule(value: Rule[Any, Any], _context: Any) -> Any:
     """Lets one compiled rule call another, unless its changed defaults would be lost on the way."""

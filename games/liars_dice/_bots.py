@@ -1,13 +1,12 @@
 """How a strategy is put together, and the moves that the simpler bots make."""
 
-import inspect
 from collections.abc import Callable
 from typing import Annotated, Concatenate
 
 from annotated_types import Interval
 
 from parlour.games._compile import borrowing
-from parlour.games._strategy import Strategy, rule
+from parlour.games._strategy import Strategy, about_of, rule
 from parlour.games._streams import below, uniform
 from parlour.games.liars_dice._odds import bid_chance, bid_chance_given_last
 from parlour.games.liars_dice._view import (
@@ -54,8 +53,7 @@ class Bot(Strategy):
         guess: Callable[Concatenate[Duel, ...], int] = guess_the_middle,
         about: str = "",
     ) -> None:
-        described = inspect.getdoc(getattr(move, "function", move)) or ""
-        super().__init__({MOVE: [move], GUESS: [guess]}, about=about or described.split("\n")[0])
+        super().__init__({MOVE: [move], GUESS: [guess]}, about=about or about_of(move))
 
 
 @borrowing

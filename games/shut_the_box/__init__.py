@@ -1,1 +1,5 @@
-"""Shut the Box."""
+"""Shut the Box: what a strategy is written against."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

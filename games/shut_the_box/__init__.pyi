@@ -1,0 +1,9 @@
+from ._strategies import Policy as Policy
+from ._strategies import one_die_if_likelier as one_die_if_likelier
+from ._view import Choice as Choice
+from ._view import Prospects as Prospects
+from ._view import Turn as Turn
+from ._view import count as count
+from ._view import has as has
+from ._view import highest as highest
+from ._view import total as total
