@@ -8,10 +8,12 @@ from parlour.games.liars_dice._bots import (
     play_in_character,
     play_the_odds,
 )
+from parlour.games.liars_dice._reader import read_the_table
 
 STRATEGIES = {
     "random": Bot(move_at_random, guess=guess_at_random),
     "odds": Bot(play_the_odds),
     "personality": Bot(play_in_character),
     "inference": Bot(infer_from_last_bid),
+    "reader": Bot(read_the_table),
 }
