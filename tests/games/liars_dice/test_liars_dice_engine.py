@@ -1,0 +1,166 @@
+import pickle
+
+import liars_dice_twin as twin
+import numpy as np
+import pytest
+from pydantic import ValidationError
+from scipy.stats import chisquare
+from tables import play
+
+from parlour.games import IllegalMove, rule
+from parlour.games._streams import root_key
+from parlour.games.liars_dice import CALL, Bid, Bot, earlier_bid, next_seat
+from parlour.games.liars_dice import _engine as engine
+from parlour.games.liars_dice._bots import guess_the_middle, play_the_odds
+from parlour.games.liars_dice._rules import LiarsDiceRules
+
+GAME = "liars_dice"
+
+
+def set_up(**options):
+    return engine.set_up(LiarsDiceRules(**options), root_key(GAME, 0))
+
+
+def watch(games, **options):
+    """Each view of some games between plain Python callables, with its game and its move."""
+    setup, state = set_up(**options)
+    seen = []
+
+    def mover(view):
+        seen.append((game, view, play_the_odds(view)))
+        return seen[-1][2]
+
+    for game in range(games):
+        engine.play_game(setup, state, [mover] * setup.players, [], game)
+    return setup, seen
+
+
+@pytest.mark.parametrize(
+    ("seats", "options"),
+    [
+        (["inference", "odds"], {}),
+        (["odds", "inference", "odds", "inference"], {"wild": "ones", "dice": 3}),
+        (["inference", "inference", "odds"], {"wild": "highest", "faces": 4, "dice": 6}),
+        (["odds", "inference"], {"wild": "ones", "faces": 2}),
+        (["inference"] + ["odds"] * 11, {"dice": 1}),
+    ],
+    ids=str,
+)
+def test_games_agree_with_the_twin(seats, options):
+    played = play(GAME, seats, 25, **options)
+    setup, _ = set_up(players=len(seats), **options)
+    for game in range(25):
+        winner, rounds, tally = twin.play(setup, seats, game)
+        assert (played["winner"][game], played["rounds"][game]) == (winner, rounds)
+        assert played["won"][game] == (seats[winner] == seats[0])
+        for name in set(seats):
+            for kind in engine.TALLIES:
+                expected = sum(
+                    tally[seat, kind] for seat in range(len(seats)) if seats[seat] == name
+                )
+                assert played[f"{kind}_{seats.index(name)}"][game] == expected
+
+
+def test_a_view_shows_the_players_own_dice_and_the_rounds_bids():
+    setup, seen = watch(3, players=3)
+    bids, expected_seat = [], None
+    for game, view, move in seen:
+        dice = range(view.dice_left[view.seat])
+        hand = [engine.die_face(setup, game, view.round, view.seat, die) for die in dice]
+        assert view.hand.tolist() == [hand.count(face) for face in range(7)]
+        assert view.in_play == view.dice_left.sum()
+        assert [earlier_bid(view, number) for number in range(len(view.bids))] == bids
+        assert (view.bidder, view.last) == (bids[-1] if bids else (-1, (0, 0)))
+        assert not bids or view.seat == expected_seat
+        bids, expected_seat = [] if move == CALL else [*bids, (view.seat, move)], next_seat(view)
+    with pytest.raises(IndexError):
+        earlier_bid(view, len(view.bids))
+
+
+def test_a_views_arrays_cannot_be_written():
+    _, seen = watch(1)
+    view = seen[1][1]
+    for array in (view.hand, view.dice_left, view.bids, view.tails):
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 1
+
+
+def test_dice_and_openers_are_fair():
+    setup, _ = set_up(players=5)
+    places = np.ndindex(60, 5, 5, 4)
+    pairs = [
+        6 * engine.die_face(setup, game, round_, seat, die)
+        + engine.die_face(setup, game, round_ + 1, seat, die)
+        for game, round_, seat, die in places
+    ]
+    openers = [engine.first_opener(setup, game) for game in range(2000)]
+    assert chisquare(np.bincount(pairs)[7:]).pvalue > 1e-3
+    assert chisquare(np.bincount(openers)).pvalue > 1e-3
+
+
+@rule
+def always(view, quantity=0, face=0):
+    return Bid(quantity, face)
+
+
+@pytest.mark.parametrize("interpreted", [False, True])
+@pytest.mark.parametrize(
+    ("quantity", "face", "message"),
+    [
+        (0, 0, "called before any bid was made"),
+        (1, 7, "bid 1x7, but the faces run from 1 to 6"),
+        (11, 2, "bid 11x2, but the quantity must be from 1 to 10"),
+        (-1, 2, "bid -1x2, but the quantity must be from 1 to 10"),
+        (2, 3, "bid 2x3, which does not beat 2x3"),
+    ],
+)
+def test_illegal_bids_are_explained(quantity, face, message, interpreted):
+    bot = Bot(always(quantity=quantity, face=face))
+    with pytest.raises(IllegalMove, match=message) as caught:
+        play(GAME, bot, 1, players=2, interpreted=interpreted)
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+@pytest.mark.parametrize(("guess", "message"), [(7, "which was taken"), (13, "from 2 to 12")])
+def test_illegal_guesses_are_explained(guess, message):
+    bot = Bot(play_the_odds, guess=lambda duel: guess)
+    with pytest.raises(IllegalMove, match=f"guessed {guess}, .*{message}"):
+        play(GAME, bot, 1, players=2, dice=1, sudden_death=True, interpreted=True)
+
+
+def test_sudden_death_goes_to_the_closer_guess_and_a_tie_is_rolled_again():
+    setup, state = set_up(players=2, dice=1, sudden_death=True)
+    longest = 0
+    for game in range(100):
+        winner, rounds = engine.play_game(setup, state, [], [lambda _: 6, lambda _: 8], game)
+        sums = [sum(engine.die_face(setup, game, r, s, 0) for s in (0, 1)) for r in range(rounds)]
+        assert sums[:-1] == [7] * (rounds - 1)
+        assert sums[-1] > 7 if winner else sums[-1] < 7
+        longest = max(longest, rounds)
+    assert longest > 1
+
+
+def test_sudden_death_waits_for_the_last_two_dice():
+    setup, state = set_up(players=3, dice=2, sudden_death=True)
+    rounds = []
+
+    def guesser(duel):
+        rounds.append(duel.round)
+        return guess_the_middle(duel)
+
+    for game in range(40):
+        engine.play_game(setup, state, [play_the_odds] * 3, [guesser] * 3, game)
+    assert min(rounds) == 4
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"players": 13}, "less than or equal to 12"),
+        ({"players": 1}, "greater than or equal to 2"),
+        ({"dice": 7}, "less than or equal to 6"),
+    ],
+)
+def test_bad_rules_name_the_limit(options, message):
+    with pytest.raises(ValidationError, match=message):
+        LiarsDiceRules(**options)

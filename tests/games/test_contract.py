@@ -1,0 +1,123 @@
+"""What every game and every strategy must do, the example game from another package included."""
+
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from shut_the_box_twin import histories
+from tables import play, player
+
+from parlour.games import Seats
+from parlour.games._cache import digest
+from parlour.games._conformance import check_conformance, representative_rules
+from parlour.games._registry import all_games, simulation_of
+
+HERE = Path(__file__).parent
+GOLDEN = tomllib.loads((HERE / "golden.toml").read_text())
+BUILT_IN = [name for name, game in all_games().items() if game.simulation and name != "pig"]
+STRATEGIES = [(game, name) for game in BUILT_IN for name in simulation_of(game).strategies()]
+STRATEGIES.append(("pig", "hold"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _pig_installed(tmp_path_factory):
+    """Puts the example on the path with its entry point, as installing it would."""
+    example, site = HERE.parents[1] / "examples" / "pig", tmp_path_factory.mktemp("site")
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+    info = site / "parlour_pig-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: parlour-pig\nVersion: 1.0\n")
+    target = project["entry-points"]["parlour.games"]["pig"]
+    (info / "entry_points.txt").write_text(f"[parlour.games]\npig = {target}\n")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(example)
+        patch.syspath_prepend(site)
+        all_games.cache_clear()
+        yield
+    all_games.cache_clear()
+
+
+@pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
+def test_conformance(game, strategy):
+    for rules in representative_rules(game):
+        players = [player(game, strategy)] * rules.seat_count
+        result = check_conformance(game, rules, players, games=300, seconds=0.03)
+        assert [check for check in result.checks if not check.passed] == [], rules
+        assert result.games_per_second > 0
+
+
+@pytest.mark.parametrize("game", [g for g in BUILT_IN if simulation_of(g).rules().seat_count > 1])
+def test_conformance_of_a_mixed_table(game):
+    rules, names = simulation_of(game).rules(), list(simulation_of(game).strategies())
+    players = [player(game, names[-seat % len(names)]) for seat in range(rules.seat_count)]
+    result = check_conformance(game, rules, players, games=300, seconds=0.1)
+    assert [check for check in result.checks if not check.passed] == []
+
+
+class _Dealt(Exception):
+    pass
+
+
+class _FirstLook(Seats):
+    """Stops a game at its first question, with the view."""
+
+    def answers(self, question):
+        def stop(view):
+            raise _Dealt(repr(view))
+
+        return [stop] * len(self.players)
+
+
+def deals(game, strategy, games=8):
+    """What chance has dealt in each game before a strategy has had any say."""
+    if game == "shut_the_box":  # Its strategies are asked ahead of the dice.
+        return [sum(history[0]) for history in histories(play(game, strategy, games))]
+    simulation, found = simulation_of(game), []
+    rules = simulation.rules()
+    seats = _FirstLook([player(game, strategy)] * rules.seat_count, interpreted=True)
+    for number in range(games):
+        with pytest.raises(_Dealt) as dealt:
+            simulation.table(rules, 1, seats).play(number, 1, np.zeros(1, np.int64))
+        found.append(str(dealt.value))
+    return found
+
+
+@pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
+def test_every_strategy_meets_the_same_deals(game, strategy):
+    found = deals(game, strategy)
+    assert found == deals(game, simulation_of(game).default_strategy)
+    assert len(set(found)) > 1
+
+
+@pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
+def test_results_change_only_with_the_revision(game, strategy):
+    played = [play(game, strategy, 30, **dict(rules)) for rules in representative_rules(game)]
+    found = digest(*((name, each[name].tolist()) for each in played for name in sorted(each)))
+    section = f"{game}-{simulation_of(game).revision}"
+    recorded = GOLDEN.get(section, {}).get(strategy)
+    assert recorded, f'Add {strategy} = "{found}" under [{section}] in golden.toml.'
+    assert found == recorded, "Stored results would go stale: raise the game's revision."
+
+
+@pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
+def test_every_strategy_says_how_it_plays(game, strategy):
+    assert simulation_of(game).strategies()[strategy].about
+
+
+@pytest.mark.parametrize("game", [*BUILT_IN, "pig"])
+def test_a_game_describes_itself(game):
+    simulation = simulation_of(game)
+    assert simulation.default_strategy in simulation.strategies()
+    assert all(field.description for field in simulation.rules.model_fields.values())
+    assert simulation.starter is None or simulation.starter.is_file()
+
+
+def test_listing_the_games_loads_neither_numba_nor_numpy():
+    code = (
+        "import sys; from parlour.games._registry import all_games; all_games(); "
+        "print(*{'numba', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

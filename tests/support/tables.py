@@ -1,0 +1,32 @@
+"""Sets any game up from names and plays it, without the pipeline."""
+
+import numpy as np
+
+from parlour.games._registry import simulation_of
+from parlour.games._seats import Player, Seats
+from parlour.games._streams import root_key
+
+
+def player(game, strategy, **values):
+    """A player from a built-in strategy's name, or from a strategy."""
+    if isinstance(strategy, Player):
+        return strategy
+    if isinstance(strategy, str):
+        return Player(strategy, simulation_of(game).strategies()[strategy], values)
+    return Player(f"test-{id(strategy)}", strategy, values)
+
+
+def table(game, strategies, *, interpreted=False, **options):
+    """`strategies` is one for every seat, or a list with one for each."""
+    simulation = simulation_of(game)
+    if isinstance(strategies, list):
+        rules = simulation.rules(players=len(strategies), **options)
+    else:
+        rules = simulation.rules(**options)
+        strategies = [strategies] * rules.seat_count
+    seats = Seats([player(game, each) for each in strategies], interpreted=interpreted)
+    return simulation.table(rules, root_key(game, 0), seats)
+
+
+def play(game, strategies, games, **options):
+    return table(game, strategies, **options).play(0, games, np.zeros(1, np.int64))
