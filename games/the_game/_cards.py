@@ -74,12 +74,12 @@ def only(card: int) -> Cards:
 
 
 def above(number: int) -> Cards:
-    """All cards higher than a number."""
+    """All cards higher than a number from 0 up."""
     return from_bits(-2 << _place(number))
 
 
 def below(number: int) -> Cards:
-    """All cards lower than a number."""
+    """All cards lower than a number from 0 up."""
     return from_bits((1 << _place(number)) - 1)
 
 
@@ -107,5 +107,5 @@ def mirrored(cards: Cards) -> Cards:
 
 
 def _place(number: int) -> int:
-    """All numbers beyond either end of the deck behave alike, so they share a bit."""
-    return max(0, min(int(number), HIGHEST_CARD + 1))
+    """A number outside 0 to 100 counts as 100: one unsigned comparison in compiled code."""
+    return int(number) if 0 <= number <= HIGHEST_CARD else HIGHEST_CARD + 1

@@ -126,8 +126,7 @@ def _looked_up(function: Callable[[int], Cards]) -> Callable[[Any, Any], Any]:
 
     def emit(builder: Any, number: Any) -> Any:
         table = builder.module.globals.get(name) or cgutils.global_constant(builder, name, sets)
-        number = builder.select(builder.icmp_signed("<", number, WORD(0)), WORD(0), number)
-        number = builder.select(builder.icmp_signed(">", number, WORD(last)), WORD(last), number)
+        number = builder.select(builder.icmp_unsigned(">", number, WORD(last)), WORD(last), number)
         return builder.load(builder.gep(table, [WORD(0), number], inbounds=True))
 
     return emit

@@ -2,9 +2,19 @@
 
 from typing import NamedTuple
 
-from parlour.games import Answers, IllegalMove, Ints, below, compiled, deal_stream, kernel
+from parlour import games
+from parlour.games import Answers, IllegalMove, Ints, compiled, deal_stream, kernel
+from parlour.games._compile import borrowing
 from parlour.games._questions import PASS
-from parlour.games.the_game._cards import DECK_SIZE, LOWEST_CARD, NO_CARDS, Cards, only
+from parlour.games.the_game._cards import (
+    DECK_SIZE,
+    LOWEST_CARD,
+    NO_CARDS,
+    Cards,
+    above,
+    below,
+    only,
+)
 from parlour.games.the_game._moves import (
     END_TURN,
     PILES,
@@ -12,7 +22,6 @@ from parlour.games.the_game._moves import (
     card_of,
     direction,
     pile_of,
-    playable,
 )
 from parlour.games.the_game._ruleset import MOVE, SIGNAL, START, BySeat, StartView, View
 from parlour.games.the_game._signals import allowed
@@ -61,7 +70,7 @@ def deal(key: int, game_index: int, deck: Ints) -> None:
     """Fills `deck` with the cards of a game, by the inside-out Fisher-Yates shuffle."""
     stream = deal_stream(key, game_index)
     for place in range(DECK_SIZE):
-        other = below(stream, place, place + 1)
+        other = games.below(stream, place, place + 1)
         deck[place] = deck[other]
         deck[other] = LOWEST_CARD + place
 
@@ -69,44 +78,39 @@ def deal(key: int, game_index: int, deck: Ints) -> None:
 @compiled
 def play_game(setup: Setup, team: Team, deck: Ints, log: Ints) -> int:
     """Plays a deck, writes the moves to the first rows of `log`, and gives the cards left."""
-    players = setup.players
-    hands, tops = card_slots(), int_slots()
+    players, hands, tops, sizes = setup.players, card_slots(), int_slots(), 0
     tops[0], tops[1], tops[2], tops[3] = 1, 1, 100, 100
     for seat in range(players):
         hands[seat] = _cards_of(deck, seat * setup.hand_size, setup.hand_size)
+        sizes = sizes << 8 | setup.hand_size
     deck_size = DECK_SIZE - players * setup.hand_size
     played, logged = NO_CARDS, 0
-    seat = _starting_seat(team.starts, hands, players)
+    starts, moves, signals = team
+    seat = _starting_seat(starts, hands, players)
 
-    while len(played) < DECK_SIZE and (hands[seat] or not setup.empty_hand_ends_game):
-        if hands[seat]:
-            minimum, count = setup.min_play if deck_size else 1, 0
-            while True:
-                piles = (tops[0], tops[1], tops[2], tops[3])
-                sizes = _hand_sizes(hands, seat, players)
-                view = View(
-                    hands[seat], piles, played, count, minimum, deck_size, players, sizes, SILENCE
-                )
-                if not _can_play(view):
-                    if count < minimum:
-                        return DECK_SIZE - len(played)
-                    break
-                if setup.signalling:
-                    view = _with_signals(view, team.signals, hands, seat)
-                move = ask_move(team.moves, seat, view)
-                if move in (END_TURN, PASS) and count >= minimum:
-                    break
-                _check(move, seat, view.hand, tops)
-                tops[pile_of(move)] = card_of(move)
-                hands[seat] -= only(card_of(move))
-                played |= only(card_of(move))
-                log[logged, 0], log[logged, 1] = seat, move
-                count, logged = count + 1, logged + 1
+    while sizes and (hands[seat] or not setup.empty_hand_ends_game):
+        hand, minimum, count = hands[seat], setup.min_play if deck_size else 1, 0
+        while _can_play(hand, tops):
+            piles, by_seat = (tops[0], tops[1], tops[2], tops[3]), _by_seat(sizes)
+            view = View(hand, piles, played, count, minimum, deck_size, players, by_seat, SILENCE)
+            if setup.signalling:
+                view = _with_signals(view, signals, hands, seat, sizes)
+            move = ask_move(moves, seat, view)
+            if END_TURN <= move <= PASS and count >= minimum:
+                break
+            _check(move, seat, hand, tops)
+            card = tops[pile_of(move)] = card_of(move)
+            hand, played, sizes = hand - only(card), played | only(card), sizes - 1
+            log[logged, 0], log[logged, 1] = seat, move
+            count, logged = count + 1, logged + 1
+        if hand and count < minimum:
+            break
+        if count:
             log[logged, 0], log[logged, 1] = seat, END_TURN
             drawn = min(count, deck_size)
-            hands[seat] |= _cards_of(deck, DECK_SIZE - deck_size, drawn)
-            deck_size, logged = deck_size - drawn, logged + 1
-        seat = _seat_after(seat, 1, players)
+            hands[seat] = hand | _cards_of(deck, DECK_SIZE - deck_size, drawn)
+            deck_size, sizes, logged = deck_size - drawn, sizes + drawn, logged + 1
+        seat, sizes = _next_seat(seat, players), _from_next_seat(sizes, players)
     return DECK_SIZE - len(played)
 
 
@@ -129,7 +133,7 @@ def play_games(
         cards_left[game] = play_game(setup, team, deck, log)
 
 
-@compiled
+@borrowing
 def _cards_of(deck: Ints, first: int, count: int) -> Cards:
     cards = NO_CARDS
     for place in range(first, first + count):
@@ -137,12 +141,7 @@ def _cards_of(deck: Ints, first: int, count: int) -> Cards:
     return cards
 
 
-@compiled
-def _seat_after(seat: int, distance: int, players: int) -> int:
-    return seat + distance - players * (seat + distance >= players)
-
-
-@compiled
+@borrowing
 def _starting_seat(starts: Answers[StartView, bool], hands: list[Cards], players: int) -> int:
     for asking_round in range(1, 3):
         for seat in range(players):
@@ -152,30 +151,41 @@ def _starting_seat(starts: Answers[StartView, bool], hands: list[Cards], players
 
 
 @compiled
-def _hand_sizes(hands: list[Cards], seat: int, players: int) -> BySeat:
-    return (
-        len(hands[seat]),
-        len(hands[_seat_after(seat, 1, players)]) if players > 1 else 0,
-        len(hands[_seat_after(seat, 2, players)]) if players > 2 else 0,
-        len(hands[_seat_after(seat, 3, players)]) if players > 3 else 0,
-        len(hands[_seat_after(seat, 4, players)]) if players > 4 else 0,
-    )
+def _next_seat(seat: int, players: int) -> int:
+    return seat + 1 if seat + 1 < players else 0
 
 
 @compiled
-def _can_play(view: View) -> bool:
-    return bool(playable(view, 0) or playable(view, 2) or playable(view, 1) or playable(view, 3))
+def _by_seat(sizes: int) -> BySeat:
+    """The hands' sizes are kept in one number, a byte each, with the seat at hand lowest."""
+    return sizes & 255, sizes >> 8 & 255, sizes >> 16 & 255, sizes >> 24 & 255, sizes >> 32
 
 
 @compiled
-def _with_signals(view: View, signals: Answers[View, int], hands: list[Cards], seat: int) -> View:
+def _from_next_seat(sizes: int, players: int) -> int:
+    return (sizes | (sizes & 255) << 8 * players) >> 8
+
+
+@compiled
+def _can_play(hand: Cards, tops: list[int]) -> bool:
+    if hand & (above(min(tops[0], tops[1])) | below(max(tops[2], tops[3]))):
+        return True
+    rising = only(tops[0] + TRICK) | only(tops[1] + TRICK)
+    falling = only(tops[2] - TRICK) | only(tops[3] - TRICK)
+    return bool(hand & (rising | falling))
+
+
+@borrowing
+def _with_signals(
+    view: View, signals: Answers[View, int], hands: list[Cards], seat: int, sizes: int
+) -> View:
     heard = int_slots()
     heard[1] = heard[2] = heard[3] = heard[4] = 0
     for distance in range(1, view.players):
-        other = _seat_after(seat, distance, view.players)
-        if hands[other]:
-            theirs = _seen(view, hands[other], _hand_sizes(hands, other, view.players), SILENCE)
-            heard[distance] = allowed(ask_signal(signals, other, theirs))
+        seat, sizes = _next_seat(seat, view.players), _from_next_seat(sizes, view.players)
+        if hands[seat]:
+            theirs = _seen(view, hands[seat], _by_seat(sizes), SILENCE)
+            heard[distance] = allowed(ask_signal(signals, seat, theirs))
     return _seen(view, view.hand, view.hand_sizes, (0, heard[1], heard[2], heard[3], heard[4]))
 
 

@@ -89,7 +89,7 @@ def smallest_gap(view: View, cards: Cards, pile: int) -> int:
 @compiled
 def between(one: int, other: int) -> Cards:
     """All cards strictly between two numbers, given in either order."""
-    return above(min(one, other)) & below(max(one, other))
+    return above(max(min(one, other), 0)) & below(max(one, other, 0))
 
 
 @compiled
