@@ -94,10 +94,12 @@ GAMES = SqlView(
 PRINTOUTS = (
     Printout(
         title="Liar's Dice",
-        sql="""
-        SELECT if(first_seat = 0, label, '') AS "table",
-            player || if(seats_held > 1, ' x' || seats_held, '') AS strategy,
-            win_pct, win_pct_ci_low, win_pct_ci_high, fair_pct,
+        # A mixed table's label shows its size already.
+        sql=r"""
+        SELECT
+            CASE WHEN first_seat > 0 THEN '' WHEN seats_held = players THEN label
+                ELSE regexp_replace(label, ' players=\d+', '') END AS seats,
+            player AS strategy, win_pct, win_pct_ci_low, win_pct_ci_high, fair_pct,
             false_bid_pct, right_call_pct
         FROM shown ORDER BY position, first_seat
         """,
