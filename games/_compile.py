@@ -6,6 +6,7 @@ and a kernel calls compiled code from those two places only.
 """
 
 import inspect
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
@@ -21,11 +22,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Emitter = Callable[..., Any]
 
 _offered: set[Callable[..., Any]] = set()
+_redirecting = threading.Lock()
 
 
 def compiled(function: Function) -> Function:
     """Lets kernels call a function, inlined. To Python it stays the plain function that it was."""
-    offer(function, forceinline=True, _nrt=True)
+    _offer(function, counts_references=True)
     return function
 
 
@@ -35,15 +37,17 @@ def borrowing(function: Function) -> Function:
     The function can make no array and raise only constants. It may return an array only to another
     that is borrowing.
     """
-    offer(function, forceinline=True, _nrt=False)
+    _offer(function, counts_references=False)
     return function
 
 
-def offer(function: Callable[..., Any], **options: bool) -> None:
-    """Makes a plain function callable from compiled code. The first offer of it stands."""
+def _offer(function: Callable[..., Any], *, counts_references: bool) -> None:
+    """The first offer of a function stands. Indices are checked in all code but Parlour's own."""
     if function not in _offered:
         _offered.add(function)
         body = _without_keyword_only(function)
+        foreign = not function.__module__.startswith("parlour.")
+        options = {"forceinline": True, "boundscheck": foreign, "_nrt": counts_references}
         overload(function, jit_options=options, strict=False)(lambda *_types, **_named: body)
 
 
@@ -84,12 +88,13 @@ def native(function: Callable[..., Any], returns: Any, *takes: Any) -> Callable[
 
 def cached_kernel(function: Callable[..., Any], key: str) -> Any:
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
-    users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(cache_folder() / "kernels" / key)
-    try:
-        dispatcher.enable_caching()
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    with _redirecting:
+        users_folder = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / key)
+        try:
+            dispatcher.enable_caching()
+        finally:
+            numba.config.CACHE_DIR = users_folder
     return dispatcher
 
 

@@ -54,11 +54,22 @@ class Bundle:
 class Job(ABC):
     config_id: str
     label: str
+    amount: int = 0
+    """The games or iterations that are stored, or have been given to be stored."""
+    games_played: int = 0
+    """In this run."""
+    warnings: Sequence[str] = ()
+    """For the user. One that many jobs share is shown once."""
 
     @property
     @abstractmethod
     def finished(self) -> bool:
         """Whether no work is out and no more will be asked for."""
+
+    @property
+    @abstractmethod
+    def left(self) -> int | None:
+        """The most games or iterations that are yet to be handed out. None if there is no limit."""
 
     @property
     @abstractmethod

@@ -1,0 +1,129 @@
+"""Plays plug-ins in a process of their own, as compiled code that never returns can only be killed.
+
+The two processes share two words of memory: the number of the game in play, and whether Numba is
+compiling, which does not count against the time limit.
+"""
+
+import mmap
+import socket
+import sys
+import tempfile
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+import numpy as np
+
+from parlour.games._contract import Ints
+from parlour.games._errors import WorkFailed
+from parlour.tasks._configuration import Configuration
+from parlour.tasks._lifeline import end_child, end_with_parent, start_child
+from parlour.tasks.simulation._chunk import Chunk, Played, failure, play_here
+
+Result = TypeVar("Result")
+Argument = TypeVar("Argument")
+
+_GAME, _COMPILING = 0, 1
+_NOT_BEGUN = -1
+_SETUP_SECONDS = 600
+_idle: list["_Guard"] = []
+
+
+def play_guarded(chunk: Chunk) -> Played:
+    return guarded(play_here, chunk, chunk.configuration, chunk.time_limit)
+
+
+def guarded(
+    function: Callable[[Argument, Ints], Result],
+    argument: Argument,
+    configuration: Configuration,
+    time_limit: float,
+) -> Result:
+    """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call."""
+    try:
+        guard = _idle.pop()
+    except IndexError:
+        guard = _Guard()
+    try:
+        outcome = guard.call(function, argument, configuration, time_limit)
+    except BaseException:
+        guard.close()
+        raise
+    _idle.append(guard)
+    if isinstance(outcome, Exception):
+        raise outcome
+    result: Result = outcome
+    return result
+
+
+def dismiss_guards() -> None:
+    while _idle:
+        _idle.pop().close()
+
+
+class _Guard:
+    def __init__(self) -> None:
+        ours, theirs = socket.socketpair()
+        with tempfile.TemporaryFile() as memory, theirs:
+            memory.truncate(16)
+            self.words = _words(memory.fileno())
+            handles = (theirs.fileno(), memory.fileno())
+            # What a plug-in prints is no result, so it goes to standard error.
+            self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
+        self.connection = Connection(ours.detach())
+
+    def call(
+        self, function: Any, argument: Any, configuration: Configuration, time_limit: float
+    ) -> Any:
+        self.words[_GAME] = game = _NOT_BEGUN
+        self.connection.send((function, argument))
+        stuck = 0.0
+        # Counting polls, not reading a clock, spares a game that a sleeping laptop held up.
+        while not self.connection.poll(0.1):
+            moving = self.words[_GAME] != game or self.words[_COMPILING]
+            game, stuck = int(self.words[_GAME]), 0.0 if moving else stuck + 0.1
+            if stuck > (_SETUP_SECONDS if game == _NOT_BEGUN else time_limit):
+                what = f"did not return within the time_limit of {time_limit:g} s"
+                raise failure(configuration, max(game, 0), what)
+        try:
+            return self.connection.recv()
+        except (EOFError, ConnectionError):
+            what = f"ended its process with status {self.process.wait()}"
+            raise failure(configuration, max(int(self.words[_GAME]), 0), what) from None
+
+    def close(self) -> None:
+        end_child(self.process)
+        self.connection.close()
+
+
+def _words(handle: int) -> Ints:
+    return np.frombuffer(mmap.mmap(handle, 16), np.int64)
+
+
+def _serve(connection: Connection, words: Ints) -> None:
+    from numba.core import event
+
+    class Compiling(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: object) -> None:
+            words[_COMPILING] += 1
+
+        def on_end(self, _event: object) -> None:
+            words[_COMPILING] -= 1
+
+    event.register("numba:compiler_lock", Compiling())
+    while True:
+        try:
+            function, argument = connection.recv()
+        except EOFError:
+            return
+        try:
+            connection.send(function(argument, words[:1]))
+        except WorkFailed as error:
+            connection.send(error)
+        except Exception as error:
+            connection.send(RuntimeError(f"{type(error).__name__}: {error}"))
+
+
+if __name__ == "__main__":
+    end_with_parent()
+    _serve(Connection(int(sys.argv[1])), _words(int(sys.argv[2])))
