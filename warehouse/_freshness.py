@@ -1,0 +1,67 @@
+"""Whether a snapshot still tells the truth about the files, the code and the plug-ins."""
+
+import hashlib
+import os
+import tokenize
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+
+from parlour.warehouse import _core_views
+from parlour.warehouse._catalog import Catalog
+from parlour.warehouse._connection import Connection
+from parlour.warehouse._workspace import Workspace
+
+
+def code_stamp(catalog: Catalog) -> str:
+    return _hashed((catalog, _core_views.SOURCES, _core_views.MACROS, _core_views.VIEWS))
+
+
+def files_stamp(workspace: Workspace) -> str:
+    """Result files never change, and a run's file changes size as it ends. So these suffice."""
+    sizes = []
+    for top in (workspace.results, workspace.runs):
+        for folder, _, names in os.walk(top):
+            for name in (name for name in names if not name.endswith(".lock")):
+                with suppress(FileNotFoundError):
+                    sizes.append((name, Path(folder).name, Path(folder, name).stat().st_size))
+    return _hashed(sorted(sizes))
+
+
+def outdated_plugins(connection: Connection) -> list[str]:
+    """The versions whose files now read otherwise.
+
+    Where the files are gone, as on another machine, the version that ran last counts as current.
+    """
+    rows = connection.sql("""
+        SELECT plugin_id, folder, file, source FROM _stored.plugins()
+        GROUP BY ALL ORDER BY max(used_at), plugin_id, folder, min(position)
+    """).fetchall()
+    copies: dict[tuple[str, str], dict[Path, str]] = defaultdict(dict)
+    for plugin_id, folder, file, source in rows:
+        copies[plugin_id, folder][Path(folder, file)] = source
+    last_at = {next(iter(files)): plugin_id for (plugin_id, _), files in copies.items()}
+    current = {}
+    for (plugin_id, _), files in copies.items():
+        named = next(iter(files))
+        if _text_of(named) is None:
+            current[plugin_id] = last_at[named] == plugin_id
+        else:
+            current[plugin_id] = all(_text_of(file) == text for file, text in files.items())
+    return sorted(plugin_id for plugin_id in current if not current[plugin_id])
+
+
+def _text_of(file: Path) -> str | None:
+    try:
+        if not file.is_file():
+            return None
+        with tokenize.open(file) as text:
+            return text.read()
+    except OSError:
+        return None
+    except (SyntaxError, ValueError):
+        return ""
+
+
+def _hashed(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()

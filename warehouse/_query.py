@@ -1,0 +1,54 @@
+"""Read-only queries."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import duckdb
+from duckdb import StatementType
+
+from parlour.warehouse._catalog import Catalog
+from parlour.warehouse._connection import Connection
+from parlour.warehouse._snapshot import opened
+from parlour.warehouse._workspace import Refused, Workspace
+
+Result = TypeVar("Result")
+
+# A PIVOT is parsed as MULTI.
+_READING = (
+    StatementType.SELECT,
+    StatementType.EXPLAIN,
+    StatementType.PRAGMA,
+    StatementType.CALL,
+    StatementType.MULTI,
+)
+
+
+def reading(workspace: Workspace, catalog: Catalog, read: Callable[[Connection], Result]) -> Result:
+    """Reads from the warehouse. If a file is damaged or was just merged away, rebuilds it first."""
+    try:
+        with opened(workspace, catalog) as connection:
+            return read(connection)
+    except (duckdb.IOException, duckdb.FatalException, duckdb.InternalException):
+        with opened(workspace, catalog, rebuilt=True) as connection:
+            return read(connection)
+
+
+def query(
+    workspace: Workspace,
+    catalog: Catalog,
+    sql: str,
+    fetch: Callable[[Connection, str], Result],
+) -> Result:
+    """Checks a user's query, and has `fetch` run it."""
+    try:
+        statements = duckdb.extract_statements(sql)
+        if len(statements) != 1:
+            raise Refused(f"give one query, not {len(statements)}.")
+        if statements[0].type not in _READING:
+            raise Refused(
+                f"the warehouse is read-only, and this is a {statements[0].type.name} statement. "
+                "To save a query's rows, use --output."
+            )
+        return reading(workspace, catalog, lambda connection: fetch(connection, sql))
+    except duckdb.Error as error:
+        raise Refused(str(error)) from None
