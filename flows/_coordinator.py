@@ -1,0 +1,94 @@
+"""Sees jobs through on a pool, and keeps the watcher and the run's record up to date."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from parlour.flows._dispatcher import Dispatcher, Stopped
+from parlour.flows._pool import Pool
+from parlour.flows._recording import Recording
+from parlour.flows._watching import Progress, Watcher, share_done
+from parlour.tasks._job import Job
+from parlour.warehouse._writer import Writer
+
+_SHOW_EVERY = 0.5
+_SAVE_EVERY = 3.0
+
+
+class Coordinator:
+    def __init__(
+        self, recording: Recording, pool: Pool, watcher: Watcher, stop_after: float | None
+    ) -> None:
+        self.recording, self.watcher, self.stop_after = recording, watcher, stop_after
+        self.is_endless = any(each.request.budget.is_endless for each in recording.planned)
+        self.dispatcher = Dispatcher(pool, Writer(recording.workspace), watcher.warn, stop_after)
+        self.jobs_to_come = 0
+        """Those that will be admitted later, for the progress shown."""
+        self._start = time.monotonic()
+
+    def complete(self, jobs: Sequence[Job]) -> dict[Job, str]:
+        """Waits for jobs, starting those that nobody has, and gives the errors of any that fail."""
+        outcomes = zip(jobs, self.dispatcher.admit(jobs), strict=True)
+        return {job: error for job, outcome in outcomes if (error := outcome.result())}
+
+    def progress(self) -> Progress:
+        tickets = list(self.dispatcher.tickets.values())
+        elapsed = time.monotonic() - self._start
+        share = None
+        if not self.is_endless:
+            share = share_done([(ticket.job, ticket.seconds) for ticket in tickets])
+            share *= len(tickets) / max(1, len(tickets) + self.jobs_to_come)
+        if self.stop_after:
+            share = min(1.0, max(share or 0.0, elapsed / self.stop_after))
+        return Progress(
+            finished=sum(ticket.outcome.done() for ticket in tickets),
+            configurations=len(tickets) + self.jobs_to_come,
+            games=self.dispatcher.games_played,
+            games_per_second=self.dispatcher.games_played / elapsed,
+            share=share,
+            seconds_left=elapsed * (1 - share) / share if share else None,
+        )
+
+    def report(self) -> None:
+        progress, run = self.progress(), self.recording.record.run
+        run.games_played, run.games_per_second = progress.games, progress.games_per_second
+        run.progress_pct = None if progress.share is None else 100 * progress.share
+        self.recording.failures = dict(self.dispatcher.failures)
+        run.failures = len(self.recording.failures)
+        self.watcher.show(progress)
+
+
+@contextmanager
+def coordinating(
+    recording: Recording, pool: Pool, watcher: Watcher, stop_after: float | None = None
+) -> Iterator[Coordinator]:
+    coordinator = Coordinator(recording, pool, watcher, stop_after)
+    dispatcher, over = coordinator.dispatcher, threading.Event()
+
+    def keep_reporting() -> None:
+        saved, pause = time.monotonic(), _SHOW_EVERY
+        while not over.wait(pause):
+            began = time.thread_time()
+            coordinator.report()
+            # With very many jobs, reporting is held to a fiftieth of a core.
+            pause = max(_SHOW_EVERY, 50 * (time.thread_time() - began))
+            if time.monotonic() - saved > _SAVE_EVERY:
+                saved = time.monotonic()
+                with suppress(OSError):  # The dispatcher will meet the same trouble, and say so.
+                    recording.record.save()
+
+    reporter = threading.Thread(target=keep_reporting, name="reporter", daemon=True)
+    dispatcher.start()
+    reporter.start()
+    try:
+        with suppress(Stopped):
+            yield coordinator
+    finally:
+        dispatcher.stop()
+        over.set()
+        reporter.join()
+        coordinator.report()
+        watcher.show(None)
+    if dispatcher.trouble:
+        raise dispatcher.trouble

@@ -1,0 +1,117 @@
+"""The tables that a run ends with, ready for the terminal, a report or a Prefect artifact."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from parlour.flows._catalog import Summary, catalog, summaries
+from parlour.warehouse._connection import Connection, identifier, literal
+from parlour.warehouse._query import reading
+from parlour.warehouse._workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[bool]
+    """For each column."""
+
+
+def sheets(workspace: Workspace, config_ids: Sequence[str] | None = None) -> list[Sheet]:
+    """For some configurations, in their order, or else for all that are current."""
+
+    def read(connection: Connection) -> list[Sheet]:
+        found = []
+        for summary in summaries_of(connection, config_ids):
+            for printout in summary.printouts:
+                shown = shown_sql(summary.view, config_ids)
+                rows = connection.sql(f"WITH shown AS ({shown}) FROM ({printout.sql})")
+                found.append(sheet_of(printout.title, rows.columns, rows.fetchall()))
+        return [sheet for sheet in found if sheet.rows]
+
+    return reading(workspace, catalog(), read)
+
+
+def summaries_of(connection: Connection, config_ids: Sequence[str] | None) -> list[Summary]:
+    """The summaries that those configurations appear in, in the order of their first."""
+    views = connection.sql(f"""
+        SELECT CASE kind WHEN 'simulate' THEN game ELSE kind END || '_summary'
+        FROM ({shown_sql("configs", config_ids)}) GROUP BY ALL ORDER BY min(position)
+    """).fetchall()
+    known = {summary.view: summary for summary in summaries()}
+    return [known[view] for (view,) in views if view in known]
+
+
+def shown_sql(view: str, config_ids: Sequence[str] | None) -> str:
+    """A view's rows for the configurations at hand, with their `position`."""
+    if config_ids is None:
+        places = """
+            SELECT config_id, row_number() OVER (ORDER BY min((started_at, position))) AS position
+            FROM configs LEFT JOIN run_configs USING (config_id) LEFT JOIN runs USING (run_id)
+            WHERE is_current GROUP BY config_id
+        """
+    else:
+        listed = f"string_split({literal(','.join(config_ids))}, ',')"
+        places = f"FROM unnest({listed}) WITH ORDINALITY AS listed(config_id, position)"
+    return f"FROM {identifier(view)} JOIN ({places}) USING (config_id)"
+
+
+def sheet_of(title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
+    """Words each value, and folds a figure and its interval into one column: `17.9 ±0.2`."""
+    values = {name: [row[index] for row in rows] for index, name in enumerate(columns)}
+    ends = {f"{name}_ci_{end}" for name in columns for end in ("low", "high")}
+    names = [name for name in columns if name not in ends]
+    cells = [
+        _with_intervals(values[name], values[f"{name}_ci_low"], values[f"{name}_ci_high"])
+        if f"{name}_ci_low" in values
+        else [_worded(name, value) for value in values[name]]
+        for name in names
+    ]
+    return Sheet(
+        title=title,
+        columns=[name.replace("_pct", " %").replace("_", " ") for name in names],
+        rows=list(zip(*cells, strict=True)),
+        numeric=[any(map(is_number, values[name])) for name in names],
+    )
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def decimals_for(margin: float) -> int:
+    """Enough to show a margin's first digit, and at least one."""
+    return min(6, max(1, -math.floor(math.log10(margin)))) if margin > 0 else 1
+
+
+def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[Any]) -> list[str]:
+    margins = [
+        None if value is None or low is None else max(value - low, high - value)
+        for value, low, high in zip(values, lows, highs, strict=True)
+    ]
+    known = sorted(margin for margin in margins if margin)
+    places = decimals_for(known[len(known) // 2]) if known else 1
+    return [
+        "" if value is None
+        else f"{value:.{places}f}" if margin is None
+        else f"{value:.{places}f} ±{max(margin, 10**-places) if margin else 0:.{places}f}"
+        for value, margin in zip(values, margins, strict=True)
+    ]  # fmt: skip
+
+
+def _worded(column: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        if column.endswith("_pct"):
+            return f"{value:.1f}" if value >= 10 or value == 0 else f"{value:.2f}"
+        return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    if isinstance(value, list):
+        return " ".join(_worded(column, item) for item in value)
+    return "" if value is None else str(value)

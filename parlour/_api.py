@@ -1,0 +1,103 @@
+"""The Python interface.
+
+Each function takes `workspace`, which defaults to `PARLOUR_WORKSPACE` and then to `./results`.
+It raises `BadInput` before it has changed anything, or `WorkFailed` with what was finished stored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from parlour._places import Location, setting_for, sweep_at, workspace_at
+from parlour.flows._catalog import catalog
+from parlour.games._errors import BadInput as BadInput
+from parlour.games._errors import WorkFailed as WorkFailed
+from parlour.warehouse._query import query as run_query
+from parlour.warehouse._query import reading
+from parlour.warehouse._workspace import Refused, Workspace
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from parlour.flows._outcome import Outcome
+    from parlour.warehouse._connection import Connection
+
+
+def run(
+    sweep: Location,
+    *,
+    workspace: Location | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    stop_after: str | None = None,
+) -> dict[str, DataFrame]:
+    """Runs a sweep file, or a built-in sweep, through Prefect and Dask.
+
+    Gives the sweep's rows of each summary view, by the view's name.
+    """
+    from parlour.flows._running import run_sweep
+
+    with _refusals_as_bad_input():
+        setting = setting_for(workspace, workers, scheduler)
+        return _frames(setting.workspace, run_sweep(sweep_at(sweep, stop_after), setting))
+
+
+def simulate(
+    game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
+) -> DataFrame:
+    """Plays one block of a sweep in this process, and gives its rows of the game's summary.
+
+    The keys are those of a `[[simulate]]` block, so a list is an axis. The rows cover all that is
+    stored for each configuration, which may be more games than were asked for.
+    """
+    return _run_block("simulate", game, keys, workspace, workers)
+
+
+def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
+    """Runs a read-only query on the warehouse."""
+    with _refusals_as_bad_input():
+        return run_query(workspace_at(workspace), catalog(), query, _as_frame)
+
+
+def _as_frame(connection: Connection, query: str) -> DataFrame:
+    frame: DataFrame = connection.execute(query).df()
+    return frame
+
+
+def _run_block(
+    kind: str, game: str, keys: dict[str, Any], workspace: Location | None, workers: int | None
+) -> DataFrame:
+    from parlour.flows._running import run_here
+    from parlour.tasks.sweeps._reading import sweep_of_block
+
+    with _refusals_as_bad_input():
+        setting = setting_for(workspace, workers)
+        outcome = run_here(sweep_of_block(kind, game, keys), setting)
+        [frame] = _frames(setting.workspace, outcome).values()
+        return frame
+
+
+def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:
+    from parlour.flows._sheets import shown_sql, summaries_of
+
+    if outcome.error:
+        raise WorkFailed(outcome.error)
+
+    def read(connection: Connection) -> dict[str, DataFrame]:
+        views = [summary.view for summary in summaries_of(connection, outcome.config_ids)]
+        rows = "SELECT * EXCLUDE position FROM ({}) ORDER BY position, COLUMNS(*)"
+        return {
+            v: _as_frame(connection, rows.format(shown_sql(v, outcome.config_ids))) for v in views
+        }
+
+    return reading(workspace, catalog(), read)
+
+
+@contextmanager
+def _refusals_as_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        raise BadInput(str(error)) from None

@@ -1,0 +1,94 @@
+"""`list`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parlour._cli import _options as options
+from parlour._places import built_in_sweeps
+from parlour._terminal import show
+
+if TYPE_CHECKING:
+    from pydantic.fields import FieldInfo
+
+    from parlour.games._contract import Game
+
+
+def list_all(
+    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this game.")] = None,
+    workspace: options.Workspace = None,
+) -> None:
+    """List the games with their options and strategies, the built-in sweeps, and the views."""
+    from parlour.games._registry import all_games
+    from parlour.tasks.sweeps._reading import game_name
+
+    for each in [all_games()[game_name(game)]] if game else all_games().values():
+        _list_game(each)
+    if not game:
+        _list_sweeps()
+        _list_views()
+
+
+def _list_game(game: Game) -> None:
+    from parlour.flows._sheets import sheet_of
+    from parlour.tasks._configuration import spelled
+
+    if game.simulation:
+        _list_options(
+            f"{game.title}: parlour simulate {game.name}", game.simulation.rules.model_fields
+        )
+        rows = [
+            (
+                name + (" (default)" if name == game.simulation.default_strategy else ""),
+                strategy.about,
+                " ".join(
+                    f"{key}={spelled(each.default)}" for key, each in strategy.parameters.items()
+                ),
+            )
+            for name, strategy in game.simulation.strategies().items()
+        ]
+        show(sheet_of(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows))
+    if game.solving:
+        _list_options(f"{game.title}: parlour solve {game.name}", game.solving.rules.model_fields)
+
+
+def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
+    from parlour.flows._sheets import sheet_of
+    from parlour.tasks._configuration import spelled
+    from parlour.tasks.sweeps._options import allowed
+
+    rows = [
+        (
+            key,
+            allowed(field),
+            "" if field.default_factory else spelled(field.default),
+            field.description,
+        )
+        for key, field in fields.items()
+    ]
+    show(sheet_of(title, ["option", "allowed", "default", "meaning"], rows))
+
+
+def _list_sweeps() -> None:
+    from parlour.flows._sheets import sheet_of
+
+    rows = [
+        (name, file.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
+        for name, file in built_in_sweeps().items()
+    ]
+    show(sheet_of("Built-in sweeps: parlour run SWEEP", ["sweep", "holds"], rows))
+
+
+def _list_views() -> None:
+    from parlour.flows._catalog import catalog
+    from parlour.flows._sheets import sheet_of
+    from parlour.warehouse._core_views import VIEWS
+
+    rows = [
+        (view.name if view.arguments is None else f"{view.name}({view.arguments})", view.comment)
+        for view in [*VIEWS, *catalog().views]
+    ]
+    show(sheet_of('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows))

@@ -1,0 +1,74 @@
+"""`sql` and `summary`."""
+
+import shutil
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parlour._cli import _options as options
+from parlour._cli._options import Format
+from parlour._places import workspace_at
+from parlour._terminal import plain, say, show
+from parlour.games._errors import BadInput
+
+_BY_ENDING = {
+    ".csv": Format.csv,
+    ".json": Format.json,
+    ".md": Format.markdown,
+    ".parquet": Format.parquet,
+}
+
+
+def sql(
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="`parlour list` shows the views.")],
+    form: options.FormatChoice = None,
+    output: options.Output = None,
+    workspace: options.Workspace = None,
+) -> None:
+    """Query the warehouse, read-only."""
+    write_rows(query, chosen_format(form, output), output, workspace)
+
+
+def summary(workspace: options.Workspace = None) -> None:
+    """Print the tables of all current results."""
+    from parlour.flows._sheets import sheets
+
+    place = workspace_at(workspace)
+    found = sheets(place)
+    for sheet in found:
+        show(sheet)
+    if not found:
+        say(f"There are no current results in {place.root}. Try: parlour run baseline")
+
+
+def chosen_format(form: Format | None, output: Path | None) -> Format:
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        why = "it is a folder" if output.is_dir() else f"there is no folder {output.parent}"
+        raise BadInput(f"cannot write to {output}: {why}.")
+    form = form or _BY_ENDING.get(output.suffix.lower() if output else "", Format.table)
+    if form is Format.parquet and not output:
+        raise BadInput("--format parquet needs --output FILE.")
+    return form
+
+
+def write_rows(query: str, form: Format, output: Path | None, workspace: Path | None) -> None:
+    """Rows go to a scratch file first, so that a query that fails midway overwrites nothing."""
+    from parlour._export import export
+    from parlour.flows._catalog import catalog
+    from parlour.warehouse._query import query as run_query
+
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "rows")
+        run_query(
+            workspace_at(workspace), catalog(), query, partial(export, form=form, file=scratch)
+        )
+        if output:
+            with scratch.open("rb") as source, output.open("wb") as destination:
+                shutil.copyfileobj(source, destination)
+            return
+        with scratch.open(encoding="utf-8", newline="") as lines:
+            sys.stdout.writelines(map(plain, lines) if sys.stdout.isatty() else lines)

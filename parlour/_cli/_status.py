@@ -1,0 +1,52 @@
+"""`status`."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from parlour._cli import _options as options
+from parlour._places import workspace_at
+from parlour._terminal import say, show, spoken_time
+
+_RUNS_SHOWN = 15
+
+
+def status(workspace: options.Workspace = None) -> None:
+    """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
+    from parlour.flows._catalog import catalog
+    from parlour.flows._sheets import sheet_of
+    from parlour.warehouse import _runs
+    from parlour.warehouse._snapshot import opened
+
+    place = workspace_at(workspace)
+    with opened(place, catalog()):  # Which notices the runs that have died.
+        runs = sorted(_runs.read_all(place), key=lambda run: run["started_at"])[-_RUNS_SHOWN:]
+    if runs:
+        columns = ["sweep", "status", "started", "time", "done", "games", "games/s", "failed"]
+        show(sheet_of(f"Runs in {place.root}", columns, [_row(run) for run in runs]))
+    else:
+        say(f"There are no runs in {place.root}. Try: parlour run baseline")
+    for run in runs:
+        if run["error"]:
+            say(f"{run['sweep']}, {_started(run)} (run {run['run_id']}): {run['error']}")
+
+
+def _row(run: Mapping[str, Any]) -> list[object]:
+    end = datetime.fromisoformat(run["finished_at"] or datetime.now(UTC).isoformat())
+    took = spoken_time((end - datetime.fromisoformat(run["started_at"])).total_seconds())
+    done = None if run["progress_pct"] is None else f"{run['progress_pct']:.0f}%"
+    rate = round(run["games_per_second"])
+    return [
+        run["sweep"],
+        run["status"],
+        _started(run),
+        took,
+        done,
+        run["games_played"],
+        rate,
+        run["failures"],
+    ]
+
+
+def _started(run: Mapping[str, Any]) -> str:
+    return f"{datetime.fromisoformat(run['started_at']).astimezone():%b %d %H:%M}"
