@@ -93,14 +93,14 @@ GAMES = SqlView(
 
 PRINTOUTS = (
     Printout(
-        title="Liar's Dice",
+        title="Liar's Dice: games won, bids that were false, and calls that were right",
         # A mixed table's label shows its size already.
         sql=r"""
         SELECT
             CASE WHEN first_seat > 0 THEN '' WHEN seats_held = players THEN label
                 ELSE regexp_replace(label, ' players=\d+', '') END AS seats,
             player AS strategy, win_pct, win_pct_ci_low, win_pct_ci_high, fair_pct,
-            false_bid_pct, right_call_pct
+            false_bid_pct AS false_pct, right_call_pct AS right_pct
         FROM shown ORDER BY position, first_seat
         """,
     ),
