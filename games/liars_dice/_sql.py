@@ -41,7 +41,8 @@ WITH seated AS (
     SELECT *, wilson_low(rate * trials, trials) AS low, wilson_high(rate * trials, trials) AS high
     FROM weighed
 )
-SELECT config_id, label, regexp_replace(player, '\([^()]*\)$', '') AS strategy, player, seats,
+SELECT config_id, label,
+    regexp_replace(player, '(@[0-9a-f]+)?(\([^()]*\))?$', '') AS strategy, player, seats,
     first_seat, seats_held, players, dice, faces, wild, sudden_death, games, wins,
     100 * wins / games AS win_pct,
     wilson_low(wins, games) AS win_pct_ci_low, wilson_high(wins, games) AS win_pct_ci_high,
@@ -64,7 +65,7 @@ SUMMARY = SqlView(
     sql=_SUMMARY,
     columns={
         "strategy": "The strategy that this row is about.",
-        "player": "The strategy with its parameters, as it stands in `seats`.",
+        "player": "The strategy as it stands in `seats`, with its parameters and a plug-in's hash.",
         "first_seat": "The first seat that the strategy holds, counted from 0.",
         "seats_held": "How many seats the strategy holds.",
         "wins": "Games won by the strategy.",

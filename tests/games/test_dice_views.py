@@ -10,10 +10,15 @@ from shut_the_box_twin import histories
 from tables import play
 
 import parlour
+from parlour.games._conformance import check_conformance
 from parlour.games._registry import simulation_of
+from parlour.games._seats import Player
+from parlour.tasks._plugins import Plugin
 
 ROOT = Path(__file__).parents[2]
 SEATS = ["inference", "odds", "inference", "random"]
+BOX_PLUG_INS = ["examples/shut_the_box_hoarder.py:hoarder", "games/shut_the_box/_starter.py:mine"]
+BOTS = ["examples/liars_dice_listener.py:listener", "games/liars_dice/_starter.py:mine"]
 BIG_BOX = {"tiles": 16, "sides": 8}
 
 
@@ -72,25 +77,32 @@ def test_a_rates_interval_is_as_wide_as_resampling_whole_games_says(rate, hits, 
         assert width == pytest.approx(2 * 1.96 * spread, rel=0.07)
 
 
-@pytest.mark.filterwarnings("error:.*interpreted")
-@pytest.mark.parametrize(
-    "plug_in", ["examples/shut_the_box_hoarder.py:hoarder", "games/shut_the_box/_starter.py:mine"]
-)
+@pytest.mark.parametrize("plug_in", BOX_PLUG_INS)
 def test_shut_the_box_plug_ins_get_exact_figures(plug_in, tmp_path):
     parlour.simulate("shut_the_box", strategy=str(ROOT / plug_in), games=100, workspace=tmp_path)
     (gap,) = parlour.sql("FROM shut_the_box_summary", workspace=tmp_path).score_gap
     assert 0 < gap < 1
 
 
-@pytest.mark.filterwarnings("error:.*interpreted")
-@pytest.mark.parametrize(
-    "plug_in", ["examples/liars_dice_listener.py:listener", "games/liars_dice/_starter.py:mine"]
-)
+@pytest.mark.parametrize("plug_in", BOTS)
 def test_liars_dice_plug_ins_beat_personalities(plug_in, tmp_path):
     seats = [[str(ROOT / plug_in), "personality", "personality"]]
     parlour.simulate("liars_dice", seats=seats, games=1000, workspace=tmp_path)
     rows = parlour.sql("FROM liars_dice_summary WHERE first_seat = 0", workspace=tmp_path)
+    assert rows.strategy[0].endswith(Path(plug_in).name)
     assert rows.win_pct_ci_low[0] > rows.fair_pct[0]
+
+
+@pytest.mark.parametrize(
+    ("game", "plug_in"),
+    [("shut_the_box", each) for each in BOX_PLUG_INS] + [("liars_dice", each) for each in BOTS],
+)
+def test_plug_ins_compile_and_conform(game, plug_in):
+    file, name = plug_in.split(":")
+    source, rules = Plugin.read(ROOT / file), simulation_of(game).rules()
+    players = [Player(name, source.strategy(name), origin=source.plugin_id)] * rules.seat_count
+    result = check_conformance(game, rules, players, seconds=0.05)
+    assert [check for check in result.checks if not check.passed] == []
 
 
 def test_the_league_holds_every_pairing():
