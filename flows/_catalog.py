@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from parlour.flows._trials import TRIALS, TRIALS_VIEW
 from parlour.games._contract import Figure, Printout, Simulation
 from parlour.games._registry import all_games
 from parlour.warehouse._catalog import Catalog, Source, View
@@ -36,10 +37,11 @@ def summaries() -> list[Summary]:
 def catalog() -> Catalog:
     played = simulations().items()
     return Catalog(
-        sources=[_played(*each) for each in played],
+        sources=[*(_played(*each) for each in played), TRIALS],
         views=[
             *(view for each in played for view in (_summary(*each), _games(*each))),
             _compare(),
+            TRIALS_VIEW,
         ],
         revisions={("simulate", name): simulation.revision for name, simulation in played},
     )

@@ -51,7 +51,8 @@ class Dispatcher(threading.Thread):
     ) -> None:
         super().__init__(name="dispatcher", daemon=True)
         self.pool, self.writer, self.warn = pool, writer, warn
-        self.deadline = time.monotonic() + (stop_after or math.inf)
+        self.deadline = time.time() + (stop_after or math.inf)
+        """By the wall clock, which goes on while a laptop sleeps."""
         self.tickets: dict[Job, Ticket] = {}
         self.failures: dict[Job, str] = {}
         self.games_played = 0
@@ -106,7 +107,7 @@ class Dispatcher(threading.Thread):
             if time.monotonic() > next_check:
                 self.pool.check()
                 next_check = time.monotonic() + _CHECK_EVERY
-            if time.monotonic() > self.deadline and not self._time_is_up:
+            if time.time() > self.deadline and not self._time_is_up:
                 self._time_is_up = True
                 for ticket in list(self._open):
                     self._review(ticket)
@@ -150,7 +151,7 @@ class Dispatcher(threading.Thread):
     def _pace(self) -> Pace:
         slots = self.pool.slots
         # Against a deadline, every job should get a few more turns before it.
-        turn = (self.deadline - time.monotonic()) * max(slots, 1) / (4 * len(self._open) + 4)
+        turn = (self.deadline - time.time()) * max(slots, 1) / (4 * len(self._open) + 4)
         return Pace(seconds=max(0.01, min(max(1, slots / CHUNKS_A_SECOND), turn)), slots=slots)
 
     def _launch(self, flight: _Flight) -> None:

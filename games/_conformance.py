@@ -1,5 +1,7 @@
 """The checks that every game and strategy must pass, built in or plugged in."""
 
+from __future__ import annotations
+
 import math
 import time
 import typing
@@ -59,9 +61,10 @@ def check_conformance(
     interpreted: bool = False,
     games: int = 2000,
     seconds: float = 0.3,
+    cursor: Ints | None = None,
 ) -> Conformance:
     """Plays up to `games` games of seed 0, giving each check about `seconds` of CPU time."""
-    trial = _Trial(game, rules, players, interpreted, games, seconds)
+    trial = _Trial(game, rules, players, interpreted, games, seconds, cursor)
     checks = [trial.run("legal play", trial.plays_legally)]
     if checks[0].passed:
         checks.append(trial.run("the declared metrics", trial.gives_its_metrics))
@@ -130,13 +133,14 @@ class _Trial:
         interpreted: bool,
         most: int,
         seconds: float,
+        cursor: Ints | None,
     ) -> None:
         self.simulation = simulation_of(game)
         self.count = 0
         self.games_per_second: float | None = None
         self._key, self._rules, self._players = root_key(game, 0), rules, players
         self._interpreted, self._most, self._seconds = interpreted, most, seconds
-        self._cursor = np.full(1, -1, np.int64)
+        self._cursor = np.full(1, -1, np.int64) if cursor is None else cursor
         self._played: Metrics = {}
 
     def run(self, name: str, check: Callable[[], str | None]) -> Check:

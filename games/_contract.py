@@ -105,7 +105,7 @@ class Simulation(ABC, Generic[RulesT]):
     rules: type[RulesT]
     default_strategy: str
     rivals: bool = False
-    """Whether the seats play against each other, and not as a team."""
+    """Whether the seats play against each other. The second figure then judges seat 0 alone."""
     columns: tuple[str, ...]
     """The metrics that are kept game by game."""
     uncounted: tuple[str, ...] = ()

@@ -6,7 +6,7 @@ It raises `BadInput` before it has changed anything, or `WorkFailed` with what w
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -53,6 +53,29 @@ def simulate(
     stored for each configuration, which may be more games than were asked for.
     """
     return _run_block("simulate", game, keys, workspace, workers)
+
+
+def compare(
+    game: str,
+    a: str | Mapping[str, Any],
+    b: str | Mapping[str, Any],
+    *,
+    workspace: Location | None = None,
+    workers: int | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Plays two strategies on the same deals, and gives B - A with its paired 95% interval.
+
+    There is a row for each combination of the keys, which are those of `simulate` and `metric`.
+    Each interval holds by itself: among twenty rows, expect one to miss.
+    """
+    from parlour.flows._comparing import compare_sql, play_pairs
+    from parlour.tasks.sweeps._contest import Contest
+
+    with _refusals_as_bad_input():
+        setting, contest = setting_for(workspace, workers), Contest(game, keys)
+        pairs = play_pairs(contest, a, b, setting)
+        return sql(compare_sql(contest.figure, pairs), workspace=workspace)
 
 
 def sql(query: str, *, workspace: Location | None = None) -> DataFrame:

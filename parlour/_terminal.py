@@ -20,7 +20,7 @@ def plain(text: str) -> str:
 
 
 def say(text: str = "") -> None:
-    print(plain(text))
+    print(plain(text), flush=True)
 
 
 def tell(text: str) -> None:

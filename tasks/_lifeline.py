@@ -9,6 +9,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
+import psutil
+
 _GRACE = 2.0
 
 
@@ -21,17 +23,21 @@ def start_child(module: str, *arguments: object, **options: Any) -> subprocess.P
 
 def end_child(child: subprocess.Popen[bytes], grace: float = _GRACE) -> None:
     """Ends the child and all that it started: politely, and after `grace` seconds by force."""
-    for order, patience in ((signal.SIGTERM, grace), (signal.SIGKILL, None)):
-        if child.returncode is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, order)
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(patience)
+    if child.returncode is None:
+        family = []
+        with suppress(psutil.Error):
+            family = [psutil.Process(child.pid), *psutil.Process(child.pid).children(True)]
+        deadline = time.monotonic() + grace
+        _signal_group(child.pid, signal.SIGTERM)
+        while time.monotonic() < deadline and any(map(_is_alive, family)):
+            time.sleep(0.02)
+        _signal_group(child.pid, signal.SIGKILL)
+        child.wait()
     for pipe in filter(None, (child.stdin, child.stdout)):
         pipe.close()
 
 
-def end_with_parent() -> None:
+def end_with_parent(grace: float = _GRACE) -> None:
     """Watches standard input, which the system closes when the parent is gone."""
     lifeline = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -39,7 +45,18 @@ def end_with_parent() -> None:
     def watch() -> None:
         os.read(lifeline, 1)
         os.killpg(0, signal.SIGTERM)
-        time.sleep(_GRACE)
+        time.sleep(grace)
         os.killpg(0, signal.SIGKILL)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _signal_group(leader: int, order: signal.Signals) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, order)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return bool(process.is_running() and process.status() != psutil.STATUS_ZOMBIE)
+    return False

@@ -6,7 +6,16 @@ from typing import Annotated
 
 import typer
 
-from parlour._cli import _listing, _querying, _running, _status
+from parlour._cli import (
+    _listing,
+    _plugins,
+    _pruning,
+    _querying,
+    _running,
+    _scheduling,
+    _status,
+    _verdicts,
+)
 from parlour._cli._options import Workspace, choose_workspace
 from parlour._terminal import say, tell
 from parlour.games._errors import BadInput, WorkFailed
@@ -21,9 +30,15 @@ app = typer.Typer(
 )
 app.command()(_running.run)
 app.command()(_running.simulate)
+app.command()(_verdicts.compare)
+app.command()(_verdicts.tune)
+app.command()(_plugins.new)
+app.command()(_plugins.check)
+app.command()(_scheduling.schedule)
 app.command()(_querying.sql)
 app.command()(_querying.summary)
 app.command()(_status.status)
+app.command()(_pruning.prune)
 app.command("list")(_listing.list_all)
 
 

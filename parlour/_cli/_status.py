@@ -15,7 +15,7 @@ def status(workspace: options.Workspace = None) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
     from parlour.flows._catalog import catalog
     from parlour.flows._sheets import sheet_of
-    from parlour.warehouse import _runs
+    from parlour.warehouse import _runs, _schedules
     from parlour.warehouse._snapshot import opened
 
     place = workspace_at(workspace)
@@ -26,6 +26,9 @@ def status(workspace: options.Workspace = None) -> None:
         show(sheet_of(f"Runs in {place.root}", columns, [_row(run) for run in runs]))
     else:
         say(f"There are no runs in {place.root}. Try: parlour run baseline")
+    for schedule in _schedules.being_served(place):
+        due = datetime.fromisoformat(schedule.next_run)
+        say(f"Next scheduled run: {schedule.sweep} at {due:%Y-%m-%d %H:%M} {schedule.timezone}")
     for run in runs:
         if run["error"]:
             say(f"{run['sweep']}, {_started(run)} (run {run['run_id']}): {run['error']}")

@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -16,12 +17,13 @@ import numpy as np
 
 from parlour.games._contract import Ints
 from parlour.games._errors import WorkFailed
-from parlour.tasks._configuration import Configuration
 from parlour.tasks._lifeline import end_child, end_with_parent, start_child
 from parlour.tasks.simulation._chunk import Chunk, Played, failure, play_here
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")
+Blame = Callable[[int, str], WorkFailed]
+"""Words a failure, from the game's number and what the strategy did."""
 
 _GAME, _COMPILING = 0, 1
 _NOT_BEGUN = -1
@@ -30,14 +32,14 @@ _idle: list["_Guard"] = []
 
 
 def play_guarded(chunk: Chunk) -> Played:
-    return guarded(play_here, chunk, chunk.configuration, chunk.time_limit)
+    return guarded(play_here, chunk, chunk.time_limit, partial(failure, chunk.configuration))
 
 
 def guarded(
     function: Callable[[Argument, Ints], Result],
     argument: Argument,
-    configuration: Configuration,
     time_limit: float,
+    blame: Blame,
 ) -> Result:
     """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call."""
     try:
@@ -45,7 +47,7 @@ def guarded(
     except IndexError:
         guard = _Guard()
     try:
-        outcome = guard.call(function, argument, configuration, time_limit)
+        outcome = guard.call(function, argument, time_limit, blame)
     except BaseException:
         guard.close()
         raise
@@ -72,9 +74,7 @@ class _Guard:
             self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
         self.connection = Connection(ours.detach())
 
-    def call(
-        self, function: Any, argument: Any, configuration: Configuration, time_limit: float
-    ) -> Any:
+    def call(self, function: Any, argument: Any, time_limit: float, blame: Blame) -> Any:
         self.words[_GAME] = game = _NOT_BEGUN
         self.connection.send((function, argument))
         stuck = 0.0
@@ -84,12 +84,12 @@ class _Guard:
             game, stuck = int(self.words[_GAME]), 0.0 if moving else stuck + 0.1
             if stuck > (_SETUP_SECONDS if game == _NOT_BEGUN else time_limit):
                 what = f"did not return within the time_limit of {time_limit:g} s"
-                raise failure(configuration, max(game, 0), what)
+                raise blame(max(game, 0), what)
         try:
             return self.connection.recv()
         except (EOFError, ConnectionError):
             what = f"ended its process with status {self.process.wait()}"
-            raise failure(configuration, max(int(self.words[_GAME]), 0), what) from None
+            raise blame(max(int(self.words[_GAME]), 0), what) from None
 
     def close(self) -> None:
         end_child(self.process)

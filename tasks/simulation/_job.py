@@ -113,7 +113,7 @@ class SimulationJob(Job):
             self._rate = result.games / result.seconds
         if result.unplayed:
             (self._uncounted if chunk.counted else self._unkept).put_back(result.unplayed)
-        if self.budget.precision and result.histograms:
+        if self.budget.precision:
             self.count(result)
         self._judge()
         tables = {
@@ -124,9 +124,8 @@ class SimulationJob(Job):
         return [Records(kind, table) for kind, table in tables.items() if table]
 
     def count(self, result: Played) -> None:
-        """Adds a chunk to the histogram of the main figure's metric."""
-        assert result.histograms
-        for row in result.histograms.select(["metric", "value", "games"]).to_pylist():
+        """Adds a chunk to the histogram of the figure's metric."""
+        for row in result.histograms.to_pylist() if result.histograms else ():
             if row["metric"] == self.figure.metric:
                 self.histogram[row["value"]] += row["games"]
 

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from parlour.games._contract import Rules
@@ -18,9 +17,8 @@ BUDGET_KEYS = ("games", "keep_games", "precision", "time_limit")
 
 
 class SimulateBlock(Block):
-    def __init__(self, game: str, keys: Mapping[str, Any], folder: Path) -> None:
-        roster = Roster(game, folder)
-        self.game = game
+    def __init__(self, roster: Roster, keys: Mapping[str, Any]) -> None:
+        self.game = roster.game
         self.simulation = roster.simulation
         self.lineups = roster.lineups(keys)
         options = self.simulation.rules.model_fields

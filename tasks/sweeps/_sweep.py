@@ -57,17 +57,21 @@ class Sweep:
         return any(request.budget.is_endless for request in self.requests)
 
 
+def refuse_too_many(count: int) -> None:
+    if count > MOST_CONFIGURATIONS:
+        raise BadInput(
+            f"that makes {count:,} configurations, and a sweep may have "
+            f"{MOST_CONFIGURATIONS:,}. Shorten an axis, or split the sweep."
+        )
+
+
 def expand(blocks: Sequence[tuple[str, Block]]) -> list[Request]:
     """The distinct requests of some blocks, each of which comes with its place for messages."""
     total = 0
     for place, block in blocks:
         total += block.count
-        if total > MOST_CONFIGURATIONS:
-            with located(place):
-                raise BadInput(
-                    f"that makes {total:,} configurations, and a sweep may have "
-                    f"{MOST_CONFIGURATIONS:,}. Shorten an axis, or split the sweep."
-                )
+        with located(place):
+            refuse_too_many(total)
     requests: dict[str, Request] = {}
     for place, block in blocks:
         with located(place):

@@ -1,0 +1,114 @@
+"""The scheduled flow, and the child process that serves it.
+
+Runs are kept apart by a file lock and not by a concurrency limit on the server, because the system
+frees a lock when its holder is killed.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from prefect import flow, get_client, serve
+from prefect.client.schemas.objects import State
+from prefect.deployments.runner import RunnerDeployment
+from prefect.runtime import flow_run
+from prefect.schedules import Cron
+from prefect.states import Cancelled, Completed, Failed
+from prefect.types.entrypoint import EntrypointType
+
+from parlour.flows._recording import recorded
+from parlour.flows._timetable import Timetable
+from parlour.games._errors import BadInput
+from parlour.tasks._lifeline import end_with_parent
+from parlour.tasks.sweeps._reading import read_sweep
+from parlour.warehouse import _schedules
+from parlour.warehouse._workspace import Workspace
+
+ORDERS = "PARLOUR_SCHEDULE"
+"""The variable that tells the flow what to run. Parameters would let the server choose the file."""
+GRACE = 8.0
+
+
+@flow(name="scheduled sweep", flow_run_name=lambda: _run_name(), persist_result=False)
+def scheduled_sweep() -> State[Any]:
+    orders = json.loads(os.environ[ORDERS])
+    workspace = Workspace(Path(orders["workspace"]), _tell)
+    started = _schedules.file_of(workspace, orders["key"], "started")
+    with FileLock(_schedules.file_of(workspace, orders["key"], "running")):
+        if started.exists() and started.stat().st_mtime > flow_run.scheduled_start_time.timestamp():
+            return Cancelled(message="Missed, and made up for by a run that has started since.")
+        # Prefect starts a run a few seconds early, if it is told of it in time.
+        time.sleep(max(0.0, flow_run.scheduled_start_time.timestamp() - time.time()))
+        started.touch()
+        try:
+            options = _options(orders, workspace)
+        except BadInput as error:
+            _tell(f"Error: {error} The schedule goes on.")
+            return Failed(message=str(error))
+        status = _run([orders["file"], "--workspace", orders["workspace"], *options])
+    return Failed(message=f"Exit status {status}: see `parlour status`.") if status else Completed()
+
+
+def _options(orders: dict[str, Any], workspace: Workspace) -> list[str]:
+    try:
+        sweep = read_sweep(Path(orders["file"]))
+    except BadInput:
+        with recorded(workspace, orders["name"]):  # So that `parlour status` has it in the morning.
+            raise
+    seconds = orders["stop_after"] or sweep.stop_after
+    if sweep.is_endless and not seconds:
+        seconds = Timetable(orders["cron"], orders["timezone"]).time_to_play(datetime.now(UTC))
+    return [*orders["options"], *(["--stop-after", f"{seconds:.3f}s"] if seconds else [])]
+
+
+def _run(arguments: Sequence[str]) -> int:
+    """A process of its own reads the sweep and its plug-ins afresh, and its crash ends no more."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("PREFECT__")}
+    command = [sys.executable, "-P", "-m", "parlour", "run", *arguments]
+    with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as process:
+        try:
+            return process.wait()
+        finally:
+            process.terminate()
+
+
+def _run_name() -> str:
+    name = json.loads(os.environ[ORDERS])["name"]
+    return f"{name} {flow_run.scheduled_start_time:%Y-%m-%d %H:%M %Z}"
+
+
+def _tell(text: str) -> None:
+    print(
+        "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), file=sys.stderr, flush=True
+    )
+
+
+def serve_deployment() -> None:
+    orders = json.loads(os.environ[ORDERS])
+    deployment = RunnerDeployment.from_flow(
+        scheduled_sweep,
+        name=orders["key"],
+        description=f"Runs {orders['file']} into {orders['workspace']}.",
+        schedules=[Cron(orders["cron"], timezone=orders["timezone"])],
+        entrypoint_type=EntrypointType.MODULE_PATH,
+    )
+    if orders["catch_up"]:
+        deployment_id: Any = deployment.apply()
+        with get_client(sync_client=True) as client:
+            client.create_flow_run_from_deployment(deployment_id)
+    serve(deployment, limit=1, print_starting_message=False, query_seconds=5, prefetch_seconds=5)
+
+
+if __name__ == "__main__":
+    end_with_parent(GRACE)
+    # Under its own name, which is how the flow's processes will find it.
+    from parlour.flows import _deployment
+
+    _deployment.serve_deployment()

@@ -1,0 +1,114 @@
+"""Strategies set side by side under the same rules and deals, for `compare` and `tune`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from parlour.games._contract import Figure
+from parlour.games._errors import BadInput, unknown
+from parlour.tasks.sweeps import _spelling
+from parlour.tasks.sweeps._lineups import Roster, as_table, count_of, product_of
+from parlour.tasks.sweeps._options import validated
+from parlour.tasks.sweeps._reading import game_name
+from parlour.tasks.sweeps._simulate_block import SimulateBlock
+from parlour.tasks.sweeps._sweep import Request, expand, refuse_too_many
+
+Written = str | Mapping[str, Any]
+"""A strategy as a user gives it."""
+
+
+class Contest:
+    """Where seats are rivals, a contender takes seat 0 and `against` fills the others."""
+
+    def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
+        self.game = game_name(game)
+        self.roster = Roster(self.game, Path())
+        self.keys = _spelling.by_name(keys)
+        self.rivals = self.roster.simulation.rivals
+        for key in ("strategy", "seats", "precision", "keep_games"):
+            if key in self.keys:
+                hint = (
+                    " Name the opponents with against=." if self.rivals and key == "seats" else ""
+                )
+                raise BadInput(f"{key} cannot be set when strategies are compared or tuned.{hint}")
+        if _spelling.name(self.keys.get("games")) == "unlimited":
+            raise BadInput("games must be a number when strategies are compared or tuned.")
+        self.against = self.keys.pop("against", None) if self.rivals else None
+        self.metric = self.keys.pop("metric", None)
+        prefixed = [key for key in self.keys if key.startswith("strategy.")]
+        self.parameters = {key.partition(".")[2]: self.keys.pop(key) for key in prefixed}
+        self.figure = self._figure()
+
+    def pairs(self, a: Written, b: Written) -> list[tuple[Request, Request]]:
+        """A `strategy.` axis moves together for both, or for the one that has the parameter."""
+        known = [self.parameters_of(a), self.parameters_of(b)]
+        for key in self.parameters.keys() - {*known[0], *known[1]}:
+            raise unknown("strategy parameter", key, {**known[0], **known[1]})
+        axes = {key: _spelling.axis(key, value) for key, value in self.parameters.items()}
+        refuse_too_many(2 * count_of(axes))
+        pairs: dict[tuple[str, str], tuple[Request, Request]] = {}
+        for values in product_of(axes):
+            first, second = (
+                self.requests(side, {key: values[key] for key in values if key in own}, a)
+                for side, own in zip((a, b), known, strict=True)
+            )
+            if len(first) != len(second):
+                raise BadInput("A and B must seat the same number of players, with no axes inside.")
+            for one, other in zip(first, second, strict=True):
+                pairs[one.configuration.config_id, other.configuration.config_id] = (one, other)
+            refuse_too_many(2 * len(pairs))
+        if all(one == other for one, other in pairs):
+            raise BadInput(
+                "A and B are the same strategy. To vary one, write it as name(key=value)."
+            )
+        return list(pairs.values())
+
+    def requests(
+        self, contender: Written, values: Mapping[str, Any], usual_rival: Written, **changed: Any
+    ) -> list[Request]:
+        """One for each combination of the rules, in the same order for every contender."""
+        keys = {**self.keys, **changed}
+        if _is_table(contender):
+            shared = {f"strategy.{key}": value for key, value in values.items()}
+            blocks = [{**keys, **shared, "seats": contender}]
+        elif self.rivals:
+            seats = [{**as_table(contender), **values}]
+            rival = self.against or usual_rival
+            blocks = [
+                {**keys, "players": players, "seats": [seats + [rival] * (players - 1)]}
+                for players in self._table_sizes()
+            ]
+        else:
+            blocks = [{**keys, "strategy": {**as_table(contender), **values}}]
+        return expand([("", SimulateBlock(self.roster, block)) for block in blocks])
+
+    def parameters_of(self, contender: Written) -> dict[str, Any]:
+        seats = str(contender).split("+") if _is_table(contender) else [contender]
+        strategies = (self.roster.entrant(seat).strategy for seat in seats)
+        return {key: each for strategy in strategies for key, each in strategy.parameters.items()}
+
+    def seat_alone(self, *contenders: Written) -> None:
+        """Judges seat 0 alone, since a strategy among its own kind wins every game."""
+        tables = set(map(_is_table, contenders))
+        figures = self.roster.simulation.figures
+        if self.rivals and tables != {True} and self.figure is figures[0]:
+            self.figure = figures[1]
+
+    def _figure(self) -> Figure:
+        figures = self.roster.simulation.figures
+        if self.metric is None:
+            return figures[0]
+        means = {figure.metric: figure for figure in figures if not figure.within}
+        named = {figure.name: figure for figure in figures}
+        if figure := {**means, **named}.get(_spelling.name(self.metric)):
+            return figure
+        raise unknown("metric", self.metric, named)
+
+    def _table_sizes(self) -> list[int]:
+        model = self.roster.simulation.rules
+        sizes = _spelling.axis("players", self.keys.get("players", model().seat_count))
+        return [validated(self.game, model, {"players": size}).seat_count for size in sizes]
+
+
+def _is_table(contender: Written) -> bool:
+    return isinstance(contender, str) and "+" in contender
