@@ -12,6 +12,12 @@ from ._errors import IllegalMove as IllegalMove
 from ._questions import Answers as Answers
 from ._questions import Question as Question
 from ._seats import Seats as Seats
+from ._solving import BetOnTotal as BetOnTotal
+from ._solving import Layout as Layout
+from ._solving import Move as Move
+from ._solving import Size as Size
+from ._solving import Solving as Solving
+from ._solving import Stake as Stake
 from ._strategy import Strategy as Strategy
 from ._strategy import rule as rule
 from ._streams import below as below

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from parlour.games._contract import Figure, Game, Simulation, Table
 from parlour.games.liars_dice._rules import LiarsDiceRules
+from parlour.games.liars_dice._solving import DuelSolving
 from parlour.games.liars_dice._sql import GAMES, PRINTOUTS, SUMMARY
 
 if TYPE_CHECKING:
@@ -64,4 +65,4 @@ class LiarsDice(Simulation[LiarsDiceRules]):
         return LiarsDiceTable(rules, key, seats)
 
 
-GAME = Game(name="liars_dice", title="Liar's Dice", simulation=LiarsDice())
+GAME = Game(name="liars_dice", title="Liar's Dice", simulation=LiarsDice(), solving=DuelSolving())

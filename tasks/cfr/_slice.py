@@ -1,0 +1,63 @@
+"""A slice of a solve: a lane's iterations from one check to a later one."""
+
+import time
+
+import numpy as np
+
+from parlour.games._streams import root_key
+from parlour.tasks.cfr._budget import SolveBudget
+from parlour.tasks.cfr._judging import in_proportion, judge
+from parlour.tasks.cfr._lane import Check, Lane, pack, unpack
+from parlour.tasks.cfr._learning import Tables, iterate
+from parlour.tasks.cfr._problem import Problem
+from parlour.tasks.cfr._recipes import Method, is_recorded, next_check
+from parlour.tasks.cfr._tree import Model
+from parlour.tasks.cfr._walk import desk_for
+
+
+def run_slice(model: Model, problem: Problem, budget: SolveBudget, lane: Lane, until: int) -> Lane:
+    tree, desk, recipe = model.tree, desk_for(model), problem.recipe
+    method, done, answer, trail = recipe.method, lane.iterations, lane.answer, list(lane.trail)
+    key = root_key(problem.game, problem.seed)
+    if recipe.starts_afresh(done):
+        tables = first_tables(model, method, (key, lane.number, done))
+    else:
+        packed = (lane.regrets, lane.strategy, lane.average)
+        tables = Tables(*(unpack(table, model.cells) for table in packed))
+    # Calls that change nothing, so that compiling is not counted as solving.
+    iterate(tree, desk, method, tables, done, done)
+    judge(tree, desk, in_proportion(tree, tables.strategy))
+
+    found = None
+    began = time.thread_time() - lane.seconds
+    while done < until:
+        if done > lane.iterations and recipe.starts_afresh(done):
+            tables = first_tables(model, method, (key, lane.number, done))
+        check = min(next_check(done), until)
+        iterate(tree, desk, method, tables, done, check)
+        done = check
+        policy = in_proportion(tree, tables.average) if method.averages else tables.strategy
+        verdict = judge(tree, desk, policy)
+        seconds = time.thread_time() - began
+        if answer is None or not recipe.keeps_best or verdict.nash_conv < answer.nash_conv:
+            answer = Check(done, verdict.nash_conv, verdict.total_gain, seconds)
+            found = policy if method.averages else policy.copy()
+        if is_recorded(done):
+            trail.append(answer._replace(iteration=done, seconds=seconds))
+        if budget.is_met(answer.nash_conv, answer.total_gain):
+            break
+    seconds = time.thread_time() - began
+    del desk
+    best = lane.policy if found is None else pack(found)
+    return Lane(lane.number, done, seconds, tuple(trail), answer, best, *map(pack, tables))
+
+
+def first_tables(model: Model, method: Method, seed: tuple[int, ...] = ()) -> Tables:
+    if method.damped:
+        # Raw bits are the one stream that NumPy keeps the same in every release.
+        weights = np.random.PCG64(seed).random_raw(model.cells) * 2.0**-64
+        strategy = in_proportion(model.tree, weights * weights)
+        return Tables(np.zeros(model.cells), strategy, strategy.copy())
+    uniform = in_proportion(model.tree, np.zeros(model.cells))
+    regrets = uniform.copy() if method.by_gain else np.zeros(model.cells)
+    return Tables(regrets, uniform, np.zeros(model.cells))
