@@ -1,20 +1,17 @@
 """Turns what the games say of themselves into the warehouse's views."""
 
-import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pydantic.fields import FieldInfo
-
+from parlour.flows import _solve_views
+from parlour.flows._option_sql import option_sql
 from parlour.flows._trials import TRIALS, TRIALS_VIEW
 from parlour.games._contract import Figure, Printout, Simulation
 from parlour.games._registry import all_games
 from parlour.warehouse._catalog import Catalog, Source, View
 from parlour.warehouse._connection import identifier, literal
-
-_SQL_TYPES = {bool: "BOOLEAN", int: "BIGINT", float: "DOUBLE"}
 
 
 @dataclass(frozen=True)
@@ -30,20 +27,23 @@ def simulations() -> Mapping[str, Simulation[Any]]:
 
 
 def summaries() -> list[Summary]:
-    return [Summary(f"{name}_summary", each.printouts) for name, each in simulations().items()]
+    played = [Summary(f"{name}_summary", each.printouts) for name, each in simulations().items()]
+    return [*played, Summary("solve_summary", _solve_views.PRINTOUTS)]
 
 
 @cache
 def catalog() -> Catalog:
-    played = simulations().items()
+    played, solved = simulations().items(), _solve_views.solvings().items()
     return Catalog(
-        sources=[*(_played(*each) for each in played), TRIALS],
+        sources=[*(_played(*each) for each in played), TRIALS, *_solve_views.SOURCES],
         views=[
             *(view for each in played for view in (_summary(*each), _games(*each))),
+            *_solve_views.views(),
             _compare(),
             TRIALS_VIEW,
         ],
-        revisions={("simulate", name): simulation.revision for name, simulation in played},
+        revisions={("simulate", name): simulation.revision for name, simulation in played}
+        | {("solve", name): solving.revision for name, solving in solved},
     )
 
 
@@ -94,13 +94,6 @@ def _summary(game: str, simulation: Simulation[Any]) -> View:
         sql=f"WITH measured AS ({measured}) FROM ({view.sql})",
         columns={**comments, **view.columns},
     )
-
-
-def option_sql(key: str, field: FieldInfo) -> str:
-    """Reads an option from `params`, with its own type."""
-    kinds = typing.get_args(field.annotation) or [field.annotation]
-    kind = next((_SQL_TYPES[kind] for kind in _SQL_TYPES if kind in kinds), "VARCHAR")
-    return f"TRY_CAST(params ->> {literal(key)} AS {kind})"
 
 
 def _estimate_sql(figure: Figure) -> tuple[str, str, str]:

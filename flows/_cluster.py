@@ -107,13 +107,13 @@ def cluster(
     with ExitStack() as stack:
         log = workspace.root / "logs" / "dask.log"
         address = scheduler or stack.enter_context(local_cluster(workers or cores(), log))
-        client = stack.enter_context(_connected(address))
+        client = stack.enter_context(connected(address))
         watcher.note(f"Dask dashboard: {client.dashboard_link}")
         yield Cluster(client, address, watcher)
 
 
 @contextmanager
-def _connected(address: str) -> Iterator["Client"]:
+def connected(address: str) -> Iterator["Client"]:
     from distributed import Client
 
     # Whatever Dask would log of a lost connection is said once, in our own words.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from parlour.flows._solve_planning import solve_jobs
 from parlour.games._registry import simulation_of
 from parlour.tasks._job import Job
 from parlour.tasks.simulation._budget import GamesBudget
@@ -23,7 +24,7 @@ class Planned:
 
 def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:
     with workspace.locked():
-        jobs = _simulation_jobs(requests, workspace)
+        jobs = _simulation_jobs(requests, workspace) | solve_jobs(requests, workspace)
     found = ((request, jobs[request.configuration.config_id]) for request in requests)
     return [Planned(request, job, job.amount) for request, job in found]
 

@@ -10,6 +10,8 @@ import pyarrow as pa
 
 from parlour.flows._catalog import catalog
 from parlour.flows._planning import Planned
+from parlour.flows._solve_planning import target_rows
+from parlour.flows._solve_views import TARGETS
 from parlour.games._errors import WorkFailed
 from parlour.tasks._job import Job
 from parlour.warehouse import _parquet, _records
@@ -56,6 +58,7 @@ class Recording:
         with self.workspace.locked():
             known = _records.config_ids(self.workspace, "configs")
         self.add("configs", [c.as_row() for c in configurations if c.config_id not in known])
+        self.add(TARGETS, target_rows([each.request for each in planned]))
         self.planned += planned
         self.record.run.configurations = len(self.planned)
         self._add_run_configs(over=False)

@@ -16,6 +16,7 @@ from parlour.flows._planning import Planned, plan
 from parlour.flows._pool import threads
 from parlour.flows._recording import Recording, recorded
 from parlour.flows._sheets import sheets
+from parlour.flows._solve_planning import refuse_too_large
 from parlour.flows._watching import Watcher
 from parlour.tasks._job import Job
 from parlour.tasks.sweeps._sweep import Sweep
@@ -33,6 +34,7 @@ class Setting:
 
 
 def run_here(sweep: Sweep, setting: Setting) -> Outcome:
+    refuse_too_large(sweep.requests, setting.workers, scheduler=None)
     return _run_here(sweep, _planned(sweep, setting), setting)
 
 
@@ -41,6 +43,7 @@ def run_sweep(sweep: Sweep, setting: Setting) -> Outcome:
 
     So no core idles while the server starts, and no result depends on the server staying up.
     """
+    refuse_too_large(sweep.requests, setting.workers, setting.scheduler)
     planned = _planned(sweep, setting)
     to_do = [each for each in planned if not each.job.finished]
     if not to_do:

@@ -78,6 +78,16 @@ def compare(
         return sql(compare_sql(contest.figure, pairs), workspace=workspace)
 
 
+def solve(
+    game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
+) -> DataFrame:
+    """Solves one block of a sweep in this process, and gives its rows of `solve_summary`.
+
+    The keys are those of a `[[solve]]` block. A missed target is no error: look at `converged`.
+    """
+    return _run_block("solve", game, keys, workspace, workers)
+
+
 def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
     """Runs a read-only query on the warehouse."""
     with _refusals_as_bad_input():

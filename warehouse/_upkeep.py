@@ -34,7 +34,7 @@ def drop(workspace: Workspace, config_ids: Collection[str], *, games_only: bool)
     if not games_only:
         for kind in _bundles.kinds(workspace):
             _bundles.drop(workspace, kind, config_ids)
-        for kind in ("histograms", "exact", "run_configs", "configs"):
+        for kind in ("histograms", "exact", "solve_targets", "run_configs", "configs"):
             _records.rewrite(workspace, kind, others)
 
 

@@ -30,6 +30,7 @@ app = typer.Typer(
 )
 app.command()(_running.run)
 app.command()(_running.simulate)
+app.command()(_running.solve)
 app.command()(_verdicts.compare)
 app.command()(_verdicts.tune)
 app.command()(_plugins.new)

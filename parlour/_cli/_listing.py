@@ -25,8 +25,11 @@ def list_all(
     from parlour.games._registry import all_games
     from parlour.tasks.sweeps._reading import game_name
 
-    for each in [all_games()[game_name(game)]] if game else all_games().values():
+    games = [all_games()[game_name(game)]] if game else list(all_games().values())
+    for each in games:
         _list_game(each)
+    if any(each.solving for each in games):
+        _list_algorithms()
     if not game:
         _list_sweeps()
         _list_views()
@@ -70,6 +73,14 @@ def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
         for key, field in fields.items()
     ]
     show(sheet_of(title, ["option", "allowed", "default", "meaning"], rows))
+
+
+def _list_algorithms() -> None:
+    from parlour.flows._sheets import sheet_of
+    from parlour.tasks.cfr._recipes import ALGORITHMS
+
+    title = "Algorithms: parlour solve GAME algorithm=auto target=1e-4 iterations=N"
+    show(sheet_of(title, ["algorithm", "does"], list(ALGORITHMS.items())))
 
 
 def _list_sweeps() -> None:

@@ -33,10 +33,12 @@ def run(
 ) -> None:
     """Run a sweep through Prefect and Dask, and print its tables."""
     from parlour.flows._running import run_sweep
+    from parlour.flows._solve_planning import refuse_too_large
 
     setting = setting_for(workspace, workers, scheduler)
     wanted = sweep_at(sweep, stop_after)
     if dry_run:
+        refuse_too_large(wanted.requests, setting.workers, setting.scheduler)
         _show_plan(wanted, setting.workspace)
         return
     with interruptible():
@@ -58,6 +60,19 @@ def simulate(
     For example: parlour simulate the_game strategy=simple,best players=2,3 games=100k
     """
     run_block("simulate", game, keys, workers, workspace)
+
+
+def solve(
+    game: options.GameName,
+    keys: options.Keys = None,
+    workers: options.Workers = None,
+    workspace: options.Workspace = None,
+) -> None:
+    """Find a game's equilibrium with CFR, with no server to wait for.
+
+    For example: parlour solve coin_game players=3 coins=1,2 target=1e-5
+    """
+    run_block("solve", game, keys, workers, workspace)
 
 
 def run_block(

@@ -1,7 +1,7 @@
 """Checks a game's rules and a strategy's parameters, and words what is wrong with them."""
 
 import typing
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -30,7 +30,7 @@ def validated(owner: str, model: type[Model], given: Mapping[str, Any]) -> Model
     if choices := _choices(fields[key]):
         raise unknown(key, value, map(str, choices))
     limits = allowed(fields[key])
-    wanted = f"{limits} {key}" if key in _COUNTED and " to " in limits else f"{key} of {limits}"
+    wanted = f"{limits} {key}" if key in _COUNTED and limits[0].isdigit() else f"{key} of {limits}"
     whole = " as a whole number" if error["type"].startswith("int") else ""
     shown = spelled(value) if _spelling.number(value) is not None else quoted(value)
     raise BadInput(f"{owner} takes {wanted}{whole}, got {shown[:80]}.")
@@ -44,7 +44,7 @@ def allowed(field: FieldInfo) -> str:
         return "true or false"
     least, most = limit(field, "ge"), limit(field, "le")
     if least is not None and most is not None:
-        return f"{least} to {most}"
+        return f"{least} to {most}" if least != most else f"{least}"
     words = {"ge": "at least", "gt": "more than", "le": "at most", "lt": "less than"}
     said = [
         f"{words[kind]} {limit(field, kind)}" for kind in words if limit(field, kind) is not None
@@ -57,13 +57,13 @@ def limit(field: FieldInfo, kind: str) -> float | None:
     return next((bound for bound in found if bound is not None), None)
 
 
-def notable(rules: Rules) -> list[str]:
-    """`key=value` for the players, and for each other rule that is not at its default."""
+def notable(rules: Rules, always: Collection[str] = ("players",)) -> list[str]:
+    """`key=value` for the rules in `always`, and for each other that is not at its default."""
     values = rules.model_dump()
     return [
         f"{key}={spelled(values[key])}"
         for key, field in type(rules).model_fields.items()
-        if key == "players"
+        if key in always
         or values[key] != field.get_default(call_default_factory=True, validated_data=values)
     ]
 

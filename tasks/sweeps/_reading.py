@@ -12,12 +12,14 @@ from parlour.games._registry import all_games
 from parlour.tasks.sweeps import _spelling
 from parlour.tasks.sweeps._lineups import Roster
 from parlour.tasks.sweeps._simulate_block import SimulateBlock
+from parlour.tasks.sweeps._solve_block import SolveBlock
 from parlour.tasks.sweeps._spelling import located
 from parlour.tasks.sweeps._sweep import Block, Sweep, expand
 
 LARGEST_FILE = 1_000_000
 _BLOCKS: Mapping[str, Callable[[str, Mapping[str, Any], Path], Block]] = {
     "simulate": lambda game, keys, folder: SimulateBlock(Roster(game, folder), keys),
+    "solve": lambda game, keys, _folder: SolveBlock(game, keys),
 }
 
 
