@@ -1,3 +1,4 @@
+from ._charts import Chart as Chart
 from ._compile import compiled as compiled
 from ._compile import kernel as kernel
 from ._contract import Figure as Figure
@@ -9,6 +10,11 @@ from ._contract import Simulation as Simulation
 from ._contract import SqlView as SqlView
 from ._contract import Table as Table
 from ._errors import IllegalMove as IllegalMove
+from ._hosting import Hosting as Hosting
+from ._hosting import Mistake as Mistake
+from ._hosting import Narrator as Narrator
+from ._hosting import Screen as Screen
+from ._hosting import Sitting as Sitting
 from ._questions import Answers as Answers
 from ._questions import Question as Question
 from ._seats import Seats as Seats

@@ -14,6 +14,9 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from parlour.games._charts import Chart
+from parlour.games._hosting import Hosting, Narrator, Sitting
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -129,6 +132,11 @@ class Simulation(ABC, Generic[RulesT]):
     games_view: SqlView
     """`<game>_games`, a query over `played`: `config_id`, `game_index` and the `columns`."""
     printouts: tuple[Printout, ...]
+    charts: tuple[Chart, ...] = ()
+    main_row: str = "true"
+    """If a configuration has several rows in the summary, picks the one with the main figure."""
+    hosting: Hosting | None = None
+    """Given if a person can play the game, through its `narrator`."""
 
     @abstractmethod
     def strategies(self) -> Mapping[str, Strategy]:
@@ -137,6 +145,10 @@ class Simulation(ABC, Generic[RulesT]):
     @abstractmethod
     def table(self, rules: RulesT, key: int, seats: Seats) -> Table:
         """Sets the game up. `key` stands for the seed and is the root of every random stream."""
+
+    def narrator(self, sitting: Sitting[RulesT]) -> Narrator[RulesT]:
+        """Tells one game move by move. Without one of its own, a replay gives only the result."""
+        return Narrator(sitting)
 
 
 @dataclass(frozen=True, kw_only=True)

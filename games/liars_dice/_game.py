@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parlour.games._contract import Figure, Game, Simulation, Table
+from parlour.games._hosting import Hosting, Narrator, Sitting
 from parlour.games.liars_dice._rules import LiarsDiceRules
 from parlour.games.liars_dice._solving import DuelSolving
 from parlour.games.liars_dice._sql import GAMES, PRINTOUTS, SUMMARY
@@ -53,6 +54,9 @@ class LiarsDice(Simulation[LiarsDiceRules]):
     summary = SUMMARY
     games_view = GAMES
     printouts = PRINTOUTS
+    hosting = Hosting(
+        adviser="reader", company=("personality", "inference", "personality", "odds", "reader")
+    )
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.liars_dice._strategies import STRATEGIES
@@ -63,6 +67,11 @@ class LiarsDice(Simulation[LiarsDiceRules]):
         from parlour.games.liars_dice._table import LiarsDiceTable
 
         return LiarsDiceTable(rules, key, seats)
+
+    def narrator(self, sitting: Sitting[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
+        from parlour.games.liars_dice._narrator import LiarsDiceNarrator
+
+        return LiarsDiceNarrator(sitting)
 
 
 GAME = Game(name="liars_dice", title="Liar's Dice", simulation=LiarsDice(), solving=DuelSolving())

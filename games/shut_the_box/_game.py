@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parlour.games._contract import Figure, Game, Simulation, Table
+from parlour.games._hosting import Hosting, Narrator, Sitting
 from parlour.games.shut_the_box._rules import ShutTheBoxRules
 from parlour.games.shut_the_box._sql import GAMES, PRINTOUTS, SUMMARY
 
@@ -51,6 +52,7 @@ class ShutTheBox(Simulation[ShutTheBoxRules]):
     summary = SUMMARY
     games_view = GAMES
     printouts = PRINTOUTS
+    hosting = Hosting(adviser="optimal_score")
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.shut_the_box._strategies import STRATEGIES
@@ -61,6 +63,11 @@ class ShutTheBox(Simulation[ShutTheBoxRules]):
         from parlour.games.shut_the_box._table import ShutTheBoxTable
 
         return ShutTheBoxTable(rules, key, seats)
+
+    def narrator(self, sitting: Sitting[ShutTheBoxRules]) -> Narrator[ShutTheBoxRules]:
+        from parlour.games.shut_the_box._narrator import ShutTheBoxNarrator
+
+        return ShutTheBoxNarrator(sitting)
 
 
 GAME = Game(name="shut_the_box", title="Shut the Box", simulation=ShutTheBox())

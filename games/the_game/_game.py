@@ -133,6 +133,7 @@ class TheGame(games.Simulation[TheGameRules]):
         games.Printout(title="The Game: an empty hand ends it", sql=_RESULTS.format("ends_game")),
         games.Printout(title="The Game: excellent %, averaged over 2-5 players", sql=_HEADLINE),
     )
+    hosting = games.Hosting(adviser="best_full_signals", company=("best_full_signals",))
 
     def strategies(self) -> Mapping[str, games.Strategy]:
         from parlour.games.the_game._strategies import STRATEGIES
@@ -143,6 +144,11 @@ class TheGame(games.Simulation[TheGameRules]):
         from parlour.games.the_game._table import TheGameTable
 
         return TheGameTable(rules, key, seats)
+
+    def narrator(self, sitting: games.Sitting[TheGameRules]) -> games.Narrator[TheGameRules]:
+        from parlour.games.the_game._narrator import TheGameNarrator
+
+        return TheGameNarrator(sitting)
 
 
 GAME = games.Game(name="the_game", title="The Game", simulation=TheGame())

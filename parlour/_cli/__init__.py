@@ -8,6 +8,7 @@ import typer
 
 from parlour._cli import (
     _listing,
+    _playing,
     _plugins,
     _pruning,
     _querying,
@@ -39,6 +40,8 @@ app.command()(_scheduling.schedule)
 app.command()(_querying.sql)
 app.command()(_querying.summary)
 app.command()(_status.status)
+app.command()(_playing.play)
+app.command()(_playing.replay)
 app.command()(_pruning.prune)
 app.command("list")(_listing.list_all)
 

@@ -1,0 +1,114 @@
+"""The part of the game contract for the terminal: telling a game, and seating a person in it.
+
+Like `_contract.py`, this file loads neither Numba nor NumPy.
+"""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from parlour.games._contract import Rules
+    from parlour.games._questions import Question
+    from parlour.games._seats import Player
+
+RulesT = TypeVar("RulesT", bound="Rules")
+Answer = TypeVar("Answer")
+
+Tone: TypeAlias = Literal["plain", "heading", "good", "bad", "aside"]
+StandIn: TypeAlias = Callable[[int, Any, Callable[[Any], Any]], Any]
+"""Answers a question, given the seat, its view, and the way in which its strategy would answer."""
+
+
+class Mistake(ValueError):
+    """What a person typed is no legal move. They are shown the message, and asked again."""
+
+
+class Screen(ABC):
+    @abstractmethod
+    def say(self, text: str = "", tone: Tone = "plain") -> None:
+        """Shows a line, wrapped to fit. A tone is only colour, so the words must do without it."""
+
+    @abstractmethod
+    def ask(
+        self, prompt: str, read: Callable[[str], Answer], guide: str, **commands: Callable[[], str]
+    ) -> Answer:
+        """Asks until `read` raises no `Mistake`. It is given the line stripped, in lower case.
+
+        `help` shows the guide, `quit` leaves, and each command's name shows what it gives.
+        """
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hosting:
+    """Says that a game's narrator can seat a person, and with whom."""
+
+    adviser: str
+    """The built-in strategy behind the person's seat, which hints can consult."""
+    company: tuple[str, ...] = ()
+    """The strategies that fill the other seats, in turn, unless others are asked for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sitting(Generic[RulesT]):
+    """One game that is about to be played in plain Python, in front of someone."""
+
+    rules: RulesT
+    key: int
+    game_index: int
+    players: Sequence[Player]
+    names: Sequence[str]
+    """What to call each seat."""
+    person: int | None
+    """The person's seat, who must be shown nothing hidden. None if they only watch."""
+    screen: Screen
+
+    def does(self, seat: int, verb: str) -> str:
+        """`You bid`, or `Ada bids`."""
+        return f"{self.names[seat]} {verb}{'' if seat == self.person else 's'}"
+
+
+class Narrator(Generic[RulesT]):
+    """Tells one game as the engine plays it, by standing between the engine and the seats."""
+
+    def __init__(self, sitting: Sitting[RulesT]) -> None:
+        self.sitting = sitting
+        self.rules = sitting.rules
+        self.screen = sitting.screen
+
+    def stand_ins(self) -> Mapping[Question[Any, Any], StandIn]:
+        """The engine checks an answer afterwards, so a stand-in may see an illegal one."""
+        return {}
+
+    def begin(self) -> None:
+        """Called before the first question."""
+
+    def end(self, result: Mapping[str, int]) -> None:
+        """Called with each metric's value, unless the game was cut short."""
+
+
+def numbers_in(text: str, expected: str) -> list[int]:
+    """Reads `3 5`, `3,5`, `[3, 5]`, `3+5` and `3x5` alike. `expected` says what to type if not."""
+    words = re.findall(r"[^\s,+x×\[\](){}]+", text)
+    if not words or not all(re.fullmatch(r"[0-9]{1,6}", word) for word in words):
+        raise Mistake(expected)
+    return [int(word) for word in words]
+
+
+def yes_or_no(text: str) -> bool:
+    if text not in ("y", "yes", "n", "no"):
+        raise Mistake("Type yes or no.")
+    return text.startswith("y")
+
+
+def spaced(items: Iterable[object]) -> str:
+    return " ".join(map(str, items))
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """`1 card`, `2 cards`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
