@@ -16,6 +16,7 @@ from parlour.games._errors import WorkFailed
 from parlour.tasks._configuration import spelled
 from parlour.tasks._search import ROUND, Search, TrialJob, Values
 from parlour.tasks.simulation._budget import GamesBudget
+from parlour.tasks.sweeps._lineups import as_table
 from parlour.warehouse import _records
 from parlour.warehouse._spans import grid_blocks
 from parlour.warehouse._workspace import Workspace
@@ -58,8 +59,10 @@ def tune(search: Search, setting: Setting) -> Tuned:
 
 
 def label_of(search: Search, values: Values) -> str:
-    given = ", ".join(f"{key}={spelled(v)}" for key, v in (search.fixed | values).items())
-    return f"{search.strategy}({given})"
+    table = as_table(search.strategy) | search.fixed | values
+    name = table.pop("name")
+    given = ", ".join(f"{key}={spelled(value)}" for key, value in table.items())
+    return f"{name}({given})"
 
 
 class _Round:

@@ -13,6 +13,9 @@ from parlour.warehouse._connection import Connection, connect, literal
 from parlour.warehouse._freshness import code_stamp, files_stamp, outdated_plugins
 from parlour.warehouse._workspace import Workspace
 
+# DuckDB 1.x can open this storage version too. A file that is built aside needs no log.
+_NEW_FILE = "STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_writes'"
+
 
 def publish(workspace: Workspace, catalog: Catalog) -> None:
     from parlour.warehouse._upkeep import tidy
@@ -25,8 +28,7 @@ def publish(workspace: Workspace, catalog: Catalog) -> None:
         with workspace.writing(workspace.snapshot) as partial:
             try:
                 with connect() as connection:
-                    # The older storage version lets DuckDB 1.x open the file too.
-                    _attach(connection, partial, "STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 16384")
+                    _attach(connection, partial, _NEW_FILE)
                     build(connection, workspace, catalog)
                     connection.execute(f"CREATE MACRO _stored.stamp() AS {literal(stamp)}")
                     connection.execute("CHECKPOINT")

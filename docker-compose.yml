@@ -1,0 +1,120 @@
+# A sweep on a schedule, on a cluster of containers. See docs/cluster.md.
+#   cp .env.example .env    (and fill it in)
+#   docker compose up --build --detach --scale worker=4
+name: parlour
+
+x-parlour: &parlour
+  build: .
+  init: true
+  restart: unless-stopped
+
+x-no-usage-reports: &no-usage-reports
+  DO_NOT_TRACK: "1"
+  PREFECT_SERVER_ANALYTICS_ENABLED: "false"
+  PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
+  PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
+
+x-health: &health
+  interval: 15s
+  timeout: 10s
+  retries: 5
+  start_period: 2m
+
+x-fetch: &fetch "import sys, urllib.request; urllib.request.urlopen(sys.argv[1], timeout=5)"
+
+services:
+  postgres:
+    image: postgres:16.6-bookworm
+    restart: unless-stopped
+    user: postgres
+    environment:
+      POSTGRES_DB: prefect
+      POSTGRES_USER: prefect
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      <<: *health
+      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, prefect]
+
+  prefect:
+    <<: *parlour
+    command: [prefect, server, start, --host, 0.0.0.0, --port, "4200"]
+    environment:
+      <<: *no-usage-reports
+      PREFECT_SERVER_DATABASE_DRIVER: postgresql+asyncpg
+      PREFECT_SERVER_DATABASE_HOST: postgres
+      PREFECT_SERVER_DATABASE_PORT: "5432"
+      PREFECT_SERVER_DATABASE_NAME: prefect
+      PREFECT_SERVER_DATABASE_USER: prefect
+      PREFECT_SERVER_DATABASE_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
+      PREFECT_SERVER_API_AUTH_STRING: parlour:${PREFECT_PASSWORD:?Set PREFECT_PASSWORD in .env}
+      PREFECT_SERVER_CORS_ALLOWED_ORIGINS: http://127.0.0.1:4200,http://localhost:4200
+      PREFECT_SERVER_UI_API_URL: http://127.0.0.1:4200/api
+      PREFECT_SERVER_UI_STATIC_DIRECTORY: /home/parlour/ui
+    ports:
+      - 127.0.0.1:4200:4200
+    depends_on:
+      postgres: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, *fetch, "http://127.0.0.1:4200/api/health"]
+
+  # Whoever reaches port 8786 can run code on the workers, so it is not published.
+  scheduler:
+    <<: *parlour
+    command: [dask, scheduler, --host, 0.0.0.0, --port, "8786", --dashboard-address, "0.0.0.0:8787"]
+    ports:
+      - 127.0.0.1:8787:8787
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, *fetch, "http://127.0.0.1:8787/health"]
+
+  worker:
+    <<: *parlour
+    command:
+      [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --dashboard-address, "127.0.0.1:8790"]
+    depends_on:
+      scheduler: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, *fetch, "http://127.0.0.1:8790/health"]
+
+  schedule:
+    <<: *parlour
+    user: ${WORKSPACE_OWNER:-1000:1000}
+    command:
+      - parlour
+      - schedule
+      - /sweeps/${SWEEP:?Set SWEEP in .env}
+      - --cron=${CRON:-0 2 * * *}
+      - --timezone=${TIMEZONE:-UTC}
+    environment:
+      <<: *no-usage-reports
+      DASK_SCHEDULER_ADDRESS: tcp://scheduler:8786
+      PARLOUR_WORKSPACE: /workspace
+      PREFECT_API_URL: http://prefect:4200/api
+      PREFECT_API_AUTH_STRING: parlour:${PREFECT_PASSWORD:?Set PREFECT_PASSWORD in .env}
+      PREFECT_UI_URL: http://127.0.0.1:4200
+    volumes:
+      - type: bind
+        source: ${SWEEP_FOLDER:?Set SWEEP_FOLDER in .env}
+        target: /sweeps
+        read_only: true
+        bind: { create_host_path: false }
+      - type: bind
+        source: ${WORKSPACE:-./results}
+        target: /workspace
+        bind: { create_host_path: false }
+    stop_grace_period: 20s
+    depends_on:
+      prefect: { condition: service_healthy }
+      scheduler: { condition: service_healthy }
+      worker: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      interval: 1m
+      test: [CMD-SHELL, "parlour status | grep -q 'Next scheduled run'"]
+
+volumes:
+  postgres:

@@ -1,0 +1,161 @@
+import re
+import textwrap
+from pathlib import Path
+
+import pytest
+from stored import last_run, rows, value
+
+import parlour
+from parlour.tasks._plugins import Plugin
+
+pytestmark = pytest.mark.usefixtures("workspace")
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+TEMPLATE = """\
+import numpy as np
+from parlour.games.the_game import *
+
+def meddle(view: View, level: int = 1) -> int:
+{body}
+    return PASS
+
+mine = Ruleset(moves=[meddle, play_trick, play_close_card, stop_if_allowed, play_smallest_gap])
+"""
+
+
+def write(body="pass", file="mine.py", top=""):
+    """A plug-in that plays as `simple` does, after running `body`, which begins on line 5."""
+    Path(file).write_text(top + TEMPLATE.format(body=textwrap.indent(body, "    ")))
+    return f"{file}:mine"
+
+
+def cards_left(*strategies, games=200, **keys):
+    found = parlour.simulate("the_game", strategy=strategies, players=2, games=games, **keys)
+    return found.mean_cards_left.tolist()
+
+
+@pytest.mark.parametrize("game", ["the_game", "shut_the_box", "liars_dice"])
+def test_a_new_strategy_runs_at_once_and_it_and_the_example_pass_the_checks(cli, game):
+    assert cli("new", game, "mine.py").status == 0
+    played = cli("simulate", game, "strategy=mine.py:mine", "games=300")
+    assert (played.status, "interpreted" in played.err) == (0, False)
+    assert "mine.py:mine" in played.out
+    [example] = EXAMPLES.glob(f"{game}_*.py")
+    for file in ["mine.py", example]:
+        checked = cli("check", file)
+        assert checked.status == 0, checked.out
+        assert "games/s on one core, compiled" in checked.out
+
+
+def test_new_never_overwrites(cli):
+    Path("mine.py").write_text("precious")
+    assert cli("new", "the_game", "mine.py").status == 2
+    assert Path("mine.py").read_text() == "precious"
+
+
+def test_what_numba_cannot_compile_runs_interpreted_with_one_warning_that_names_the_line(capsys):
+    strategy = write('"{}".format(view.deck_size)')
+    simple, *mine = cards_left("simple", {"name": strategy, "level": [1, 2]})
+    assert mine == [simple, simple]
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if "Warning" in line]
+    assert "interpreted" in warning
+    assert "mine.py, line 5" in warning
+
+
+def test_an_edit_plays_as_new_code_beside_the_old():
+    Path("dials.py").write_text("def patience():\n    return 3\n")
+    body = "if view.played_this_turn >= view.minimum + dials.patience():\n    return END_TURN"
+    strategy = write(body, top="import dials\n")
+    [before] = cards_left(strategy)
+    Path("dials.py").write_text("def patience():\n    return 0\n")
+    assert value("SELECT is_current FROM the_game_summary") is False
+    [after] = cards_left(strategy)
+    assert after != before
+    summary = "SELECT mean_cards_left, is_current FROM the_game_summary ORDER BY is_current"
+    assert rows(summary) == [(before, False), (after, True)]
+    assert rows("SELECT count(DISTINCT label), count(DISTINCT revision) FROM configs") == [(2, 2)]
+    stored = "SELECT source FROM plugins WHERE file = 'dials.py' ORDER BY used_at"
+    assert [source[-2] for (source,) in rows(stored)] == ["3", "0"]
+    Path("mine.py").unlink()
+    assert rows(summary) == [(before, False), (after, True)]
+
+
+def test_local_packages_travel_with_a_plug_in():
+    Path("tools").mkdir()
+    Path("tools/__init__.py").write_text("from .inner import ANSWER\n")
+    Path("tools/inner.py").write_text("from tools.deep import more\nANSWER = more.N\n")
+    Path("tools/deep").mkdir()
+    Path("tools/deep/more.py").write_text("N = 7\n")
+    Path("unused.py").write_text("")
+    write(top="import tools.inner\nfrom tools import ANSWER\nassert ANSWER == tools.inner.ANSWER\n")
+    sources = Plugin.read(Path("mine.py")).sources
+    assert sorted(sources) == [
+        "mine.py",
+        "tools/__init__.py",
+        "tools/deep/more.py",
+        "tools/inner.py",
+    ]
+    assert list(Plugin(sources, "/nowhere").strategies()) == ["mine"]
+
+
+RARELY = "if view.deck_size < 10 and 50 in view.hand and 51 in view.hand:\n    "
+
+
+@pytest.mark.parametrize(
+    ("deed", "message"),
+    [
+        ("return play(1, 0)", "played"),
+        ("raise ValueError('no idea')", "raised ValueError: no idea (mine.py, line 6)"),
+        ("return view.tops[3 + level]", "raised IndexError"),
+        ("return int(np.ones(2)[1 + level])", "raised IndexError"),
+        ("while level: level = level % 5 + 1", "did not return within the time_limit of 1 s"),
+        ("import os; os._exit(3)", "ended its process with status 3"),
+    ],
+)
+def test_a_failure_names_the_strategy_and_the_game_and_spares_the_others(cli, deed, message):
+    strategy = write(RARELY + deed)
+    result = cli(
+        "simulate", "the_game", f"strategy=simple,{strategy}", "players=2", "time_limit=1s"
+    )
+    assert result.status == 1
+    assert message in result.err
+    [(config_id, error)] = rows("SELECT config_id, error FROM run_configs WHERE error NOT NULL")
+    game = re.match(r"in game (\d+), mine.py:mine", error)[1]
+    assert int(game) > 0
+    assert f"parlour replay {config_id} {game}" in result.err
+    assert value("SELECT games FROM the_game_summary WHERE strategy = 'simple'") == 10_000
+    assert last_run("status") == "failed"
+
+
+def test_writing_to_the_view_fails_and_check_says_so(cli):
+    write("view.tops[0] = 1")
+    result = cli("check", "mine.py")
+    assert result.status == 1
+    assert "FAILED  legal play: in game 0" in result.out
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def broken(:\n", "mine.py, line 1"),
+        ("\nimport no_such_module\n", "mine.py, line 2 failed to load"),
+        ("raise SystemExit\n", "failed to load"),
+        ("x = 1\n", 'unknown strategy in mine.py "mine"'),
+        (TEMPLATE.format(body="").replace("level: int = 1", "level"), "have a default"),
+        (
+            "from parlour.games.liars_dice import *\nmine = Bot(safest_raise)\n",
+            "not a strategy for",
+        ),
+    ],
+)
+def test_a_broken_plug_in_is_bad_input(cli, workspace, source, message):
+    Path("mine.py").write_text(source)
+    result = cli("simulate", "the_game", "strategy=mine.py:mine")
+    assert (result.status, workspace.exists()) == (2, False)
+    assert message in result.err
+
+
+def test_the_game_takes_mixed_teams():
+    teams = parlour.simulate("the_game", seats=["simple+simple", "best+simple", "best+best"])
+    assert teams.strategy.tolist() == ["simple", "best+simple", "best"]
+    assert teams.mean_cards_left.is_monotonic_decreasing
