@@ -7,6 +7,7 @@ from typing import Any
 
 from parlour.flows import _solve_views
 from parlour.flows._option_sql import option_sql
+from parlour.flows._pairing import compare_macro
 from parlour.flows._trials import TRIALS, TRIALS_VIEW
 from parlour.games._contract import Figure, Printout, Simulation
 from parlour.games._registry import all_games
@@ -39,7 +40,7 @@ def catalog() -> Catalog:
         views=[
             *(view for each in played for view in (_summary(*each), _games(*each))),
             *_solve_views.views(),
-            _compare(),
+            compare_macro(simulations()),
             TRIALS_VIEW,
         ],
         revisions={("simulate", name): simulation.revision for name, simulation in played}
@@ -111,51 +112,3 @@ def _estimate_sql(figure: Figure) -> tuple[str, str, str]:
     mean = f"{total('value::HUGEINT')} / {count}"
     margin = f"mean_margin({count}, {total('value::HUGEINT')}, {total('value::DOUBLE ** 2')})"
     return mean, f"{mean} - {margin}", f"{mean} + {margin}"
-
-
-def _compare() -> View:
-    """For a percentage, two made-up pairs keep the interval honest when few pairs differ.
-
-    That is the adjustment of Agresti and Min (2005).
-    """
-    scores = " UNION ALL ".join(
-        f"""
-        SELECT config_id, game_index, {literal(figure.name)} AS figure,
-            {2 if figure.within else 0} AS made_up, {_score_sql(figure)}::DOUBLE AS score
-        FROM _stored.{game}_played()
-        WHERE config_id IN (config_a, config_b)
-            AND coalesce(metric, {literal(simulation.figures[0].name)}) = {literal(figure.name)}
-        """
-        for game, simulation in simulations().items()
-        for figure in simulation.figures
-    )
-    return View(
-        name="compare",
-        arguments="config_a, config_b, metric := NULL",
-        comment="The difference B - A over the games kept of both, with its paired 95% interval.",
-        sql=f"""
-            WITH scores AS ({scores}), paired AS (
-                SELECT figure, count(*) AS pairs, avg(a.score) AS mean_a, avg(b.score) AS mean_b,
-                    avg(b.score - a.score) AS difference,
-                    mean_margin(
-                        count(*) + made_up, sum(b.score - a.score),
-                        sum((b.score - a.score) ** 2) + 5000 * made_up
-                    ) AS margin
-                FROM scores a JOIN scores b USING (game_index, figure, made_up)
-                WHERE a.config_id = config_a AND b.config_id = config_b
-                GROUP BY figure, made_up
-            )
-            SELECT figure AS "metric", pairs, mean_a, mean_b, difference,
-                difference - margin AS ci_low, difference + margin AS ci_high
-            FROM paired
-        """,
-    )
-
-
-def _score_sql(figure: Figure) -> str:
-    metric = identifier(figure.metric)
-    return (
-        "(100 * ({} BETWEEN {} AND {})::INT)".format(metric, *figure.within)
-        if figure.within
-        else metric
-    )

@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from parlour.flows._pairing import paired_sql
 from parlour.flows._running import Setting, run_here
 from parlour.flows._sheets import decimals_for
 from parlour.games._contract import Figure
 from parlour.games._errors import WorkFailed
+from parlour.games._registry import simulation_of
 from parlour.tasks._configuration import Configuration
 from parlour.tasks.simulation._budget import GamesBudget
 from parlour.tasks.sweeps._contest import Contest, Written
 from parlour.tasks.sweeps._sweep import Request, Sweep
-from parlour.warehouse._connection import literal
+from parlour.warehouse._connection import identifier, literal
 
 Pair = tuple[Request, Request]
 
@@ -38,12 +40,16 @@ def kept_in_full(pairs: Sequence[Pair]) -> list[Request]:
 
 
 def compare_sql(figure: Figure, pairs: Sequence[Pair]) -> str:
-    """A row for each pair: what was played, and what the `compare` macro makes of it."""
-    rows = [
-        _pair_sql(position, figure, a.configuration, b.configuration)
-        for position, (a, b) in enumerate(pairs)
-    ]
-    return f"SELECT * EXCLUDE position FROM ({' UNION ALL '.join(rows)}) ORDER BY position"
+    """A row for each pair: what was played, and what the `compare` macro would make of it."""
+    first = pairs[0][0].configuration
+    rows = [_pair_row(n, a.configuration, b.configuration) for n, (a, b) in enumerate(pairs)]
+    described = ", ".join(map(identifier, ["a", "b", *first.options, "seed"]))
+    paired = paired_sql({first.game: simulation_of(first.game)}, literal(figure.name))
+    return f"""
+        WITH asked(position, {described}, id_a, id_b) AS (VALUES {", ".join(rows)})
+        SELECT {described}, paired.* EXCLUDE (id_a, id_b), id_a AS config_a, id_b AS config_b
+        FROM asked JOIN ({paired}) paired USING (id_a, id_b) ORDER BY position
+    """
 
 
 def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
@@ -63,19 +69,9 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
     return f"{b} {said}, ±{margin:.{places}f}, over {pairs}. {better} is better."
 
 
-def _pair_sql(position: int, figure: Figure, a: Configuration, b: Configuration) -> str:
-    rules = [f"{_constant(value)} AS {key}" for key, value in _rules_of(a).items()]
-    ids = f"{literal(a.config_id)}, {literal(b.config_id)}"
-    return f"""
-        SELECT {position} AS position, {literal(a.label)} AS a, {literal(b.label)} AS b,
-            {", ".join(rules)}, *,
-            {literal(a.config_id)} AS config_a, {literal(b.config_id)} AS config_b
-        FROM compare({ids}, metric := {literal(figure.name)})
-    """
-
-
-def _rules_of(configuration: Configuration) -> dict[str, Any]:
-    return {**configuration.options, "seed": configuration.seed}
+def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
+    values = [position, a.label, b.label, *a.options.values(), a.seed, a.config_id, b.config_id]
+    return f"({', '.join(map(_constant, values))})"
 
 
 def _constant(value: object) -> str:

@@ -1,8 +1,10 @@
 """`warehouse.duckdb`: built aside and renamed into place, so that nobody waits for anybody."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -25,19 +27,11 @@ def publish(workspace: Workspace, catalog: Catalog) -> None:
         tidy(workspace, catalog)
         # Taken first: whatever is written meanwhile then leaves the snapshot stale, not wrong.
         stamp = f"{code_stamp(catalog)} {files_stamp(workspace)}"
-        with workspace.writing(workspace.snapshot) as partial:
-            try:
-                with connect() as connection:
-                    _attach(connection, partial, _NEW_FILE)
-                    build(connection, workspace, catalog)
-                    connection.execute(f"CREATE MACRO _stored.stamp() AS {literal(stamp)}")
-                    connection.execute("CHECKPOINT")
-            except (
-                duckdb.IOException,
-                duckdb.TransactionException,
-                duckdb.FatalException,
-            ) as error:
-                raise OSError(str(error)) from None
+        # Built among temporary files, as DuckDB cannot write to a path with a "?" in it.
+        with TemporaryDirectory() as folder, workspace.writing(workspace.snapshot) as partial:
+            built = Path(folder, "warehouse.duckdb")
+            _build_file(built, workspace, catalog, stamp)
+            shutil.copyfile(built, partial)
             partial.chmod(0o444)
             if _log_of(workspace).exists():
                 workspace.set_aside(_log_of(workspace), "was left by a write to the snapshot")
@@ -63,6 +57,16 @@ def opened(
         build(connection, workspace, catalog)
     with connection:
         yield connection
+
+
+def _build_file(file: Path, workspace: Workspace, catalog: Catalog, stamp: str) -> None:
+    try:
+        with connect() as connection:
+            _attach(connection, file, _NEW_FILE)
+            build(connection, workspace, catalog)
+            connection.execute(f"CREATE MACRO _stored.stamp() AS {literal(stamp)}; CHECKPOINT")
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise OSError(str(error)) from None
 
 
 def _open_snapshot(workspace: Workspace) -> Connection | None:
