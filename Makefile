@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
 
-.PHONY: demo test lint types test-slow bench
+.PHONY: demo test lint types test-slow bench .typing
 
 demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
@@ -14,15 +14,18 @@ test: lint types
 test-slow: $(VENV)/.dev
 	$(BIN)/pytest -m slow
 
-lint: $(VENV)/.dev
+lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	cd .typing && $(abspath $(BIN))/lint-imports ../pyproject.toml --no-cache --no-logo
 
-# The links show mypy the five root folders as the one package that they install as.
-types: $(VENV)/.dev
+types: $(VENV)/.dev .typing
+	$(BIN)/mypy -p parlour
+
+# Links that show the checkers the five root folders as the one package that they install as.
+.typing:
 	@rm -rf .typing && mkdir -p .typing/parlour
 	@cd .typing/parlour && ln -s ../../parlour/* ../../flows ../../tasks ../../games ../../warehouse .
-	$(BIN)/mypy -p parlour
 
 bench: $(VENV)/.bench
 	$(BIN)/python benchmarks $(ONLY)

@@ -25,7 +25,6 @@ class Coordinator:
         self.dispatcher = Dispatcher(pool, Writer(recording.workspace), watcher.warn, stop_after)
         self.jobs_to_come = 0
         """Those that will be admitted later, for the progress shown."""
-        self._start = time.monotonic()
 
     def complete(self, jobs: Sequence[Job]) -> dict[Job, str]:
         """Waits for jobs, starting those that nobody has, and gives the errors of any that fail."""
@@ -34,7 +33,7 @@ class Coordinator:
 
     def progress(self) -> Progress:
         tickets = list(self.dispatcher.tickets.values())
-        elapsed = time.monotonic() - self._start
+        elapsed = max(1e-3, time.time() - self.dispatcher.began)
         share = None
         if not self.is_endless:
             share = share_done([(ticket.job, ticket.seconds) for ticket in tickets])
@@ -56,7 +55,8 @@ class Coordinator:
         run.progress_pct = None if progress.share is None else 100 * progress.share
         self.recording.failures = dict(self.dispatcher.failures)
         run.failures = len(self.recording.failures)
-        self.watcher.show(progress)
+        if progress.configurations:
+            self.watcher.show(progress)
 
 
 @contextmanager

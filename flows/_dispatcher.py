@@ -51,8 +51,9 @@ class Dispatcher(threading.Thread):
     ) -> None:
         super().__init__(name="dispatcher", daemon=True)
         self.pool, self.writer, self.warn = pool, writer, warn
-        self.deadline = time.time() + (stop_after or math.inf)
-        """By the wall clock, which goes on while a laptop sleeps."""
+        self.stop_after = stop_after or math.inf
+        self.began = math.inf
+        """When the first job came, by the wall clock, which goes on while a laptop sleeps."""
         self.tickets: dict[Job, Ticket] = {}
         self.failures: dict[Job, str] = {}
         self.games_played = 0
@@ -67,6 +68,10 @@ class Dispatcher(threading.Thread):
         self._retries: deque[_Flight] = deque()
         self._time_is_up = False
 
+    @property
+    def deadline(self) -> float:
+        return self.began + self.stop_after
+
     def admit(self, jobs: Iterable[Job]) -> list[Future[str | None]]:
         """Starts those of the jobs that have not been started. Any thread may call this."""
         with self._admitting:
@@ -75,6 +80,7 @@ class Dispatcher(threading.Thread):
                 if job not in self.tickets:
                     if self._closed:
                         raise Stopped
+                    self.began = min(self.began, time.time())
                     self.tickets[job] = Ticket(job)
                     self._inbox.put(self.tickets[job])
                 outcomes.append(self.tickets[job].outcome)

@@ -5,7 +5,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -18,6 +18,7 @@ from parlour.warehouse._workspace import Workspace
 MOST_TASKS = 128
 """At once. A larger sweep has several configurations to a task."""
 _LONGEST_WAIT = 240
+_WAIT_FOR_TASKS = 20
 _SAY_EVERY = 7
 
 
@@ -45,6 +46,12 @@ class FlowThread:
         self._steps.put(step)
         if self._thread.ident is None:
             self._thread.start()
+
+    def let_lead(self, has_begun: Callable[[], bool]) -> None:
+        """Gives the tasks time to begin their work, unless there is first a server to start."""
+        deadline = time.monotonic() + (0 if self.server.process else _WAIT_FOR_TASKS)
+        while self._thread.is_alive() and time.monotonic() < deadline and not has_begun():
+            time.sleep(0.1)
 
     def end_with(self, outcome: Outcome) -> Outcome:
         """Waits for the flow to record the outcome, for as long as its server lives."""
@@ -75,6 +82,14 @@ class FlowThread:
         if self._is_under_way:
             self._thread.join(2)
 
+    def close(self) -> None:
+        if self._is_under_way:
+            from parlour.flows._flows import let_go
+
+            # In a thread, since Prefect would not wait inside a notebook's event loop.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(let_go, 0 if self._trouble else 1).result()
+
     def _run(self) -> None:
         try:
             import_prefect(self.server)
@@ -102,6 +117,8 @@ def in_flow(kind: str, name: str, workspace: Workspace, watcher: Watcher) -> Ite
         except BaseException as error:
             flow.abandon(error)
             raise
+        finally:
+            flow.close()
 
 
 def import_prefect(server: Server) -> None:

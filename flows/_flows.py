@@ -10,6 +10,7 @@ from prefect.artifacts import create_table_artifact
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
 from prefect.client.schemas.objects import State
+from prefect.events.worker import EventsWorker
 from prefect.futures import wait
 from prefect.runtime import flow_run
 from prefect.states import Cancelled, Completed, Failed
@@ -48,6 +49,22 @@ def run_flow(kind: str, name: str, steps: Iterable[Step], outcome: Future[Outcom
         return Failed(message=ended.error) if ended.error else Completed()
 
     parlour_flow(return_state=True)
+
+
+def let_go(patience: float) -> None:
+    """Ends Prefect's sender of events, and drops what it has not sent within `patience` seconds.
+
+    There is one to a process. Left alone it would send the next run's events to this run's server,
+    and with that gone it would hold up the interpreter's exit for seconds on each event.
+    """
+    senders = list(EventsWorker._instances.values())
+    EventsWorker.drain_all(timeout=patience)
+    for sender in senders:
+        with sender._queue.mutex:
+            waiting = sender._queue.queue
+            ends = [item for item in waiting if item is None]
+            waiting.clear()
+            waiting.extend(ends)
 
 
 def _as_task(step: Step) -> Any:

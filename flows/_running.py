@@ -39,9 +39,10 @@ def run_here(sweep: Sweep, setting: Setting) -> Outcome:
 
 
 def run_sweep(sweep: Sweep, setting: Setting) -> Outcome:
-    """Work begins as soon as there are workers, and each Prefect task takes up its share of it.
+    """Each Prefect task starts its configurations, and ends with them.
 
-    So no core idles while the server starts, and no result depends on the server staying up.
+    While a server of our own is starting, or if a server is lost, they are started without it and
+    the tasks join in when they can. So no core idles, and no result depends on the server.
     """
     refuse_too_large(sweep.requests, setting.workers, setting.scheduler)
     planned = _planned(sweep, setting)
@@ -55,6 +56,7 @@ def run_sweep(sweep: Sweep, setting: Setting) -> Outcome:
             with on_cluster(recording, setting, sweep.stop_after) as coordinator:
                 for step in steps_for(to_do, coordinator):
                     flow.add(step)
+                flow.let_lead(lambda: len(coordinator.dispatcher.tickets) == len(to_do))
                 coordinator.complete(_games_in_turn(to_do))
         return flow.end_with(outcome_of(recording))
 

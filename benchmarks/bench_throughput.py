@@ -1,0 +1,62 @@
+"""What the pipeline costs on top of the kernels."""
+
+import time
+from pathlib import Path
+
+from commands import parlour, scratch, sweep
+from measuring import game_seconds, report
+
+from parlour.flows._dispatcher import CHUNKS_A_SECOND
+from parlour.flows._planning import plan
+from parlour.flows._recording import recorded
+from parlour.flows._running import Setting, on_cluster
+from parlour.flows._watching import Watcher
+from parlour.tasks.sweeps._reading import sweep_of_block
+from parlour.warehouse._workspace import Workspace
+
+_PLAYERS = [2, 3, 4, 5]
+_CORES = 2
+_SWEEP_SECONDS = 110
+"""For the bare kernels. With the pipeline's costs that makes a sweep of about two minutes."""
+_LARGE_CLUSTER = 500
+
+
+def main() -> None:
+    _long_sweep()
+    counted = _coordinator_seconds(configurations=2000, games=1024, keep_games=0) / 2000
+    report("coordinator's CPU time for a chunk", 1000 * counted, "ms")
+    report("workers that it can feed with chunks of 1 s", 1 / counted, "")
+    length = _LARGE_CLUSTER / CHUNKS_A_SECOND
+    name = f"and with the {length:g} s chunks of a cluster of {_LARGE_CLUSTER}"
+    report(name, length / counted, "", least=_LARGE_CLUSTER)
+    kept = _coordinator_seconds(configurations=20, games=10**6, keep_games=10**6) / 20
+    report("coordinator's CPU time for a million kept games", 1000 * kept, "ms")
+
+
+def _long_sweep() -> None:
+    def bare_seconds() -> float:
+        return sum(game_seconds("the_game", "best", 50_000, players=n) for n in _PLAYERS)
+
+    before = bare_seconds()
+    games = round(_SWEEP_SECONDS * _CORES / before)
+    with scratch():
+        file = sweep("the_game", strategy="best", players=_PLAYERS, games=games)
+        seconds = parlour("run", file, "--workers", str(_CORES)).seconds
+    ideal = games * (before + bare_seconds()) / 2 / _CORES
+    name = f"a sweep of {seconds:.0f} s, against twice the bare kernel"
+    report(name, 100 * ideal / seconds, "%", least=85)
+
+
+def _coordinator_seconds(configurations: int, **budget: int) -> float:
+    """This process's CPU time, with Dask and storage. A small configuration is one chunk."""
+    keys = {"strategy": "greedy", "seed": range(configurations), **budget}
+    with scratch():
+        workspace = Workspace(Path("results"), print)
+        workspace.create()
+        planned = plan(sweep_of_block("simulate", "shut_the_box", keys).requests, workspace)
+        with recorded(workspace, "benchmark") as recording:
+            recording.register(planned)
+            with on_cluster(recording, Setting(workspace, Watcher(), _CORES)) as coordinator:
+                start = time.process_time()
+                coordinator.complete([each.job for each in planned])
+            return time.process_time() - start
