@@ -57,7 +57,7 @@ def let_go(patience: float) -> None:
     There is one to a process. Left alone it would send the next run's events to this run's server,
     and with that gone it would hold up the interpreter's exit for seconds on each event.
     """
-    senders = list(EventsWorker._instances.values())
+    senders = list(EventsWorker._instances.values())  # type: ignore[misc]
     EventsWorker.drain_all(timeout=patience)
     for sender in senders:
         with sender._queue.mutex:
