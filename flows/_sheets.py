@@ -25,15 +25,21 @@ def sheets(workspace: Workspace, config_ids: Sequence[str] | None = None) -> lis
     """For some configurations, in their order, or else for all that are current."""
 
     def read(connection: Connection) -> list[Sheet]:
-        found = []
-        for summary in summaries_of(connection, config_ids):
-            for printout in summary.printouts:
-                shown = shown_sql(summary.view, config_ids)
-                rows = connection.sql(f"WITH shown AS ({shown}) FROM ({printout.sql})")
-                found.append(sheet_of(printout.title, rows.columns, rows.fetchall()))
-        return [sheet for sheet in found if sheet.rows]
+        found = summaries_of(connection, config_ids)
+        return [sheet for summary in found for sheet in sheets_of(connection, summary, config_ids)]
 
     return reading(workspace, catalog(), read)
+
+
+def sheets_of(
+    connection: Connection, summary: Summary, config_ids: Sequence[str] | None
+) -> list[Sheet]:
+    found = []
+    shown = shown_sql(summary.view, config_ids)
+    for printout in summary.printouts:
+        rows = connection.sql(f"WITH shown AS ({shown}) FROM ({printout.sql})")
+        found.append(sheet_of(printout.title, rows.columns, rows.fetchall()))
+    return [sheet for sheet in found if sheet.rows]
 
 
 def summaries_of(connection: Connection, config_ids: Sequence[str] | None) -> list[Summary]:

@@ -15,6 +15,7 @@ from ._hosting import Mistake as Mistake
 from ._hosting import Narrator as Narrator
 from ._hosting import Screen as Screen
 from ._hosting import Sitting as Sitting
+from ._phrasebook import Phrasebook as Phrasebook
 from ._questions import Answers as Answers
 from ._questions import Question as Question
 from ._seats import Seats as Seats

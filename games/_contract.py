@@ -133,8 +133,8 @@ class Simulation(ABC, Generic[RulesT]):
     """`<game>_games`, a query over `played`: `config_id`, `game_index` and the `columns`."""
     printouts: tuple[Printout, ...]
     charts: tuple[Chart, ...] = ()
-    main_row: str = "true"
-    """If a configuration has several rows in the summary, picks the one with the main figure."""
+    main_row: str = ""
+    """If a configuration has several rows in the summary, SQL that picks the main one."""
     hosting: Hosting | None = None
     """Given if a person can play the game, through its `narrator`."""
 

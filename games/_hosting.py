@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 RulesT = TypeVar("RulesT", bound="Rules")
 Answer = TypeVar("Answer")
 
+YOU = "You"
+"""The name of the person's seat."""
+
 Tone: TypeAlias = Literal["plain", "heading", "good", "bad", "aside"]
 StandIn: TypeAlias = Callable[[int, Any, Callable[[Any], Any]], Any]
 """Answers a question, given the seat, its view, and the way in which its strategy would answer."""
@@ -69,7 +72,7 @@ class Sitting(Generic[RulesT]):
 
     def does(self, seat: int, verb: str) -> str:
         """`You bid`, or `Ada bids`."""
-        return f"{self.names[seat]} {verb}{'' if seat == self.person else 's'}"
+        return does(self.names[seat], verb)
 
 
 class Narrator(Generic[RulesT]):
@@ -103,6 +106,13 @@ def yes_or_no(text: str) -> bool:
     if text not in ("y", "yes", "n", "no"):
         raise Mistake("Type yes or no.")
     return text.startswith("y")
+
+
+def does(name: str, phrase: str) -> str:
+    """A phrase that starts with a verb, as said of someone: `You guess 3`, `Ada guesses 3`."""
+    verb, space, rest = phrase.partition(" ")
+    ending = "" if name == YOU else "es" if verb.endswith("s") else "s"
+    return f"{name} {verb}{ending}{space}{rest}"
 
 
 def spaced(items: Iterable[object]) -> str:

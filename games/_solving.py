@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from parlour.games._contract import RulesT
+from parlour.games._phrasebook import Phrasebook
 
 Deal: TypeAlias = tuple[int, ...]
 """Each player's hand, as its place among that player's `hands`."""
@@ -121,3 +122,7 @@ class Solving(ABC, Generic[RulesT]):
     @abstractmethod
     def is_duel(self, rules: RulesT) -> bool:
         """Whether there are two players and one wins what the other loses, so CFR must converge."""
+
+    def phrasebook(self, rules: RulesT) -> Phrasebook:
+        """The words for playing against the solved policy. Without any, its own names are used."""
+        return Phrasebook()

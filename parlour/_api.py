@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from parlour._places import Location, setting_for, sweep_at, workspace_at
+from parlour._report import refreshing_report
 from parlour.flows._catalog import catalog
 from parlour.games._errors import BadInput as BadInput
 from parlour.games._errors import WorkFailed as WorkFailed
@@ -41,7 +42,9 @@ def run(
 
     with _refusals_as_bad_input():
         setting = setting_for(workspace, workers, scheduler)
-        return _frames(setting.workspace, run_sweep(sweep_at(sweep, stop_after), setting))
+        wanted = sweep_at(sweep, stop_after)
+        with refreshing_report(setting.workspace):
+            return _frames(setting.workspace, run_sweep(wanted, setting))
 
 
 def simulate(

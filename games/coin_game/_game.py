@@ -10,6 +10,7 @@ from pydantic import Field
 
 from parlour.games._contract import Game, Rules
 from parlour.games._solving import BetOnTotal, Layout, Move, Size, Solving
+from parlour.games.coin_game._phrases import CoinPhrases
 
 Guessed: TypeAlias = frozenset[int]
 
@@ -78,6 +79,9 @@ class CoinSolving(Solving[CoinRules]):
 
     def is_duel(self, rules: CoinRules) -> bool:
         return rules.players == 2 and rules.payoff == "zero_sum"
+
+    def phrasebook(self, rules: CoinRules) -> CoinPhrases:
+        return CoinPhrases()
 
 
 GAME = Game(name="coin_game", title="The coin game", solving=CoinSolving())

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from parlour.games._contract import Game, Rules
 from parlour.games._solving import Deal, Layout, Move, Size, Solving, Stake
+from parlour.games.kuhn_poker._phrases import KuhnPhrases
 
 PASS, BET = "p", "b"
 
@@ -68,6 +69,9 @@ class KuhnSolving(Solving[KuhnRules]):
 
     def is_duel(self, rules: KuhnRules) -> bool:
         return rules.players == 2
+
+    def phrasebook(self, rules: KuhnRules) -> KuhnPhrases:
+        return KuhnPhrases()
 
 
 GAME = Game(name="kuhn_poker", title="Kuhn poker", solving=KuhnSolving())

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from parlour.games._contract import Figure, Game, Simulation, Table
 from parlour.games._hosting import Hosting, Narrator, Sitting
+from parlour.games.liars_dice._charts import CHARTS
 from parlour.games.liars_dice._rules import LiarsDiceRules
 from parlour.games.liars_dice._solving import DuelSolving
 from parlour.games.liars_dice._sql import GAMES, PRINTOUTS, SUMMARY
@@ -54,6 +55,8 @@ class LiarsDice(Simulation[LiarsDiceRules]):
     summary = SUMMARY
     games_view = GAMES
     printouts = PRINTOUTS
+    charts = CHARTS
+    main_row = "first_seat = 0"
     hosting = Hosting(
         adviser="reader", company=("personality", "inference", "personality", "odds", "reader")
     )

@@ -81,7 +81,7 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
                 self.screen.say(f"  Your die: {self._dice(duel.round, person, 1)[0]}")
         guess = ask_guess(self.screen, duel, usual) if seat == person else usual(duel)
         if seat != person:
-            self.screen.say(f"  {self.sitting.names[seat]} guesses {guess}.")
+            self.screen.say(f"  {self.sitting.does(seat, 'guess')} {guess}.")
         if duel.taken and guess != duel.taken and 2 <= guess <= 2 * duel.faces:
             self._settle_duel(duel.round, {self._first_guesser: duel.taken, seat: guess})
         return guess

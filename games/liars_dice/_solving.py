@@ -10,6 +10,7 @@ from pydantic import Field
 
 from parlour.games._contract import Rules
 from parlour.games._solving import Deal, Layout, Move, Size, Solving, Stake
+from parlour.games.liars_dice._phrases import DuelPhrases
 
 
 class DuelRules(Rules):
@@ -115,3 +116,6 @@ class DuelSolving(Solving[DuelRules]):
 
     def is_duel(self, rules: DuelRules) -> bool:
         return True
+
+    def phrasebook(self, rules: DuelRules) -> DuelPhrases:
+        return DuelPhrases(rules.faces, rules.wild)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from parlour.games._contract import Figure, Game, Simulation, Table
 from parlour.games._hosting import Hosting, Narrator, Sitting
+from parlour.games.shut_the_box._charts import CHARTS
 from parlour.games.shut_the_box._rules import ShutTheBoxRules
 from parlour.games.shut_the_box._sql import GAMES, PRINTOUTS, SUMMARY
 
@@ -52,6 +53,7 @@ class ShutTheBox(Simulation[ShutTheBoxRules]):
     summary = SUMMARY
     games_view = GAMES
     printouts = PRINTOUTS
+    charts = CHARTS
     hosting = Hosting(adviser="optimal_score")
 
     def strategies(self) -> Mapping[str, Strategy]:

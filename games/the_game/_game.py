@@ -9,6 +9,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from parlour import games
+from parlour.games.the_game._charts import CHARTS
 
 
 class TheGameRules(games.Rules):
@@ -133,6 +134,7 @@ class TheGame(games.Simulation[TheGameRules]):
         games.Printout(title="The Game: an empty hand ends it", sql=_RESULTS.format("ends_game")),
         games.Printout(title="The Game: excellent %, averaged over 2-5 players", sql=_HEADLINE),
     )
+    charts = CHARTS
     hosting = games.Hosting(adviser="best_full_signals", company=("best_full_signals",))
 
     def strategies(self) -> Mapping[str, games.Strategy]:

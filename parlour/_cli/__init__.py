@@ -12,6 +12,7 @@ from parlour._cli import (
     _plugins,
     _pruning,
     _querying,
+    _reporting,
     _running,
     _scheduling,
     _status,
@@ -40,6 +41,7 @@ app.command()(_scheduling.schedule)
 app.command()(_querying.sql)
 app.command()(_querying.summary)
 app.command()(_status.status)
+app.command()(_reporting.report)
 app.command()(_playing.play)
 app.command()(_playing.replay)
 app.command()(_pruning.prune)

@@ -23,7 +23,9 @@ def play(
     For example: parlour play liars_dice strategy=odds+reader seed=7
     """
     from parlour._play._screen import Left, Terminal
+    from parlour.games._registry import game_named
     from parlour.tasks.sweeps._reading import game_name
+    from parlour.tasks.sweeps._spelling import name as spelling_of
     from parlour.tasks.sweeps._spelling import whole_number
 
     name, keys = game_name(game), options.parse_keys(pairs)
@@ -33,9 +35,14 @@ def play(
     seed = whole_number("seed", keys.pop("seed", secrets.randbelow(1_000_000)), 0)
     screen = Terminal()
     try:
-        from parlour._play._against_bots import play_with_bots
+        if game_named(name).simulation is None or spelling_of(keys.get("strategy")) == "solved":
+            from parlour._play._against_policy import play_against_policy
 
-        play_with_bots(name, keys, seed, screen)
+            play_against_policy(name, keys, seed, screen, workspace)
+        else:
+            from parlour._play._against_bots import play_with_bots
+
+            play_with_bots(name, keys, seed, screen)
     except Left:
         screen.say(f"You leave the table. seed={seed} deals this game again.")
     except KeyboardInterrupt:

@@ -45,10 +45,14 @@ def summary(workspace: options.Workspace = None) -> None:
         say(f"There are no current results in {place.root}. Try: parlour run baseline")
 
 
-def chosen_format(form: Format | None, output: Path | None) -> Format:
+def check_output(output: Path | None) -> None:
     if output and (output.is_dir() or not output.parent.is_dir()):
         why = "it is a folder" if output.is_dir() else f"there is no folder {output.parent}"
         raise BadInput(f"cannot write to {output}: {why}.")
+
+
+def chosen_format(form: Format | None, output: Path | None) -> Format:
+    check_output(output)
     form = form or _BY_ENDING.get(output.suffix.lower() if output else "", Format.table)
     if form is Format.parquet and not output:
         raise BadInput("--format parquet needs --output FILE.")

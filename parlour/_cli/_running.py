@@ -12,6 +12,8 @@ import typer
 
 from parlour._cli import _options as options
 from parlour._places import setting_for, sweep_at
+from parlour._report import NAME as REPORT
+from parlour._report import refreshing_report
 from parlour._terminal import say, show, tell
 from parlour.games._errors import WorkFailed
 
@@ -41,10 +43,11 @@ def run(
         refuse_too_large(wanted.requests, setting.workers, setting.scheduler)
         _show_plan(wanted, setting.workspace)
         return
-    with interruptible():
-        outcome = run_sweep(wanted, setting)
-    show_outcome(outcome)
+    with interruptible(), refreshing_report(setting.workspace):
+        show_outcome(run_sweep(wanted, setting))
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
+    if (report := setting.workspace.root / REPORT).is_file():
+        say(f"Report: {report}")
     say(f"Warehouse: {setting.workspace.snapshot}")
     say(f'Try: parlour sql "{_query_to_try(wanted)}"{place}')
 

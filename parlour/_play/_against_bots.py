@@ -5,9 +5,10 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+from parlour._play import BOTS
 from parlour._play._narrated import play_narrated
 from parlour.games._errors import BadInput, quoted, unknown
-from parlour.games._hosting import Hosting, Screen, Sitting
+from parlour.games._hosting import YOU, Hosting, Screen, Sitting
 from parlour.games._registry import game_named, simulation_of
 from parlour.games._streams import root_key
 from parlour.tasks._configuration import Configuration
@@ -15,9 +16,6 @@ from parlour.tasks.simulation._seating import players_of
 from parlour.tasks.sweeps import _spelling
 from parlour.tasks.sweeps._lineups import Roster
 from parlour.tasks.sweeps._options import validated
-
-YOU = "you"
-_BOTS = ("Ada", "Bram", "Cleo", "Dov", "Edie", "Finn", "Gus", "Hana", "Ivo", "Jude", "Kit", "Lena")
 
 
 def play_with_bots(game: str, keys: Mapping[str, Any], seed: int, screen: Screen) -> None:
@@ -38,13 +36,13 @@ def play_with_bots(game: str, keys: Mapping[str, Any], seed: int, screen: Screen
     person = table.index(YOU) if YOU in table else None
 
     configuration = _configuration(game, table, keys, simulation.hosting, seed)
-    bots = cycle(_BOTS)
+    bots = cycle(BOTS)
     sitting = Sitting(
         rules=rules,
         key=root_key(game, seed),
         game_index=0,
         players=players_of(configuration),
-        names=["You" if each == YOU else next(bots) for each in table],
+        names=[YOU if each == YOU else next(bots) for each in table],
         person=person,
         screen=screen,
     )
@@ -62,7 +60,7 @@ def play_with_bots(game: str, keys: Mapping[str, Any], seed: int, screen: Screen
 
 def _listed(keys: Mapping[str, Any], key: str) -> list[str]:
     names = str(keys[key]).split("+") if key in keys else []
-    return [YOU if _spelling.name(name) in (YOU, "me", "human") else name for name in names]
+    return [YOU if _spelling.name(name) in ("you", "me", "human") else name for name in names]
 
 
 def _watches(keys: Mapping[str, Any]) -> bool:

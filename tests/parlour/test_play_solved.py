@@ -1,0 +1,81 @@
+import re
+
+import pytest
+from terminal import Session
+
+import parlour
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    return Session(capsys, monkeypatch, tmp_path / "results")
+
+
+def as_hinted(screen):
+    hint = re.search(r"The policy would (?:\w+ (?=\d))?(\w+) .*\n[^\n]*$", screen)
+    return hint[1] if hint else "hint"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "kuhn_poker players=3 seat=2",
+        "coin_game players=2 coins=2 seat=1",
+        "coin_game players=2 coins=1 hands=dealt payoff=zero_sum",
+        "liars_dice strategy=solved faces=3 wild=ones seat=1",
+    ],
+)
+def test_it_solves_once_and_keeps_score(run, arguments):
+    play = ["play", *arguments.split(), "rounds=6", "seed=5"]
+    first = run(*play, typed=as_hinted).out
+    assert (run.status, "Solving them" in run.err) == (0, True)
+    assert (run(*play, typed=as_hinted).out, run.err) == (first, "")
+
+    results = re.findall(r"You (win|lose) (\d+)", first)
+    total = sum(int(amount) * (1 if result == "win" else -1) for result, amount in results)
+    [values] = parlour.sql("FROM solve_summary", workspace=run.workspace).player_values
+    seat = int((re.search(r"seat=(\d)", arguments) or "00")[1])
+    assert f"Score: {total:+} in 6 rounds" in first
+    assert float(re.search(r"gives (\S+)\.", first)[1]) == pytest.approx(values[seat], abs=1e-3)
+
+
+def test_the_bot_plays_the_stored_policy(run):
+    """In Kuhn poker the second player always calls with the top card, and never with the lowest."""
+    run("play", "kuhn_poker", "rounds=30", "seed=1", typed=lambda _: "bet")
+    answers = set(re.findall(r"Ada (\w+)\.\n.*\n +Ada shows card (\d)", run.out))
+    assert answers == {("folds", "0"), ("folds", "1"), ("calls", "1"), ("calls", "2")}
+    assert "The equilibrium gives -0.056" in run.out
+
+
+def test_the_best_stored_solve_is_used_and_a_poor_one_is_no_equilibrium(run):
+    keys = {"workspace": run.workspace, "workers": 1, "algorithm": "cfr", "target": 0}
+    parlour.solve("kuhn_poker", iterations=1, **keys)
+    assert "The policy gives" in run("play", "kuhn_poker", typed=["bet"]).out
+    [best] = parlour.solve("kuhn_poker", workspace=run.workspace, workers=1).config_id
+    assert best in run("play", "kuhn_poker").out
+
+
+def test_mistakes_and_secrets(run):
+    keys = ["coin_game", "players=2", "coins=2", "seat=1", "seed=1"]
+    taken = re.search(r"Ada guesses (\d)", run("play", *keys, typed=["3", "1"]).out)[1]
+    assert "from 0 to 2, or help" in run.out
+    assert not re.search("Ada (hides|shows)", run.out)
+    assert "guessed already" in run("play", *keys, typed=["1", taken]).out
+
+    run("play", "liars_dice", "strategy=solved", "faces=3", typed=["call", "3 1", "[2, 3]"])
+    assert re.search(r"no bid to call.*3x1 cannot be bid.*Ada calls", run.out, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("kuhn_poker seat=2", "from 0 to 1"),
+        ("kuhn_poker rounds=0", "from 1 up"),
+        ("coin_game strategy=odds", "Allowed: solved"),
+        ("the_game strategy=solved", "no solved policy"),
+    ],
+)
+def test_bad_keys_solve_nothing(run, arguments, said):
+    assert run("play", *arguments.split()).status == 2
+    assert said in run.err
+    assert not run.workspace.exists()
