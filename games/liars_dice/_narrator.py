@@ -49,8 +49,8 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             self._show(hands)
             return
         others = (seat for seat in hands if seat != self.sitting.person)
-        sizes = ", ".join(f"{self.sitting.names[seat]} has {len(hands[seat])}" for seat in others)
-        self.screen.say(f"  {sizes}.", "aside")
+        sizes = spaced(f"{self.sitting.names[seat]}:{len(hands[seat])}" for seat in others)
+        self.screen.say(f"  Dice left: {sizes}", "aside")
         self.screen.say(f"  Your dice: {spaced(hands[self.sitting.person])}")
 
     def _settle(self, view: View) -> None:
