@@ -42,8 +42,8 @@ class SolveBudget:
 
 
 def default_iterations(size: Size) -> int:
-    """A round number that takes a few minutes of one core at most, in all but the largest games."""
-    affordable = min(max(20_000_000_000 // size.actions, 1000), 2_000_000)
+    """A round number that takes some minutes of one core, in all but the largest games."""
+    affordable = min(max(50_000_000_000 // size.actions, 1000), 2_000_000)
     return round(affordable, 1 - len(str(affordable)))
 
 

@@ -1,6 +1,7 @@
 """How good a policy is: each player's value, and what an exact best response would gain."""
 
 from dataclasses import dataclass
+from math import fsum
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def judge(tree: Tree, desk: Desk, policy: Floats) -> Verdict:
     """Leaves on the desk the policy's plan, and the values of the nodes that the others reach."""
     values, best_values = np.zeros((2, len(tree.hands)))
     total_gain = _judge(tree, desk, policy, values, best_values)
-    nash_conv = sum(np.maximum(best_values - values, 0).tolist())
+    nash_conv = fsum(np.maximum(best_values - values, 0).tolist())
     return Verdict(nash_conv, total_gain, tuple(values.tolist()))
 
 
@@ -41,7 +42,7 @@ def _judge(tree: Tree, desk: Desk, policy: Floats, values: Floats, best_values: 
     total_gain = 0.0
     for player in range(len(tree.hands)):
         for responding in (True, False):
-            reached = walk(tree, desk, player, policy, False)
+            reached = walk(tree, desk, player, policy, laying=False)
             if responding:
                 _respond(tree, desk, reached)
                 best_values[player] = _value_at_root(tree, desk, player)

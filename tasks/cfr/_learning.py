@@ -19,10 +19,6 @@ from parlour.tasks.cfr._walk import (
 
 NOISE = 1e-13
 """A regret below this counts as none, so that rounding does not break ties between actions."""
-DAMPING = 0.25
-"""The pull towards the moving average, as a share of the spread of an infoset's values."""
-MEMORY = 200
-"""The iterations over which that average moves."""
 
 
 class Tables(NamedTuple):
@@ -59,7 +55,7 @@ def _update(
 ) -> None:
     growth = iteration * sqrt(iteration)
     discount = growth / (growth + 1)
-    reached = walk(tree, desk, player, tables.strategy, method.damped)
+    reached = walk(tree, desk, player, tables.strategy, laying=method.damping > 0)
     for place in range(reached - 1, -1, -1):
         index = desk.reached[place]
         desk.visited[index] = iteration
@@ -84,8 +80,8 @@ def _learn(desk: Desk, method: Method, tables: Tables, node: Any, discount: floa
     for hand in range(node.hands):
         value = expected_value(desk, node, hand, tables.strategy)
         desk.values[at(node.source, hand)] += value
-        if method.damped:
-            _damp(desk, tables, node, hand)
+        if method.damping:
+            _damp(desk, method, tables, node, hand)
             value = expected_value(desk, node, hand, tables.strategy)
         reach = desk.plan[at(node.source, hand)]
         total = 0.0
@@ -106,7 +102,7 @@ def _learn(desk: Desk, method: Method, tables: Tables, node: Any, discount: floa
 
 
 @borrowing
-def _damp(desk: Desk, tables: Tables, node: Any, hand: int) -> None:
+def _damp(desk: Desk, method: Method, tables: Tables, node: Any, hand: int) -> None:
     """Rewards a step back towards the strategy's own moving average.
 
     With three players strategies circle an equilibrium, and this is friction. It is nothing once
@@ -122,8 +118,8 @@ def _damp(desk: Desk, tables: Tables, node: Any, hand: int) -> None:
         cell = cell_of(node, action, hand)
         gap = tables.average[cell] - tables.strategy[cell]
         gap = gap if abs(gap) >= NOISE else 0.0
-        desk.values[cell] += DAMPING * (highest - lowest) * gap
-        tables.average[cell] -= gap * (1 / MEMORY)
+        desk.values[cell] += method.damping * (highest - lowest) * gap
+        tables.average[cell] -= gap * (1 / method.memory)
 
 
 @borrowing

@@ -19,8 +19,10 @@ class Method(NamedTuple):
     """After iteration t, positive regrets shrink by t^1.5 / (t^1.5 + 1), and negative by half."""
     predictive: bool = False
     """The latest regrets count twice in the next strategy."""
-    damped: bool = False
-    """The strategy starts at random, and is drawn towards its own moving average."""
+    damping: float = 0.0
+    """The pull towards the strategy's moving average, over the spread of an infoset's values."""
+    memory: int = 200
+    """The iterations over which that average moves."""
     by_gain: bool = False
     """All players at once add likelihood × gain in place of regret."""
     averages: bool = True
@@ -45,7 +47,7 @@ ALGORITHMS = {
     "gain": "Plays in proportion to the running sum of likelihood × gain.",
 }
 
-_DAMPED = Method(floored=True, predictive=True, damped=True, averages=False)
+_DAMPED = Method(floored=True, predictive=True, damping=0.25, averages=False)
 _LARGE = 1_000_000
 _FIRST_LIFE = 50_000
 
@@ -69,7 +71,8 @@ class Recipe:
     def starts_afresh(self, iteration: int) -> bool:
         """Whether a lane starts again at this iteration. Each life is twice the last."""
         lives, rest = divmod(iteration, _FIRST_LIFE)
-        return iteration == 0 or (self.method.damped and not rest and (lives + 1).bit_count() == 1)
+        life_is_over = not rest and (lives + 1).bit_count() == 1
+        return life_is_over if self.method.damping else iteration == 0
 
 
 def recipe_for(solving: Solving[Any], rules: Rules, algorithm: str) -> Recipe:

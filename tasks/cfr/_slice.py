@@ -53,11 +53,12 @@ def run_slice(model: Model, problem: Problem, budget: SolveBudget, lane: Lane, u
 
 
 def first_tables(model: Model, method: Method, seed: tuple[int, ...] = ()) -> Tables:
-    if method.damped:
-        # Raw bits are the one stream that NumPy keeps the same in every release.
-        weights = np.random.PCG64(seed).random_raw(model.cells) * 2.0**-64
-        strategy = in_proportion(model.tree, weights * weights)
-        return Tables(np.zeros(model.cells), strategy, strategy.copy())
+    """Everything starts uniform but a damped strategy, which starts at random."""
     uniform = in_proportion(model.tree, np.zeros(model.cells))
     regrets = uniform.copy() if method.by_gain else np.zeros(model.cells)
-    return Tables(regrets, uniform, np.zeros(model.cells))
+    if not method.damping:
+        return Tables(regrets, uniform, np.zeros(model.cells))
+    # Raw bits are the one stream that NumPy keeps the same in every release.
+    weights = np.random.PCG64(seed).random_raw(model.cells) * 2.0**-64
+    weights *= weights
+    return Tables(regrets, in_proportion(model.tree, weights), uniform)

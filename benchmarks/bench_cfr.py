@@ -1,0 +1,112 @@
+"""The solver beside OpenSpiel's C++ CFR+, and the time that `auto` takes to its targets."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import pyspiel
+from measuring import cpu_seconds, report
+
+import parlour
+from parlour.games._registry import solving_of
+from parlour.games._round import Round
+from parlour.games._solving import Layout
+from parlour.tasks.cfr._learning import iterate
+from parlour.tasks.cfr._recipes import METHODS
+from parlour.tasks.cfr._slice import first_tables
+from parlour.tasks.cfr._tree import build
+from parlour.tasks.cfr._walk import desk_for
+
+# Name, game, keys, target, and the most seconds on two cores.
+TIMED = [
+    ("one die against one", "liars_dice", {}, 1e-4, 3),
+    ("one die against one, wild", "liars_dice", {"wild": "highest"}, 1e-4, 3),
+    ("coins 3 x 3, win", "coin_game", {}, 1e-4, 60),
+    ("coins 3 x 3, zero sum", "coin_game", {"payoff": "zero_sum"}, 1e-4, 60),
+    ("coins 4 x 3, win", "coin_game", {"players": 4}, 1e-3, 300),
+]
+
+
+def main() -> None:
+    dice, coins = layout_of("liars_dice", wild="highest"), layout_of("coin_game")
+    beside_open_spiel("one die against one", dice, 2000, pyspiel.load_game("liars_dice"), 300)
+    beside_open_spiel("coins 3 x 3", coins, 20_000, pyspiel.load_efg_game(as_efg(coins)), 1000)
+    with tempfile.TemporaryDirectory() as folder:
+        parlour.solve("kuhn_poker", workspace=folder)  # Loads all that a solve needs.
+        for name, game, keys, target, most in TIMED:
+            start = time.perf_counter()
+            row = parlour.solve(game, target=target, workers=2, workspace=folder, **keys).iloc[0]
+            report(f"auto, {name}: elapsed", time.perf_counter() - start, "s", most=most)
+            report_solve(row, target)
+    for players, most_coins in [(5, 3), (6, 2)]:
+        large_game(players, most_coins)
+
+
+def layout_of(game: str, **options: Any) -> Layout[Any]:
+    solving = solving_of(game)
+    return solving.layout(solving.rules(**options))
+
+
+def beside_open_spiel(
+    name: str, layout: Layout[Any], iterations: int, game: Any, least: int
+) -> None:
+    model, method = build(layout), METHODS["cfr_plus"]
+    desk = desk_for(model)
+
+    def run(until: int) -> None:
+        iterate(model.tree, desk, method, first_tables(model, method), 0, until)
+
+    run(1)
+    ours = cpu_seconds(lambda: run(iterations), repeats=3) / iterations
+    solver = pyspiel.CFRPlusSolver(game)
+    theirs = cpu_seconds(lambda: [solver.evaluate_and_update_policy() for _ in range(10)], 3) / 10
+    report(f"CFR+, {name}: an iteration", ours * 1e6, "µs")
+    report("  OpenSpiel's", theirs * 1e6, "µs")
+    report(f"  speed-up on {name}", theirs / ours, "x", least=least)
+
+
+def as_efg(layout: Layout[Any]) -> str:
+    """A game with chosen hands, as Gambit's text."""
+    infosets: list[dict[str, int]] = [{} for _ in layout.hands]
+    outcomes = count(1)
+
+    def lines(play: Round) -> Iterator[str]:
+        if play.over:
+            yield f't "" {next(outcomes)} "" {{ {" ".join(map(str, play.payoffs))} }}'
+            return
+        own = infosets[play.player]
+        number = own.setdefault(play.infoset, len(own) + 1)
+        actions = " ".join(f'"{action}"' for action in play.actions)
+        yield f'p "" {play.player + 1} {number} "{play.player}:{play.infoset}" {{ {actions} }} 0'
+        for action in play.actions:
+            yield from lines(play.after(action))
+
+    players = " ".join(f'"{player}"' for player in range(len(layout.hands)))
+    return "\n".join([f'EFG 2 R "game" {{ {players} }}', *lines(Round(layout)), ""])
+
+
+def large_game(players: int, coins: int) -> None:
+    """One process is both worker and coordinator here, so a worker alone takes less."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["solve", "coin_game", f"players={players}", f"coins={coins}", "--workers", "1"]
+        with Path(folder, "log").open("w") as log:
+            child = subprocess.Popen(
+                [sys.executable, "-m", "parlour", *command, "--workspace", f"{folder}/results"],
+                stdout=log,
+                stderr=log,
+            )
+            _, _, usage = os.wait4(child.pid, 0)
+        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+        report(f"auto, coins {players} x {coins}: peak memory", megabytes, "MB", most=1000)
+        report_solve(parlour.sql("FROM solve_summary", workspace=f"{folder}/results").iloc[0])
+
+
+def report_solve(row: Any, target: float | None = None) -> None:
+    report(f"  NashConv after {row.iterations:,} iterations", row.nash_conv, "", most=target)
+    report("  CPU time of solving", row.seconds, "s")
