@@ -141,6 +141,6 @@ def test_rounds_played_in_python_are_worth_the_stored_values(text):
 def test_a_round_refuses_an_illegal_move():
     solving = solving_of("coin_game")
     play = Round(solving.layout(solving.rules(players=2, coins=1)), deal=(1, 0)).after("1")
-    with pytest.raises(IllegalMove, match='played "1". Allowed: 0, 2'):
+    with pytest.raises(IllegalMove, match=r'played "1"\. Allowed: 0, 2'):
         play.after("1")
     assert (play.infoset, play.after("2").payoffs) == ("0|1", [1, 0])
