@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
@@ -116,6 +117,8 @@ def cluster(
 def connected(address: str) -> Iterator["Client"]:
     from distributed import Client
 
+    # A slice of a large solve carries its tables, once. There is nothing for the user to mend.
+    warnings.filterwarnings("ignore", "Sending large graph", module="distributed.client")
     # Whatever Dask would log of a lost connection is said once, in our own words.
     loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
     levels = [logger.level for logger in loggers]

@@ -59,6 +59,7 @@ def first_tables(model: Model, method: Method, seed: tuple[int, ...] = ()) -> Ta
     if not method.damping:
         return Tables(regrets, uniform, np.zeros(model.cells))
     # Raw bits are the one stream that NumPy keeps the same in every release.
-    weights = np.random.PCG64(seed).random_raw(model.cells) * 2.0**-64
+    weights = np.random.PCG64(seed).random_raw(model.cells).astype(np.float64)
+    weights *= 2.0**-64
     weights *= weights
     return Tables(regrets, in_proportion(model.tree, weights), uniform)
