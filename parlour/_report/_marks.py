@@ -43,13 +43,15 @@ def lines(axes: Axes, plot: Plot, rows: Sequence[Row], styles: Mapping[str, int]
             axis.set_minor_locator(NullLocator())
     else:
         _number_the_axes(axes, rows)
-    for name, points in grouped(rows, "series").items():
+    series = grouped(rows, "series")
+    shade = min(0.25, 0.6 / len(series))  # Bands add up where they overlap.
+    for name, points in reversed(series.items()):
         shown, style = thinned(points), line_style(styles[name])
         x, y, low, high = (numbers(shown, column) for column in ("x", "y", "low", "high"))
         every = math.ceil(len(x) / _MOST_MARKERS)
         axes.plot(x, y, markevery=every, linewidth=1.5, **style)
         if "low" in shown[0] and len(x) > 1:
-            axes.fill_between(x, low, high, color=style["color"], alpha=0.2, linewidth=0)
+            axes.fill_between(x, low, high, color=style["color"], alpha=shade, linewidth=0)
         elif "low" in shown[0]:
             axes.vlines(x, low, high, color=style["color"])
 
