@@ -18,6 +18,7 @@ from ._hosting import Sitting as Sitting
 from ._phrasebook import Phrasebook as Phrasebook
 from ._questions import Answers as Answers
 from ._questions import Question as Question
+from ._round import Round as Round
 from ._seats import Seats as Seats
 from ._solving import BetOnTotal as BetOnTotal
 from ._solving import Layout as Layout
