@@ -2,6 +2,8 @@ from ._cards import Cards as Cards
 from ._cards import highest as highest
 from ._cards import lowest as lowest
 from ._cards import only as only
+from ._counting import play_by_counting as play_by_counting
+from ._counting import signal_by_counting as signal_by_counting
 from ._moves import END_TURN as END_TURN
 from ._moves import PASS as PASS
 from ._moves import PILES as PILES

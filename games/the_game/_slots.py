@@ -7,17 +7,20 @@ them. So they are for this package alone.
 from collections.abc import Callable
 from typing import Any
 
-from numba import int64, types
+from numba import typeof, types
 from numba.core import cgutils
 
+import parlour.games.the_game._cards_compiled  # noqa: F401
 from parlour.games._compile import native
-from parlour.games.the_game._cards import Cards
-from parlour.games.the_game._cards_compiled import CARDS
+from parlour.games.the_game._cards import NO_CARDS, Cards
 
-SLOTS = 128
+SLOTS = 512
 
 
-def _maker(kind: Any) -> Callable[[], list[Any]]:
+def slots_like(example: Any) -> Callable[[], list[Any]]:
+    """A function that makes slots for values of the example's type, which holds no bool."""
+    kind = typeof(example)
+
     def slots() -> list[Any]:
         return [None] * SLOTS
 
@@ -29,5 +32,5 @@ def _maker(kind: Any) -> Callable[[], list[Any]]:
     return slots
 
 
-int_slots: Callable[[], list[int]] = _maker(int64)
-card_slots: Callable[[], list[Cards]] = _maker(CARDS)
+int_slots: Callable[[], list[int]] = slots_like(0)
+card_slots: Callable[[], list[Cards]] = slots_like(NO_CARDS)

@@ -1,5 +1,6 @@
 """The built-in rulesets. The first five are those of Robert Weinmeister's study."""
 
+from parlour.games.the_game._counting import signal_by_counting
 from parlour.games.the_game._rules import (
     best_opening,
     claim_trick_piles,
@@ -15,6 +16,7 @@ from parlour.games.the_game._rules import (
     stop_if_allowed,
 )
 from parlour.games.the_game._ruleset import Ruleset
+from parlour.games.the_game._tuned import counting_in_silence, counting_with_signals
 
 STRATEGIES = {
     "simple": Ruleset(
@@ -47,5 +49,16 @@ STRATEGIES = {
         start=best_opening,
         moves=[play_trick, play_plan_by_signals, stop_if_allowed],
         signals=[claim_trick_piles, signal_good_moves, signal_bad_move, signal_stuck],
+    ),
+    "counter": Ruleset(
+        about="Counts cards, and plans each turn to leave the most room for those still to come.",
+        start=best_opening,
+        moves=[counting_in_silence],
+    ),
+    "counter_signals": Ruleset(
+        about="As counter, and tells the team where it has a trick, a good move or only bad ones.",
+        start=best_opening,
+        moves=[counting_with_signals],
+        signals=[signal_by_counting],
     ),
 }
