@@ -33,10 +33,12 @@ bench: $(VENV)/.bench
 $(BIN)/uv:
 	@echo "Making an environment in $(VENV)"
 	@$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet -c constraints.txt uv
+	@echo "Installing uv into it"
+	@$(BIN)/python -m pip install --quiet -c constraints.txt uv
 
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) -e .
+	@echo "Installing Parlour and its pinned dependencies"
+	@(while sleep 5; do echo "  still installing"; done) & trap "kill $$!" EXIT; $(INSTALL) --quiet -e .
 	@touch $@
 
 $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/uv

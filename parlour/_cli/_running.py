@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import shlex
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,7 +51,7 @@ def run(
     if (report := setting.workspace.root / REPORT).is_file():
         say(f"Report: {report}")
     say(f"Warehouse: {setting.workspace.snapshot}")
-    say(f'Try: parlour sql "{_query_to_try(wanted)}"{place}')
+    say(f'Try: {_program()} sql "{_query_to_try(wanted)}"{place}')
 
 
 def simulate(
@@ -104,6 +106,16 @@ def interruptible() -> Iterator[None]:
     except KeyboardInterrupt:
         tell("Interrupted. What was finished is stored, and the same command goes on from there.")
         raise typer.Exit(130) from None
+
+
+def _program() -> str:
+    """After `make demo` the command is not on the path, and has to be named in full."""
+    called = Path(sys.argv[0])
+    if called.name != "parlour" or shutil.which("parlour"):
+        return "parlour"
+    return shlex.quote(
+        str(called.relative_to(Path.cwd()) if Path.cwd() in called.parents else called)
+    )
 
 
 def _query_to_try(sweep: Sweep) -> str:
