@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: demo test lint types test-slow bench .typing
 
@@ -9,10 +10,10 @@ demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
 
 test: lint types
-	$(BIN)/pytest
+	$(PYTEST)
 
 test-slow: $(VENV)/.dev
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
 
 lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .

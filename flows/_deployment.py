@@ -20,7 +20,7 @@ from prefect.client.schemas.objects import State
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runtime import flow_run
 from prefect.schedules import Cron
-from prefect.states import Cancelled, Completed, Failed
+from prefect.states import Cancelled, Completed, Failed, Scheduled
 from prefect.types.entrypoint import EntrypointType
 
 from parlour.flows._recording import recorded
@@ -34,6 +34,7 @@ from parlour.warehouse._workspace import Workspace
 ORDERS = "PARLOUR_SCHEDULE"
 """The variable that tells the flow what to run. Parameters would let the server choose the file."""
 GRACE = 8.0
+_TIME_TO_REGISTER = 15
 
 
 @flow(name="scheduled sweep", flow_run_name=lambda: _run_name(), persist_result=False)
@@ -44,8 +45,8 @@ def scheduled_sweep() -> State[Any]:
     with FileLock(_schedules.file_of(workspace, orders["key"], "running")):
         if started.exists() and started.stat().st_mtime > flow_run.scheduled_start_time.timestamp():
             return Cancelled(message="Missed, and made up for by a run that has started since.")
-        # Prefect starts a run a few seconds early, if it is told of it in time.
-        time.sleep(max(0.0, flow_run.scheduled_start_time.timestamp() - time.time()))
+        # Prefect starts a run a few seconds early, and file times lag the clock a little.
+        time.sleep(max(0.0, flow_run.scheduled_start_time.timestamp() + 0.1 - time.time()))
         started.touch()
         try:
             options = _options(orders, workspace)
@@ -99,10 +100,14 @@ def serve_deployment() -> None:
         schedules=[Cron(orders["cron"], timezone=orders["timezone"])],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
-    if orders["catch_up"]:
-        deployment_id: Any = deployment.apply()
+    deployment_id: Any = deployment.apply()
+    # A time that passed while nothing served it, or is about to, is not one that Prefect knows of.
+    unserved: Any = datetime.fromisoformat(orders["unserved"])
+    if unserved.timestamp() < time.time() + _TIME_TO_REGISTER:
         with get_client(sync_client=True) as client:
-            client.create_flow_run_from_deployment(deployment_id)
+            client.create_flow_run_from_deployment(
+                deployment_id, state=Scheduled(scheduled_time=unserved)
+            )
     serve(deployment, limit=1, print_starting_message=False, query_seconds=5, prefetch_seconds=5)
 
 

@@ -53,24 +53,25 @@ class Schedule:
         with serving:
             has_begun = False
             while True:
+                unserved = self._first_unserved()
                 with prefect_server(workspace, scheduling=True) as server:
                     is_up = server.wait_until_up()
                     if not is_up and not has_begun:
                         raise WorkFailed(f"the Prefect server at {server.api_url} does not answer.")
                     if is_up:
                         has_begun = True
-                        self._serve_on(server)
+                        self._serve_on(server, unserved)
                 watcher.note(f"Prefect at {server.api_url} was lost. Trying again.")
                 time.sleep(_RETRY_AFTER)
 
-    def _serve_on(self, server: Server) -> None:
+    def _serve_on(self, server: Server, unserved: datetime) -> None:
         from parlour.flows import _deployment
 
         environment = {
             "PREFECT_LOGGING_LEVEL": "CRITICAL",
             **os.environ,
             **server.environment,
-            _deployment.ORDERS: json.dumps(self._orders()),
+            _deployment.ORDERS: json.dumps(self._orders(unserved)),
         }
         runner = start_child(_deployment.__name__, env=environment, cwd=server.home)
         try:
@@ -86,7 +87,7 @@ class Schedule:
         finally:
             end_child(runner, _deployment.GRACE)
 
-    def _orders(self) -> dict[str, object]:
+    def _orders(self, unserved: datetime) -> dict[str, object]:
         setting = self.setting
         given = {"--workers": setting.workers, "--scheduler": setting.scheduler}
         return {
@@ -98,15 +99,15 @@ class Schedule:
             "timezone": self.timetable.timezone,
             "stop_after": self.stop_after,
             "options": [f"{flag}={value}" for flag, value in given.items() if value],
-            "catch_up": self._has_missed_a_run(),
+            "unserved": unserved.isoformat(),
         }
 
-    def _has_missed_a_run(self) -> bool:
-        """Whether a time came while nothing was serving this timetable."""
+    def _first_unserved(self) -> datetime:
+        """The time that was next when this timetable was last served, or else the next from now."""
         notice = _schedules.posted(self.setting.workspace, self.key)
-        if not notice or Timetable(notice.cron, notice.timezone) != self.timetable:
-            return False
-        return datetime.fromisoformat(notice.next_run) < datetime.now(UTC)
+        if notice and Timetable(notice.cron, notice.timezone) == self.timetable:
+            return datetime.fromisoformat(notice.next_run)
+        return self._post_notice()
 
     def _post_notice(self) -> datetime:
         [due], timetable = self.next_times(1), self.timetable

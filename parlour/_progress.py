@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from parlour._terminal import plain, spoken_time, tell
+from parlour._terminal import counted, plain, spoken_time, tell
 from parlour.flows._watching import Progress, Watcher
 
 
@@ -64,7 +64,9 @@ class Display(Watcher):
             self._live = None
         if self._last and self._last.games:
             seconds = self._last.games / self._last.games_per_second
-            self.note(f"Played {self._last.games:,} games in {spoken_time(max(1, seconds))}.")
+            self.note(
+                f"Played {counted(self._last.games, 'game')} in {spoken_time(max(1, seconds))}."
+            )
 
 
 def _in_words(progress: Progress) -> str:

@@ -60,6 +60,10 @@ def show(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = None) -> N
         console.print()
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def spoken_time(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)

@@ -10,7 +10,7 @@ import typer
 
 from parlour._cli import _options as options
 from parlour._places import workspace_at
-from parlour._terminal import say, show, tell
+from parlour._terminal import counted, say, show, tell
 from parlour.games._errors import BadInput, quoted
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def prune(
         return
 
     rows = [(*list(row.values())[:4], kept.get(row["config_id"])) for row in chosen]
-    what = f"{len(chosen):,} configuration{'' if len(chosen) == 1 else 's'}"
+    what = counted(len(chosen), "configuration")
     what = f"the per-game rows of {what}" if games_only else f"{what} and all their results"
     show(sheet_of("To remove", ["id", "game", "label", "games", "per-game rows"], rows))
     if not yes:

@@ -16,7 +16,7 @@ from parlour._cli import _options as options
 from parlour._places import setting_for, sweep_at
 from parlour._report import NAME as REPORT
 from parlour._report import refreshing_report
-from parlour._terminal import say, show, tell
+from parlour._terminal import counted, say, show, tell
 from parlour.games._errors import WorkFailed
 
 if TYPE_CHECKING:
@@ -134,7 +134,7 @@ def _show_plan(sweep: Sweep, workspace: Workspace) -> None:
     from parlour.flows._sheets import sheet_of
 
     planned = plan(sweep.requests, workspace)
-    totals = [f"{len(planned):,} configuration{'' if len(planned) == 1 else 's'}"]
+    totals = [counted(len(planned), "configuration")]
     for kind, unit in (("simulate", "games"), ("solve", "iterations")):
         own = [each for each in planned if each.request.configuration.kind == kind]
         if not own:

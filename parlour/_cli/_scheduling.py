@@ -6,7 +6,7 @@ import typer
 
 from parlour._cli import _options as options
 from parlour._places import setting_for, sweep_at, sweep_file
-from parlour._terminal import say, tell
+from parlour._terminal import counted, say, tell
 
 
 def schedule(
@@ -33,7 +33,7 @@ def schedule(
     own_limit = checked.stop_after if stop_after else None
     served = Schedule(sweep_file(sweep).absolute(), checked.name, timetable, own_limit, setting)
     times = served.next_times(3)
-    say(f"{checked.name}: {len(checked.requests):,} configurations. The next three runs:")
+    say(f"{checked.name}: {counted(len(checked.requests), 'configuration')}. The next three runs:")
     for time in times:
         say(f"  {time:%a %Y-%m-%d %H:%M %Z} ({timetable.timezone})")
     if not checked.is_endless:

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -105,6 +106,7 @@ def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefe
     notice.write_text(
         json.dumps({**json.loads(notice.read_text()), "next_run": "2024-02-29T02:00Z"})
     )
+    os.utime(notice.with_suffix(".started"), (0, 0))
     write_sweep(ENDLESS, sweep)
     schedule = processes.parlour(*command)
     schedule.says("games/s")
