@@ -13,7 +13,17 @@ from pathlib import Path
 from subprocess import PIPE
 
 from parlour.games._errors import WorkFailed
+from parlour.tasks._collector import collect_less_often
 from parlour.tasks._lifeline import end_child, end_with_parent, start_child
+
+# Dask's watching of itself is made for many short tasks, and would cost a twentieth of each core.
+_SETTINGS = {
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.admin.system-monitor.interval": "2s",
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.worker.memory.monitor-interval": "1s",
+    "distributed.worker.profile.enabled": False,
+}
 
 
 @contextmanager
@@ -40,7 +50,7 @@ def _serve(workers: int) -> None:
 
     to_parent = os.dup(1)
     os.dup2(2, 1)  # All else that is printed goes to the log.
-    dask.config.set({"distributed.worker.profile.enabled": False})
+    dask.config.set(_SETTINGS)
     cluster = LocalCluster(
         n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     )
@@ -48,6 +58,8 @@ def _serve(workers: int) -> None:
     threading.Event().wait()
 
 
+if __name__ in ("__main__", "__mp_main__"):  # The second is its name in the workers.
+    collect_less_often()
 if __name__ == "__main__":
     end_with_parent()
     _serve(int(sys.argv[1]))

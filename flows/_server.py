@@ -4,7 +4,6 @@ import itertools
 import os
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -13,9 +12,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from parlour.tasks._lifeline import end_child, end_with_parent, start_child
+from parlour.tasks._lifeline import end_child, start_child
 from parlour.warehouse._workspace import Workspace
 
+_PROCESS = "parlour.flows._server_process"
 _WAIT_FOR_OURS = 180
 _WAIT_FOR_THEIRS = 15
 
@@ -83,10 +83,10 @@ def prefect_server(workspace: Workspace, *, scheduling: bool = False) -> Iterato
             (home / "server.log").open("wb") as log,
         ):
             url = f"http://127.0.0.1:{port.getsockname()[1]}"
+            environment, handle = _server_environment(url, home, scheduling), port.fileno()
             process = start_child(
-                __name__, port.fileno(), pass_fds=[port.fileno()], stdout=log, stderr=log,
-                env=_server_environment(url, home, scheduling), cwd=home,
-            )  # fmt: skip
+                _PROCESS, handle, pass_fds=[handle], stdout=log, stderr=log, env=environment
+            )
         stack.callback(end_child, process, 0.5)
         yield Server(f"{url}/api", home, process)
 
@@ -101,6 +101,8 @@ def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str
         # Prefect allows every origin, which would let any web page drive the server.
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": url,
         "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": str(scheduling),
+        "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": str(scheduling),
+        # Whole seconds: a fraction is rounded down to 0, and the server then spins.
         "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
     }
 
@@ -121,16 +123,3 @@ def _free_home(workspace: Workspace) -> Iterator[Path]:
         finally:
             lock.release()
         return
-
-
-def _serve(port: int) -> None:
-    import uvicorn
-    from prefect.server.api.server import create_app
-
-    config = uvicorn.Config(create_app(final=True), log_level="warning")
-    uvicorn.Server(config).run([socket.socket(fileno=port)])
-
-
-if __name__ == "__main__":
-    end_with_parent()
-    _serve(int(sys.argv[1]))

@@ -6,11 +6,14 @@ import sys
 import time
 from contextlib import suppress
 
+from parlour.tasks._collector import collect_less_often
+
 _CLEANING_UP = 10.0
 
 
 def main() -> None:
     _stop_on_signals()
+    collect_less_often()
     try:
         from parlour._cli import run_command
 

@@ -17,6 +17,7 @@ import numpy as np
 
 from parlour.games._contract import Ints
 from parlour.games._errors import WorkFailed
+from parlour.tasks._collector import collect_less_often
 from parlour.tasks._lifeline import end_child, end_with_parent, start_child
 from parlour.tasks.simulation._chunk import Chunk, Played, failure, play_here
 
@@ -126,4 +127,5 @@ def _serve(connection: Connection, words: Ints) -> None:
 
 if __name__ == "__main__":
     end_with_parent()
+    collect_less_often()
     _serve(Connection(int(sys.argv[1])), _words(int(sys.argv[2])))
