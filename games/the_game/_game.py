@@ -52,8 +52,11 @@ LEFT JOIN (
 ) USING (config_id)
 """
 
-# A label without the two options that have columns of their own.
-_VARIANT = r"regexp_replace(label, ' (players|empty_hand)=\S+', '', 'g')"
+# A label without the two options that are shown apart, nor a seed that all rows share.
+_VARIANT = r"""regexp_replace(
+    if((SELECT count(DISTINCT seed) FROM shown) = 1, regexp_replace(label, ' seed=\d+', ''), label),
+    ' (players|empty_hand)=\S+', '', 'g'
+)"""
 
 _RESULTS = f"""
 SELECT {_VARIANT} AS strategy, players, games,

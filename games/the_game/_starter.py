@@ -1,6 +1,7 @@
 """A strategy for The Game. Edit it, and play it with `strategy=FILE:mine`."""
 
 from parlour.games.the_game import (
+    CLAIM,
     END_TURN,
     PASS,
     PILES,
@@ -9,6 +10,7 @@ from parlour.games.the_game import (
     best_opening,
     between,
     claim_trick_piles,
+    loudest,
     play,
     play_trick,
     playable,
@@ -18,12 +20,14 @@ from parlour.games.the_game import (
 
 # A move rule gives `play(card, pile)`, `END_TURN`, or `PASS` to leave it to the next rule.
 # Arguments after the view are parameters, which a sweep can vary: `strategy.patience=0,1,2`.
-def skip_fewest_cards(view: View, patience: int = 1) -> int:
+def skip_fewest_cards(view: View, patience: int = 1, courtesy: int = 8) -> int:
     """Plays the card that jumps over the fewest cards that are still to come."""
     best_move, fewest = PASS, 100
     for pile in PILES:
         for card in playable(view, pile):
             skipped = len(unseen(view) & between(view.tops[pile], card))
+            if loudest(view, pile) == CLAIM:  # Someone else holds a trick for this pile.
+                skipped += courtesy
             if skipped < fewest:
                 best_move, fewest = play(card, pile), skipped
     if view.played_this_turn >= view.minimum and fewest > patience:

@@ -6,6 +6,9 @@ from parlour.games._strategy import ByPlayers, Rule
 from parlour.games.the_game._counting import play_by_counting
 from parlour.games.the_game._ruleset import View
 
+_Team = Mapping[str, float | tuple[float, ...]]
+"""A tuple holds the values for two, three, four and five players."""
+
 _ALONE = {
     "dead": 100.0,
     "one_pile": 8.1,
@@ -32,9 +35,12 @@ _ALONE = {
     "depth": 4,
 }
 
-# A tuple holds the values for two, three, four and five players.
-_SILENT_TEAM: dict[str, float | tuple[float, ...]] = {}
-_SIGNALLING_TEAM: dict[str, float | tuple[float, ...]] = {
+_SILENT_TEAM: _Team = {
+    "own_skips": (0.0, 0.87, 0.0, 0.0),
+    "each_card": (5.0, 7.4, 5.0, 5.0),
+    "early_card": (12.0, 8.5, 12.0, 12.0),
+}
+_SIGNALLING_TEAM: _Team = {
     "dead": 99.0,
     "one_pile": 5.7,
     "two_piles": 2.3,
@@ -51,21 +57,21 @@ _SIGNALLING_TEAM: dict[str, float | tuple[float, ...]] = {
     "own_pair": 5.6,
     "pair_span": 1.5,
     "partner": 0.58,
-    "each_card": 8.6,
+    "each_card": (8.4, 8.6, 8.6, 8.6),
     "early_card": 2.6,
     "endgame_card": 7.6,
     "going_out": 32.0,
     "last_draw": 6.8,
     "claim_price": 39.0,
-    "good_move_price": 12.0,
+    "good_move_price": (18.0, 12.0, 12.0, 12.0),
     "bad_move_discount": 0.36,
-    "bad_move_credit": 1.3,
+    "bad_move_credit": (3.1, 1.3, 1.3, 1.3),
     "stuck_credit": 5.2,
     "fade": 0.57,
 }
 
 
-def _counting(team: Mapping[str, float | tuple[float, ...]]) -> Rule[View, int]:
+def _counting(team: _Team) -> Rule[View, int]:
     defaults = {}
     for name, parameter in play_by_counting.parameters.items():
         given = team.get(name, parameter.default)

@@ -6,9 +6,11 @@ import pandas as pd
 from parlour.games.the_game._game import GAME, TheGameRules
 
 
-def printed(rows):
+def printed(rows, seeds=0):
     shown = pd.DataFrame(rows, columns=["label", "players", "empty_hand", "excellent_pct"])
-    shown = shown.assign(games=100, mean_cards_left=1, perfect_pct=2, position=shown.index)
+    shown = shown.assign(
+        games=100, seed=seeds, mean_cards_left=1, perfect_pct=2, position=shown.index
+    )
     with duckdb.connect() as connection:
         connection.register("shown", shown)
         return [connection.sql(each.sql).fetchall() for each in GAME.simulation.printouts]
@@ -29,6 +31,12 @@ def test_variants_are_told_apart():
     assert sits_out == [("simple(reach=4) min_play=3", 3, 100, 1, 10, 2)]
     assert ends_game == [("best", 4, 100, 1, 20, 2)]
     assert headline == []
+
+
+def test_a_seed_is_shown_only_if_it_differs():
+    rows = [("best seed=7", 4, "sits_out", 10), ("simple seed=8", 4, "sits_out", 10)]
+    assert [row[0] for row in printed(rows, [7, 8])[0]] == ["best seed=7", "simple seed=8"]
+    assert [row[0] for row in printed(rows[:1], 7)[0]] == ["best"]
 
 
 def test_headline_needs_all_four_team_sizes():
