@@ -21,7 +21,6 @@ Pair = tuple[Request, Request]
 
 def play_pairs(contest: Contest, a: Written, b: Written, setting: Setting) -> list[Pair]:
     pairs = contest.pairs(a, b)
-    contest.seat_alone(a, b)
     outcome = run_here(Sweep(f"compare {contest.game}", kept_in_full(pairs)), setting)
     if outcome.error:
         raise WorkFailed(outcome.error)

@@ -92,3 +92,6 @@ def coordinating(
         watcher.show(None)
     if dispatcher.trouble:
         raise dispatcher.trouble
+    short = sum(bool(job.left) for job in dispatcher.tickets if job not in dispatcher.failures)
+    if stop_after and short:
+        watcher.note(f"Time ran out with {short:,} short of their budgets. Run again to go on.")

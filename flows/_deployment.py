@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -24,8 +23,9 @@ from prefect.states import Cancelled, Completed, Failed, Scheduled
 from prefect.types.entrypoint import EntrypointType
 
 from parlour.flows._recording import recorded
+from parlour.flows._solve_planning import refuse_too_large
 from parlour.flows._timetable import Timetable
-from parlour.games._errors import BadInput
+from parlour.games._errors import BadInput, WorkFailed
 from parlour.tasks._lifeline import end_with_parent
 from parlour.tasks.sweeps._reading import read_sweep
 from parlour.warehouse import _schedules
@@ -40,6 +40,7 @@ _TIME_TO_REGISTER = 15
 @flow(name="scheduled sweep", flow_run_name=lambda: _run_name(), persist_result=False)
 def scheduled_sweep() -> State[Any]:
     orders = json.loads(os.environ[ORDERS])
+    os.chdir(orders["folder"])  # So that relative paths mean at night what they meant by day.
     workspace = Workspace(Path(orders["workspace"]), _tell)
     started = _schedules.file_of(workspace, orders["key"], "started")
     with FileLock(_schedules.file_of(workspace, orders["key"], "running")):
@@ -50,29 +51,33 @@ def scheduled_sweep() -> State[Any]:
         started.touch()
         try:
             options = _options(orders, workspace)
-        except BadInput as error:
+        except (BadInput, WorkFailed) as error:
             _tell(f"Error: {error} The schedule goes on.")
+            _parlour("report", "--workspace", orders["workspace"])
             return Failed(message=str(error))
-        status = _run([orders["file"], "--workspace", orders["workspace"], *options])
+        status = _parlour("run", orders["file"], "--workspace", orders["workspace"], *options)
     return Failed(message=f"Exit status {status}: see `parlour status`.") if status else Completed()
 
 
 def _options(orders: dict[str, Any], workspace: Workspace) -> list[str]:
     try:
         sweep = read_sweep(Path(orders["file"]))
-    except BadInput:
+        refuse_too_large(sweep.requests, orders["workers"], orders["scheduler"])
+    except (BadInput, WorkFailed):
         with recorded(workspace, orders["name"]):  # So that `parlour status` has it in the morning.
             raise
     seconds = orders["stop_after"] or sweep.stop_after
     if sweep.is_endless and not seconds:
         seconds = Timetable(orders["cron"], orders["timezone"]).time_to_play(datetime.now(UTC))
-    return [*orders["options"], *(["--stop-after", f"{seconds:.3f}s"] if seconds else [])]
+    given = {key: orders[key] for key in ("workers", "scheduler")}
+    given["stop-after"] = seconds and f"{seconds:.3f}s"
+    return [f"--{flag}={value}" for flag, value in given.items() if value]
 
 
-def _run(arguments: Sequence[str]) -> int:
+def _parlour(*arguments: str) -> int:
     """A process of its own reads the sweep and its plug-ins afresh, and its crash ends no more."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PREFECT__")}
-    command = [sys.executable, "-P", "-m", "parlour", "run", *arguments]
+    command = [sys.executable, "-P", "-m", "parlour", *arguments]
     with subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL) as process:
         try:
             return process.wait()

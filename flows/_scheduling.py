@@ -89,16 +89,17 @@ class Schedule:
 
     def _orders(self, unserved: datetime) -> dict[str, object]:
         setting = self.setting
-        given = {"--workers": setting.workers, "--scheduler": setting.scheduler}
         return {
             "key": self.key,
             "name": self.name,
+            "folder": str(Path.cwd()),
             "file": str(self.file),
             "workspace": str(setting.workspace.root),
             "cron": self.timetable.cron,
             "timezone": self.timetable.timezone,
             "stop_after": self.stop_after,
-            "options": [f"{flag}={value}" for flag, value in given.items() if value],
+            "workers": setting.workers,
+            "scheduler": setting.scheduler,
             "unserved": unserved.isoformat(),
         }
 

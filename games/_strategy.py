@@ -112,7 +112,10 @@ class Strategy:
     ) -> None:
         self.about = about
         self.rules: Mapping[Question[Any, Any], Sequence[Rule[Any, Any]]] = {
-            question: [each if isinstance(each, Rule) else Rule(each) for each in listed]
+            question: [
+                each if isinstance(each, Rule) else Rule(getattr(each, "py_func", each))
+                for each in listed
+            ]
             for question, listed in rules.items()
         }
         self.parameters: dict[str, Parameter] = {}

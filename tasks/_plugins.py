@@ -10,6 +10,7 @@ import threading
 import tokenize
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.machinery import ModuleSpec
@@ -70,12 +71,31 @@ class Plugin:
         """A name of its own for each version, so that old and new can play in one process."""
         return f"parlour_plugin_{self.plugin_id}"
 
+    def constants(self) -> str:
+        """Stands for the loaded files' plain values, which Numba builds into compiled code.
+
+        They may have come from a data file or the environment, and not from the source.
+        """
+        modules = sorted(name for name in list(sys.modules) if name.startswith(self.package))
+        values = (item for name in modules for item in vars(sys.modules[name]).values())
+        return digest(*map(_frozen, values))
+
     def line_of(self, error: BaseException) -> str | None:
         """The plug-in's innermost line in a traceback, as `file.py, line 7`."""
         for frame in reversed(traceback.extract_tb(error.__traceback__)):
             if frame.filename.startswith(self.package):
                 return f"{frame.filename.partition('/')[2]}, line {frame.lineno}"
         return None
+
+
+def _frozen(value: object) -> object:
+    import numpy as np
+
+    if isinstance(value, tuple):
+        return [_frozen(item) for item in value]
+    if isinstance(value, np.ndarray | np.generic):
+        return (value.dtype, value.shape, digest(value.tobytes()))
+    return value if isinstance(value, int | float | complex | str | bytes) else None
 
 
 def _gather(folder: Path, path: str, sources: dict[str, str]) -> None:
@@ -140,14 +160,20 @@ class _Importer:
         return module
 
     def _run(self, module: ModuleType, file: str) -> None:
+        from numba.extending import is_jitted
+
         from parlour.games._compile import compiled
 
         source = self.plugin.sources.get(file, "")
         module.__file__ = filename = f"{self.plugin.package}/{file}"
         linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
         vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
-        for item in vars(module).values():
+        with redirect_stdout(sys.stderr):  # What a plug-in prints is no result.
+            exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
+        for name, item in list(vars(module).items()):
+            # What the author gave to Numba is taken back, so that its indices are checked.
+            if is_jitted(item) and item.py_func.__module__ == module.__name__:
+                item = vars(module)[name] = item.py_func
             if isinstance(item, FunctionType) and item.__module__ == module.__name__:
                 compiled(item)
 

@@ -56,7 +56,6 @@ class Search:
         self.seed = _spelling.whole_number("seed", keys.get("seed", 0), 0, _spelling.LARGEST - 1)
         self.strategy = strategy
         self.contest = Contest(game, keys)
-        self.contest.seat_alone(strategy)
         parameters = self.contest.parameters_of(strategy)
         self.fixed: Values = {}
         self.ranges: dict[str, tuple[float, float]] = {}

@@ -11,7 +11,7 @@ class Source:
 
     name: str
     kind: str
-    """The folder under `results/`."""
+    """The folder under `data/`."""
     columns: Mapping[str, str]
     """Each with its SQL type."""
     form: Literal["records", "games", "bundle"] = "records"

@@ -18,18 +18,18 @@ def code_stamp(catalog: Catalog) -> str:
 
 
 def files_stamp(workspace: Workspace) -> str:
-    """Result files never change, and a run's file changes size as it ends. So these suffice."""
-    sizes = []
+    seen = []
     for top in (workspace.results, workspace.runs):
         for folder, _, names in os.walk(top):
             for name in (name for name in names if not name.endswith(".lock")):
                 with suppress(FileNotFoundError):
-                    sizes.append((name, Path(folder).name, Path(folder, name).stat().st_size))
-    return _hashed(sorted(sizes))
+                    status = Path(folder, name).stat()
+                    seen.append((name, Path(folder).name, status.st_size, status.st_mtime_ns))
+    return _hashed(sorted(seen))
 
 
 def outdated_plugins(connection: Connection) -> list[str]:
-    """The versions whose files now read otherwise.
+    """The versions of which no copy still reads as it did.
 
     Where the files are gone, as on another machine, the version that ran last counts as current.
     """
@@ -41,14 +41,15 @@ def outdated_plugins(connection: Connection) -> list[str]:
     for plugin_id, folder, file, source in rows:
         copies[plugin_id, folder][Path(folder, file)] = source
     last_at = {next(iter(files)): plugin_id for (plugin_id, _), files in copies.items()}
-    current = {}
+    matches: dict[str, list[bool]] = defaultdict(list)
     for (plugin_id, _), files in copies.items():
-        named = next(iter(files))
-        if _text_of(named) is None:
-            current[plugin_id] = last_at[named] == plugin_id
-        else:
-            current[plugin_id] = all(_text_of(file) == text for file, text in files.items())
-    return sorted(plugin_id for plugin_id in current if not current[plugin_id])
+        if _text_of(next(iter(files))) is not None:
+            matches[plugin_id].append(all(_text_of(file) == text for file, text in files.items()))
+    return sorted(
+        plugin_id
+        for plugin_id in {plugin_id for plugin_id, _ in copies}
+        if not any(matches[plugin_id] or [plugin_id in last_at.values()])
+    )
 
 
 def _text_of(file: Path) -> str | None:

@@ -1,8 +1,10 @@
 """Result files: writing one, and reading one that may be damaged."""
 
+import os
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,6 +44,7 @@ def write(table: pa.Table, path: Path) -> None:
         use_dictionary=not counters or [n for n in table.column_names if n not in counters],
         column_encoding=dict.fromkeys(counters, "DELTA_BINARY_PACKED") or None,
     )
+    _seal(path)
 
 
 def read(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
@@ -50,7 +53,20 @@ def read(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 def footer(path: Path) -> pq.FileMetaData:
+    """Reads the whole file, for its checksums, only if it has been touched since it was sealed."""
+    if path.stat().st_mtime_ns % 10**9:
+        with pq.ParquetFile(path, page_checksum_verification=True) as file:
+            for _ in file.iter_batches():
+                pass
+        _seal(path)
     return pq.read_metadata(path)
+
+
+def _seal(path: Path) -> None:
+    """Sets its time to a whole second, which any later write will spoil."""
+    with suppress(OSError):
+        second = int(path.stat().st_mtime)
+        os.utime(path, (second, second))
 
 
 def intact(

@@ -49,6 +49,8 @@ def query(
                 f"the warehouse is read-only, and this is a {statements[0].type.name} statement. "
                 "To save a query's rows, use --output."
             )
+        if not workspace.exists:
+            workspace.warn(f"There is no workspace at {workspace.root}, so every view is empty.")
         return reading(workspace, catalog, lambda connection: fetch(connection, sql))
     except duckdb.Error as error:
         raise Refused(str(error)) from None

@@ -90,10 +90,10 @@ def read_all(workspace: Workspace) -> list[dict[str, Any]]:
 
 def _read(workspace: Workspace) -> dict[Path, dict[str, Any]]:
     runs = {}
-    for file in sorted(workspace.runs.glob("*.json")):
+    for file in sorted(workspace.runs.glob("*.json")) if workspace.exists else ():
         try:
-            runs[file] = json.loads(file.read_bytes())
-        except ValueError:
+            runs[file] = asdict(Run(**json.loads(file.read_bytes())))
+        except (ValueError, TypeError):
             workspace.set_aside(file, "is damaged, which costs no results")
     return runs
 

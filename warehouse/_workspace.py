@@ -24,7 +24,7 @@ class Workspace:
     def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
         self.root = root.expanduser().absolute()
         self.warn = warn
-        self.results = self.root / "results"
+        self.results = self.root / "data"
         self.runs = self.root / "runs"
         self.snapshot = self.root / "warehouse.duckdb"
         self._format = self.root / "format.json"
@@ -42,6 +42,12 @@ class Workspace:
 
     def create(self) -> None:
         """Makes the workspace if need be, and proves that it can be written to."""
+        theirs = [folder for folder in (self.results, self.runs) if folder.exists()]
+        if theirs and not self.exists:
+            raise Refused(
+                f"{self.root} has a folder {theirs[0].name}/ but no format.json, so it is not a "
+                "Parlour workspace. Choose another with --workspace or PARLOUR_WORKSPACE."
+            )
         try:
             self.root.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.root).close()
@@ -86,7 +92,7 @@ class Workspace:
 
     def clear_abandoned(self) -> None:
         """Removes what killed writers left half written."""
-        for path in self._partial.glob("*"):
+        for path in self._partial.glob("*.partial"):
             with suppress(FileNotFoundError):
                 if time.time() - path.stat().st_mtime > _ABANDONED_AFTER:
                     remove(path)
@@ -111,7 +117,9 @@ class Workspace:
             )
         except OSError as error:
             raise Refused(f"cannot read the workspace {self.root}: {error.strerror}.") from None
-        except (json.JSONDecodeError, UnicodeError, LookupError, TypeError):
+        except Refused:
+            raise
+        except (ValueError, LookupError, TypeError):
             raise Refused(f'{self._format} is damaged. It should read {{"format": 1}}.') from None
         if version > FORMAT:
             raise Refused(

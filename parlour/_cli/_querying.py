@@ -5,7 +5,7 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -71,8 +71,15 @@ def write_rows(query: str, form: Format, output: Path | None, workspace: Path | 
             workspace_at(workspace), catalog(), query, partial(export, form=form, file=scratch)
         )
         if output:
-            with scratch.open("rb") as source, output.open("wb") as destination:
+            with scratch.open("rb") as source, _opened(output) as destination:
                 shutil.copyfileobj(source, destination)
             return
         with scratch.open(encoding="utf-8", newline="") as lines:
             sys.stdout.writelines(map(plain, lines) if sys.stdout.isatty() else lines)
+
+
+def _opened(output: Path) -> BinaryIO:
+    try:
+        return output.open("wb")
+    except OSError as error:
+        raise BadInput(f"cannot write to {output}: {error.strerror}.") from None

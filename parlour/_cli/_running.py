@@ -105,6 +105,7 @@ def interruptible() -> Iterator[None]:
         yield
     except KeyboardInterrupt:
         tell("Interrupted. What was finished is stored, and the same command goes on from there.")
+        tell("To see it: parlour summary, or parlour report.")
         raise typer.Exit(130) from None
 
 
@@ -123,7 +124,7 @@ def _query_to_try(sweep: Sweep) -> str:
 
     first = sweep.requests[0].configuration
     if first.kind == "solve":
-        return "SELECT label, nash_conv, player_values FROM solve_summary"
+        return "SELECT game, label, nash_conv, player_values FROM solve_summary"
     figure = simulation_of(first.game).figures[0]
     order = f"2{' DESC' if figure.higher_is_better else ''}"
     return f"SELECT label, {figure.name} FROM {first.game}_summary ORDER BY {order} LIMIT 5"

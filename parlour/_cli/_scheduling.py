@@ -25,11 +25,13 @@ def schedule(
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
     from parlour.flows._scheduling import Schedule
+    from parlour.flows._solve_planning import refuse_too_large
     from parlour.flows._timetable import Timetable
 
     timetable = Timetable.checked(cron, timezone)
     setting = setting_for(workspace, workers, scheduler)
     checked = sweep_at(sweep, stop_after)
+    refuse_too_large(checked.requests, setting.workers, setting.scheduler)
     own_limit = checked.stop_after if stop_after else None
     served = Schedule(sweep_file(sweep).absolute(), checked.name, timetable, own_limit, setting)
     times = served.next_times(3)

@@ -16,6 +16,8 @@ from parlour.tasks.simulation._blocks import Blocks, are_halves
 
 Histograms = dict[str, Counter[int]]
 
+WORKING_OUT = -2
+"""What the cursor reads while the exact distribution is worked out."""
 _LARGEST_BATCH = 2**15
 _WIDEST_TALLY = 2**16
 
@@ -66,7 +68,7 @@ def play_here(chunk: Chunk, cursor: Ints) -> Played:
         index = int(cursor[0])
         what = f"raised {type(error).__name__}: {error}"
         what = str(error) if isinstance(error, IllegalMove) else what
-        if chunk.configuration.plugins:
+        if chunk.configuration.plugins and index != WORKING_OUT:
             try:  # Compiled code leaves no traceback, and the same game interpreted does.
                 seating.table(interpreted=True).play(index, 1, cursor)
             except (Exception, SystemExit) as again:
@@ -78,6 +80,8 @@ def play_here(chunk: Chunk, cursor: Ints) -> Played:
 def failure(configuration: Configuration, game_index: int, what: str) -> WorkFailed:
     seats = [seat for seat in configuration.seats if seat.plugin] or configuration.seats
     who = " or ".join(dict.fromkeys(seat.strategy for seat in seats))
+    if game_index == WORKING_OUT:
+        return WorkFailed(f"while its exact distribution was worked out, {who} {what.rstrip('.')}.")
     return WorkFailed(
         f"in game {game_index}, {who} {what.rstrip('.')}. "
         f"To watch it: parlour replay {configuration.config_id} {game_index}"
@@ -104,6 +108,7 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
         games += len(block)
         elapsed = time.perf_counter() - start
         batch = int(np.clip(games / elapsed * chunk.seconds / 4, 1, _LARGEST_BATCH))
+    cursor[0] = WORKING_OUT
     return Played(
         games=games,
         seconds=elapsed,

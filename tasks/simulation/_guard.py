@@ -19,7 +19,7 @@ from parlour.games._contract import Ints
 from parlour.games._errors import WorkFailed
 from parlour.tasks._collector import collect_less_often
 from parlour.tasks._lifeline import end_child, end_with_parent, start_child
-from parlour.tasks.simulation._chunk import Chunk, Played, failure, play_here
+from parlour.tasks.simulation._chunk import WORKING_OUT, Chunk, Played, failure, play_here
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")
@@ -29,6 +29,7 @@ Blame = Callable[[int, str], WorkFailed]
 _GAME, _COMPILING = 0, 1
 _NOT_BEGUN = -1
 _SETUP_SECONDS = 600
+_GAMES_WORTH = 30
 _idle: list["_Guard"] = []
 
 
@@ -83,14 +84,20 @@ class _Guard:
         while not self.connection.poll(0.1):
             moving = self.words[_GAME] != game or self.words[_COMPILING]
             game, stuck = int(self.words[_GAME]), 0.0 if moving else stuck + 0.1
-            if stuck > (_SETUP_SECONDS if game == _NOT_BEGUN else time_limit):
+            # Compiling, or asking about every position at once, is far more than one game's work.
+            longer = {_NOT_BEGUN: _SETUP_SECONDS, WORKING_OUT: _GAMES_WORTH * time_limit}
+            if stuck > longer.get(game, time_limit):
                 what = f"did not return within the time_limit of {time_limit:g} s"
-                raise blame(max(game, 0), what)
+                raise blame(self._game, what)
         try:
             return self.connection.recv()
         except (EOFError, ConnectionError):
             what = f"ended its process with status {self.process.wait()}"
-            raise blame(max(int(self.words[_GAME]), 0), what) from None
+            raise blame(self._game, what) from None
+
+    @property
+    def _game(self) -> int:
+        return 0 if self.words[_GAME] == _NOT_BEGUN else int(self.words[_GAME])
 
     def close(self) -> None:
         end_child(self.process)

@@ -72,7 +72,7 @@ class SimulationJob(Job):
     @property
     def finished(self) -> bool:
         wanted = self._uncounted or self._unkept or self._needs_exact
-        return not self._out and (self._winding_down or not wanted)
+        return not self._out and (self._is_over or not wanted)
 
     @property
     def progress(self) -> float:
@@ -82,7 +82,7 @@ class SimulationJob(Job):
         self._winding_down = True
 
     def next_work(self, pace: Pace) -> Work | None:
-        if self._winding_down or (self._out and self._rate is None):
+        if self._is_over or (self._out and self._rate is None):
             return None
         counted = not self._unkept
         size = self._chunk_size(pace)
@@ -128,6 +128,11 @@ class SimulationJob(Job):
         for row in result.histograms.to_pylist() if result.histograms else ():
             if row["metric"] == self.figure.metric:
                 self.histogram[row["value"]] += row["games"]
+
+    @property
+    def _is_over(self) -> bool:
+        """However short the time, a configuration with no games gets one chunk, for its row."""
+        return self._winding_down and self.amount > 0
 
     def _chunk_size(self, pace: Pace) -> int:
         if self._rate is None:

@@ -53,8 +53,9 @@ def _player(game: str, seat: Seat) -> Player:
     if seat.plugin is None:
         return Player(seat.name, simulation_of(game).strategies()[seat.strategy], seat.parameters)
     name = seat.strategy.rpartition(":")[2]
-    origin = f"{seat.plugin.plugin_id}:{name}"
-    return Player(seat.name, seat.plugin.strategy(name), seat.parameters, origin)
+    strategy = seat.plugin.strategy(name)
+    origin = f"{seat.plugin.plugin_id}:{name}:{seat.plugin.constants()}"
+    return Player(seat.name, strategy, seat.parameters, origin)
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 from parlour.games._contract import Figure
 from parlour.games._errors import BadInput, unknown
 from parlour.tasks.sweeps import _spelling
-from parlour.tasks.sweeps._lineups import Roster, as_table, count_of, product_of
+from parlour.tasks.sweeps._lineups import Roster, as_table, count_of, product_of, seats_in
 from parlour.tasks.sweeps._options import validated
 from parlour.tasks.sweeps._reading import game_name
 from parlour.tasks.sweeps._simulate_block import SimulateBlock
@@ -41,6 +41,11 @@ class Contest:
 
     def pairs(self, a: Written, b: Written) -> list[tuple[Request, Request]]:
         """A `strategy.` axis moves together for both, or for the one that has the parameter."""
+        sizes = {len(seats_in(a)), len(seats_in(b))}
+        if len(sizes) > 1 and (self.rivals or 1 not in sizes):
+            raise BadInput("A and B must be two strategies, or two tables of the same size.")
+        if len(sizes) > 1:
+            self.keys.setdefault("players", max(sizes))
         known = [self.parameters_of(a), self.parameters_of(b)]
         for key in self.parameters.keys() - {*known[0], *known[1]}:
             raise unknown("strategy parameter", key, {**known[0], **known[1]})
@@ -53,7 +58,7 @@ class Contest:
                 for side, own in zip((a, b), known, strict=True)
             )
             if len(first) != len(second):
-                raise BadInput("A and B must seat the same number of players, with no axes inside.")
+                raise BadInput("A and B can have no axes inside them. Write strategy.NAME=a,b.")
             for one, other in zip(first, second, strict=True):
                 pairs[one.configuration.config_id, other.configuration.config_id] = (one, other)
             refuse_too_many(2 * len(pairs))
@@ -83,25 +88,20 @@ class Contest:
         return expand([("", SimulateBlock(self.roster, block)) for block in blocks])
 
     def parameters_of(self, contender: Written) -> dict[str, Any]:
-        seats = str(contender).split("+") if _is_table(contender) else [contender]
+        seats = seats_in(contender)
         strategies = (self.roster.entrant(seat).strategy for seat in seats)
         return {key: each for strategy in strategies for key, each in strategy.parameters.items()}
 
-    def seat_alone(self, *contenders: Written) -> None:
-        """Judges seat 0 alone, since a strategy among its own kind wins every game."""
-        tables = set(map(_is_table, contenders))
-        figures = self.roster.simulation.figures
-        if self.rivals and tables != {True} and self.figure is figures[0]:
-            self.figure = figures[1]
-
     def _figure(self) -> Figure:
         figures = self.roster.simulation.figures
+        # Rivals are judged by seat 0 alone, since a strategy among its own kind wins every game.
+        usual = figures[1] if self.rivals else figures[0]
         if self.metric is None:
-            return figures[0]
+            return usual
         means = {figure.metric: figure for figure in figures if not figure.within}
         named = {figure.name: figure for figure in figures}
         if figure := {**means, **named}.get(_spelling.name(self.metric)):
-            return figure
+            return usual if figure is figures[0] else figure
         raise unknown("metric", self.metric, named)
 
     def _table_sizes(self) -> list[int]:
@@ -111,4 +111,4 @@ class Contest:
 
 
 def _is_table(contender: Written) -> bool:
-    return isinstance(contender, str) and "+" in contender
+    return len(seats_in(contender)) > 1

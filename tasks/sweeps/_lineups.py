@@ -105,7 +105,7 @@ class Roster:
             named = _spelling.axis(
                 "strategy", keys.get("strategy", self.simulation.default_strategy)
             )
-            tables = [(_split(each), len(_split(each)) > 1) for each in named]
+            tables = [(seats_in(each), len(seats_in(each)) > 1) for each in named]
         seated = [([self.entrant(each) for each in table], by_seat) for table, by_seat in tables]
 
         prefixed = {key: value for key, value in keys.items() if key.startswith("strategy.")}
@@ -158,7 +158,7 @@ def as_table(written: object) -> dict[str, Any]:
     """A strategy is a name, a table, or a name with values as labels show it: `simple(reach=4)`."""
     if isinstance(written, Mapping):
         return _spelling.by_name(written)
-    call = isinstance(written, str) and re.fullmatch(r"([^()]+)\((.*=.*)\)\s*", written)
+    call = isinstance(written, str) and re.fullmatch(r"(.+)\(([^()]*=[^()]*)\)\s*", written)
     if not call:
         return {"name": written}
     pairs = (pair.partition("=") for pair in call[2].split(","))
@@ -176,13 +176,14 @@ def _parameters(entrants: Sequence[Entrant]) -> dict[str, None]:
     return dict.fromkeys(key for entrant in entrants for key in entrant.strategy.parameters)
 
 
-def _split(written: Any) -> list[Any]:
-    return written.split("+") if isinstance(written, str) else [written]
+def seats_in(written: Any) -> list[Any]:
+    """A `+` parts two seats, unless it is in parentheses or in a folder's name such as `c++/`."""
+    return re.split(r"\+(?![+/]|[^(]*\))", written) if isinstance(written, str) else [written]
 
 
 def _tables(seats: Any) -> list[list[Any]]:
     """`seats` is one table or a list of them, and a table is a list or `a+b`."""
     items = list(seats) if _spelling.is_list(seats) else [seats]
-    is_axis = not items or any(_spelling.is_list(item) or len(_split(item)) > 1 for item in items)
+    is_axis = not items or any(_spelling.is_list(item) or len(seats_in(item)) > 1 for item in items)
     tables = _spelling.axis("seats", items) if is_axis else [items]
-    return [list(table) if _spelling.is_list(table) else _split(table) for table in tables]
+    return [list(table) if _spelling.is_list(table) else seats_in(table) for table in tables]

@@ -109,6 +109,8 @@ def _parse(file: Path) -> dict[str, Any]:
 
 
 def _hint(line: str) -> str:
+    if line.strip().startswith("strategy."):
+        return ' Parameters go inside: strategy = { name = "simple", reach = [2, 3] }.'
     if re.search("[“”‘’]", line):
         return ' Use straight quotes (") in place of curly ones.'
     if "\u00a0" in line:

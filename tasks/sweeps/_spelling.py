@@ -38,8 +38,11 @@ def name(value: object) -> str:
 
 
 def by_name(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A key that is None, as from Python, is left to its default."""
     named: dict[str, Any] = {}
     for key, value in table.items():
+        if value is None:
+            continue
         if name(key) in named:
             raise BadInput(f"the key {quoted(name(key))} is given twice.")
         named[name(key)] = value

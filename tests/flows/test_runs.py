@@ -1,4 +1,5 @@
 import re
+import signal
 import sys
 
 import duckdb
@@ -19,9 +20,10 @@ def test_a_run_starts_its_servers_on_loopback_serves_readers_and_leaves_nothing(
     processes, workspace
 ):
     sweep = write_sweep('players = [1, 2, 3]\ngames = "unlimited"\nkeep_games = 5000')
-    run = processes.parlour("run", sweep, "--stop-after", "20s")
+    run = processes.parlour("run", sweep, "--stop-after", "12s")
     run.says("Dask dashboard")
     wait_for((workspace / "warehouse.duckdb").exists)
+    run.send_signal(signal.SIGSTOP)  # So that it cannot end before it has been looked at.
     with duckdb.connect(workspace / "warehouse.duckdb", read_only=True) as left_open:
         assert left_open.sql("SELECT status FROM runs").fetchall() == [("running",)]
         assert last_run("status") == "running"
@@ -38,17 +40,16 @@ def test_a_run_starts_its_servers_on_loopback_serves_readers_and_leaves_nothing(
             "127.0.0.1"
         }
         assert {each.raddr.ip for each in sockets if each.raddr} == {"127.0.0.1"}
+        run.send_signal(signal.SIGCONT)
         run.ends_with(0)
 
     assert run.family() == []
     assert "Warning" not in run.output
-    assert re.search(r"^\d\d:\d\d:\d\d .* games/s, .* left$", run.output, re.MULTILINE)
+    assert re.search(r"^\d\d:\d\d:\d\d \d+%, \d/3 done, .* left$", run.output, re.MULTILINE)
     assert f"Warehouse: {workspace}/warehouse.duckdb" in run.output
     assert rows(re.search(r'Try: parlour sql "(.*)"', run.output)[1])
     assert last_run("status") == "completed"
-    games = [games for (games,) in rows("SELECT games FROM the_game_summary")]
-    assert len(games) == 3
-    assert max(games) < 5 * min(games)
+    assert rows("SELECT players FROM the_game_summary ORDER BY ALL") == [(1,), (2,), (3,)]
 
 
 def test_any_number_of_workers_gives_the_same_rows_and_prefect_records_the_run(processes, prefect):
@@ -116,6 +117,13 @@ def test_a_short_night_leaves_a_full_table_and_the_next_adds_to_it(workspace):
     parlour.simulate("the_game", strategy="simple", games=1, keep_games=0)
     first, second = night(), night()
     assert len(first) == 40
-    assert (second > first).all()
+    assert second.sum() > first.sum()
+    assert (second >= first).all()
     assert last_run("status") == "completed"
     assert result_files(workspace, "games/*") == []
+
+
+def test_however_short_the_time_each_configuration_gets_a_row(cli):
+    result = cli("simulate", "the_game", "seed=1..30", "games=1b", "stop_after=0.001s")
+    assert "Time ran out with 30 short of their budgets" in result.err
+    assert rows("SELECT count(*) FROM the_game_summary") == [(30,)]

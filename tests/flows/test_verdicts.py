@@ -84,3 +84,9 @@ def test_tune_stores_its_trials_resumes_and_scores_the_winner_on_fresh_deals(pro
     assert f"Winner: {label}" in output
     replayed = parlour.simulate("the_game", strategy=label, players=2, games=2000)
     assert replayed.mean_cards_left[0] == pytest.approx(best)
+
+
+def test_whole_tables_of_rivals_are_judged_by_their_first_seats(cli):
+    said = cli("compare", "liars_dice", "odds+odds", "inference+odds", "games=500").out
+    assert "inference+odds is better" in said
+    assert "the same size" in cli("compare", "liars_dice", "odds+odds", "odds+odds+reader").err

@@ -31,7 +31,7 @@ def last_run(column):
 
 
 def result_files(workspace, kind="**"):
-    return sorted(workspace.glob(f"results/{kind}/*.parquet"))
+    return sorted(workspace.glob(f"data/{kind}/*.parquet"))
 
 
 def write_sweep(body, name="night.toml", top=""):

@@ -159,3 +159,45 @@ def test_the_game_takes_mixed_teams():
     teams = parlour.simulate("the_game", seats=["simple+simple", "best+simple", "best+best"])
     assert teams.strategy.tolist() == ["simple", "best+simple", "best"]
     assert teams.mean_cards_left.is_monotonic_decreasing
+
+
+BOX = """\
+import numba, numpy as np
+from parlour.games.shut_the_box import *
+print("loading")
+{top}
+def rate(choice):
+    return {rating}
+mine = Policy(rate)
+"""
+
+
+def test_compiled_code_does_not_outlive_the_values_that_were_built_into_it(processes):
+    Path("mine.py").write_text(
+        BOX.format(top="SIGN = int(open('sign').read())", rating="SIGN * highest(choice.shut)")
+    )
+    for seed, sign in enumerate(["1", "-1"]):
+        Path("sign").write_text(sign)
+        keys = ["strategy=mine.py:mine", f"seed={seed}", "games=10"]
+        processes.parlour("simulate", "shut_the_box", *keys).ends_with(0)
+    [(high,), (low,)] = rows("SELECT exact_mean_score FROM shut_the_box_summary ORDER BY seed")
+    assert high < low
+
+
+def test_indices_are_checked_even_in_a_function_that_the_author_gave_to_numba(cli):
+    top = "@numba.njit\ndef worth(table, tile):\n    return table[tile]"
+    Path("c++").mkdir()
+    Path("c++/mine.py").write_text(
+        BOX.format(top=top, rating="worth(np.ones(4), highest(choice.shut))")
+    )
+    result = cli("compare", "shut_the_box", "greedy", "c++/mine.py:mine", "--format", "json")
+    assert (result.status, result.out) == (1, "")
+    assert "IndexError" in result.err
+
+
+def test_a_version_is_current_while_any_copy_of_it_is_unchanged():
+    for folder in ["one", "other"]:
+        Path(folder).mkdir()
+        cards_left(write(file=f"{folder}/mine.py"))
+    Path("other/mine.py").write_text("")
+    assert rows("SELECT is_current FROM configs") == [(True,)]

@@ -76,7 +76,7 @@ def test_results_copied_in_from_elsewhere_count_once(workspace, tmp_path, unbrok
     play(3000)
     play(1234, workspace=tmp_path / "other")
     play(workspace=tmp_path / "other")
-    shutil.copytree(tmp_path / "other" / "results", workspace / "results", dirs_exist_ok=True)
+    shutil.copytree(tmp_path / "other" / "data", workspace / "data", dirs_exist_ok=True)
     assert results() == unbroken
 
 
@@ -92,11 +92,13 @@ def test_a_truncated_file_is_named_set_aside_and_played_again(cli, workspace, un
     assert results() == unbroken
 
 
-def test_a_spoiled_histogram_is_caught_by_its_checksum(workspace, unbroken):
+@pytest.mark.parametrize("kind", ["histograms", "games/the_game"])
+def test_a_spoiled_file_is_caught_by_its_checksum(workspace, unbroken, kind):
     play()
-    [file, *_] = result_files(workspace, "histograms")
+    [file, *_] = result_files(workspace, kind)
     data = bytearray(file.read_bytes())
-    data[40:400] = bytes(byte ^ 1 for byte in data[40:400])
+    spot = slice(40, 400) if kind == "histograms" else slice(len(data) // 3, len(data) // 3 + 64)
+    data[spot] = bytes(byte ^ 1 for byte in data[spot])
     file.write_bytes(data)
     play()
     assert results() == unbroken
@@ -183,3 +185,12 @@ def test_a_newer_format_is_refused_untouched(cli, workspace, command):
     result = cli(*command)
     assert (result.status, "has format 2" in result.err) == (2, True)
     assert [file.name for file in workspace.iterdir()] == ["format.json"]
+
+
+def test_someone_elses_folder_is_left_alone(cli, workspace):
+    log = workspace / "runs" / "log.json"
+    log.parent.mkdir(parents=True)
+    log.write_text("{}\n{}\n")
+    assert cli("status").status == cli("sql", "FROM runs").status == 0
+    assert "not a Parlour workspace" in cli("simulate", "the_game").err
+    assert sorted(workspace.rglob("*")) == [log.parent, log]
