@@ -13,7 +13,7 @@ _GAMES = 2**16
 
 
 def main() -> None:
-    plugin = f"{Path(__file__).with_name('simple_again.py')}:simple_again"
+    plugin = f"{Path(__file__).parents[1]}/examples/the_game_restated.py:restated"
     keys = {"strategy": ["simple", plugin], "players": "1..5"}
     seconds = Counter[bool]()
     played = set()

@@ -14,6 +14,8 @@ from parlour.warehouse._writer import Writer
 
 _SHOW_EVERY = 0.5
 _SAVE_EVERY = 3.0
+_KNOWN_FROM, _KNOWN_AFTER = 0.05, 30.0
+"""The share of the work, or the seconds, before which the time left would be a wild guess."""
 
 
 class Coordinator:
@@ -40,13 +42,14 @@ class Coordinator:
             share *= len(tickets) / max(1, len(tickets) + self.jobs_to_come)
         if self.stop_after:
             share = min(1.0, max(share or 0.0, elapsed / self.stop_after))
+        is_known = self.stop_after or elapsed > _KNOWN_AFTER or (share or 0) >= _KNOWN_FROM
         return Progress(
             finished=sum(ticket.outcome.done() for ticket in tickets),
             configurations=len(tickets) + self.jobs_to_come,
             games=self.dispatcher.games_played,
             games_per_second=self.dispatcher.games_played / elapsed,
             share=share,
-            seconds_left=elapsed * (1 - share) / share if share else None,
+            seconds_left=elapsed * (1 - share) / share if share and is_known else None,
         )
 
     def report(self) -> None:

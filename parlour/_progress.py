@@ -77,6 +77,6 @@ def _in_words(progress: Progress) -> str:
         parts.append(f"{progress.games_per_second:,.0f} games/s")
     if progress.seconds_left is not None:
         parts.append(f"{spoken_time(progress.seconds_left)} left")
-    elif progress.share == 0:
+    elif not (progress.share or progress.games):
         parts.append("starting workers and compiling")
     return ", ".join(parts)

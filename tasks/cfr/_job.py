@@ -5,6 +5,7 @@ no result does: a solve ends at the first check at which any lane meets the targ
 the other lanes have done beyond that check is kept for later and otherwise ignored.
 """
 
+import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -79,7 +80,7 @@ class SolveJob(Job):
         if self.finished:
             return 1.0
         done = sum(lane.iterations for lane in self._lanes) / self._recipe.lanes - self._began_at
-        return min(1.0, max(0.0, done / max(1, self._cap - self._began_at)))
+        return min(1.0, max(self._nearness, done / max(1, self._cap - self._began_at)))
 
     def next_work(self, pace: Pace) -> Work | None:
         if not self._lanes and not self._stopped:
@@ -154,6 +155,14 @@ class SolveJob(Job):
         ]
         last = Check(reached * len(lanes), answer.nash_conv, answer.total_gain, self._seconds)
         return Work(write_up, (self._problem, winner.policy, [*trail, last]))
+
+    @property
+    def _nearness(self) -> float:
+        """How near the target is, from 0 to 1, given that each decimal place takes longer."""
+        reached = min((lane.answer.nash_conv for lane in self._lanes if lane.answer), default=1)
+        if not 0 < self._budget.target < reached < 1:
+            return 0.0
+        return (math.log(reached) / math.log(self._budget.target)) ** 2
 
     @property
     def _in_round(self) -> bool:
