@@ -1,10 +1,13 @@
 """What the pipeline costs on top of the kernels."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from statistics import fmean
 
+import numpy as np
 from commands import parlour, scratch, sweep
-from measuring import game_seconds, report
+from measuring import report, table_for
 
 from parlour.flows._dispatcher import CHUNKS_A_SECOND
 from parlour.flows._planning import plan
@@ -34,15 +37,26 @@ def main() -> None:
 
 
 def _long_sweep() -> None:
-    def bare_seconds() -> float:
-        return sum(game_seconds("the_game", "best", 50_000, players=n) for n in _PLAYERS)
+    """The bare kernel is sampled all through the sweep, as a shared machine's speed drifts."""
+    tables = [table_for("the_game", "best", players=players) for players in _PLAYERS]
+    cursor = np.zeros(1, np.int64)
 
-    before = bare_seconds()
-    games = round(_SWEEP_SECONDS * _CORES / before)
-    with scratch():
+    def bare_seconds(games: int) -> float:
+        """For one game of each configuration."""
+        start = time.thread_time()
+        for table in tables:
+            table.play(0, games, cursor)
+        return (time.thread_time() - start) / games
+
+    bare_seconds(1)
+    games = round(_SWEEP_SECONDS * _CORES / bare_seconds(100_000))
+    samples = []
+    with scratch(), ThreadPoolExecutor(1) as thread:
         file = sweep("the_game", strategy="best", players=_PLAYERS, games=games)
-        seconds = parlour("run", file, "--workers", str(_CORES)).seconds
-    ideal = games * (before + bare_seconds()) / 2 / _CORES
+        run = thread.submit(parlour, "run", file, "--workers", str(_CORES))
+        while wait([run], timeout=4).not_done:
+            samples.append(bare_seconds(1000))
+    seconds, ideal = run.result().seconds, games * fmean(samples) / _CORES
     name = f"a sweep of {seconds:.0f} s, against twice the bare kernel"
     report(name, 100 * ideal / seconds, "%", least=85)
 

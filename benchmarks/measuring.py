@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from parlour.games._contract import Table
 from parlour.games._registry import simulation_of
 from parlour.games._seats import Player, Seats
 from parlour.games._streams import root_key
@@ -30,13 +31,15 @@ def shuffle_seconds() -> float:
     return cpu_seconds(lambda: generator.permuted(decks, axis=1), repeats=9) / len(decks)
 
 
-def game_seconds(game: str, strategy: str | Player, games: int, **options: Any) -> float:
-    """The CPU time of one game on one core, without compilation."""
+def table_for(game: str, strategy: str, **options: Any) -> Table:
     simulation = simulation_of(game)
-    rules = simulation.rules(**options)
-    if isinstance(strategy, str):
-        strategy = Player(strategy, simulation.strategies()[strategy])
-    table = simulation.table(rules, root_key(game, 0), Seats([strategy] * rules.seat_count))
+    rules, player = simulation.rules(**options), Player(strategy, simulation.strategies()[strategy])
+    return simulation.table(rules, root_key(game, 0), Seats([player] * rules.seat_count))
+
+
+def game_seconds(game: str, strategy: str, games: int, **options: Any) -> float:
+    """The CPU time of one game on one core, without compilation."""
+    table = table_for(game, strategy, **options)
     cursor = np.zeros(1, np.int64)
     table.play(0, 1, cursor)
     return cpu_seconds(lambda: table.play(0, games, cursor)) / games

@@ -20,7 +20,7 @@ from parlour.warehouse._snapshot import publish
 from parlour.warehouse._workspace import Workspace
 
 _FIRST_PUBLISHED_AFTER = 3.0
-_PUBLISH_EVERY = 20.0
+_PUBLISH_EVERY = 25.0
 _FAILURES_NAMED = 10
 
 

@@ -19,6 +19,18 @@ _PROCESS = "parlour.flows._server_process"
 _WAIT_FOR_OURS = 180
 _WAIT_FOR_THEIRS = 15
 
+_FOR_SCHEDULES = (
+    "CANCELLATION_CLEANUP",
+    "CLEANUP_RECONCILER",
+    "FOREMAN",
+    "LATE_RUNS",
+    "PAUSE_EXPIRATIONS",
+    "REPOSSESSOR",
+    "SCHEDULER",
+    "TRIGGERS",
+)
+"""The server's background services that a single run has no use for."""
+
 # Defaults: a user's own values stand.
 _QUIET = {
     "DO_NOT_TRACK": "1",
@@ -100,8 +112,7 @@ def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str
         "PREFECT_SERVER_UI_API_URL": f"{url}/api",
         # Prefect allows every origin, which would let any web page drive the server.
         "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": url,
-        "PREFECT_SERVER_SERVICES_SCHEDULER_ENABLED": str(scheduling),
-        "PREFECT_SERVER_SERVICES_TRIGGERS_ENABLED": str(scheduling),
+        **{f"PREFECT_SERVER_SERVICES_{name}_ENABLED": str(scheduling) for name in _FOR_SCHEDULES},
         # Whole seconds: a fraction is rounded down to 0, and the server then spins.
         "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "1",
     }
