@@ -6,14 +6,19 @@ from parlour.games.shut_the_box._rules import MOST_TILES, TILES_A_WORD, TURN_BIT
 SUMMARY = SqlView(
     comment="Shut the Box, a row for each configuration: simulated, exact, and the optimum.",
     sql="""
-    WITH exact AS (
+    WITH means AS (
+        -- In a fixed order, or the last bit would depend on which thread came first.
+        SELECT config_id, metric, sum(value * probability ORDER BY value) AS mean,
+            sum(if(value = 0, probability, 0)) AS chance_of_zero
+        FROM exact_distributions GROUP BY ALL
+    ), exact AS (
         SELECT config_id,
-            sum(value * probability) FILTER (metric = 'score') AS exact_mean_score,
-            100 * sum(if(value = 0, probability, 0)) FILTER (metric = 'score') AS exact_shut_pct,
-            sum(value * probability) FILTER (metric = 'turns') AS exact_mean_turns,
-            sum(value * probability) FILTER (metric = 'optimal_score') AS optimal_mean_score,
-            100 * sum(value * probability) FILTER (metric = 'optimal_shut') AS optimal_shut_pct
-        FROM exact_distributions GROUP BY config_id
+            any_value(mean) FILTER (metric = 'score') AS exact_mean_score,
+            100 * any_value(chance_of_zero) FILTER (metric = 'score') AS exact_shut_pct,
+            any_value(mean) FILTER (metric = 'turns') AS exact_mean_turns,
+            any_value(mean) FILTER (metric = 'optimal_score') AS optimal_mean_score,
+            100 * any_value(mean) FILTER (metric = 'optimal_shut') AS optimal_shut_pct
+        FROM means GROUP BY config_id
     )
     SELECT measured.* EXCLUDE (seed, params, revision, is_current), exact.* EXCLUDE (config_id),
         abs(round(exact_mean_score - optimal_mean_score, 10)) AS score_gap,

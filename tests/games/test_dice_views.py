@@ -42,6 +42,14 @@ def test_stored_histories_are_the_ones_played_and_replay_to_their_scores(sql):
     assert [136 - sum(map(sum, history)) for history in found] == stored.score.tolist()
 
 
+def test_exact_means_are_summed_in_one_order_so_that_every_bit_repeats(sql):
+    terms = sql("SELECT *, value * probability AS term FROM exact_distributions ORDER BY value")
+    for row in sql("FROM shut_the_box_summary").itertuples():
+        own = terms[terms.config_id == row.config_id]
+        means = {metric: each.term.cumsum().iloc[-1] for metric, each in own.groupby("metric")}
+        assert (row.exact_mean_score, row.exact_mean_turns) == (means["score"], means["turns"])
+
+
 def test_the_summary_shows_the_distance_from_the_optimum(sql):
     rows = sql("FROM shut_the_box_summary WHERE tiles = 9").set_index("strategy")
     greedy = rows.loc["greedy"]
