@@ -59,6 +59,7 @@ def test_being_told_to_stop(processes, workspace, sweep, rerun_is_whole, order):
     assert rerun_is_whole()
 
 
+@slow
 def test_being_killed(processes, workspace, sweep, rerun_is_whole):
     run = under_way(processes.parlour("run", sweep, "--workers", 1), workspace)
     run.kill()
@@ -79,6 +80,7 @@ def test_a_worker_killed(processes, prefect, workspace, sweep, unbroken):
     assert results() == unbroken
 
 
+@slow
 def test_workers_join_and_leave_and_nothing_stays(processes, prefect, workspace, sweep, unbroken):
     _, address = processes.scheduler()
     first = processes.worker(address, "first")

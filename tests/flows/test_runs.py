@@ -91,13 +91,8 @@ print(len(asyncio.run(cell())["the_game_summary"]), "rows")
 """
 
 
-@pytest.mark.parametrize(
-    "script",
-    [
-        pytest.param(UNGUARDED, id="no main guard", marks=pytest.mark.slow),
-        pytest.param(NOTEBOOK, id="in an event loop"),
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("script", [UNGUARDED, NOTEBOOK], ids=["no main guard", "in an event loop"])
 def test_run_works_from_python(processes, tmp_path, script):
     write_sweep(SMALL)
     write_sweep(SMALL, "other.toml", "seed = 1")

@@ -59,6 +59,7 @@ def test_the_interval_covers_the_true_difference_about_95_times_in_100(metric):
     assert 0.92 <= np.mean((found.ci_low <= truth) & (truth <= found.ci_high)) <= 0.98
 
 
+@pytest.mark.slow
 def test_tune_stores_its_trials_resumes_and_scores_the_winner_on_fresh_deals(processes, prefect):
     def tune(trials, *more):
         keys = ["strategy.reach=0..12", "strategy.hold_pairs=true,false", "players=2", "games=2k"]

@@ -35,6 +35,7 @@ def test_the_wheel_holds_every_file_under_the_one_name(wheel):
     assert held == {f"parlour/{path.removeprefix('parlour/')}" for path in paths}
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_a_sweep_in_a_clean_environment_with_a_game_from_another_package(
     wheel, processes, prefect, tmp_path
 ):
