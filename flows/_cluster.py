@@ -13,7 +13,7 @@ from parlour.flows._pool import Pool, cores
 from parlour.flows._watching import Watcher
 from parlour.games._errors import WorkFailed
 from parlour.tasks._job import Work
-from parlour.tasks._worker import Done, code_stamp, perform
+from parlour.tasks._worker import code_stamp, perform
 from parlour.warehouse._workspace import Workspace
 
 if TYPE_CHECKING:
@@ -31,13 +31,13 @@ class Cluster:
         self._vetted: dict[str, bool] = {}
         """By address, whether a worker has our code."""
         self._only: list[str] | None = None
-        self._confined: dict[Future[Done], list[str]] = {}
+        self._confined: dict[Future[Any], list[str]] = {}
         self._last_manned = time.monotonic()
 
-    def submit(self, work: Work) -> Future[Done]:
+    def submit(self, work: Work) -> Future[Any]:
         executor = self.client.get_executor(pure=False, workers=self._only)
         try:
-            future: Future[Done] = executor.submit(perform, work, code_stamp())
+            future: Future[Any] = executor.submit(perform, work, code_stamp())
         except Exception:
             self.check()
             raise

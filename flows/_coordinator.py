@@ -1,5 +1,6 @@
 """Sees jobs through on a pool, and keeps the watcher and the run's record up to date."""
 
+import math
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -8,14 +9,12 @@ from contextlib import contextmanager, suppress
 from parlour.flows._dispatcher import Dispatcher, Stopped
 from parlour.flows._pool import Pool
 from parlour.flows._recording import Recording
-from parlour.flows._watching import Progress, Watcher, share_done
+from parlour.flows._watching import Progress, Watcher, seconds_left, share_done
 from parlour.tasks._job import Job
 from parlour.warehouse._writer import Writer
 
 _SHOW_EVERY = 0.5
 _SAVE_EVERY = 3.0
-_KNOWN_FROM, _KNOWN_AFTER = 0.05, 30.0
-"""The share of the work, or the seconds, before which the time left would be a wild guess."""
 
 
 class Coordinator:
@@ -36,20 +35,22 @@ class Coordinator:
     def progress(self) -> Progress:
         tickets = list(self.dispatcher.tickets.values())
         elapsed = max(1e-3, time.time() - self.dispatcher.began)
-        share = None
+        jobs = [ticket.job for ticket in tickets]
+        share = left = None
         if not self.is_endless:
-            share = share_done([(ticket.job, ticket.seconds) for ticket in tickets])
-            share *= len(tickets) / max(1, len(tickets) + self.jobs_to_come)
+            share = share_done(jobs) * len(jobs) / max(1, len(jobs) + self.jobs_to_come)
+            busy = sum(job.seconds for job in jobs) / max(1, self.dispatcher.pool.slots)
+            left = seconds_left(share, elapsed, min(busy, elapsed))
         if self.stop_after:
             share = min(1.0, max(share or 0.0, elapsed / self.stop_after))
-        is_known = self.stop_after or elapsed > _KNOWN_AFTER or (share or 0) >= _KNOWN_FROM
+            left = min(math.inf if left is None else left, max(0.0, self.stop_after - elapsed))
         return Progress(
             finished=sum(ticket.outcome.done() for ticket in tickets),
             configurations=len(tickets) + self.jobs_to_come,
             games=self.dispatcher.games_played,
             games_per_second=self.dispatcher.games_played / elapsed,
             share=share,
-            seconds_left=elapsed * (1 - share) / share if share and is_known else None,
+            seconds_left=left,
         )
 
     def report(self) -> None:

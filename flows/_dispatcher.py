@@ -8,11 +8,12 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from typing import Any
 
 from parlour.flows._pool import Pool
 from parlour.games._errors import BadInput, WorkFailed
 from parlour.tasks._job import Bundle, Job, Pace, Records, Work
-from parlour.tasks._worker import Done, OtherCode
+from parlour.tasks._worker import OtherCode
 from parlour.warehouse import _bundles
 from parlour.warehouse._writer import Writer
 
@@ -31,8 +32,6 @@ class Ticket:
     job: Job
     outcome: Future[str | None] = field(default_factory=Future)
     """None once the job is finished, or its error once it has failed."""
-    seconds: float = 0.0
-    """That workers have spent on it."""
     is_queued: bool = False
 
 
@@ -61,10 +60,10 @@ class Dispatcher(threading.Thread):
         """What ended the loop, if it was not told to end."""
         self._admitting = threading.Lock()
         self._closed = False
-        self._inbox: queue.SimpleQueue[Ticket | Future[Done] | None] = queue.SimpleQueue()
+        self._inbox: queue.SimpleQueue[Ticket | Future[Any] | None] = queue.SimpleQueue()
         self._ready: deque[Ticket] = deque()
         self._open: set[Ticket] = set()
-        self._flying: dict[Future[Done], _Flight] = {}
+        self._flying: dict[Future[Any], _Flight] = {}
         self._retries: deque[_Flight] = deque()
         self._time_is_up = False
 
@@ -165,13 +164,13 @@ class Dispatcher(threading.Thread):
         self._flying[future] = flight
         future.add_done_callback(self._inbox.put)
 
-    def _land(self, future: Future[Done]) -> None:
+    def _land(self, future: Future[Any]) -> None:
         flight = self._flying.pop(future)
         ticket, job = flight.ticket, flight.ticket.job
         if ticket not in self._open:
             return
         try:
-            done = future.result()
+            result = future.result()
         except (WorkFailed, BadInput) as error:
             self._close(ticket, str(error))
         except Exception as error:
@@ -183,10 +182,9 @@ class Dispatcher(threading.Thread):
                 self._retries.append(_Flight(ticket, flight.work, attempt))
         else:
             earlier = job.games_played
-            for output in job.accept(flight.work, done.result):
+            for output in job.accept(flight.work, result):
                 self._store(output)
             self.games_played += job.games_played - earlier
-            ticket.seconds += done.seconds
             for warning in job.warnings:
                 self.warn(warning)
             self._review(ticket)

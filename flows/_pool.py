@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Protocol
+from typing import Any, Protocol
 
 import psutil
 
 from parlour.tasks._job import Work
-from parlour.tasks._worker import Done, code_stamp, perform
+from parlour.tasks._worker import code_stamp, perform
 from parlour.tasks.simulation._guard import dismiss_guards
 
 
@@ -16,7 +16,7 @@ class Pool(Protocol):
     slots: int
     """How many pieces of work can run at once, just now."""
 
-    def submit(self, work: Work) -> Future[Done]: ...
+    def submit(self, work: Work) -> Future[Any]: ...
 
     def check(self) -> None:
         """Takes note of workers that have come or gone. Raises `WorkFailed` if all is lost."""
@@ -29,7 +29,7 @@ class Threads:
         self.slots = count
         self.executor = ThreadPoolExecutor(count, thread_name_prefix="parlour")
 
-    def submit(self, work: Work) -> Future[Done]:
+    def submit(self, work: Work) -> Future[Any]:
         return self.executor.submit(perform, work, code_stamp())
 
     def check(self) -> None:

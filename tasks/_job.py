@@ -58,6 +58,8 @@ class Job(ABC):
     """The games or iterations that are stored, or have been given to be stored."""
     games_played: int = 0
     """In this run."""
+    seconds: float = 0.0
+    """That workers have spent playing or iterating in this run. Compiling does not count."""
     warnings: Sequence[str] = ()
     """For the user. One that many jobs share is shown once."""
 

@@ -1,11 +1,10 @@
 """The one function that workers are sent, and the proof that they run the coordinator's code."""
 
 import inspect
-import time
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from parlour import games
 from parlour.games._cache import digest
@@ -17,16 +16,10 @@ class OtherCode(Exception):
     """The worker's code is not the coordinator's."""
 
 
-class Done(NamedTuple):
-    result: Any
-    seconds: float
-
-
-def perform(work: Work, stamp: str) -> Done:
+def perform(work: Work, stamp: str) -> Any:
     if stamp != code_stamp():
         raise OtherCode
-    start = time.perf_counter()
-    return Done(work.function(*work.arguments), time.perf_counter() - start)
+    return work.function(*work.arguments)
 
 
 @cache

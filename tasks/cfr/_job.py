@@ -77,10 +77,10 @@ class SolveJob(Job):
 
     @property
     def progress(self) -> float:
-        if self.finished:
+        if self._stopped:
             return 1.0
         done = sum(lane.iterations for lane in self._lanes) / self._recipe.lanes - self._began_at
-        return min(1.0, max(self._nearness, done / max(1, self._cap - self._began_at)))
+        return min(1.0, max(self._nearness, done / max(1, self._goal - self._began_at)))
 
     def next_work(self, pace: Pace) -> Work | None:
         if not self._lanes and not self._stopped:
@@ -115,7 +115,7 @@ class SolveJob(Job):
         checkpoint = self._read_checkpoint()
         fresh = [Lane(number) for number in range(self._recipe.lanes)]
         self._lanes = from_checkpoint(checkpoint) if checkpoint else fresh
-        self._written_at = self._seconds
+        self._written_at = self._total_seconds
         self._stopped = self._reached >= self._goal
 
     def _begin_round(self, pace: Pace) -> None:
@@ -126,7 +126,9 @@ class SolveJob(Job):
 
     def _take_lane(self, lane: Lane) -> list[Bundle]:
         before, self._lanes[lane.number] = self._lanes[lane.number], lane
-        measured = (lane.seconds - before.seconds) / (lane.iterations - before.iterations)
+        seconds = lane.seconds - before.seconds
+        self.seconds += seconds
+        measured = seconds / (lane.iterations - before.iterations)
         self._iteration_seconds = max(measured, self._iteration_seconds / 8)
         self._running -= 1
         self._round_ends = min(self._round_ends, self._goal)
@@ -138,7 +140,7 @@ class SolveJob(Job):
         return [Bundle(CHECKPOINTS, self.config_id, version, as_checkpoint(self._lanes))]
 
     def _solution_work(self) -> Work:
-        self._writing, self._written_at = True, self._seconds
+        self._writing, self._written_at = True, self._total_seconds
         reached, lanes = self._reached, self._lanes
         answers = [(lane.answer, lane) for lane in lanes if lane.answer]
         answer, winner = min(
@@ -153,7 +155,7 @@ class SolveJob(Job):
             for checks in zip(*(lane.trail for lane in lanes), strict=False)
             if checks[0].iteration < reached
         ]
-        last = Check(reached * len(lanes), answer.nash_conv, answer.total_gain, self._seconds)
+        last = Check(reached * len(lanes), answer.nash_conv, answer.total_gain, self._total_seconds)
         return Work(write_up, (self._problem, winner.policy, [*trail, last]))
 
     @property
@@ -181,7 +183,8 @@ class SolveJob(Job):
         return min([self._cap, *met])
 
     @property
-    def _seconds(self) -> float:
+    def _total_seconds(self) -> float:
+        """Of earlier runs too."""
         return sum(lane.seconds for lane in self._lanes)
 
     @property
@@ -191,4 +194,4 @@ class SolveJob(Job):
     @property
     def _solution_is_due(self) -> bool:
         gap = max(_LEAST_SECONDS_BETWEEN_SOLUTIONS, _BETWEEN_SOLUTIONS * self._actions)
-        return self._seconds - self._written_at >= gap
+        return self._total_seconds - self._written_at >= gap

@@ -107,6 +107,7 @@ class SimulationJob(Job):
         chunk: Chunk = work.arguments[0]
         self._out -= 1
         self.games_played += result.games
+        self.seconds += result.seconds
         self.amount += result.games if chunk.counted else 0
         self.warnings = result.warnings
         if result.games:
