@@ -10,7 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from parlour._terminal import plain, show, tell
+from parlour._tables import show
+from parlour._terminal import plain, tell
 from parlour.flows._sheets import Sheet, is_number
 from parlour.warehouse._connection import Connection
 

@@ -9,7 +9,7 @@ import typer
 
 from parlour._cli import _options as options
 from parlour._places import built_in_sweeps
-from parlour._terminal import show
+from parlour._tables import show
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo

@@ -10,7 +10,8 @@ import typer
 
 from parlour._cli import _options as options
 from parlour._places import workspace_at
-from parlour._terminal import counted, say, show, tell
+from parlour._tables import show
+from parlour._terminal import counted, say, tell
 from parlour.games._errors import BadInput, quoted
 
 if TYPE_CHECKING:

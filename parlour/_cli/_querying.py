@@ -12,7 +12,8 @@ import typer
 from parlour._cli import _options as options
 from parlour._cli._options import Format
 from parlour._places import workspace_at
-from parlour._terminal import plain, say, show
+from parlour._tables import show
+from parlour._terminal import plain, say
 from parlour.games._errors import BadInput
 
 _BY_ENDING = {

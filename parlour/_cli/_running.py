@@ -16,7 +16,8 @@ from parlour._cli import _options as options
 from parlour._places import setting_for, sweep_at
 from parlour._report import NAME as REPORT
 from parlour._report import refreshing_report
-from parlour._terminal import counted, say, show, tell
+from parlour._tables import show
+from parlour._terminal import counted, say, tell
 from parlour.games._errors import WorkFailed
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from typing import Any
 
 from parlour._cli import _options as options
 from parlour._places import workspace_at
-from parlour._terminal import say, show, spoken_time
+from parlour._tables import show
+from parlour._terminal import say, spoken_time
 
 _RUNS_SHOWN = 15
 

@@ -12,7 +12,8 @@ from parlour._cli._options import Format
 from parlour._cli._querying import chosen_format, write_rows
 from parlour._cli._running import interruptible
 from parlour._places import setting_for
-from parlour._terminal import say, show
+from parlour._tables import show
+from parlour._terminal import say
 
 if TYPE_CHECKING:
     from parlour.flows._comparing import Pair
