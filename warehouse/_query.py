@@ -1,6 +1,7 @@
 """Read-only queries."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import duckdb
@@ -44,9 +45,9 @@ def query(
         statements = duckdb.extract_statements(sql)
         if len(statements) != 1:
             raise Refused(f"give one query, not {len(statements)}.")
-        if statements[0].type not in _READING:
+        if (kind := _kind_of(statements[0])) not in _READING:
             raise Refused(
-                f"the warehouse is read-only, and this is a {statements[0].type.name} statement. "
+                f"the warehouse is read-only, and this is a {kind.name} statement. "
                 "To save a query's rows, use --output."
             )
         if not workspace.exists:
@@ -54,3 +55,13 @@ def query(
         return reading(workspace, catalog, lambda connection: fetch(connection, sql))
     except duckdb.Error as error:
         raise Refused(str(error)) from None
+
+
+def _kind_of(statement: duckdb.Statement) -> StatementType:
+    """EXPLAIN ANALYZE runs what it explains, so that is the statement that counts."""
+    if statement.type == StatementType.EXPLAIN:
+        text = statement.query.encode()
+        for start, _ in duckdb.tokenize(statement.query)[1:]:
+            with suppress(duckdb.ParserException):
+                return _kind_of(duckdb.extract_statements(text[start:].decode())[0])
+    return statement.type
