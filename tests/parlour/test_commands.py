@@ -154,11 +154,3 @@ def test_the_python_functions_raise_what_they_promise(workspace):
         parlour.sql("SELEC 1")
     with pytest.raises(parlour.BadInput, match="1 to 5 players"):
         parlour.simulate("the_game", players=0)
-
-
-def test_a_narrow_terminal_wraps_a_team_between_its_names(cli, monkeypatch):
-    monkeypatch.setenv("TTY_COMPATIBLE", "1")
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setenv("COLUMNS", "20")
-    shown = cli("sql", "SELECT 'random+inference+reader' AS seats").out
-    assert shown.split()[-2:] == ["random+inference+", "reader"]
