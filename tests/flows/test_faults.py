@@ -7,9 +7,9 @@ import signal
 import subprocess
 from pathlib import Path
 
-import httpx
 import pytest
 from distributed import Client
+from prefect_api import ask
 from processes import free_port, wait_for
 from stored import last_run, result_files, results, rows, value, write_sweep
 
@@ -174,7 +174,7 @@ def test_losing_the_prefect_server(processes, workspace):
     run = processes.parlour("run", write_sweep('games = "unlimited"'), "--stop-after", "40s")
     run.says("Dask dashboard")
     url = re.search(r"Prefect UI: (\S+)", run.output)[1]
-    wait_for(lambda: httpx.post(f"{url}/api/task_runs/count", json={}, timeout=60).json())
+    wait_for(lambda: ask(f"{url}/api", "task_runs/count"))
     [server] = run.member("flows._server")
     server.kill()
     run.ends_with(0, seconds=90)

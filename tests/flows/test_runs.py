@@ -6,6 +6,7 @@ import duckdb
 import httpx
 import psutil
 import pytest
+from prefect_api import ask
 from processes import wait_for
 from stored import last_run, result_files, results, rows, write_sweep
 
@@ -59,13 +60,15 @@ def test_any_number_of_workers_gives_the_same_rows_and_prefect_records_the_run(p
     assert results() == results("one")
 
     def found(what, **filters):
-        return httpx.post(f"{prefect.api_url}/{what}/filter", json=filters).json()
+        return ask(prefect.api_url, f"{what}/filter", **filters)
 
     flow_run, _ = found("flow_runs", flow_runs={"name": {"any_": ["talk {x}"]}})
     ours = {"flow_runs": {"id": {"any_": [flow_run["id"]]}}}
     assert flow_run["state_type"] == "COMPLETED"
-    assert {(task["name"], task["state_type"]) for task in found("task_runs", **ours)} == {
-        (f"the_game {strategy} players={players}", "COMPLETED")
+    completed = {"state": {"type": {"any_": ["COMPLETED"]}}}
+    wait_for(lambda: len(found("task_runs", **ours, task_runs=completed)) == 4, 30)
+    assert {task["name"] for task in found("task_runs", **ours)} == {
+        f"the_game {strategy} players={players}"
         for strategy in ("simple", "best")
         for players in (2, 3)
     }

@@ -2,10 +2,11 @@ import json
 import os
 import signal
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
-import httpx
 import pytest
+from prefect_api import ask
 from processes import wait_for
 from stored import rows, write_sweep
 
@@ -62,8 +63,7 @@ def statuses():
 
 @pytest.mark.slow
 def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefect, cli, workspace):
-    def api(path, **body):
-        return httpx.post(f"{prefect.api_url}/{path}", json=body).json()
+    api = partial(ask, prefect.api_url)
 
     def trigger(days_ago=0):
         due = {"scheduled_time": (datetime.now(UTC) - timedelta(days=days_ago)).isoformat()}
