@@ -65,10 +65,8 @@ def test_any_number_of_workers_gives_the_same_rows_and_prefect_records_the_run(p
     flow_run, _ = found("flow_runs", flow_runs={"name": {"any_": ["talk {x}"]}})
     ours = {"flow_runs": {"id": {"any_": [flow_run["id"]]}}}
     assert flow_run["state_type"] == "COMPLETED"
-    completed = {"state": {"type": {"any_": ["COMPLETED"]}}}
-    wait_for(lambda: len(found("task_runs", **ours, task_runs=completed)) == 4, 30)
-    assert {task["name"] for task in found("task_runs", **ours)} == {
-        f"the_game {strategy} players={players}"
+    assert {(task["name"], task["state_type"]) for task in found("task_runs", **ours)} == {
+        (f"the_game {strategy} players={players}", "COMPLETED")
         for strategy in ("simple", "best")
         for players in (2, 3)
     }
