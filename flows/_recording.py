@@ -13,6 +13,7 @@ from parlour.flows._planning import Planned
 from parlour.flows._solve_planning import target_rows
 from parlour.flows._solve_views import TARGETS
 from parlour.games._errors import WorkFailed
+from parlour.games._hosting import counted
 from parlour.tasks._job import Job
 from parlour.warehouse import _parquet, _records
 from parlour.warehouse._runs import Run, RunRecord
@@ -38,8 +39,7 @@ class Recording:
         lines = [f"{job.label} ({job.config_id}): {text}" for job, text in self.failures.items()]
         if len(lines) > _FAILURES_NAMED:
             lines[_FAILURES_NAMED:] = ["The view run_configs has the errors of the rest."]
-        count = len(self.failures)
-        return "\n".join([f"{count:,} configuration{'s' if count > 1 else ''} failed.", *lines])
+        return "\n".join([f"{counted(len(self.failures), 'configuration')} failed.", *lines])
 
     def register(self, planned: Sequence[Planned]) -> None:
         """Stores what the run asks for, before any result of it."""

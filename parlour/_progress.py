@@ -11,8 +11,9 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from parlour._terminal import counted, plain, spoken_time, tell
+from parlour._terminal import plain, spoken_time, tell
 from parlour.flows._watching import Progress, Watcher
+from parlour.games._hosting import counted
 
 
 class Display(Watcher):

@@ -1,6 +1,7 @@
 """DuckDB connections, and the quoting that keeps text text."""
 
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -14,6 +15,12 @@ def connect(**tables: object) -> Connection:
     for name, table in tables.items():
         connection.register(name, table)
     return connection
+
+
+def named_rows(connection: Connection, query: str) -> list[dict[str, Any]]:
+    cursor = connection.execute(query)
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
 
 def literal(text: str | Path) -> str:

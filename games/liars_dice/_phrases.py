@@ -3,6 +3,7 @@
 from parlour.games._hosting import Mistake, numbers_in, spaced
 from parlour.games._phrasebook import Phrasebook
 from parlour.games._round import Round
+from parlour.games.liars_dice._rules import wild_face_of
 
 BIDDING = (
     "A bid of 3x5 says that at least three dice on the table show a five. Raise it with more dice, "
@@ -24,7 +25,7 @@ def read_move(text: str) -> tuple[int, int] | None:
 class DuelPhrases(Phrasebook):
     def __init__(self, faces: int, wild: str) -> None:
         self._faces = faces
-        self._wild = {"none": None, "ones": 1, "highest": faces}[wild]
+        self._wild = wild_face_of(wild, faces)
         wilds = f" Every {self._wild} is wild." if self._wild else ""
         self.guide = (
             f"{BIDDING} Whoever is right about the call wins 1 from the other.{wilds}\n"

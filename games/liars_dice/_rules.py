@@ -23,5 +23,9 @@ class LiarsDiceRules(Rules):
 
     @property
     def wild_face(self) -> int:
-        """0 when no face is wild."""
-        return {"none": 0, "ones": 1, "highest": self.faces}[self.wild]
+        return wild_face_of(self.wild, self.faces)
+
+
+def wild_face_of(wild: str, faces: int) -> int:
+    """0 when no face is wild."""
+    return {"none": 0, "ones": 1, "highest": faces}[wild]

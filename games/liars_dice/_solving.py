@@ -11,6 +11,7 @@ from pydantic import Field
 from parlour.games._contract import Rules
 from parlour.games._solving import Deal, Layout, Move, Size, Solving, Stake
 from parlour.games.liars_dice._phrases import DuelPhrases
+from parlour.games.liars_dice._rules import wild_face_of
 
 
 class DuelRules(Rules):
@@ -56,7 +57,7 @@ class DuelLayout(Layout[Bidding]):
     def __init__(self, rules: DuelRules) -> None:
         faces = range(1, rules.faces + 1)
         dice = (rules.dice, rules.opponent_dice)
-        self._wild = {"none": None, "ones": 1, "highest": rules.faces}[rules.wild]
+        self._wild = wild_face_of(rules.wild, rules.faces)
         self._rolls = [list(combinations_with_replacement(faces, count)) for count in dice]
         self._bids = [(quantity + 1, face) for quantity in range(sum(dice)) for face in faces]
         between = "" if rules.faces < 10 else "-"

@@ -11,8 +11,9 @@ import typer
 from parlour._cli import _options as options
 from parlour._places import workspace_at
 from parlour._tables import show
-from parlour._terminal import counted, say, tell
+from parlour._terminal import say, tell
 from parlour.games._errors import BadInput, quoted
+from parlour.games._hosting import counted
 
 if TYPE_CHECKING:
     from parlour.warehouse._workspace import Workspace
@@ -35,12 +36,13 @@ def prune(
     from parlour.flows._sheets import sheet_of
     from parlour.tasks.sweeps._spelling import name
     from parlour.warehouse import _games
+    from parlour.warehouse._connection import named_rows
     from parlour.warehouse._query import reading
     from parlour.warehouse._spans import total
 
     place = workspace_at(workspace)
     query = "SELECT config_id, game, label, games, is_current FROM configs ORDER BY game, label"
-    stored = reading(place, catalog(), lambda c: c.sql(query).to_arrow_table().to_pylist())
+    stored = reading(place, catalog(), lambda connection: named_rows(connection, query))
     chosen = _chosen(stored, config_ids or [], game and name(game), everything)
     with place.locked():
         kept = {config_id: total(spans) for config_id, spans in _games.kept(place).items()}

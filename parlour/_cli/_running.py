@@ -17,8 +17,9 @@ from parlour._places import setting_for, sweep_at
 from parlour._report import NAME as REPORT
 from parlour._report import refreshing_report
 from parlour._tables import show
-from parlour._terminal import counted, say, tell
+from parlour._terminal import say, tell
 from parlour.games._errors import WorkFailed
+from parlour.games._hosting import counted
 
 if TYPE_CHECKING:
     from parlour.flows._outcome import Outcome

@@ -6,7 +6,8 @@ import typer
 
 from parlour._cli import _options as options
 from parlour._places import setting_for, sweep_at, sweep_file
-from parlour._terminal import counted, say, tell
+from parlour._terminal import say, tell
+from parlour.games._hosting import counted
 
 
 def schedule(

@@ -85,10 +85,11 @@ def _show_verdicts(
 ) -> None:
     from parlour.flows._catalog import catalog
     from parlour.flows._comparing import compare_sql, verdict
+    from parlour.warehouse._connection import named_rows
     from parlour.warehouse._query import reading
 
     query = compare_sql(figure, pairs)
-    rows = reading(workspace, catalog(), lambda c: c.sql(query).to_arrow_table().to_pylist())
+    rows = reading(workspace, catalog(), lambda connection: named_rows(connection, query))
     for row in rows:
         width = max(len(row["a"]), len(row["b"]))
         for side in "ab":

@@ -9,7 +9,7 @@ from parlour.games._errors import BadInput, quoted
 from parlour.games._registry import simulation_of
 from parlour.tasks._configuration import Configuration
 from parlour.tasks._plugins import Plugin
-from parlour.warehouse._connection import Connection, identifier, literal
+from parlour.warehouse._connection import Connection, identifier, literal, named_rows
 
 _MOST_NAMED = 5
 
@@ -30,10 +30,12 @@ def stored_game(connection: Connection, *, prefix: str, game_index: int) -> Stor
     columns = ", ".join(map(identifier, simulation_of(row["game"]).columns))
     its = f"config_id = {literal(row['config_id'])}"
     played = f"_stored.{identifier(row['game'] + '_played')}()"
-    kept = _rows(
+    kept = named_rows(
         connection, f"SELECT {columns} FROM {played} WHERE {its} AND game_index = {game_index}"
     )
-    failed = _rows(connection, f"SELECT error FROM run_configs WHERE {its} AND error IS NOT NULL")
+    failed = named_rows(
+        connection, f"SELECT error FROM run_configs WHERE {its} AND error IS NOT NULL"
+    )
     if not (kept or failed or game_index < row["games"]):
         has = f"games 0 to {row['games'] - 1:,}" if row["games"] else "no games yet"
         raise BadInput(f"{row['config_id']} has {has}, got {game_index:,}.")
@@ -46,7 +48,7 @@ def stored_game(connection: Connection, *, prefix: str, game_index: int) -> Stor
 
 def _configuration_row(connection: Connection, prefix: str) -> dict[str, Any]:
     wanted = f"starts_with(config_id, {literal(prefix.strip().lower())})"
-    found = _rows(
+    found = named_rows(
         connection,
         f"""
         SELECT stored.*, games FROM configs
@@ -71,12 +73,6 @@ def _configuration_row(connection: Connection, prefix: str) -> dict[str, Any]:
 
 def _plugins(connection: Connection) -> dict[str, Plugin]:
     sources: dict[str, dict[str, str]] = defaultdict(dict)
-    for row in _rows(connection, "FROM plugins ORDER BY plugin_id, position"):
+    for row in named_rows(connection, "FROM plugins ORDER BY plugin_id, position"):
         sources[row["plugin_id"]][row["file"]] = row["source"]
     return {plugin_id: Plugin(files) for plugin_id, files in sources.items()}
-
-
-def _rows(connection: Connection, query: str) -> list[dict[str, Any]]:
-    cursor = connection.execute(query)
-    names = [column[0] for column in cursor.description]
-    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]

@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 from parlour._report._contents import Section, read_contents
 from parlour._terminal import plain
 from parlour.flows._catalog import catalog
+from parlour.games._hosting import counted
 from parlour.warehouse._query import reading
 from parlour.warehouse._workspace import Workspace
 
@@ -50,6 +51,7 @@ def _page(workspace: Workspace) -> str:
     template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     return environment.from_string(template).render(
         contents=contents,
+        counted=counted,
         figures={section.view: _figures(section) for section in contents.sections},
         most_rows=_most_rows(contents.sections),
         written=datetime.now(UTC),

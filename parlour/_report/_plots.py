@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from parlour.games._charts import Chart
-from parlour.warehouse._connection import Connection
+from parlour.warehouse._connection import Connection, named_rows
 
 Row: TypeAlias = Mapping[str, Any]
 
@@ -31,9 +31,7 @@ class Plot:
 
 
 def plot_of(connection: Connection, chart: Chart) -> Plot | None:
-    cursor = connection.execute(chart.sql)
-    names = [column[0] for column in cursor.description]
-    rows = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    rows = named_rows(connection, chart.sql)
     rows = [row for row in rows if row["x"] is not None and row["y"] is not None]
     if not rows:
         return None
