@@ -14,14 +14,14 @@ import pyspiel
 from measuring import cpu_seconds, report
 
 import parlour
-from parlour.games._registry import solving_of
-from parlour.games._round import Round
-from parlour.games._solving import Layout
-from parlour.tasks.cfr._learning import iterate
-from parlour.tasks.cfr._recipes import METHODS
-from parlour.tasks.cfr._slice import first_tables
-from parlour.tasks.cfr._tree import build
-from parlour.tasks.cfr._walk import desk_for
+from parlour.games.contract.layout import Layout
+from parlour.games.contract.registry import solving_of
+from parlour.games.contract.round import Round
+from parlour.tasks.cfr.algorithms import METHODS
+from parlour.tasks.cfr.lane_slice import first_tables
+from parlour.tasks.cfr.regret_updates import iterate
+from parlour.tasks.cfr.tree import build
+from parlour.tasks.cfr.tree_walk import scratch_for
 
 # Name, game, keys, target, and the most seconds on two cores.
 TIMED = [
@@ -57,10 +57,10 @@ def beside_open_spiel(
     name: str, layout: Layout[Any], iterations: int, game: Any, least: int
 ) -> None:
     model, method = build(layout), METHODS["cfr_plus"]
-    desk = desk_for(model)
+    scratch = scratch_for(model)
 
     def run(until: int) -> None:
-        iterate(model.tree, desk, method, first_tables(model, method), 0, until)
+        iterate(model.tree, scratch, method, first_tables(model, method), 0, until)
 
     run(1)
     ours = cpu_seconds(lambda: run(iterations), repeats=3) / iterations

@@ -2,7 +2,7 @@
 
 from measuring import game_seconds, report, shuffle_seconds
 
-from parlour.games._registry import simulation_of
+from parlour.games.contract.registry import simulation_of
 
 
 def main() -> None:

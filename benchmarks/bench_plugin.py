@@ -6,8 +6,8 @@ from pathlib import Path
 
 from measuring import report
 
-from parlour.tasks.simulation._chunk import Chunk, play_chunk
-from parlour.tasks.sweeps._reading import sweep_of_block
+from parlour.tasks.simulation.chunk import Chunk, play_chunk
+from parlour.tasks.sweeps.reading import sweep_of_block
 
 _GAMES = 2**16
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from commands import parlour, quickest, scratch, sweep
 from measuring import report
 
-from parlour.flows._planning import plan
-from parlour.tasks.sweeps._reading import read_sweep
-from parlour.warehouse._workspace import Workspace
+from parlour.flows.runtime.planning import plan
+from parlour.tasks.sweeps.reading import read_sweep
+from parlour.warehouse.workspace import Workspace
 
 
 def main() -> None:

@@ -9,13 +9,13 @@ import numpy as np
 from commands import parlour, scratch, sweep
 from measuring import report, table_for
 
-from parlour.flows._dispatcher import CHUNKS_A_SECOND
-from parlour.flows._planning import plan
-from parlour.flows._recording import recorded
-from parlour.flows._running import Setting, on_cluster
-from parlour.flows._watching import Watcher
-from parlour.tasks.sweeps._reading import sweep_of_block
-from parlour.warehouse._workspace import Workspace
+from parlour.flows.runtime.dispatcher import CHUNKS_A_SECOND
+from parlour.flows.runtime.planning import plan
+from parlour.flows.runtime.progress import Watcher
+from parlour.flows.runtime.recording import recorded
+from parlour.flows.runtime.running import RunOptions, on_cluster
+from parlour.tasks.sweeps.reading import sweep_of_block
+from parlour.warehouse.workspace import Workspace
 
 _PLAYERS = [2, 3, 4, 5]
 _CORES = 2
@@ -70,7 +70,7 @@ def _coordinator_seconds(configurations: int, **budget: int) -> float:
         planned = plan(sweep_of_block("simulate", "shut_the_box", keys).requests, workspace)
         with recorded(workspace, "benchmark") as recording:
             recording.register(planned)
-            with on_cluster(recording, Setting(workspace, Watcher(), _CORES)) as coordinator:
+            with on_cluster(recording, RunOptions(workspace, Watcher(), _CORES)) as coordinator:
                 start = time.process_time()
                 coordinator.complete([each.job for each in planned])
             return time.process_time() - start

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from parlour.games._contract import Table
-from parlour.games._registry import simulation_of
-from parlour.games._seats import Player, Seats
-from parlour.games._streams import root_key
+from parlour.games.compiler.seats import Player, Seats
+from parlour.games.contract.engine import Table, root_key
+from parlour.games.contract.registry import simulation_of
 
 missed: list[str] = []
 

@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import suppress
 
-from parlour.tasks._collector import collect_less_often
+from parlour.base import collect_less_often
 
 _CLEANING_UP = 10.0
 
@@ -15,7 +15,7 @@ def main() -> None:
     _stop_on_signals()
     collect_less_often()
     try:
-        from parlour._cli import run_command
+        from parlour.cli import run_command
 
         status = run_command()
     except KeyboardInterrupt:

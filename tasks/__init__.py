@@ -1,1 +1,5 @@
 """What a worker runs, and the plan that cuts a sweep into it. All private."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 import pytest
 from processes import Processes
 
-from parlour._cli import run_command
-from parlour.flows._server import prefect_server
-from parlour.warehouse._workspace import Workspace
+from parlour.cli.app import run_command
+from parlour.flows.runtime.prefect_server import prefect_server
+from parlour.warehouse.workspace import Workspace
 
 SETTINGS = ["PARLOUR_WORKSPACE", "PREFECT_API_URL", "DASK_SCHEDULER_ADDRESS"]
 

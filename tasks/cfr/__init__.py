@@ -1,4 +1,5 @@
 """Counterfactual regret minimisation and exact best response. All private."""
 
-CHECKPOINTS, SOLUTIONS = "checkpoints", "solutions"
-"""The kinds of bundle that a solve stores: what a resume needs, and what the views show."""
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -116,7 +116,7 @@ def test_workers_with_other_code_are_refused_by_name(processes, prefect, sweep, 
     shutil.copytree(root / "parlour", other)
     for folder in ("games", "tasks"):
         shutil.copytree(root / folder, other / folder)
-    with (other / "games" / "_streams.py").open("a") as file:
+    with (other / "games" / "streams" / "draws.py").open("a") as file:
         file.write("_STEP = 1\n")
     _, address = processes.scheduler()
     processes.worker(address, "stale", env={"PYTHONPATH": str(other.parent)})
@@ -175,7 +175,7 @@ def test_losing_the_prefect_server(processes, workspace):
     run.says("Dask dashboard")
     url = re.search(r"Prefect UI: (\S+)", run.output)[1]
     wait_for(lambda: ask(f"{url}/api", "task_runs/count"))
-    [server] = run.member("flows._server")
+    [server] = run.member("prefect_server_process")
     server.kill()
     run.ends_with(0, seconds=90)
     assert "was lost" in run.output

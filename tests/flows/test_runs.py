@@ -34,7 +34,7 @@ def test_a_run_starts_its_servers_on_loopback_serves_readers_and_leaves_nothing(
         assert httpx.get(prefect, timeout=120, follow_redirects=True).status_code == 200
         foreign = httpx.get(f"{prefect}/api/health", headers={"Origin": "http://elsewhere.test"})
         assert "access-control-allow-origin" not in foreign.headers
-        [server] = run.member("flows._server")
+        [server] = run.member("prefect_server_process")
         assert server.environ()["PREFECT_SERVER_ANALYTICS_ENABLED"] == "false"
         sockets = [each for process in run.family() for each in process.net_connections()]
         assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {

@@ -10,8 +10,8 @@ from prefect_api import ask
 from processes import wait_for
 from stored import rows, write_sweep
 
-from parlour.flows._timetable import Timetable
-from parlour.games._errors import BadInput
+from parlour.base.errors import BadInput
+from parlour.flows.runtime.timetable import Timetable
 
 ENDLESS = 'strategy = "simple"\ngames = "unlimited"\nkeep_games = 0'
 

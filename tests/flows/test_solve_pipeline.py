@@ -7,9 +7,9 @@ import pytest
 from solves import Solve
 
 import parlour
-from parlour._cli import run_command
-from parlour._places import sweep_at
-from parlour.flows import _solve_planning
+from parlour.cli.app import run_command
+from parlour.flows.runtime import solve_planning
+from parlour.flows.runtime.locations import sweep_at
 
 VIEWS = ("solve_summary", "convergence", "policies", "infosets")
 
@@ -150,7 +150,7 @@ def test_on_a_cluster_the_limit_is_its_workers():
         ) as dask,
         pytest.raises(parlour.BadInput, match=r"players=5 coins=3 .* a worker has 500 MB"),
     ):
-        _solve_planning.refuse_too_large(requests, None, dask.scheduler_address)
+        solve_planning.refuse_too_large(requests, None, dask.scheduler_address)
 
 
 @pytest.mark.slow

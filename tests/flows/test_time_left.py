@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 from solves import Solve
 
-from parlour.flows._watching import seconds_left, share_done
-from parlour.tasks._job import Pace
+from parlour.flows.runtime.progress import seconds_left, share_done
+from parlour.tasks.job import Pace
 
 
 def job(seconds, progress):

@@ -10,10 +10,10 @@ import pytest
 from shut_the_box_twin import histories
 from tables import play, player
 
+from parlour.base.hashing import digest
 from parlour.games import Seats
-from parlour.games._cache import digest
-from parlour.games._conformance import check_conformance, representative_rules
-from parlour.games._registry import all_games, simulation_of
+from parlour.games.contract.registry import all_games, simulation_of
+from parlour.tasks.plugins.conformance import check_conformance, representative_rules
 
 HERE = Path(__file__).parent
 GOLDEN = tomllib.loads((HERE / "golden.toml").read_text())
@@ -117,7 +117,7 @@ def test_a_game_describes_itself(game):
 
 def test_listing_the_games_loads_neither_numba_nor_numpy():
     code = (
-        "import sys; from parlour.games._registry import all_games; all_games(); "
+        "import sys; from parlour.games.contract.registry import all_games; all_games(); "
         "print(*{'numba', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""

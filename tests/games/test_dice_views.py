@@ -10,15 +10,15 @@ from shut_the_box_twin import histories
 from tables import play
 
 import parlour
-from parlour.games._conformance import check_conformance
-from parlour.games._registry import simulation_of
-from parlour.games._seats import Player
-from parlour.tasks._plugins import Plugin
+from parlour.games.compiler.seats import Player
+from parlour.games.contract.registry import simulation_of
+from parlour.tasks.plugins.conformance import check_conformance
+from parlour.tasks.plugins.sources import Plugin
 
 ROOT = Path(__file__).parents[2]
 SEATS = ["inference", "odds", "inference", "random"]
-BOX_PLUG_INS = ["examples/shut_the_box_hoarder.py:hoarder", "games/shut_the_box/_starter.py:mine"]
-BOTS = ["examples/liars_dice_listener.py:listener", "games/liars_dice/_starter.py:mine"]
+BOX_PLUG_INS = ["examples/shut_the_box_hoarder.py:hoarder", "games/shut_the_box/starter.py:mine"]
+BOTS = ["examples/liars_dice_listener.py:listener", "games/liars_dice/starter.py:mine"]
 BIG_BOX = {"tiles": 16, "sides": 8}
 
 

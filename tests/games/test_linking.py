@@ -3,9 +3,9 @@ from typing import NamedTuple
 import pytest
 
 from parlour.games import Question, Seats, Strategy, kernel, rule
-from parlour.games._linking import compiled_address
-from parlour.games._questions import PASS
-from parlour.games._seats import Player
+from parlour.games.compiler.linking import compiled_address
+from parlour.games.compiler.questions import PASS
+from parlour.games.compiler.seats import Player
 
 
 class View(NamedTuple):

@@ -3,9 +3,9 @@ from typing import Annotated
 import pytest
 from annotated_types import Interval
 
+from parlour.base.errors import BadInput
 from parlour.games import Strategy, rule
-from parlour.games._errors import BadInput
-from parlour.games._strategy import ByPlayers, Parameter, about_of
+from parlour.games.compiler.strategy import ByPlayers, Parameter, about_of
 
 
 @rule

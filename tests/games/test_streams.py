@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import chisquare, kstest
 
 from parlour.games import below, deal_stream, draw, luck_stream, uniform
-from parlour.games._streams import root_key
+from parlour.games.contract.engine import root_key
 
 
 def test_draws_are_the_top_63_bits_of_splitmix64():

@@ -137,12 +137,12 @@ def test_prune_lists_asks_and_removes_only_what_was_chosen(cli, workspace, monke
         ("run_command(['--help'])", "prefect duckdb numba numpy pandas distributed"),
         ("run_command(['sql', 'FROM the_game_games'])", "prefect numba pandas distributed"),
         ("run_command(['simulate', 'the_game', 'games=20'])", "prefect distributed matplotlib"),
-        ("import parlour.tasks._worker, parlour.tasks.simulation._seating", "prefect duckdb typer"),
+        ("import parlour.tasks.worker, parlour.tasks.simulation.players", "prefect duckdb typer"),
     ],
 )
 def test_nothing_is_loaded_that_is_not_used(workspace, code, unwanted):
     parlour.simulate("the_game", games=10)
-    setup = "from parlour._cli import run_command;" if "run_command" in code else ""
+    setup = "from parlour.cli.app import run_command;" if "run_command" in code else ""
     script = f"import sys; {setup} {code}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "parlour" in loaded

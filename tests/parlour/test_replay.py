@@ -5,11 +5,14 @@ import pytest
 from terminal import Session
 
 import parlour
-from parlour.games._registry import simulation_of
+from parlour.games.contract.registry import simulation_of
 
 FAULTY = """\
 from pathlib import Path
-from parlour.games.the_game import PASS, Ruleset, play, play_best_plan
+from parlour.games.the_game import PASS
+from parlour.games.the_game import Ruleset
+from parlour.games.the_game import play
+from parlour.games.the_game import play_best_plan
 
 Path({marker!r}).touch()
 
@@ -160,7 +163,7 @@ def test_a_plug_in_that_never_answers_is_stopped_at_its_line(run, monkeypatch):
 
 
 def test_a_game_with_no_narrator_gives_its_result(run, monkeypatch):
-    from parlour.games._contract import Simulation
+    from parlour.games.contract.simulation import Simulation
 
     config_id = simulate(run, "shut_the_box", games=1)
     monkeypatch.setattr(type(simulation_of("shut_the_box")), "narrator", Simulation.narrator)

@@ -6,15 +6,15 @@ import pytest
 from terminal import Session
 
 import parlour
-from parlour._places import workspace_at
-from parlour._report import refreshing_report
-from parlour._report._plots import plot_of
-from parlour._report._swept import swept_plots
-from parlour.flows._catalog import catalog
-from parlour.games._charts import Chart
-from parlour.games._registry import simulation_of
-from parlour.warehouse._connection import connect
-from parlour.warehouse._query import reading
+from parlour.flows.runtime.game_catalog import catalog
+from parlour.flows.runtime.locations import workspace_at
+from parlour.games.contract.registry import simulation_of
+from parlour.games.contract.reporting import Chart
+from parlour.reports.charts_of_swept_numbers import swept_plots
+from parlour.reports.plots import plot_of
+from parlour.reports.refresh import refreshing_report
+from parlour.warehouse.connection import connect
+from parlour.warehouse.queries import reading
 
 ODD_NAME = "_<img src=x onerror=f>$\\frac{$中"
 PLUG_IN = """\

@@ -3,8 +3,8 @@ import io
 import pytest
 from rich.text import Text
 
-from parlour._tables import show
-from parlour.flows._sheets import Sheet
+from parlour.base.sheet_layout import print_sheet
+from parlour.base.sheets import Sheet
 
 TEAMS = Sheet(
     title="",
@@ -20,7 +20,7 @@ def lines(monkeypatch):
         monkeypatch.setenv("TTY_COMPATIBLE", "1" if terminal_width else "0")
         monkeypatch.setenv("TERM", "xterm")
         monkeypatch.setenv("COLUMNS", str(terminal_width or 20))
-        show(sheet, file=(file := io.StringIO()), **options)
+        print_sheet(sheet, file=(file := io.StringIO()), **options)
         return Text.from_ansi(file.getvalue()).plain.splitlines()
 
     return shown

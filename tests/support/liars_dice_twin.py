@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cache
 from math import comb
 
-from parlour.games.liars_dice._engine import die_face, first_opener
+from parlour.games.liars_dice.engine import die_face, first_opener
 
 
 @cache

@@ -3,11 +3,11 @@
 import random
 from dataclasses import dataclass, field
 
-from parlour.games._registry import solving_of
-from parlour.tasks._job import Pace
-from parlour.tasks.cfr._budget import SolveBudget, default_iterations
-from parlour.tasks.cfr._job import SolveJob, Stored
-from parlour.tasks.cfr._problem import Problem
+from parlour.games.contract.registry import solving_of
+from parlour.tasks.cfr.budget import SolveBudget, default_iterations
+from parlour.tasks.cfr.job import SolveJob, Stored
+from parlour.tasks.cfr.problem import Problem
+from parlour.tasks.job import Pace
 
 
 @dataclass

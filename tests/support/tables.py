@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from parlour.games._registry import simulation_of
-from parlour.games._seats import Player, Seats
-from parlour.games._streams import root_key
+from parlour.games.compiler.seats import Player, Seats
+from parlour.games.contract.engine import root_key
+from parlour.games.contract.registry import simulation_of
 
 
 def player(game, strategy, **values):

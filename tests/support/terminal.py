@@ -1,6 +1,6 @@
 """Plays at the terminal without one."""
 
-from parlour._cli import run_command
+from parlour.cli.app import run_command
 
 
 class Session:

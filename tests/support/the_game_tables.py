@@ -4,11 +4,12 @@ import random
 
 import numpy as np
 
-from parlour.games._seats import Player, Seats
-from parlour.games._streams import root_key
+from parlour.games.compiler.seats import Player, Seats
+from parlour.games.contract.engine import root_key
 from parlour.games.the_game import END_TURN, Cards, View, card_of, pile_of
-from parlour.games.the_game._game import GAME, TheGameRules
-from parlour.games.the_game._strategies import STRATEGIES
+from parlour.games.the_game.game import GAME
+from parlour.games.the_game.options import TheGameRules
+from parlour.games.the_game.strategies import STRATEGIES
 
 STUDY = ["simple", "simple_signals", "best", "best_signals", "best_full_signals"]
 

@@ -6,7 +6,7 @@ import pytest
 from stored import last_run, rows, value
 
 import parlour
-from parlour.tasks._plugins import Plugin
+from parlour.tasks.plugins.sources import Plugin
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 from scipy import stats
 
-from parlour.games._registry import simulation_of
-from parlour.tasks._job import Pace
-from parlour.tasks._statistics import estimate
-from parlour.tasks.simulation._job import ENDLESS, Missing, SimulationJob, judged_at
-from parlour.tasks.sweeps._reading import sweep_of_block
-from parlour.warehouse._spans import grid_blocks, total, union
+from parlour.games.contract.registry import simulation_of
+from parlour.tasks.estimates import estimate
+from parlour.tasks.job import Pace
+from parlour.tasks.simulation.job import ENDLESS, Missing, SimulationJob, judged_at
+from parlour.tasks.sweeps.reading import sweep_of_block
+from parlour.warehouse.files.spans import grid_blocks, total, union
 
 MEAN, EXCELLENT, _ = simulation_of("the_game").figures
 

@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from parlour._cli._options import parse_keys
-from parlour.games._errors import BadInput
-from parlour.tasks._configuration import Configuration
-from parlour.tasks.sweeps._reading import read_sweep, sweep_of_block
+from parlour.base.errors import BadInput
+from parlour.cli.arguments import parse_keys
+from parlour.tasks.configuration import Configuration
+from parlour.tasks.sweeps.reading import read_sweep, sweep_of_block
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

@@ -79,9 +79,9 @@ def test_its_solve_goes_on_from_the_checkpoint(tmp_path):
 
 
 def test_its_search_is_found_again(workspace):
-    from parlour.flows._tuning import _stored_trials
-    from parlour.tasks._search import Search
-    from parlour.warehouse._workspace import Workspace
+    from parlour.flows.runtime.tuning import _stored_trials
+    from parlour.tasks.tuning.search import Search
+    from parlour.warehouse.workspace import Workspace
 
     search = Search("the_game", "simple", {"strategy.reach": "0..12", "players": 2, "games": 100})
     assert len(_stored_trials(search, Workspace(workspace, print))) == ROWS["trials"]

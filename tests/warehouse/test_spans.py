@@ -4,9 +4,9 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.warehouse import _histograms
-from parlour.warehouse._connection import connect
-from parlour.warehouse._spans import grid_blocks, union, without
+from parlour.warehouse.connection import connect
+from parlour.warehouse.files import histogram_blocks
+from parlour.warehouse.files.spans import grid_blocks, union, without
 
 spans = st.lists(st.builds(lambda a, n: range(a, a + n), st.integers(0, 200), st.integers(1, 90)))
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40)
@@ -45,9 +45,9 @@ def test_each_game_counts_once_however_blocks_overlap_and_after_merging(some):
         ]
     )
     expected = Counter(game % 7 for game in numbers(union(some)))
-    merged = _histograms.in_fewest_blocks(table)
+    merged = histogram_blocks.in_fewest_blocks(table)
     for stored in (table, merged, pa.concat_tables([table, merged])):
         with connect(given=stored) as connection:
-            query = f"SELECT value, games FROM ({_histograms.TOTALS}) WHERE config_id = 'b'"
+            query = f"SELECT value, games FROM ({histogram_blocks.TOTALS}) WHERE config_id = 'b'"
             assert dict(connection.sql(query).fetchall()) == expected
     assert set(merged["first_game"].to_pylist()) == {b.start for b in grid_blocks(union(some))}

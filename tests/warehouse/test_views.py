@@ -3,8 +3,8 @@ from scipy import stats
 from stored import rows, value
 
 import parlour
-from parlour.flows._catalog import catalog
-from parlour.games._registry import simulation_of
+from parlour.flows.runtime.game_catalog import catalog
+from parlour.games.contract.registry import simulation_of
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

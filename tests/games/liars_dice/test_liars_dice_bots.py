@@ -16,15 +16,15 @@ from parlour.games.liars_dice import (
     can_bid,
     chance_true,
     chance_true_given_bid,
+    engine,
     lowest_bid,
     match_chance,
     matches,
 )
-from parlour.games.liars_dice import _engine as engine
-from parlour.games.liars_dice._bots import guess_at_random, guess_the_middle, move_at_random
-from parlour.games.liars_dice._rules import LiarsDiceRules
-from parlour.games.liars_dice._strategies import STRATEGIES
-from parlour.games.liars_dice._view import MOVE
+from parlour.games.liars_dice.bots import guess_at_random, guess_the_middle, move_at_random
+from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.strategies import STRATEGIES
+from parlour.games.liars_dice.view import MOVE
 
 GAME = "liars_dice"
 

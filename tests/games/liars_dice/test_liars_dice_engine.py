@@ -8,11 +8,10 @@ from scipy.stats import chisquare
 from tables import play
 
 from parlour.games import IllegalMove, rule
-from parlour.games._streams import root_key
-from parlour.games.liars_dice import CALL, Bid, Bot, earlier_bid, next_seat
-from parlour.games.liars_dice import _engine as engine
-from parlour.games.liars_dice._bots import guess_the_middle, play_the_odds
-from parlour.games.liars_dice._rules import LiarsDiceRules
+from parlour.games.contract.engine import root_key
+from parlour.games.liars_dice import CALL, Bid, Bot, earlier_bid, engine, next_seat
+from parlour.games.liars_dice.bots import guess_the_middle, play_the_odds
+from parlour.games.liars_dice.options import LiarsDiceRules
 
 GAME = "liars_dice"
 

@@ -4,7 +4,7 @@ from scipy.stats import chisquare
 from shut_the_box_twin import Twin
 from tables import play, table
 
-from parlour.games.shut_the_box._strategies import STRATEGIES
+from parlour.games.shut_the_box.strategies import STRATEGIES
 
 GAME = "shut_the_box"
 

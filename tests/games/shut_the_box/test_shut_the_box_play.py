@@ -7,13 +7,13 @@ from shut_the_box_twin import Twin, histories
 from tables import play, table
 
 from parlour.games import IllegalMove, deal_stream, rule
-from parlour.games._streams import root_key
+from parlour.games.contract.engine import root_key
 from parlour.games.shut_the_box import Choice, Policy, count, has, highest, total
-from parlour.games.shut_the_box._box import EITHER, box_for, legal_sets, prospects
-from parlour.games.shut_the_box._engine import roll_dice
-from parlour.games.shut_the_box._rules import ShutTheBoxRules
-from parlour.games.shut_the_box._strategies import STRATEGIES
-from parlour.games.shut_the_box._view import RATE, listed
+from parlour.games.shut_the_box.engine import roll_dice
+from parlour.games.shut_the_box.options import ShutTheBoxRules
+from parlour.games.shut_the_box.positions import EITHER, box_for, legal_sets, prospects
+from parlour.games.shut_the_box.strategies import STRATEGIES
+from parlour.games.shut_the_box.view import RATE, listed
 
 GAME = "shut_the_box"
 

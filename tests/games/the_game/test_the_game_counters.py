@@ -8,7 +8,7 @@ import pytest
 from the_game_counter_twin import costs_by_first_move
 from the_game_tables import built_in, cards_left, shuffled, table_of, view_of
 
-from parlour.games._seats import Player
+from parlour.games.compiler.seats import Player
 from parlour.games.the_game import (
     BAD_MOVE,
     CLAIM,
@@ -25,7 +25,7 @@ from parlour.games.the_game import (
     play_by_counting,
     signal_by_counting,
 )
-from parlour.games.the_game._strategies import STRATEGIES
+from parlour.games.the_game.strategies import STRATEGIES
 
 FLOORS = {"counter": [28, 72, 60, 77, 82], "counter_signals": [28, 86, 82, 90, 91]}
 """Perfect % for 1 to 5 players: some four standard errors of 1,000 games under the records."""

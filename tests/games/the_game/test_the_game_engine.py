@@ -11,9 +11,9 @@ from scipy.stats import chisquare
 from the_game_tables import built_in, cards_left, record, shuffled, table_of
 from the_game_twin import legal
 
+from parlour.base.errors import BadInput
 from parlour.games import IllegalMove, rule
-from parlour.games._errors import BadInput
-from parlour.games._seats import Player
+from parlour.games.compiler.seats import Player
 from parlour.games.the_game import (
     CLAIM,
     END_TURN,
@@ -30,9 +30,9 @@ from parlour.games.the_game import (
     playable,
     signal,
 )
-from parlour.games.the_game._engine import deal
-from parlour.games.the_game._signals import allowed
-from parlour.games.the_game._strategies import STRATEGIES
+from parlour.games.the_game.engine import deal
+from parlour.games.the_game.signals import allowed
+from parlour.games.the_game.strategies import STRATEGIES
 
 IN_ORDER = list(range(2, 100))
 

@@ -3,7 +3,8 @@
 import duckdb
 import pandas as pd
 
-from parlour.games.the_game._game import GAME, TheGameRules
+from parlour.games.the_game.game import GAME
+from parlour.games.the_game.options import TheGameRules
 
 
 def printed(rows, seeds=0):

@@ -9,7 +9,7 @@ from the_game_tables import STUDY, built_in, record, shuffled, table_of, view_of
 from the_game_twin import Twin, best_plan, legal, play_twin
 
 from parlour.games.the_game import PILES, card_of, pile_of, play_best_plan, play_deck
-from parlour.games.the_game._strategies import STRATEGIES
+from parlour.games.the_game.strategies import STRATEGIES
 
 
 @pytest.mark.parametrize("players", range(1, 6))

@@ -9,18 +9,19 @@ import numpy as np
 import pytest
 from solves import Solve
 
-from parlour.tasks._job import Pace
-from parlour.tasks.cfr import _job, _recipes
-from parlour.tasks.cfr._lane import pack, unpack
-from parlour.tasks.cfr._recipes import ALGORITHMS
+from parlour.tasks.cfr import algorithms
+from parlour.tasks.cfr import job as solve_job
+from parlour.tasks.cfr.algorithms import ALGORITHMS
+from parlour.tasks.cfr.lane import pack, unpack
+from parlour.tasks.job import Pace
 
 BRIEF = Pace(seconds=0, slots=3)
 
 
 @pytest.fixture(autouse=True)
 def _short_slices_and_lives(monkeypatch):
-    monkeypatch.setattr(_job, "_SHORTEST_SLICE", 0)
-    monkeypatch.setattr(_recipes, "_FIRST_LIFE", 50)
+    monkeypatch.setattr(solve_job, "_SHORTEST_SLICE", 0)
+    monkeypatch.setattr(algorithms, "_FIRST_LIFE", 50)
 
 
 def coins(algorithm="auto", seed=0):
@@ -106,8 +107,8 @@ def test_either_bundle_can_be_lost(lost):
 
 
 def test_a_long_solve_stores_solutions_on_the_way(monkeypatch):
-    monkeypatch.setattr(_job, "_LEAST_SECONDS_BETWEEN_SOLUTIONS", 0)
-    monkeypatch.setattr(_job, "_BETWEEN_SOLUTIONS", 0)
+    monkeypatch.setattr(solve_job, "_LEAST_SECONDS_BETWEEN_SOLUTIONS", 0)
+    monkeypatch.setattr(solve_job, "_BETWEEN_SOLUTIONS", 0)
     solve = coins()
     job = solve.job(40, target=0)
     seen = [(job.amount, job.progress) for _ in solve.steps(job, BRIEF)]
@@ -138,5 +139,5 @@ def test_a_table_of_several_pieces_is_packed_whole():
 
 
 def test_the_coordinator_loads_no_compiler():
-    code = "import sys, parlour.tasks.cfr._job; print('numba' in sys.modules)"
+    code = "import sys, parlour.tasks.cfr.job; print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from solves import Solve
 
-from parlour.games._cache import digest
-from parlour.games._registry import solving_of
-from parlour.tasks.cfr._recipes import ALGORITHMS
+from parlour.base.hashing import digest
+from parlour.games.contract.registry import solving_of
+from parlour.tasks.cfr.algorithms import ALGORITHMS
 
 REFERENCE = Path(__file__).with_name("open_spiel_nash_conv.csv").read_text().splitlines()
 GOLDEN = {

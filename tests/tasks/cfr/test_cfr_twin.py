@@ -8,10 +8,10 @@ import pytest
 from solves import Solve
 
 from parlour.games import IllegalMove
-from parlour.games._registry import solving_of
-from parlour.games._round import Round
-from parlour.games.coin_game._game import CoinLayout
-from parlour.tasks.cfr._problem import _model
+from parlour.games.coin_game.solving import CoinLayout
+from parlour.games.contract.registry import solving_of
+from parlour.games.contract.round import Round
+from parlour.tasks.cfr.problem import _model
 
 GAMES = [
     "kuhn_poker",

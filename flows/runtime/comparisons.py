@@ -1,0 +1,74 @@
+"""Plays two strategies on the same deals, and words the difference."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from parlour.base import WorkFailed, decimals_for
+from parlour.flows.runtime.paired_sql import paired_sql
+from parlour.flows.runtime.running import RunOptions, run_here
+from parlour.games.contract import Figure, simulation_of
+from parlour.tasks import Configuration
+from parlour.tasks.simulation import GamesBudget
+from parlour.tasks.sweeps import Contest, Request, Sweep, Written
+from parlour.warehouse import identifier, literal
+
+Pair = tuple[Request, Request]
+
+
+def play_pairs(contest: Contest, a: Written, b: Written, setting: RunOptions) -> list[Pair]:
+    pairs = contest.pairs(a, b)
+    outcome = run_here(Sweep(f"compare {contest.game}", kept_in_full(pairs)), setting)
+    if outcome.error:
+        raise WorkFailed(outcome.error)
+    return pairs
+
+
+def kept_in_full(pairs: Sequence[Pair]) -> list[Request]:
+    """Games are paired one by one, so every one of them is kept."""
+    requests = {}
+    for request in (request for pair in pairs for request in pair):
+        budget = request.budget
+        assert isinstance(budget, GamesBudget)
+        budget = replace(budget, keep_games=max(budget.keep_games, budget.games or 0))
+        requests[request.configuration.config_id] = Request(request.configuration, budget)
+    return list(requests.values())
+
+
+def compare_sql(figure: Figure, pairs: Sequence[Pair]) -> str:
+    """A row for each pair: what was played, and what the `compare` macro would make of it."""
+    first = pairs[0][0].configuration
+    rows = [_pair_row(n, a.configuration, b.configuration) for n, (a, b) in enumerate(pairs)]
+    described = ", ".join(map(identifier, ["a", "b", *first.options, "seed"]))
+    paired = paired_sql({first.game: simulation_of(first.game)}, literal(figure.name))
+    return f"""
+        WITH asked(position, {described}, id_a, id_b) AS (VALUES {", ".join(rows)})
+        SELECT {described}, paired.* EXCLUDE (id_a, id_b), id_a AS config_a, id_b AS config_b
+        FROM asked JOIN ({paired}) paired USING (id_a, id_b) ORDER BY position
+    """
+
+
+def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
+    """One sentence on a row of `compare_sql`."""
+    pairs, difference = f"{row['pairs']:,} pairs of games", row["difference"]
+    if row["ci_high"] is None:
+        return "No difference shown at this sample size (1 pair of games)."
+    margin = row["ci_high"] - difference
+    places = decimals_for(margin)
+    if row["ci_low"] <= 0 <= row["ci_high"]:
+        found = f"{difference:+.{places}f} ±{margin:.{places}f} in {figure.name}"
+        return f"No difference shown at this sample size: {found}, over {pairs}."
+    said = figure.verdict.format(
+        amount=f"{abs(difference):.{places}f}", more=figure.more[difference < 0]
+    )
+    better = b if (difference > 0) == figure.higher_is_better else a
+    return f"{b} {said}, ±{margin:.{places}f}, over {pairs}. {better} is better."
+
+
+def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
+    values = [position, a.label, b.label, *a.options.values(), a.seed, a.config_id, b.config_id]
+    return f"({', '.join(map(_constant, values))})"
+
+
+def _constant(value: object) -> str:
+    return literal(value) if isinstance(value, str) else "NULL" if value is None else str(value)

@@ -1,0 +1,101 @@
+"""Sees jobs through on a pool, and keeps the watcher and the run's record up to date."""
+
+import math
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from parlour.flows.runtime.dispatcher import Dispatcher, Stopped
+from parlour.flows.runtime.pool import Pool
+from parlour.flows.runtime.progress import Progress, Watcher, seconds_left, share_done
+from parlour.flows.runtime.recording import Recording
+from parlour.tasks import Job
+from parlour.warehouse.files import Writer
+
+_SHOW_EVERY = 0.5
+_SAVE_EVERY = 3.0
+
+
+class Coordinator:
+    def __init__(
+        self, recording: Recording, pool: Pool, watcher: Watcher, stop_after: float | None
+    ) -> None:
+        self.recording, self.watcher, self.stop_after = recording, watcher, stop_after
+        self.is_endless = any(each.request.budget.is_endless for each in recording.planned)
+        self.dispatcher = Dispatcher(pool, Writer(recording.workspace), watcher.warn, stop_after)
+        self.jobs_to_come = 0
+        """Those that will be admitted later, for the progress shown."""
+
+    def complete(self, jobs: Sequence[Job]) -> dict[Job, str]:
+        """Waits for jobs, starting those that nobody has, and gives the errors of any that fail."""
+        outcomes = zip(jobs, self.dispatcher.admit(jobs), strict=True)
+        return {job: error for job, outcome in outcomes if (error := outcome.result())}
+
+    def progress(self) -> Progress:
+        tickets = list(self.dispatcher.tickets.values())
+        elapsed = max(1e-3, time.time() - self.dispatcher.began)
+        jobs = [ticket.job for ticket in tickets]
+        share = left = None
+        if not self.is_endless:
+            share = share_done(jobs) * len(jobs) / max(1, len(jobs) + self.jobs_to_come)
+            busy = sum(job.seconds for job in jobs) / max(1, self.dispatcher.pool.slots)
+            left = seconds_left(share, elapsed, min(busy, elapsed))
+        if self.stop_after:
+            share = min(1.0, max(share or 0.0, elapsed / self.stop_after))
+            left = min(math.inf if left is None else left, max(0.0, self.stop_after - elapsed))
+        return Progress(
+            finished=sum(ticket.outcome.done() for ticket in tickets),
+            configurations=len(tickets) + self.jobs_to_come,
+            games=self.dispatcher.games_played,
+            games_per_second=self.dispatcher.games_played / elapsed,
+            share=share,
+            seconds_left=left,
+        )
+
+    def report(self) -> None:
+        progress, run = self.progress(), self.recording.record.run
+        run.games_played, run.games_per_second = progress.games, progress.games_per_second
+        run.progress_pct = None if progress.share is None else 100 * progress.share
+        self.recording.failures = dict(self.dispatcher.failures)
+        run.failures = len(self.recording.failures)
+        if progress.configurations:
+            self.watcher.show(progress)
+
+
+@contextmanager
+def coordinating(
+    recording: Recording, pool: Pool, watcher: Watcher, stop_after: float | None = None
+) -> Iterator[Coordinator]:
+    coordinator = Coordinator(recording, pool, watcher, stop_after)
+    dispatcher, over = coordinator.dispatcher, threading.Event()
+
+    def keep_reporting() -> None:
+        saved, pause = time.monotonic(), _SHOW_EVERY
+        while not over.wait(pause):
+            began = time.thread_time()
+            coordinator.report()
+            # With very many jobs, reporting is held to a fiftieth of a core.
+            pause = max(_SHOW_EVERY, 50 * (time.thread_time() - began))
+            if time.monotonic() - saved > _SAVE_EVERY:
+                saved = time.monotonic()
+                with suppress(OSError):  # The dispatcher will meet the same trouble, and say so.
+                    recording.record.save()
+
+    reporter = threading.Thread(target=keep_reporting, name="reporter", daemon=True)
+    dispatcher.start()
+    reporter.start()
+    try:
+        with suppress(Stopped):
+            yield coordinator
+    finally:
+        dispatcher.stop()
+        over.set()
+        reporter.join()
+        coordinator.report()
+        watcher.show(None)
+    if dispatcher.trouble:
+        raise dispatcher.trouble
+    short = sum(bool(job.left) for job in dispatcher.tickets if job not in dispatcher.failures)
+    if stop_after and short:
+        watcher.note(f"Time ran out with {short:,} short of their budgets. Run again to go on.")

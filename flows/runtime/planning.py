@@ -1,0 +1,62 @@
+"""Sets what a sweep asks for against what is stored, and makes a job of the difference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from parlour.flows.runtime.solve_planning import solve_jobs
+from parlour.games.contract import simulation_of
+from parlour.tasks import Job
+from parlour.tasks.simulation import ENDLESS, GamesBudget, Missing, SimulationJob
+from parlour.tasks.sweeps import Request
+from parlour.warehouse import Workspace
+from parlour.warehouse.files import (
+    grid_blocks,
+    histogram_blocks,
+    kept_games,
+    records,
+    total,
+    without,
+)
+
+
+@dataclass(frozen=True)
+class Planned:
+    request: Request
+    job: Job
+    before: int
+    """The games or iterations that were stored."""
+
+
+def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:
+    with workspace.locked():
+        jobs = _simulation_jobs(requests, workspace) | solve_jobs(requests, workspace)
+    found = ((request, jobs[request.configuration.config_id]) for request in requests)
+    return [Planned(request, job, job.amount) for request, job in found]
+
+
+def _simulation_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[str, Job]:
+    wanted = {r.configuration: r.budget for r in requests if isinstance(r.budget, GamesBudget)}
+    if not wanted:
+        return {}
+    all_counted, all_kept = histogram_blocks.counted(workspace), kept_games.kept(workspace)
+    with_exact = records.config_ids(workspace, "exact")
+    judged = [
+        configuration.config_id for configuration in wanted if wanted[configuration].precision
+    ]
+    histograms = histogram_blocks.totals(workspace, judged)
+
+    jobs: dict[str, Job] = {}
+    for configuration, budget in wanted.items():
+        config_id, simulation = configuration.config_id, simulation_of(configuration.game)
+        counted = all_counted.get(config_id, [])
+        to_keep = without(counted, [range(budget.keep_games, ENDLESS)])
+        missing = Missing(
+            uncounted=list(grid_blocks(without([range(budget.games or ENDLESS)], counted))),
+            unkept=list(grid_blocks(without(to_keep, all_kept.get(config_id, [])))),
+            exact=simulation.has_exact and config_id not in with_exact,
+            stored=total(counted),
+            reached=counted[-1].stop if counted else 0,
+            histogram=histograms.get((config_id, simulation.main_figure.metric), {}),
+        )
+        jobs[config_id] = SimulationJob(configuration, budget, missing)
+    return jobs

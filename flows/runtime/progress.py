@@ -1,0 +1,59 @@
+"""What a run tells whoever is watching it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from statistics import median_high
+
+from parlour.tasks import Job
+
+_KNOWN_FROM, _KNOWN_AFTER = 0.1, 5.0
+"""The share of the work, or the seconds of it, before which the time left is a wild guess."""
+_LONGEST_START = 60.0
+
+
+@dataclass(frozen=True)
+class Progress:
+    finished: int
+    configurations: int
+    games: int
+    games_per_second: float
+    share: float | None
+    """From 0 to 1, or None for a run with no end."""
+    seconds_left: float | None
+
+
+class Watcher:
+    """Says nothing. Any thread may call it."""
+
+    def note(self, text: str) -> None:
+        """A step in the run, or a link."""
+
+    def warn(self, text: str) -> None:
+        """Something that the user should know, though the run goes on."""
+
+    def show(self, progress: Progress | None) -> None:
+        """None when the work is over."""
+
+
+def share_done(jobs: Collection[Job]) -> float:
+    """The share of all work that is done, from the seconds that workers have spent on each job.
+
+    A job that has not begun is taken to be as long as the middle one of those that have.
+    """
+    begun = [job for job in jobs if job.seconds and job.progress]
+    if not begun:
+        return 0.0
+    lengths = [job.seconds / job.progress for job in begun]
+    unbegun = sum(not (job.finished or (job.seconds and job.progress)) for job in jobs)
+    return sum(job.seconds for job in begun) / (sum(lengths) + unbegun * median_high(lengths))
+
+
+def seconds_left(share: float, elapsed: float, busy: float) -> float | None:
+    """At the pace so far. `busy` is the part of `elapsed` for which the average slot has worked.
+
+    Most of the early idleness is put down to starting and compiling, which will not come again.
+    """
+    working = max(busy, elapsed - _LONGEST_START)
+    if not share or (share < _KNOWN_FROM and working < _KNOWN_AFTER):
+        return None
+    return max(working, elapsed / 3) * (1 - share) / share

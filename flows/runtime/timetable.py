@@ -1,0 +1,69 @@
+"""When a schedule is due. The times are Prefect's own, so what is printed is what will happen."""
+
+import asyncio
+import difflib
+import zoneinfo
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import tzlocal
+
+from parlour.base import BadInput, quoted
+
+_FIELDS = 'minute, hour, day of month, month and day of week, as in "0 2 * * *"'
+
+
+@dataclass(frozen=True)
+class Timetable:
+    cron: str
+    timezone: str
+
+    @classmethod
+    def checked(cls, cron: str, timezone: str | None) -> "Timetable":
+        fields = cron.split()
+        if len(fields) > 5:
+            raise BadInput(
+                f"a cron has five fields, and {quoted(cron)} has {len(fields)}. Prefect would read "
+                "a sixth as seconds, where Quartz puts the seconds first, so it would run at the "
+                f"wrong times. Give {_FIELDS}."
+            )
+        if len(fields) < 5:
+            raise BadInput(
+                f"a cron has five fields, and {quoted(cron)} has {len(fields)}. Give {_FIELDS}."
+            )
+        return cls(" ".join(fields), _zone(timezone))
+
+    def after(self, moment: datetime, count: int = 1) -> list[datetime]:
+        """A time that the clocks skip comes an hour later, and one that they repeat comes once."""
+        from prefect.server.schemas.schedules import CronSchedule
+
+        start = moment.astimezone(UTC) + timedelta(seconds=1)
+        try:
+            schedule = CronSchedule(cron=self.cron, timezone=self.timezone)
+            times = asyncio.run(schedule.get_dates(n=count, start=start))
+        except ValueError:
+            raise BadInput(
+                f"the cron {quoted(self.cron)} is not valid, or never comes due. Give {_FIELDS}."
+            ) from None
+        zone = zoneinfo.ZoneInfo(self.timezone)
+        return [datetime.fromtimestamp(time.timestamp(), zone) for time in times]
+
+    def time_to_play(self, now: datetime) -> float:
+        """The seconds that an endless run may take, leaving it time to end before the next."""
+        gap = self.after(now)[0].timestamp() - now.timestamp()
+        return max(5.0, gap - min(600.0, max(30.0, gap / 20)))
+
+
+def _zone(written: str | None) -> str:
+    zones = {zone.lower(): zone for zone in zoneinfo.available_timezones()}
+    try:
+        name = written or tzlocal.get_localzone_name() or "UTC"
+    except (LookupError, ValueError):
+        raise BadInput("cannot tell this machine's time zone. Give --timezone.") from None
+    wanted = name.strip().lower().replace(" ", "_")
+    if wanted in zones:
+        return zones[wanted]
+    cities = [zones[zone] for zone in sorted(zones) if zone.endswith(f"/{wanted}")]
+    near = cities or [zones[zone] for zone in difflib.get_close_matches(wanted, zones, n=1)]
+    hint = f"Did you mean {quoted(near[0])}?" if near else 'Give one such as "Europe/Berlin".'
+    raise BadInput(f"unknown time zone {quoted(name)}. {hint}")

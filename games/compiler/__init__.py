@@ -1,0 +1,5 @@
+"""Turns engines and strategies into machine code, and joins the two."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,88 @@
+"""The ways in which a function is handed to Numba.
+
+Numba notices when a cached function's own file changes, but not when a function that it calls
+does. So the cache is keyed by a hash of the kernel's folder and of the shared files in `games/`,
+and a kernel calls compiled code from those two places only.
+"""
+
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.typing.templates import ConcreteTemplate, infer_global
+from numba.extending import lower_builtin, overload
+
+from parlour.games.compiler.disk_cache import cached_kernel, source_hash
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Emitter = Callable[..., Any]
+
+_offered: set[Callable[..., Any]] = set()
+
+
+def compiled(function: Function) -> Function:
+    """Lets kernels call a function, inlined. To Python it stays the plain function that it was."""
+    _offer(function, counts_references=True)
+    return function
+
+
+def borrowing(function: Function) -> Function:
+    """`compiled`, without counting references to arrays, which can be most of a helper's time.
+
+    The function can make no array and raise only constants. It may return an array only to another
+    that is borrowing.
+    """
+    _offer(function, counts_references=False)
+    return function
+
+
+def _offer(function: Callable[..., Any], *, counts_references: bool) -> None:
+    """The first offer of a function stands. Indices are checked in all code but Parlour's own."""
+    if function not in _offered:
+        _offered.add(function)
+        body = _without_keyword_only(function)
+        foreign = not function.__module__.startswith("parlour.")
+        options = {"forceinline": True, "boundscheck": foreign, "_nrt": counts_references}
+        overload(function, jit_options=options, strict=False)(lambda *_types, **_named: body)
+
+
+def _without_keyword_only(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Copies a function with its keyword-only arguments made ordinary, as Numba needs."""
+    code = function.__code__
+    if not code.co_kwonlyargcount:
+        return function
+    code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
+    defaults = (*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values())
+    return FunctionType(code, function.__globals__, None, defaults, function.__closure__)
+
+
+def kernel(function: Function) -> Function:
+    """Compiles a function that Python calls: on first use, without the GIL, cached on disk."""
+    return cast(Function, cached_kernel(function, source_hash(folder_of(function))))
+
+
+def native(function: Callable[..., Any], returns: Any, *takes: Any) -> Callable[[Emitter], Emitter]:
+    """Declares the LLVM instructions that stand for a plain function in compiled code.
+
+    The decorated function gets Numba's context, an LLVM builder, and the arguments cast to `takes`.
+    """
+
+    class Typing(ConcreteTemplate):  # type: ignore[misc]
+        key = function
+        cases = (returns(*takes),)
+
+    def register(emit: Emitter) -> Emitter:
+        infer_global(function, numba.types.Function(Typing))
+        lower_builtin(function, *takes)(
+            lambda context, builder, _signature, values: emit(context, builder, *values)
+        )
+        return emit
+
+    return register
+
+
+def folder_of(function: Callable[..., Any]) -> Path:
+    return Path(inspect.getfile(function)).parent

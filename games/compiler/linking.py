@@ -1,0 +1,114 @@
+"""Joins a strategy's rules for one question into one function, compiled or interpreted.
+
+The function is written out as source, in a file named by its hash, because that is the one form
+in which Numba both inlines the rules and finds the result in its cache. Parameters are read at run
+time, so sweeping them compiles nothing.
+"""
+
+import importlib.util
+import math
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from llvmlite import ir
+from numba import float64, int64
+
+from parlour.base import cache_folder, digest
+from parlour.games.compiler.disk_cache import cached_kernel, source_hash
+from parlour.games.compiler.kernels import folder_of, native
+from parlour.games.compiler.questions import PASS, Question
+from parlour.games.compiler.strategy import Strategy
+
+_READERS = {
+    int: "int(parameter(values, {0}))",
+    float: "parameter(values, {0})",
+    bool: "parameter(values, {0}) != 0",
+    float | None: "None if isnan(parameter(values, {0})) else parameter(values, {0})",
+}
+_loading = threading.Lock()
+
+
+def parameter(values: Sequence[float], index: int) -> float:
+    """Reads one of a strategy's parameters.
+
+    In compiled code `values` is the address of an array, which spares counting references.
+    """
+    return values[index]
+
+
+@native(parameter, float64, int64, int64)
+def _parameter(_context: Any, builder: Any, address: Any, index: Any) -> Any:
+    values = builder.inttoptr(address, ir.DoubleType().as_pointer())
+    return builder.load(builder.gep(values, [index]))
+
+
+def interpreted_answer(strategy: Strategy, question: Question[Any, Any]) -> Callable[..., Any]:
+    """`answer(view, values)`, with the values in the order of the strategy's parameters."""
+    namespace = _namespace(strategy, question)
+    exec(_source(strategy, question), namespace)
+    answer: Callable[..., Any] = namespace["answer"]
+    return answer
+
+
+@cache
+def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: str) -> int:
+    """Where the compiled `answer` is. `origin` stands for a plug-in's source, and else is empty."""
+    source = _source(strategy, question)
+    functions = [rule.function for rule in strategy.rules[question]]
+    folders = {Path(sys.modules[question.view.__module__].__file__ or "").parent}
+    folders.update(() if origin else map(folder_of, functions))
+    names = [(function.__module__, function.__qualname__) for function in functions]
+    key = digest(source, origin, names, question.name, sorted(map(source_hash, folders)))
+
+    file = cache_folder() / "rules" / f"parlour_rules_{key}.py"
+    file.parent.mkdir(exist_ok=True)
+    # Whoever comes second waits, and then finds the first one's work in the cache.
+    with _loading, FileLock(file.with_suffix(".lock")):
+        if file.stem not in sys.modules:
+            if not file.exists() or file.read_text() != source:
+                file.write_text(source)
+            _load(file, _namespace(strategy, question))
+        dispatcher = sys.modules[file.stem].answer
+        dispatcher.compile(question.signature)
+    result = dispatcher.overloads[question.signature.args]
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _load(file: Path, namespace: dict[str, Any]) -> None:
+    spec = importlib.util.spec_from_file_location(file.stem, file)
+    assert spec
+    assert spec.loader
+    module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)
+    vars(module).update(namespace)
+    spec.loader.exec_module(module)
+    vars(module)["answer"] = cached_kernel(module.answer, "rules")
+
+
+def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:
+    rules = {f"rule_{n}": rule.function for n, rule in enumerate(strategy.rules[question])}
+    return {"parameter": parameter, "isnan": math.isnan, **rules}
+
+
+def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
+    slots = list(strategy.parameters)
+    calls = []
+    for number, rule in enumerate(strategy.rules[question]):
+        arguments = [
+            f"{name}={_READERS[declared.kind].format(slots.index(name))}"
+            for name, declared in rule.parameters.items()
+        ]
+        calls.append(f"rule_{number}({', '.join(['view', *arguments])})")
+    if question.combine == "union":
+        lines = [f"return {' | '.join(['0', *calls])}"]
+    else:
+        *earlier, last = calls or [str(PASS)]
+        lines = []
+        for call in earlier:
+            lines += [f"given = {call}", f"if given != {PASS}: return given"]
+        lines.append(f"return {last}")
+    return "def answer(view, values):\n" + "".join(f"    {line}\n" for line in lines)

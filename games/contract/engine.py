@@ -1,0 +1,70 @@
+"""The part of the game contract that plays."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, TypeAlias
+
+from parlour.base import digest
+from parlour.games.contract.options import RulesT
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from parlour.games.compiler import Seats, Strategy
+
+
+Ints: TypeAlias = "NDArray[np.int64]"
+
+
+class Table(ABC):
+    """A game set up with its rules, seed and players, ready to play any game number."""
+
+    @abstractmethod
+    def play(self, first: int, count: int, cursor: Ints) -> Mapping[str, Ints]:
+        """Plays `count` games from number `first`, and gives each metric's value in each.
+
+        A game's number is written to `cursor[0]` as it begins, so that a failure can name it.
+        """
+
+    def exact(self) -> Mapping[str, Mapping[int, float]]:
+        """For each metric that can be worked out without playing, the chance of each value."""
+        return {}
+
+
+class IllegalMove(Exception):
+    """A strategy broke the rules. The message completes "the strategy ...": "played 7 twice"."""
+
+
+def root_key(game: str, seed: int) -> int:
+    return int(digest(game, seed), 16) >> 1
+
+
+class Engine(ABC, Generic[RulesT]):
+    """What workers need of a game: its options, its strategies, and a table to play at."""
+
+    revision: int
+    """Raised whenever the engine or a built-in strategy gives other results."""
+    rules: type[RulesT]
+    default_strategy: str
+    rivals: bool = False
+    """Whether the seats play against each other. `compare` then seats a contender in seat 0."""
+    columns: tuple[str, ...]
+    """The metrics that are kept game by game."""
+    uncounted: tuple[str, ...] = ()
+    """The metrics that get no histogram, being codes and not amounts."""
+    has_exact: bool = False
+    """Whether `Table.exact` gives anything."""
+    starter: Path | None = None
+    """The file that `parlour new` copies: a commented strategy named `mine`."""
+
+    @abstractmethod
+    def strategies(self) -> Mapping[str, Strategy]:
+        """The built-in strategies, by name."""
+
+    @abstractmethod
+    def table(self, rules: RulesT, key: int, seats: Seats) -> Table:
+        """Sets the game up. `key` stands for the seed and is the root of every random stream."""

@@ -1,0 +1,86 @@
+"""The moves and stakes of a solvable game, in plain Python, which the solver turns into arrays.
+
+Such a game gives each player a private hand, after which every move is public.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+Deal: TypeAlias = tuple[int, ...]
+"""Each player's hand, as its place among that player's `hands`."""
+
+
+Position = TypeVar("Position", bound=Hashable)
+
+
+CHOOSE = "choose"
+"""The infoset at which a player picks a hand, in a game where hands are chosen."""
+
+
+class Stake(ABC):
+    """What a move wins and loses once the hands are shown. Equal stakes must hash alike."""
+
+    @abstractmethod
+    def payoffs(self, deal: Deal) -> Sequence[float]:
+        """What each player gets."""
+
+
+@dataclass(frozen=True)
+class BetOnTotal(Stake):
+    """Pays `amounts` if the hands add up to `total`, a hand counting as its place among `hands`."""
+
+    total: int
+    amounts: tuple[float, ...]
+
+    def payoffs(self, deal: Deal) -> Sequence[float]:
+        return self.amounts if sum(deal) == self.total else (0.0,) * len(deal)
+
+
+class Move(NamedTuple, Generic[Position]):
+    name: str
+    then: Position | None
+    """Where it leads, or None if it ends the game."""
+    stake: Stake | None = None
+    """A game pays the sum of the stakes on its moves."""
+
+
+class Layout(ABC, Generic[Position]):
+    """A game under given rules.
+
+    A position holds what decides the rest of the game, and no more: the fewer there are, the
+    sooner the tree is built. Players remember every move, whatever the position forgets.
+    """
+
+    hands: Sequence[Sequence[str]]
+    """For each player, the names of the hands that they may hold."""
+    start: Position
+    chosen: bool = False
+    """Whether players pick their own hands, in secret, before the first move."""
+    by_total: bool = False
+    """Promises that every stake is a `BetOnTotal` and every deal `possible`.
+
+    The solver then never lists the deals, and beliefs are over the total. Otherwise they are over
+    the next player's hand.
+    """
+    separator: str = ","
+    """What stands between the moves in an infoset's name."""
+
+    @abstractmethod
+    def mover(self, position: Position) -> int:
+        """Whose turn it is, counting from 0."""
+
+    @abstractmethod
+    def moves(self, position: Position) -> Sequence[Move[Position]]:
+        """The legal moves, of which there is at least one."""
+
+    def weights(self, player: int) -> Sequence[float]:
+        """How often each hand is dealt, in proportion."""
+        return [1] * len(self.hands[player])
+
+    def possible(self, deal: Deal) -> bool:
+        """Whether these hands can be dealt together."""
+        return True

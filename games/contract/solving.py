@@ -1,0 +1,50 @@
+"""The part of the game contract that the solver reads."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Generic
+
+from parlour.games.contract.layout import Layout
+from parlour.games.contract.options import RulesT
+from parlour.games.contract.phrasebook import Phrasebook
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size:
+    """How large a game's tree is."""
+
+    turns: int
+    """Sequences of public moves after which someone has to move."""
+    infosets: int
+    actions: int
+    """Summed over the infosets: the rows of a policy."""
+    beliefs: int
+    """The length of the longest list of beliefs."""
+
+
+class Solving(ABC, Generic[RulesT]):
+    """How a game is laid out for the solver."""
+
+    revision: int
+    """Raised whenever a solve of this game gives other results."""
+    rules: type[RulesT]
+    always_named: tuple[str, ...] = ("players",)
+    """The rules that a label gives even when they are at their defaults."""
+
+    @abstractmethod
+    def size(self, rules: RulesT) -> Size:
+        """Counts the tree without building it, so that a game too large is refused at once."""
+
+    @abstractmethod
+    def layout(self, rules: RulesT) -> Layout[Any]:
+        """The game under these rules."""
+
+    @abstractmethod
+    def is_duel(self, rules: RulesT) -> bool:
+        """Whether there are two players and one wins what the other loses, so CFR must converge."""
+
+    def phrasebook(self, rules: RulesT) -> Phrasebook:
+        """The words for playing against the solved policy. Without any, its own names are used."""
+        return Phrasebook()

@@ -1,0 +1,46 @@
+"""What the report plots for Liar's Dice."""
+
+from parlour.games.contract import Chart
+
+_LEAGUE = r"""
+SELECT regexp_replace(regexp_extract(label, 'players=.*'), ' seed=\d+', '') AS panel,
+    list_filter(seats, lambda seat: seat <> player)[1] AS x, player AS y,
+    sum(wins) * players / sum(games) AS value,
+    format('{:.1f}%', 100 * sum(wins) / sum(games)) AS text
+FROM liars_dice_summary
+WHERE is_current AND seats_held = 1 AND list_unique(seats) = 2
+GROUP BY panel, players, x, y
+ORDER BY players, panel, contains(y, '='), avg(value) OVER (PARTITION BY y) DESC, y, x
+"""
+
+_TABLES = """
+SELECT label AS panel, player AS y,
+    win_pct AS x, win_pct_ci_low AS low, win_pct_ci_high AS high, fair_pct AS mark
+FROM liars_dice_summary
+WHERE is_current AND list_unique(seats) > 1
+QUALIFY list_unique(seats) > 2 OR min(seats_held) OVER (PARTITION BY config_id) > 1
+ORDER BY games DESC, panel, x DESC
+"""
+
+CHARTS = (
+    Chart(
+        title="The league",
+        kind="heat",
+        sql=_LEAGUE,
+        x="In every other seat",
+        y="Alone",
+        value="Wins over fair share",
+        centre=1,
+        caption="The percentage of games that one strategy wins alone at a table of another, over "
+        "all seat orders and seeds. The table has the intervals.",
+    ),
+    Chart(
+        title="Mixed tables",
+        kind="dots",
+        sql=_TABLES,
+        x="Games won (%)",
+        y="Strategy",
+        value="games won, with the 95% interval",
+        mark="fair share",
+    ),
+)

@@ -1,0 +1,45 @@
+"""Liar's Dice, as the rest of Parlour sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from parlour.games.contract import Game, Hosting, Narrator, Simulation, Sitting, Table
+from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.reporting import LiarsDiceReporting
+from parlour.games.liars_dice.solving import DuelSolving
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import Seats, Strategy
+
+
+class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
+    revision = 1
+    rules = LiarsDiceRules
+    default_strategy = "inference"
+    rivals = True
+    columns = ("winner", "rounds", "won")
+    starter = Path(__file__).with_name("starter.py")
+    hosting = Hosting(
+        adviser="reader", company=("personality", "inference", "personality", "odds", "reader")
+    )
+
+    def strategies(self) -> Mapping[str, Strategy]:
+        from parlour.games.liars_dice.strategies import STRATEGIES
+
+        return STRATEGIES
+
+    def table(self, rules: LiarsDiceRules, key: int, seats: Seats) -> Table:
+        from parlour.games.liars_dice.table import LiarsDiceTable
+
+        return LiarsDiceTable(rules, key, seats)
+
+    def narrator(self, sitting: Sitting[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
+        from parlour.games.liars_dice.terminal import LiarsDiceNarrator
+
+        return LiarsDiceNarrator(sitting)
+
+
+GAME = Game(name="liars_dice", title="Liar's Dice", simulation=LiarsDice(), solving=DuelSolving())

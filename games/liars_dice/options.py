@@ -1,0 +1,31 @@
+"""The options of Liar's Dice, and their limits."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from parlour.games.contract import Rules
+
+MOST_PLAYERS = 12
+MOST_DICE = 6
+
+
+class LiarsDiceRules(Rules):
+    players: int = Field(4, ge=2, le=MOST_PLAYERS, description="Players at the table.")
+    dice: int = Field(5, ge=1, le=MOST_DICE, description="Dice that each player starts with.")
+    faces: int = Field(6, ge=2, le=20, description="Faces of a die.")
+    wild: Literal["none", "ones", "highest"] = Field(
+        "none", description="The face that counts for every face."
+    )
+    sudden_death: bool = Field(
+        False, description="Whether the last two, with a die each, guess the sum and do not bid."
+    )
+
+    @property
+    def wild_face(self) -> int:
+        return wild_face_of(self.wild, self.faces)
+
+
+def wild_face_of(wild: str, faces: int) -> int:
+    """The face that is wild, or 0 if none is."""
+    return {"none": 0, "ones": 1, "highest": faces}[wild]

@@ -1,0 +1,86 @@
+"""What a person at a Liar's Dice table is asked, and the odds that they may ask for."""
+
+from collections.abc import Callable
+from functools import partial
+
+from parlour.base import counted
+from parlour.games.contract import Mistake, Screen, numbers_in
+from parlour.games.liars_dice.bots import safest_raise
+from parlour.games.liars_dice.odds import (
+    bid_chance,
+    bid_chance_given_last,
+    chance_called,
+    match_chance,
+)
+from parlour.games.liars_dice.phrasebook import BIDDING, read_move
+from parlour.games.liars_dice.view import CALL, Bid, Duel, View, can_bid, dice_of, next_seat
+
+_DOUBT = 0.25
+_GUIDE = f"""{BIDDING} Whoever is wrong loses a die, and the last player with dice wins.
+  3 5    bid three fives
+  call   say that the last bid is false
+  hint   show the odds"""
+_DUEL_GUIDE = """\
+Sudden death: each of you guesses the sum of the two dice, and the closer guess wins.
+  7      guess 7
+  hint   suggest a guess"""
+
+
+def spelled(bid: Bid) -> str:
+    return f"{bid.quantity}x{bid.face}"
+
+
+def ask_move(screen: Screen, view: View, adviser: Callable[[View], Bid]) -> Bid:
+    prompt = f"Raise {spelled(view.last)}, or call?" if view.last.quantity else "Your bid?"
+    return screen.ask(prompt, partial(_read, view), _GUIDE, hint=lambda: _odds(view, adviser(view)))
+
+
+def ask_guess(screen: Screen, duel: Duel, adviser: Callable[[Duel], int]) -> int:
+    expected = f"Type one sum from 2 to {2 * duel.faces}."
+
+    def read(text: str) -> int:
+        guess, *more = numbers_in(text, expected)
+        if more or not 2 <= guess <= 2 * duel.faces:
+            raise Mistake(expected)
+        if guess == duel.taken:
+            raise Mistake(f"{guess} is taken.")
+        return guess
+
+    return screen.ask("The sum?", read, _DUEL_GUIDE, hint=lambda: f"Guess {adviser(duel)}.")
+
+
+def _read(view: View, text: str) -> Bid:
+    numbers = read_move(text)
+    if numbers is None:
+        if not view.last.quantity:
+            raise Mistake("There is no bid to call yet: you open.")
+        return CALL
+    bid = Bid(*numbers)
+    if not 1 <= bid.face <= view.faces:
+        raise Mistake(f"The faces run from 1 to {view.faces}. The quantity comes first.")
+    if not 1 <= bid.quantity <= view.in_play:
+        raise Mistake(f"Bid from 1 to the {counted(view.in_play, 'die', 'dice')} in play.")
+    if not can_bid(view, bid):
+        raise Mistake(
+            f"{spelled(bid)} does not beat {spelled(view.last)}. "
+            "Bid more dice, or as many of a higher face."
+        )
+    return bid
+
+
+def _odds(view: View, advice: Bid) -> str:
+    lines = []
+    if view.last.quantity:
+        lines.append(
+            f"{spelled(view.last)} is {bid_chance(view, view.last):.0%} likely by your dice, and "
+            f"{bid_chance_given_last(view, view.last):.0%} given that it was bid."
+        )
+    if (safest := safest_raise(view)) != CALL:
+        theirs, p = dice_of(view, next_seat(view)), match_chance(view, safest.face)
+        called = chance_called(view.in_play, theirs, safest.quantity, p, _DOUBT)
+        lines += [
+            f"Your safest bid is {spelled(safest)}: {bid_chance(view, safest):.0%} likely.",
+            f"A next player who calls under {_DOUBT:.0%} would call it {called:.0%} of the time.",
+        ]
+    move = "call" if advice == CALL else f"bid {spelled(advice)}"
+    return "\n".join([*lines, f"The reader strategy would {move}."])

@@ -1,0 +1,19 @@
+"""The built-in strategies."""
+
+from parlour.games.liars_dice.bots import (
+    Bot,
+    guess_at_random,
+    infer_from_last_bid,
+    move_at_random,
+    play_in_character,
+    play_the_odds,
+)
+from parlour.games.liars_dice.reader_bot import read_the_table
+
+STRATEGIES = {
+    "random": Bot(move_at_random, guess=guess_at_random),
+    "odds": Bot(play_the_odds),
+    "personality": Bot(play_in_character),
+    "inference": Bot(infer_from_last_bid),
+    "reader": Bot(read_the_table),
+}

@@ -1,0 +1,116 @@
+"""Liar's Dice at the terminal."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from parlour.base import counted, spaced
+from parlour.games.compiler import Question
+from parlour.games.contract import Narrator, Sitting, StandIn, Tone
+from parlour.games.liars_dice.engine import die_face, set_up
+from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.prompts import ask_guess, ask_move, spelled
+from parlour.games.liars_dice.view import CALL, GUESS, MOVE, Bid, Duel, View, can_bid
+
+
+class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
+    def __init__(self, sitting: Sitting[LiarsDiceRules]) -> None:
+        super().__init__(sitting)
+        self._setup, _ = set_up(self.rules, sitting.key)
+        self._person_is_out = False
+        self._first_guesser = 0
+
+    def stand_ins(self) -> Mapping[Question[Any, Any], StandIn]:
+        return {MOVE: self._move, GUESS: self._guess}
+
+    def begin(self) -> None:
+        if self.rules.wild_face:
+            self.screen.say(f"Every {self.rules.wild_face} is wild, and counts for any face.")
+
+    def end(self, result: Mapping[str, int]) -> None:
+        winner = result["winner"]
+        text = f"\n{self.sitting.does(winner, 'win')} after {counted(result['rounds'], 'round')}."
+        self.screen.say(text, "good" if winner == self.sitting.person else "heading")
+
+    def _move(self, seat: int, view: View, usual: Callable[[View], Bid]) -> Bid:
+        if self._person_is_out:
+            return usual(view)
+        if not view.last.quantity:
+            self._open_round(view)
+        bid = ask_move(self.screen, view, usual) if seat == self.sitting.person else usual(view)
+        if bid == CALL and view.last.quantity:
+            self._settle(view)
+        elif can_bid(view, bid) and seat != self.sitting.person:
+            self.screen.say(f"  {self.sitting.does(seat, 'bid')} {spelled(bid)}.")
+        return bid
+
+    def _open_round(self, view: View) -> None:
+        self.screen.say(f"\nRound {view.round + 1}: {view.in_play} dice in play", "heading")
+        hands = self._hands(view)
+        if self.sitting.person is None:
+            self._show(hands)
+            return
+        others = (seat for seat in hands if seat != self.sitting.person)
+        sizes = spaced(f"{self.sitting.names[seat]}:{len(hands[seat])}" for seat in others)
+        self.screen.say(f"  Dice left: {sizes}", "aside")
+        self.screen.say(f"  Your dice: {spaced(hands[self.sitting.person])}")
+
+    def _settle(self, view: View) -> None:
+        hands, (quantity, face) = self._hands(view), view.last
+        self.screen.say(f"  {self.sitting.does(view.seat, 'call')} {spelled(view.last)}.")
+        if self.sitting.person is not None:
+            self._show(hands)
+        found = sum(die in (face, view.wild) for hand in hands.values() for die in hand)
+        loser = view.bidder if found < quantity else view.seat
+        truth, out = "false" if found < quantity else "true", len(hands[loser]) == 1
+        self.screen.say(
+            f"  The table has {found}x{face}, so the bid is {truth}. "
+            f"{self.sitting.does(loser, 'lose')} {'the last' if out else 'a'} die.",
+            self._tone(loser),
+        )
+        if out and loser == self.sitting.person and len(hands) > 2:
+            self._person_is_out = True
+            self.screen.say("  You are out, and the others play on.", "aside")
+
+    def _guess(self, seat: int, duel: Duel, usual: Callable[[Duel], int]) -> int:
+        if self._person_is_out:
+            return usual(duel)
+        person = self.sitting.person
+        if not duel.taken:
+            self._first_guesser = seat
+            self.screen.say(f"\nRound {duel.round + 1}: sudden death", "heading")
+            if person is not None:
+                self.screen.say(f"  Your die: {self._dice(duel.round, person, 1)[0]}")
+        guess = ask_guess(self.screen, duel, usual) if seat == person else usual(duel)
+        if seat != person:
+            self.screen.say(f"  {self.sitting.does(seat, 'guess')} {guess}.")
+        if duel.taken and guess != duel.taken and 2 <= guess <= 2 * duel.faces:
+            self._settle_duel(duel.round, {self._first_guesser: duel.taken, seat: guess})
+        return guess
+
+    def _settle_duel(self, round_: int, guesses: Mapping[int, int]) -> None:
+        hands = {seat: self._dice(round_, seat, 1) for seat in guesses}
+        self._show(hands)
+        total = sum(hand[0] for hand in hands.values())
+        misses = {seat: abs(guess - total) for seat, guess in guesses.items()}
+        if len(set(misses.values())) == 1:
+            self.screen.say(f"  The sum is {total}: a tie, so the dice are rolled again.")
+            return
+        loser = max(misses, key=misses.__getitem__)
+        loses = self.sitting.does(loser, "lose")
+        self.screen.say(f"  The sum is {total}. {loses} the last die.", self._tone(loser))
+
+    def _hands(self, view: View) -> dict[int, list[int]]:
+        sizes = enumerate(view.dice_left.tolist())
+        return {seat: self._dice(view.round, seat, size) for seat, size in sizes if size}
+
+    def _dice(self, round_: int, seat: int, count: int) -> list[int]:
+        game = self.sitting.game_index
+        return sorted(die_face(self._setup, game, round_, seat, die) for die in range(count))
+
+    def _show(self, hands: Mapping[int, list[int]]) -> None:
+        names = self.sitting.names
+        for seat, hand in hands.items():
+            self.screen.say(f"    {names[seat]:{max(map(len, names))}}  {spaced(hand)}")
+
+    def _tone(self, loser: int) -> Tone:
+        return "bad" if loser == self.sitting.person else "plain"

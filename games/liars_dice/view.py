@@ -1,0 +1,130 @@
+"""What a player sees, and the moves open to them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.games.compiler import Question, borrowing
+
+BYTE = 256
+
+
+class Bid(NamedTuple):
+    """A claim that at least `quantity` dice on the table match `face`."""
+
+    quantity: int
+    face: int
+
+
+CALL = Bid(0, 0)
+"""The move that challenges the last bid."""
+
+
+class View(NamedTuple):
+    """The table as the player whose turn it is sees it. Seats count from 0, and faces from 1."""
+
+    seat: int
+    hand: NDArray[np.int64]
+    """`hand[face]` is how many of the player's own dice show that face."""
+    dice_left: NDArray[np.int64]
+    """The number of dice in each seat."""
+    in_play: int
+    """The number of dice on the table."""
+    faces: int
+    wild: int
+    """The wild face, or 0."""
+    round: int
+    last: Bid
+    """The bid to beat or call. Its quantity is 0 when the player opens."""
+    bidder: int
+    """The seat that made the last bid, or -1."""
+    bids: NDArray[np.int64]
+    """A code for each bid of this round, which `earlier_bid` reads."""
+    luck: int
+    """A key for random draws, new at every move."""
+    temperament: int
+    """A key for random draws, the same for this seat all through a game."""
+    tails: NDArray[np.float64]
+    """The binomial tails that `bid_chance` looks up."""
+
+
+class Duel(NamedTuple):
+    """Sudden death, as the player who must guess the sum of the two dice sees it."""
+
+    seat: int
+    die: int
+    faces: int
+    round: int
+    taken: int
+    """The other player's guess, or 0 for the one who guesses first."""
+    luck: int
+
+
+MOVE = Question("move", View, Bid)
+GUESS = Question("guess", Duel, int)
+
+
+@borrowing
+def matches(view: View, face: int) -> int:
+    """How many of the player's own dice count for a face, wild ones included."""
+    return count_for(view.hand, face, view.wild)
+
+
+@borrowing
+def count_for(shown: NDArray[np.int64], face: int, wild: int) -> int:
+    if not (0 < face < len(shown) and 0 <= wild < len(shown)):
+        return 0
+    return int(shown[face] + (shown[wild] if face != wild else 0))
+
+
+@borrowing
+def lowest_bid(view: View, face: int) -> Bid:
+    """The lowest bid on a face that beats the last. It may need more dice than are in play."""
+    return Bid(lowest_quantity(view.last, face), face)
+
+
+@borrowing
+def lowest_quantity(last: Bid, face: int) -> int:
+    return max(1, last.quantity + (face <= last.face))
+
+
+@borrowing
+def can_bid(view: View, bid: Bid) -> bool:
+    """Whether the rules allow this bid now."""
+    lowest = lowest_quantity(view.last, bid.face)
+    return 1 <= bid.face <= view.faces and lowest <= bid.quantity <= view.in_play
+
+
+@borrowing
+def bid_code(seat: int, bid: Bid) -> int:
+    return (seat * BYTE + bid.quantity) * BYTE + bid.face
+
+
+@borrowing
+def earlier_bid(view: View, number: int) -> tuple[int, Bid]:
+    """The seat and the bid of one of this round's `len(view.bids)` bids, the first being 0."""
+    if not 0 <= number < len(view.bids):
+        raise IndexError("earlier_bid takes a number from 0 to len(view.bids) - 1")
+    code = int(view.bids[number])
+    return code >> 16, Bid((code >> 8) % BYTE, code % BYTE)
+
+
+@borrowing
+def next_seat(view: View) -> int:
+    """The seat that will answer the player's bid."""
+    return seat_after(view.dice_left, view.seat)
+
+
+@borrowing
+def seat_after(dice_left: NDArray[np.int64], seat: int) -> int:
+    for _ in range(len(dice_left)):
+        seat = seat + 1 if 0 <= seat < len(dice_left) - 1 else 0
+        if dice_left[seat]:
+            break
+    return seat
+
+
+@borrowing
+def dice_of(view: View, seat: int) -> int:
+    return int(view.dice_left[seat]) if 0 <= seat < len(view.dice_left) else 0

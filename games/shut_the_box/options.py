@@ -1,0 +1,34 @@
+"""The options of Shut the Box, and their limits."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from parlour.games.contract import Rules
+
+MOST_TILES = 16
+TURN_BITS = 5
+TILES_A_WORD = 8
+"""A history is two words of fields: for each tile, the turn on which it was shut, or 0."""
+
+
+class ShutTheBoxRules(Rules):
+    tiles: int = Field(9, ge=1, le=MOST_TILES, description="Tiles, numbered from 1.")
+    sides: int = Field(6, ge=2, le=20, description="Sides of a die.")
+    one_die: Literal["high_tiles_shut", "total_6_or_less", "never"] = Field(
+        "high_tiles_shut", description="When the player may choose to roll one die."
+    )
+
+    @model_validator(mode="after")
+    def _every_tile_can_be_shut(self) -> Self:
+        if self.tiles > 2 * self.sides:
+            raise ValueError(
+                f"no roll can shut tile {self.tiles}: two dice of {self.sides} sides allow "
+                f"at most {2 * self.sides} tiles."
+            )
+        if self.tiles == 1 and self.one_die == "never":
+            raise ValueError(
+                'no roll of two dice can shut a lone tile 1: one_die = "never" needs '
+                "at least 2 tiles."
+            )
+        return self

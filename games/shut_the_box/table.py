@@ -1,0 +1,60 @@
+"""Plays many games of Shut the Box, and sets their exact distributions beside the optimum."""
+
+import threading
+from functools import lru_cache
+
+import numpy as np
+
+from parlour.games.compiler import Player, Seats
+from parlour.games.contract import Ints, Table
+from parlour.games.shut_the_box.engine import empty_plan, play_games, work_forward
+from parlour.games.shut_the_box.options import ShutTheBoxRules
+from parlour.games.shut_the_box.positions import EITHER, Floats, box_for, prospects
+from parlour.games.shut_the_box.strategies import STRATEGIES
+from parlour.games.shut_the_box.view import ONE_DIE, RATE
+
+
+class ShutTheBoxTable(Table):
+    def __init__(self, rules: ShutTheBoxRules, key: int, seats: Seats) -> None:
+        self.rules, self.key, self.seats = rules, key, seats
+        self.box = box_for(rules)
+        self._strategy = empty_plan(self.box), seats.answers(RATE), seats.answers(ONE_DIE)
+        self._planning = threading.Lock()
+
+    def play(self, first: int, count: int, cursor: Ints) -> dict[str, Ints]:
+        results = np.zeros((4, count), np.int64)
+        play = self.seats.engine(play_games)
+        with self._planning:
+            play(self.box, *self._strategy, self.key, first, results, cursor)
+        return dict(zip(("score", "turns", "low_history", "high_history"), results, strict=True))
+
+    def exact(self) -> dict[str, dict[int, float]]:
+        """The score and the turns; then the score, and whether the box is shut, with best play."""
+        ends = self.ends()
+        shut = prospects(self.box, len(self.box.totals) - 1, EITHER).shut
+        return {
+            "score": _possible(ends.sum(axis=1)),
+            "turns": _possible(ends.sum(axis=0)),
+            "optimal_score": _possible(_optimal_scores(self.rules)),
+            "optimal_shut": {0: 1 - shut, 1: shut},
+        }
+
+    def ends(self) -> Floats:
+        """The chance of ending with each score after each number of turns."""
+        reach = np.zeros((len(self.box.totals), self.box.tiles + 1))
+        reach[-1, 0] = 1
+        ends = np.zeros((self.box.totals[-1] + 1, self.box.tiles + 1))
+        with self._planning:
+            self.seats.engine(work_forward)(self.box, *self._strategy, reach, ends)
+        return ends
+
+
+@lru_cache(maxsize=256)
+def _optimal_scores(rules: ShutTheBoxRules) -> Floats:
+    seats = Seats([Player("optimal_score", STRATEGIES["optimal_score"])])
+    scores: Floats = ShutTheBoxTable(rules, 0, seats).ends().sum(axis=1)
+    return scores
+
+
+def _possible(chances: Floats) -> dict[int, float]:
+    return {value: float(chance) for value, chance in enumerate(chances) if chance}

@@ -1,0 +1,154 @@
+"""The move and signal rules of the card counters."""
+
+from typing import Annotated
+
+from annotated_types import Interval
+
+from parlour.games.compiler import compiled, rule
+from parlour.games.the_game.counter_pricing import Weights
+from parlour.games.the_game.counter_search import MAX_DEPTH, ByPile, Terms, best_move, fewest_skips
+from parlour.games.the_game.moves import PILES
+from parlour.games.the_game.signals import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, signal
+from parlour.games.the_game.view import View
+
+Points = Annotated[float, Interval(ge=-1000, le=1000)]
+
+_FULL_DECK = 80
+"""About how many cards the deck has after the deal."""
+
+
+@rule
+def play_by_counting(
+    view: View,
+    dead: Points = 80.0,
+    one_pile: Points = 4.9,
+    two_piles: Points = 1.9,
+    three_piles: Points = 9.0,
+    room: Points = 20.0,
+    early_room: Points = 19.0,
+    spread: Points = 5.6,
+    top_spread: Points = 0.26,
+    pair_ahead: Points = 0.3,
+    open_trick: Points = 3.0,
+    late_open_trick: Points = 8.4,
+    rescue: Points = 11.0,
+    own_one_pile: Points = 2.9,
+    own_pair: Points = 1.5,
+    pair_span: Points = 1.5,
+    partner: Points = 2.6,
+    own_skips: Points = 0.0,
+    each_card: Points = 5.0,
+    early_card: Points = 12.0,
+    endgame_card: Points = 4.7,
+    going_out: Points = 25.0,
+    last_draw: Points = 10.0,
+    claim_price: Points = 0.0,
+    good_move_price: Points = 0.0,
+    bad_move_discount: Points = 0.0,
+    bad_move_credit: Points = 0.0,
+    stuck_credit: Points = 0.0,
+    fade: Annotated[float, Interval(ge=0, le=1)] = 0.6,
+    depth: Annotated[int, Interval(ge=1, le=MAX_DEPTH)] = 3,
+    slack: Annotated[float, Interval(ge=0, le=1000)] = 14.0,
+) -> int:
+    """Finishes the turn in the way that leaves the best prospects for the unplayed cards.
+
+    Prices, on the unplayed cards that so few piles can take:
+        dead: none. one_pile: at most one. two_piles: at most two. three_piles: at most three.
+        own_one_pile: at most one, if the card is in hand.
+    Credits, for the piles:
+        room, early_room: the cards ahead of each.
+        spread, top_spread: the cards and the distance between two that run the same way.
+        pair_ahead: each pair of unplayed cards ten apart that is still ahead of one.
+        open_trick, late_open_trick: each top whose trick is unseen.
+        rescue: each dead card that such a trick would bring back.
+    Credits, for the hand that is kept:
+        own_pair, pair_span: each pair, and the unseen cards between its two.
+        partner: each card that an unseen card would turn into a trick.
+        own_skips: a price, on the unseen cards that each card would have to skip.
+    Credits, for playing:
+        each_card, early_card: each card while the deck lasts. endgame_card: each card after that.
+        going_out: the last card in hand. last_draw: using up the deck.
+    Signals, each counting `fade` times as much as from the seat before:
+        claim_price: playing on a claimed pile. good_move_price: skipping where a move is good.
+        bad_move_discount: off each card skipped where a move is bad, as it would go anyway.
+        bad_move_credit, stuck_credit: each card played, for each such signal.
+
+    An `early_` weight is added in proportion to the deck that is left, a `late_` one to the rest.
+    """
+    early = view.deck_size / _FULL_DECK
+    weights = Weights(
+        dead=dead,
+        one_pile=one_pile,
+        two_piles=two_piles,
+        three_piles=three_piles,
+        room=room,
+        early_room=early_room * early,
+        spread=spread,
+        top_spread=top_spread,
+        pair_ahead=pair_ahead,
+        open_trick=open_trick + late_open_trick * (1 - early),
+        rescue=rescue,
+        own_one_pile=own_one_pile,
+        own_pair=own_pair,
+        pair_span=pair_span,
+        partner=partner,
+        own_skips=own_skips,
+    )
+    credit = each_card + early_card * early if view.deck_size else endgame_card
+    credit += _relief(view, bad_move_credit, stuck_credit, fade)
+    touching = _heard(view, CLAIM, claim_price, fade)
+    skipping = _heard(view, GOOD_MOVE, good_move_price, fade)
+    discount = _heard(view, BAD_MOVE, bad_move_discount, fade)
+    terms = Terms(credit, going_out, last_draw, touching, skipping, discount)
+    return best_move(view, weights, terms, depth, slack)
+
+
+@compiled
+def _heard(view: View, level: int, each: float, fade: float) -> ByPile:
+    """For each pile, `each` for every seat that gives it this level, faded by distance."""
+    first = second = third = fourth = 0.0
+    for distance in range(1, view.players):
+        said = view.signals[distance]
+        first += each * (level_of(said, 0) == level)
+        second += each * (level_of(said, 1) == level)
+        third += each * (level_of(said, 2) == level)
+        fourth += each * (level_of(said, 3) == level)
+        each *= fade
+    return first, second, third, fourth
+
+
+@compiled
+def _relief(view: View, bad_move_credit: float, stuck_credit: float, fade: float) -> float:
+    """The worth of playing a card now.
+
+    A card played now is one fewer to be forced from a bad hand.
+    """
+    first, second, third, fourth = _heard(view, BAD_MOVE, bad_move_credit, fade)
+    credit = first + second + third + fourth
+    for distance in range(1, view.players):
+        credit += stuck_credit * bool(view.signals[distance] & STUCK)
+        stuck_credit *= fade
+    return credit
+
+
+@rule
+def signal_by_counting(
+    view: View,
+    good_move_skips: Annotated[int, Interval(ge=1, le=98)] = 1,
+    bad_move_skips: Annotated[int, Interval(ge=1, le=98)] = 7,
+) -> int:
+    """Claims its tricks, and rates other piles by the unseen cards that it would skip there.
+
+    A move is good up to `good_move_skips` and bad from `bad_move_skips`. Four bad piles are stuck.
+    `good_move_skips` is at least 1, so that "good" cannot name the very next card.
+    """
+    said = bad_piles = 0
+    for pile in PILES:
+        skips = fewest_skips(view, pile)
+        if skips <= good_move_skips:
+            said |= signal(pile, CLAIM if skips < 0 else GOOD_MOVE)
+        elif skips >= bad_move_skips:
+            said |= signal(pile, BAD_MOVE)
+            bad_piles += 1
+    return said | STUCK * (bad_piles == len(PILES))

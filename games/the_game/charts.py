@@ -1,0 +1,62 @@
+"""What the report plots for The Game."""
+
+from parlour.games.contract import Chart
+
+# Rulesets as they come stand before those with changed parameters or options.
+_BY_PLAYERS = r"""
+SELECT 'empty_hand=' || empty_hand AS panel,
+    regexp_replace(label, ' (players|empty_hand)=\S+', '', 'g') AS series,
+    players AS x, {0} AS y, {0}_ci_low AS low, {0}_ci_high AS high
+FROM the_game_summary
+WHERE is_current
+ORDER BY contains(series, '='), avg(mean_cards_left) OVER (PARTITION BY series), series,
+    panel DESC, x
+"""
+
+_DISTRIBUTIONS = r"""
+SELECT format('players={}', players) AS panel,
+    regexp_replace(label, ' players=\d+', '') AS series,
+    value AS x, 100 * sum(h.games) OVER (PARTITION BY config_id ORDER BY value) / s.games AS y
+FROM the_game_summary AS s JOIN histograms AS h USING (config_id)
+WHERE is_current AND metric = 'cards_left'
+QUALIFY empty_hand = max(empty_hand) OVER ()
+ORDER BY contains(series, '='), avg(mean_cards_left) OVER (PARTITION BY series), series, panel, x
+"""
+
+_BANDS = "Bands are 95% intervals, and may be thinner than the lines."
+
+CHARTS = (
+    Chart(
+        title="Games won, by ruleset and players",
+        kind="lines",
+        sql=_BY_PLAYERS.format("perfect_pct"),
+        x="Players",
+        y="Every card played (%)",
+        caption=_BANDS,
+    ),
+    Chart(
+        title="Excellent games, by ruleset and players",
+        kind="lines",
+        sql=_BY_PLAYERS.format("excellent_pct"),
+        x="Players",
+        y="Under 10 cards left (%)",
+        caption=_BANDS,
+    ),
+    Chart(
+        title="Cards left, by ruleset and players",
+        kind="lines",
+        sql=_BY_PLAYERS.format("mean_cards_left"),
+        x="Players",
+        y="Mean cards left",
+        caption=_BANDS,
+    ),
+    Chart(
+        title="The distribution of cards left",
+        kind="lines",
+        sql=_DISTRIBUTIONS,
+        x="Cards left, at most",
+        y="Games (%)",
+        caption="Cumulative, so the higher curve is the better. Where both were played, an empty "
+        "hand sits out.",
+    ),
+)

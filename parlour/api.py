@@ -1,0 +1,136 @@
+"""The Python interface.
+
+Each function takes `workspace`, which defaults to `PARLOUR_WORKSPACE` and then to `./results`.
+It raises `BadInput` before it has changed anything, or `WorkFailed` with what was finished stored.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from parlour.base import BadInput as BadInput
+from parlour.base import WorkFailed as WorkFailed
+from parlour.flows.runtime import Location, catalog, run_options, sweep_at, workspace_at
+from parlour.reports import refreshing_report
+from parlour.warehouse import Workspace, reading, run_query
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from parlour.flows.runtime import Outcome
+    from parlour.warehouse import Connection
+
+
+def run(
+    sweep: Location,
+    *,
+    workspace: Location | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    stop_after: str | None = None,
+) -> dict[str, DataFrame]:
+    """Runs a sweep file, or a built-in sweep, through Prefect and Dask.
+
+    Gives the sweep's rows of each summary view, by the view's name.
+    """
+    from parlour.flows.runtime import run_sweep
+
+    with _refusals_as_bad_input():
+        setting = run_options(workspace, workers, scheduler)
+        wanted = sweep_at(sweep, stop_after)
+        with refreshing_report(setting.workspace):
+            return _frames(setting.workspace, run_sweep(wanted, setting))
+
+
+def simulate(
+    game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
+) -> DataFrame:
+    """Plays one block of a sweep in this process, and gives its rows of the game's summary.
+
+    The keys are those of a `[[simulate]]` block, so a list is an axis. The rows cover all that is
+    stored for each configuration, which may be more games than were asked for.
+    """
+    return _run_block("simulate", game, keys, workspace, workers)
+
+
+def compare(
+    game: str,
+    a: str | Mapping[str, Any],
+    b: str | Mapping[str, Any],
+    *,
+    workspace: Location | None = None,
+    workers: int | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Plays two strategies on the same deals, and gives B - A with its paired 95% interval.
+
+    There is a row for each combination of the keys, which are those of `simulate` and `metric`.
+    Each interval holds by itself: among twenty rows, expect one to miss.
+    """
+    from parlour.flows.runtime import compare_sql, play_pairs
+    from parlour.tasks.sweeps import Contest
+
+    with _refusals_as_bad_input():
+        setting, contest = run_options(workspace, workers), Contest(game, keys)
+        pairs = play_pairs(contest, a, b, setting)
+        return sql(compare_sql(contest.figure, pairs), workspace=workspace)
+
+
+def solve(
+    game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
+) -> DataFrame:
+    """Solves one block of a sweep in this process, and gives its rows of `solve_summary`.
+
+    The keys are those of a `[[solve]]` block. A missed target is no error: look at `converged`.
+    """
+    return _run_block("solve", game, keys, workspace, workers)
+
+
+def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
+    """Runs a read-only query on the warehouse."""
+    with _refusals_as_bad_input():
+        return run_query(workspace_at(workspace), catalog(), query, _as_frame)
+
+
+def _as_frame(connection: Connection, query: str) -> DataFrame:
+    frame: DataFrame = connection.execute(query).df()
+    return frame
+
+
+def _run_block(
+    kind: str, game: str, keys: dict[str, Any], workspace: Location | None, workers: int | None
+) -> DataFrame:
+    from parlour.flows.runtime import run_here
+    from parlour.tasks.sweeps import sweep_of_block
+
+    with _refusals_as_bad_input():
+        setting = run_options(workspace, workers)
+        outcome = run_here(sweep_of_block(kind, game, keys), setting)
+        [frame] = _frames(setting.workspace, outcome).values()
+        return frame
+
+
+def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:
+    from parlour.flows.runtime import shown_sql, summaries_of
+
+    if outcome.error:
+        raise WorkFailed(outcome.error)
+
+    def read(connection: Connection) -> dict[str, DataFrame]:
+        views = [summary.view for summary in summaries_of(connection, outcome.config_ids)]
+        rows = "SELECT * EXCLUDE position FROM ({}) ORDER BY position, COLUMNS(*)"
+        return {
+            v: _as_frame(connection, rows.format(shown_sql(v, outcome.config_ids))) for v in views
+        }
+
+    return reading(workspace, catalog(), read)
+
+
+@contextmanager
+def _refusals_as_bad_input() -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(str(error)) from None

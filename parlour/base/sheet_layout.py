@@ -1,0 +1,113 @@
+"""Prints a sheet as a table: fitted to a terminal, and elsewhere a row to a line.
+
+Rich measures the text and writes it. Its own `Table` is not used, as that takes seconds to lay out
+a query's thousand rows.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import TYPE_CHECKING, TextIO
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from parlour.base.terminal import plain
+
+if TYPE_CHECKING:
+    from parlour.base.sheets import Sheet
+
+_GAP = "  "
+_NARROWEST_TEXT = 10
+_BOLD = Style(bold=True)
+
+
+@dataclass
+class _Column:
+    name: str
+    cells: Sequence[str]
+    is_numeric: bool
+    width: int = 0
+
+    def padded(self, line: str) -> str:
+        room = " " * (self.width - cell_len(line))
+        return room + line if self.is_numeric else line + room
+
+
+def print_sheet(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = None) -> None:
+    console, rows = Console(file=file), sheet.rows[:most_rows]
+    columns = [
+        _Column(_printable(name), [_printable(row[index]) for row in rows], sheet.numeric[index])
+        for index, name in enumerate(sheet.columns)
+    ]
+    for column in columns:
+        column.width = _widest([column.name, *column.cells])
+    if console.is_terminal:
+        _narrow(columns, console.width)
+
+    head = [plain(sheet.title)] if sheet.title else []
+    head += _lines(columns, [column.name for column in columns], at_bottom=True)
+    body = ["─" * _width_of(columns)]
+    for index in range(len(rows)):
+        body += _lines(columns, [column.cells[index] for column in columns])
+    if len(sheet.rows) > most_rows:
+        body.append(f"... and {len(sheet.rows) - most_rows:,} more rows.")
+    if sheet.title:
+        body.append("")
+    parts = [Segment("\n".join(head), _BOLD), Segment("\n".join(["", *body, ""]))]
+    console.print(Segments(parts), crop=False)
+
+
+def _narrow(columns: Sequence[_Column], room: int) -> None:
+    """Wraps the names, and then the widest text. A number is never broken."""
+    for column in columns:
+        if _width_of(columns) > room:
+            needed = _widest([*column.name.split(), *column.cells])
+            column.width = needed if column.is_numeric else min(needed, room)
+    texts = [column for column in columns if not column.is_numeric]
+    while texts and _width_of(columns) > room:
+        widest = max(texts, key=lambda column: column.width)
+        if widest.width <= _NARROWEST_TEXT:
+            return
+        widest.width -= 1
+
+
+def _lines(
+    columns: Sequence[_Column], cells: Sequence[str], *, at_bottom: bool = False
+) -> list[str]:
+    step = -1 if at_bottom else 1
+    stacks = [[*_wrapped(cell, c.width)][::step] for c, cell in zip(columns, cells, strict=True)]
+    lines = zip_longest(*stacks, fillvalue="")
+    return [_GAP.join(map(_Column.padded, columns, line)).rstrip() for line in lines][::step]
+
+
+def _wrapped(text: str, width: int) -> Iterator[str]:
+    """Breaks after a space, or the plus in a team's name, and within a word only if it must."""
+    for whole in text.split("\n"):
+        line = ""
+        for piece in re.split("(?<=[+ ])", whole) if cell_len(whole) > width else [whole]:
+            if line and cell_len(line + piece.rstrip()) > width:
+                yield line.rstrip()
+                line = ""
+            line += piece
+            if cell_len(line.rstrip()) > width:
+                *full, line = chop_cells(line, width)
+                yield from full
+        yield line.rstrip()
+
+
+def _printable(text: str) -> str:
+    return plain(text).expandtabs()
+
+
+def _widest(texts: Sequence[str]) -> int:
+    return max((cell_len(line) for text in texts for line in text.split("\n")), default=0)
+
+
+def _width_of(columns: Sequence[_Column]) -> int:
+    return sum(column.width for column in columns) + len(_GAP) * (len(columns) - 1)

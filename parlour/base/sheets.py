@@ -1,0 +1,73 @@
+"""A sheet: a table whose values are worded, for the terminal, the report or a Prefect artifact."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numeric: Sequence[bool]
+    """For each column."""
+
+
+def sheet_of(title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
+    """Words each value, and folds a figure and its interval into one column: `17.9 ±0.2`."""
+    values = {name: [row[index] for row in rows] for index, name in enumerate(columns)}
+    ends = {f"{name}_ci_{end}" for name in columns for end in ("low", "high")}
+    names = [name for name in columns if name not in ends]
+    cells = [
+        _with_intervals(values[name], values[f"{name}_ci_low"], values[f"{name}_ci_high"])
+        if f"{name}_ci_low" in values
+        else [_worded(name, value) for value in values[name]]
+        for name in names
+    ]
+    return Sheet(
+        title=title,
+        columns=[name.replace("_pct", " %").replace("_", " ") for name in names],
+        rows=list(zip(*cells, strict=True)),
+        numeric=[any(map(is_number, values[name])) for name in names],
+    )
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def decimals_for(margin: float) -> int:
+    """The decimal places that show a margin's first digit, and at least one."""
+    return min(6, max(1, -math.floor(math.log10(margin)))) if margin > 0 else 1
+
+
+def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[Any]) -> list[str]:
+    margins = [
+        None if value is None or low is None else max(value - low, high - value)
+        for value, low, high in zip(values, lows, highs, strict=True)
+    ]
+    known = sorted(margin for margin in margins if margin)
+    places = decimals_for(known[len(known) // 2]) if known else 1
+    return [
+        "" if value is None
+        else f"{value:.{places}f}" if margin is None
+        else f"{value:.{places}f} ±{max(margin, 10**-places) if margin else 0:.{places}f}"
+        for value, margin in zip(values, margins, strict=True)
+    ]  # fmt: skip
+
+
+def _worded(column: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}"
+    if isinstance(value, float):
+        if column.endswith("_pct"):
+            return f"{value:.1f}" if value >= 10 or value == 0 else f"{value:.2f}"
+        return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    if isinstance(value, list):
+        return " ".join(_worded(column, item) for item in value)
+    return "" if value is None else str(value)

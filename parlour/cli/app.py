@@ -1,0 +1,86 @@
+"""The commands. Each imports what it needs when it runs, so that help and queries come at once."""
+
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from parlour.base import BadInput, WorkFailed, say, tell
+from parlour.cli import (
+    compare_commands,
+    list_command,
+    play_commands,
+    plugin_commands,
+    prune_command,
+    query_commands,
+    report_command,
+    run_commands,
+    schedule_command,
+    status_command,
+)
+from parlour.cli.arguments import Workspace, choose_workspace
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run_commands.run)
+app.command()(run_commands.simulate)
+app.command()(run_commands.solve)
+app.command()(compare_commands.compare)
+app.command()(compare_commands.tune)
+app.command()(plugin_commands.new)
+app.command()(plugin_commands.check)
+app.command()(schedule_command.schedule)
+app.command()(query_commands.sql)
+app.command()(query_commands.summary)
+app.command()(status_command.status)
+app.command()(report_command.report)
+app.command()(play_commands.play)
+app.command()(play_commands.replay)
+app.command()(prune_command.prune)
+app.command("list")(list_command.list_all)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        say(f"parlour {version('parlour')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _parlour(
+    workspace: Workspace = None,
+    _: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Which way of playing is better, by how much, and how sure are we?
+
+    Start with: parlour run baseline
+    """
+    choose_workspace(workspace)
+
+
+def run_command(arguments: Sequence[str] | None = None) -> int:
+    """Gives the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="parlour")
+    except BadInput as error:
+        tell(f"Error: {error}")
+        return 2
+    except (WorkFailed, OSError) as error:
+        tell(f"Error: {error}")
+        return 1
+    except SystemExit as end:
+        return int(end.code or 0)
+    return 0

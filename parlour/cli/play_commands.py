@@ -1,0 +1,68 @@
+"""`play` and `replay`."""
+
+import secrets
+from typing import Annotated
+
+import typer
+
+from parlour.base import BadInput
+from parlour.cli import arguments
+from parlour.flows.runtime import workspace_at
+
+
+def play(
+    game: arguments.GameName,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[KEY=VALUE]...", help="The game's options, strategy, seat, seed."),
+    ] = None,
+    workspace: arguments.Workspace = None,
+) -> None:
+    """Play a game at the terminal, with bots or against a solved policy.
+
+    For example: parlour play liars_dice strategy=odds+reader seed=7
+    """
+    from parlour.games.contract import game_named
+    from parlour.play import Left, TerminalScreen
+    from parlour.tasks.sweeps import game_name, plain_name, whole_number
+
+    name, keys = game_name(game), arguments.parse_keys(pairs)
+    for key, value in keys.items():
+        if isinstance(value, list):
+            raise BadInput(f"a game takes one value for {key}. Several bots are written a+b.")
+    seed = whole_number("seed", keys.pop("seed", secrets.randbelow(1_000_000)), 0)
+    screen = TerminalScreen()
+    try:
+        if game_named(name).simulation is None or plain_name(keys.get("strategy")) == "solved":
+            from parlour.play import play_against_policy
+
+            play_against_policy(name, keys, seed, screen, workspace)
+        else:
+            from parlour.play import play_with_bots
+
+            play_with_bots(name, keys, seed, screen)
+    except Left:
+        screen.say(f"You leave the table. seed={seed} deals this game again.")
+    except KeyboardInterrupt:
+        screen.say()
+        raise typer.Exit(130) from None
+
+
+def replay(
+    config_id: Annotated[
+        str, typer.Argument(metavar="CONFIG_ID", help="A configuration's id, or its beginning.")
+    ],
+    game_index: Annotated[
+        str, typer.Argument(metavar="GAME_INDEX", help="The game's number, from 0.")
+    ],
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Run a plug-in's stored source without asking.")
+    ] = False,
+    workspace: arguments.Workspace = None,
+) -> None:
+    """Show a simulated game move by move."""
+    from parlour.play import TerminalScreen, replay_game
+    from parlour.tasks.sweeps import whole_number
+
+    number = whole_number("GAME_INDEX", game_index, 0)
+    replay_game(workspace_at(workspace), config_id, number, TerminalScreen(), trust=trust)

@@ -1,0 +1,78 @@
+"""`new` and `check`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parlour.base import BadInput, WorkFailed, say
+from parlour.cli import arguments
+
+
+def new(
+    game: arguments.GameName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write, ending in .py.")],
+    workspace: arguments.Workspace = None,
+) -> None:
+    """Write a working strategy named `mine`, to edit."""
+    from parlour.games.contract import all_games
+    from parlour.tasks.sweeps import game_name
+
+    name = game_name(game)
+    simulation = all_games()[name].simulation
+    if not simulation or not simulation.starter:
+        others = [
+            n for n, each in all_games().items() if each.simulation and each.simulation.starter
+        ]
+        raise BadInput(f"{name} has no strategy to start from. These do: {', '.join(others)}.")
+    if file.suffix != ".py":
+        raise BadInput(f"a strategy's file must end in .py, such as {file.stem or 'mine'}.py.")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("xb") as stream:
+            stream.write(simulation.starter.read_bytes())
+    except FileExistsError:
+        raise BadInput(f"{file} exists already, and has been left as it is.") from None
+    except OSError as error:
+        raise BadInput(f"cannot write {file}: {error.strerror}.") from None
+    mine = shlex.quote(f"{file}:mine")
+    say(f"Wrote {file}. Next:")
+    say(f"  parlour check {shlex.quote(str(file))}")
+    say(f"  parlour compare {name} {simulation.default_strategy} {mine}")
+
+
+def check(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A plug-in, or FILE:name for one.")],
+    time_limit: Annotated[str, typer.Option(metavar="TIME", help="For one game.")] = "20s",
+    workspace: arguments.Workspace = None,
+) -> None:
+    """Run the contract checks on a file's strategies, and report their speed."""
+    from parlour.flows.runtime import Display
+    from parlour.tasks.plugins import check_configuration, configurations_to_check
+    from parlour.tasks.sweeps import duration
+
+    seconds, display = duration("--time-limit", time_limit), Display()
+    path, colon, name = file.rpartition(".py:")
+    wanted = (Path(f"{path}.py"), name) if colon else (Path(file), None)
+    if wanted[0].suffix != ".py":
+        raise BadInput(f"a strategy's file must end in .py, got {file}.")
+    failed: list[str] = []
+    for configuration in list(configurations_to_check(*wanted)):
+        strategy = configuration.seats[0].strategy
+        if strategy in failed:
+            continue
+        finding = check_configuration(configuration, seconds)
+        for warning in finding.warnings:
+            display.warn(warning)
+        say(f"{configuration.game} {configuration.label}")
+        for failure in finding.failures:
+            say(f"  FAILED  {failure}")
+        if finding.failures:
+            failed.append(strategy)
+        else:
+            how = "interpreted" if finding.warnings else "compiled"
+            speed = f"{finding.games_per_second:,.0f} games/s on one core, {how}"
+            say(f"  passed {finding.passed} checks; {speed}")
+    if failed:
+        raise WorkFailed(f"{', '.join(failed)} did not pass.")

@@ -1,0 +1,51 @@
+"""`schedule`."""
+
+from typing import Annotated
+
+import typer
+
+from parlour.base import counted, say, tell
+from parlour.cli import arguments
+from parlour.flows.runtime import run_options, sweep_at, sweep_file
+
+
+def schedule(
+    sweep: arguments.SweepName,
+    cron: Annotated[str, typer.Option(metavar="EXPR", help='Five fields, such as "0 2 * * *".')],
+    timezone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="Such as Europe/Berlin. Else this machine's.")
+    ] = None,
+    workers: arguments.Workers = None,
+    scheduler: arguments.Scheduler = None,
+    stop_after: arguments.StopAfter = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only check it, and print the next times.")
+    ] = False,
+    workspace: arguments.Workspace = None,
+) -> None:
+    """Serve a sweep on a Prefect schedule, until stopped."""
+    from parlour.flows.runtime import Schedule, Timetable, refuse_too_large
+
+    timetable = Timetable.checked(cron, timezone)
+    setting = run_options(workspace, workers, scheduler)
+    checked = sweep_at(sweep, stop_after)
+    refuse_too_large(checked.requests, setting.workers, setting.scheduler)
+    own_limit = checked.stop_after if stop_after else None
+    served = Schedule(sweep_file(sweep).absolute(), checked.name, timetable, own_limit, setting)
+    times = served.next_times(3)
+    say(f"{checked.name}: {counted(len(checked.requests), 'configuration')}. The next three runs:")
+    for time in times:
+        say(f"  {time:%a %Y-%m-%d %H:%M %Z} ({timetable.timezone})")
+    if not checked.is_endless:
+        setting.watcher.warn(
+            "this sweep has only fixed budgets, so once they are met, later runs have nothing to "
+            'do. To add to it every night, set games = "unlimited".'
+        )
+    elif not checked.stop_after:
+        tell("With no stop_after, each run ends in time for the next.")
+    if not dry_run:
+        try:
+            served.serve()
+        except KeyboardInterrupt:
+            tell("The schedule has stopped.")
+            raise typer.Exit(130) from None

@@ -1,0 +1,78 @@
+"""The terminal as a game sees it."""
+
+import os
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import typer
+
+from parlour.base import plain
+from parlour.games.contract import Mistake, Screen, Tone
+
+Answer = TypeVar("Answer")
+
+_STYLES: dict[Tone, dict[str, Any]] = {
+    "heading": {"bold": True},
+    "good": {"fg": "green", "bold": True},
+    "bad": {"fg": "red"},
+    "aside": {"fg": "cyan"},
+}
+_WIDEST = 100
+
+
+class Left(Exception):
+    """The person has typed `quit`, or their input has ended."""
+
+
+class TerminalScreen(Screen):
+    def say(self, text: str = "", tone: Tone = "plain") -> None:
+        dull = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        style = None if dull else _STYLES.get(tone)
+        for line in plain(text).split("\n"):
+            fitted = _wrapped(line) if sys.stdout.isatty() else line
+            typer.echo(typer.style(fitted, **style) if style and line else fitted)
+
+    def ask(
+        self, prompt: str, read: Callable[[str], Answer], guide: str, **commands: Callable[[], str]
+    ) -> Answer:
+        while True:
+            text = _typed(f"{plain(prompt)} > ").strip().lower()
+            if text in ("quit", "q", "exit"):
+                raise Left
+            if text in ("help", "h", "?"):
+                self.say(f"{guide}\nhelp shows this, and quit leaves.", "aside")
+            elif text in commands:
+                self.say(textwrap.indent(commands[text](), "  "), "aside")
+            else:
+                try:
+                    return read(text)
+                except Mistake as mistake:
+                    self.say(f"  {mistake}", "bad")
+
+
+def _wrapped(line: str) -> str:
+    width = max(20, min(_WIDEST, shutil.get_terminal_size().columns - 1))
+    indent = line[: len(line) - len(line.lstrip())]
+    return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _typed(prompt: str) -> str:
+    if sys.stdin is None:
+        raise Left
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import readline  # noqa: F401  Importing it gives `input` its editing keys.
+    try:
+        line = input(prompt)
+    except UnicodeDecodeError:
+        line = "\ufffd"
+    except EOFError:
+        typer.echo()
+        raise Left from None
+    if not sys.stdin.isatty():
+        typer.echo(plain(line))  # So that a scripted game reads like a typed one.
+    return line

@@ -1,0 +1,76 @@
+"""What the report plots for solves, whatever their game."""
+
+from collections.abc import Iterator
+
+from parlour.games.contract import Chart
+from parlour.warehouse import Connection, literal
+
+_MOST_INFOSETS = 64
+_MOST_POLICIES = 4
+
+_CONVERGENCE = """
+WITH solves AS (
+    SELECT *, row_number() OVER (PARTITION BY game ORDER BY infosets DESC, label) AS place
+    FROM solve_summary WHERE is_current
+)
+SELECT game || ' ' || label AS series, iteration AS x, c.nash_conv AS y
+FROM convergence AS c JOIN solves USING (config_id)
+WHERE iteration > 0 AND c.nash_conv > 0
+ORDER BY place, series, x
+"""
+
+_VALUES = """
+SELECT seat AS x, game || ' ' || label AS y, player_values[seat + 1] AS value,
+    format('{:.3f}', round(value, 3) + 0) AS text
+FROM solve_summary, unnest(range(players)) AS seats(seat)
+WHERE is_current
+ORDER BY infosets, game, label, seat
+"""
+
+_POLICY = """
+SELECT player || ': ' || infoset AS x, action AS y, 100 * probability AS value,
+    if(count(DISTINCT x) OVER () <= 12, printf('%.0f%%', value), NULL) AS text
+FROM policies
+WHERE config_id = {}
+ORDER BY player, infoset <> 'choose', length(infoset), split_part(infoset, '|', 2), infoset,
+    length(action), action
+"""
+
+
+def solve_charts(connection: Connection) -> Iterator[Chart]:
+    yield Chart(
+        title="Convergence",
+        kind="lines",
+        sql=_CONVERGENCE,
+        x="Iterations",
+        y="NashConv",
+        logarithmic=True,
+        caption="NashConv is what the players could gain by best responses, summed. It is 0 at an "
+        "equilibrium, which these axes cannot show.",
+    )
+    yield Chart(
+        title="Each seat's value",
+        kind="heat",
+        sql=_VALUES,
+        x="Seat",
+        y="Solve",
+        value="Expected payoff",
+        centre=0,
+        caption="What each seat expects from one round, when all play the stored policy.",
+    )
+    small = connection.sql(f"""
+        SELECT config_id, game, label FROM solve_summary
+        WHERE is_current AND infosets <= {_MOST_INFOSETS}
+        ORDER BY row_number() OVER (PARTITION BY game ORDER BY infosets DESC, nash_conv), game
+        LIMIT {_MOST_POLICIES}
+    """).fetchall()
+    for config_id, game, label in small:
+        yield Chart(
+            title=f"The policy of {game} {label}",
+            kind="heat",
+            sql=_POLICY.format(literal(config_id)),
+            x="Player: hand | moves so far",
+            y="Action",
+            value="Played (%)",
+            caption="A hatched cell is an action that is not allowed there.",
+        )

@@ -1,0 +1,87 @@
+"""Reads from the warehouse all that the page shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from parlour.base import Sheet, sheet_of
+from parlour.flows.runtime import Summary, sheets_of, summaries_of
+from parlour.games.contract import game_named, simulation_of
+from parlour.reports.charts_of_solves import solve_charts
+from parlour.reports.charts_of_swept_numbers import swept_plots
+from parlour.reports.plots import Plot, plot_of
+from parlour.warehouse import Connection
+
+_MOST_SWEPT = 6
+
+_RUNS = """
+SELECT strftime(started_at AT TIME ZONE 'UTC', '%Y-%m-%d %H:%M') AS "started (UTC)", sweep, status,
+    CAST(to_seconds(round(epoch(finished_at - started_at))) AS VARCHAR) AS took,
+    configurations, failures AS failed, games_played
+FROM runs ORDER BY started_at DESC
+"""
+
+# A configuration has failed if its latest run says so. A run's own error repeats those, if any.
+_FAILURES = """
+WITH latest AS (
+    SELECT DISTINCT ON (config_id) config_id, asked.error, started_at
+    FROM run_configs AS asked JOIN runs USING (run_id) ORDER BY config_id, started_at DESC
+)
+SELECT game || ' ' || label AS what, error, started_at
+FROM latest JOIN configs USING (config_id) WHERE error IS NOT NULL AND is_current
+UNION ALL
+SELECT 'The run of ' || sweep, error, started_at FROM runs
+QUALIFY started_at = max(started_at) OVER (PARTITION BY sweep)
+    AND status = 'failed' AND coalesce(failures, 0) = 0
+ORDER BY started_at DESC, what
+"""
+
+_TOTALS = """
+SELECT count(*) FILTER (is_current), coalesce(sum(games) FILTER (is_current), 0),
+    count(*) FILTER (NOT is_current)
+FROM configs
+"""
+
+
+@dataclass(frozen=True)
+class Section:
+    view: str
+    title: str
+    plots: Sequence[Plot]
+    sheets: Sequence[Sheet]
+
+
+@dataclass(frozen=True)
+class Contents:
+    configurations: int
+    games: int
+    outdated: int
+    runs: Sheet
+    failures: Sequence[tuple[str, str]]
+    sections: Sequence[Section]
+
+
+def read_contents(connection: Connection) -> Contents:
+    [(configurations, games, outdated)] = connection.sql(_TOTALS).fetchall()
+    runs = connection.sql(_RUNS)
+    sections = [_section(connection, summary) for summary in summaries_of(connection, None)]
+    return Contents(
+        configurations=configurations,
+        games=games,
+        outdated=outdated,
+        runs=sheet_of("", runs.columns, runs.fetchall()),
+        failures=[(what, error or "") for what, error, _ in connection.sql(_FAILURES).fetchall()],
+        sections=[section for section in sections if section.sheets or section.plots],
+    )
+
+
+def _section(connection: Connection, summary: Summary) -> Section:
+    name = summary.view.removesuffix("_summary")
+    swept: list[Plot] = []
+    if name == "solve":
+        title, charts = "Solves", tuple(solve_charts(connection))
+    else:
+        title, charts = game_named(name).title, simulation_of(name).charts
+        swept = list(islice(swept_plots(connection, name, simulation_of(name)), _MOST_SWEPT))
+    plots = [plot for chart in charts if (plot := plot_of(connection, chart))]
+    return Section(summary.view, title, [*plots, *swept], sheets_of(connection, summary, None))

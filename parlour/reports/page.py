@@ -1,0 +1,80 @@
+"""Writes the page."""
+
+import os
+import uuid
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup, escape
+
+from parlour.base import counted, plain
+from parlour.flows.runtime import catalog
+from parlour.reports.contents import Section, read_contents
+from parlour.warehouse import Workspace, reading
+
+_MOST_TABLE_BYTES = 2_500_000
+_MARKUP_A_CELL = 6
+
+
+def write_report(workspace: Workspace, file: Path) -> None:
+    """A reader of the file sees the old page or the new one, and never a part."""
+    page = _page(workspace)
+    if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
+        file.write_text(page, encoding="utf-8")
+        return
+    partial = file.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("w", encoding="utf-8") as stream:
+            stream.write(page)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _page(workspace: Workspace) -> str:
+    contents = reading(workspace, catalog(), read_contents)
+    environment = jinja2.Environment(
+        autoescape=True,
+        finalize=lambda value: plain(value) if type(value) is str else value,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    return environment.from_string(template).render(
+        contents=contents,
+        counted=counted,
+        figures={section.view: _figures(section) for section in contents.sections},
+        most_rows=_most_rows(contents.sections),
+        written=datetime.now(UTC),
+        version=version("parlour"),
+    )
+
+
+def _figures(section: Section) -> list[Markup]:
+    from parlour.reports.figures import svg
+
+    styles: dict[str, int] = {}
+    return [
+        Markup(svg(plot, styles, f"{section.view}{number}"))
+        for number, plot in enumerate(section.plots)
+    ]
+
+
+def _most_rows(sections: Sequence[Section]) -> int:
+    """How many rows each table may show, for all of them together to stay small."""
+    sizes = [
+        [sum(len(escape(cell).encode()) + _MARKUP_A_CELL for cell in row) for row in sheet.rows]
+        for section in sections
+        for sheet in section.sheets
+    ]
+    most = max(map(len, sizes), default=0)
+    while most > 1 and sum(sum(rows[:most]) for rows in sizes) > _MOST_TABLE_BYTES:
+        most = most * 9 // 10
+    return most

@@ -1,0 +1,11 @@
+from .configuration import Configuration as Configuration
+from .configuration import SeatChoice as SeatChoice
+from .estimates import estimate as estimate
+from .job import Bundle as Bundle
+from .job import Job as Job
+from .job import Pace as Pace
+from .job import Records as Records
+from .job import Work as Work
+from .worker import OtherCode as OtherCode
+from .worker import code_stamp as code_stamp
+from .worker import perform as perform

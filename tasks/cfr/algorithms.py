@@ -1,0 +1,100 @@
+"""The algorithms by name, what `auto` stands for, and the iterations at which a solve is checked.
+
+All of this decides results. Whoever changes it raises the revision of every solvable game.
+"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from parlour.games.contract import Rules, Solving
+
+
+class Method(NamedTuple):
+    """How regrets become a strategy, and strategies a policy."""
+
+    floored: bool = False
+    """Negative regrets are forgotten."""
+    discounted: bool = False
+    """After iteration t, positive regrets shrink by t^1.5 / (t^1.5 + 1), and negative by half."""
+    predictive: bool = False
+    """The latest regrets count twice in the next strategy."""
+    damping: float = 0.0
+    """The pull towards the strategy's moving average, over the spread of an infoset's values."""
+    memory: int = 200
+    """The iterations over which that average moves."""
+    by_gain: bool = False
+    """All players at once add likelihood × gain in place of regret."""
+    averages: bool = True
+    """The policy is the average of the strategies, and not the latest."""
+    power: int = 0
+    """Iteration t weighs t to this power in that average."""
+
+
+METHODS = {
+    "cfr": Method(),
+    "cfr_plus": Method(floored=True, power=1),
+    "dcfr": Method(discounted=True, power=2),
+    "pcfr_plus": Method(floored=True, predictive=True, power=2),
+    "gain": Method(by_gain=True, averages=False),
+}
+ALGORITHMS = {
+    "auto": "dcfr for a zero-sum duel; else damped pcfr_plus from random starts. Keeps the best.",
+    "cfr": "Regret matching, with the players updating in turn.",
+    "cfr_plus": "CFR+: regrets floored at 0, and iteration t weighing t.",
+    "dcfr": "Discounted CFR (1.5, 0, 2).",
+    "pcfr_plus": "Predictive CFR+, with iteration t weighing t squared.",
+    "gain": "Plays in proportion to the running sum of likelihood × gain.",
+}
+
+_DAMPED = Method(floored=True, predictive=True, damping=0.25, averages=False)
+_LARGE = 1_000_000
+_FIRST_LIFE = 50_000
+
+
+@dataclass(frozen=True)
+class Recipe:
+    method: Method
+    lanes: int = 1
+    """Searches that run side by side, each from its own starts."""
+    keeps_best: bool = False
+    """Whether the answer is the best policy seen at any check, and not the last."""
+
+    def lane_iterations(self, iterations: int) -> int:
+        """How far each lane may go on a budget for all of them.
+
+        A search for the best stops at a check, so that a larger budget sees all that a smaller did.
+        """
+        share = max(1, iterations // self.lanes)
+        return last_check(share) if self.keeps_best else share
+
+    def starts_afresh(self, iteration: int) -> bool:
+        """Whether a lane starts again at this iteration. Each life is twice the last."""
+        lives, rest = divmod(iteration, _FIRST_LIFE)
+        life_is_over = not rest and (lives + 1).bit_count() == 1
+        return life_is_over if self.method.damping else iteration == 0
+
+
+def recipe_for(solving: Solving[Any], rules: Rules, algorithm: str) -> Recipe:
+    if algorithm != "auto":
+        return Recipe(METHODS[algorithm])
+    if solving.is_duel(rules):
+        return Recipe(METHODS["dcfr"], keeps_best=True)
+    return Recipe(_DAMPED, lanes=4 if solving.size(rules).actions < _LARGE else 2, keeps_best=True)
+
+
+def last_check(iteration: int) -> int:
+    """The latest check that is not after this iteration."""
+    return iteration - iteration % _stride(iteration)
+
+
+def next_check(iteration: int) -> int:
+    return last_check(iteration) + _stride(iteration)
+
+
+def is_recorded(iteration: int) -> bool:
+    """Whether `convergence` has a row for it: a check with two significant digits at most."""
+    return iteration == last_check(iteration) and len(str(iteration).rstrip("0")) <= 2
+
+
+def _stride(iteration: int) -> int:
+    return 1 if iteration < 20 else 5 if iteration < 100 else 25 if iteration < 1000 else 50

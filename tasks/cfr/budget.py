@@ -1,0 +1,71 @@
+"""How much of a solve is wanted, and how much memory it takes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from parlour.base import BadInput, in_bytes, in_figures
+from parlour.games.contract import Size
+
+DEFAULT_TARGET = 1e-4
+_MOST_ACTIONS = 4_000_000_000
+"""Cells are numbered in 32 bits."""
+
+
+@dataclass(frozen=True)
+class SolveBudget:
+    iterations: int | None
+    """None for no limit."""
+    target: float = DEFAULT_TARGET
+    """The NashConv at which to stop, or 0 for none."""
+    gain_target: float = 0.0
+    """The total gain at which to stop, or 0 for none."""
+
+    @property
+    def asked(self) -> int | None:
+        return self.iterations
+
+    @property
+    def is_endless(self) -> bool:
+        return self.iterations is None
+
+    def is_met(self, nash_conv: float, total_gain: float) -> bool:
+        goals = ((nash_conv, self.target), (total_gain, self.gain_target))
+        return any(goal and figure <= goal for figure, goal in goals)
+
+    def joined(self, other: Self) -> Self:
+        return type(self)(
+            self.iterations and other.iterations and max(self.iterations, other.iterations),
+            min(self.target, other.target),
+            min(self.gain_target, other.gain_target),
+        )
+
+
+def default_iterations(size: Size) -> int:
+    """A round number that takes some minutes of one core, in all but the largest games."""
+    affordable = min(max(50_000_000_000 // size.actions, 1000), 2_000_000)
+    return round(affordable, 1 - len(str(affordable)))
+
+
+def bytes_needed(size: Size) -> int:
+    """A worker's peak: the program, the tree, the solver's tables and the results as Arrow."""
+    per_infoset = 60 + 16 * size.beliefs
+    return 350_000_000 + 200 * size.turns + 90 * size.actions + per_infoset * size.infosets
+
+
+def is_small(size: Size) -> bool:
+    """Whether it fits wherever Parlour itself does, so that no limit need be looked up."""
+    return size.actions < 250_000
+
+
+def refuse_if_too_large(what: str, size: Size, worker_bytes: int | None) -> None:
+    needed = bytes_needed(size)
+    if worker_bytes and needed > worker_bytes:
+        limit = f"a worker has {in_bytes(worker_bytes)}"
+    elif size.actions > _MOST_ACTIONS:
+        limit = f"the solver holds at most {_MOST_ACTIONS:,} actions"
+    else:
+        return
+    raise BadInput(
+        f"{what} is too large to solve: its {in_figures(size.infosets)} infosets need about "
+        f"{in_bytes(needed)} of memory, and {limit}."
+    )

@@ -1,0 +1,172 @@
+"""A policy written out as the tables that the warehouse stores."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from parlour.games.contract import CHOOSE, Ints
+from parlour.tasks.cfr.beliefs import Nodes, evidence, row_at, sunk
+from parlour.tasks.cfr.best_response import judge
+from parlour.tasks.cfr.lane import Check, Packed, unpack
+from parlour.tasks.cfr.positions import NONE, Floats
+from parlour.tasks.cfr.tree import Model, ranks
+from parlour.tasks.cfr.tree_walk import scratch_for
+
+_TREMBLE = 1e-15
+"""Beliefs where the policy never goes are those of a player who expects every slip this often."""
+_ROUNDING = 1e-12
+_CELLS_AT_ONCE = 2**18
+
+
+@dataclass(frozen=True)
+class _Judged:
+    model: Model
+    policy: Floats
+    plan: Floats
+    trembling_plan: Floats
+    trembling_values: Floats
+
+
+@dataclass(frozen=True)
+class _Infosets:
+    """Some of one player's infosets, node by node and then hand by hand."""
+
+    player: int
+    names: list[str]
+    nodes: Nodes
+    hands: Ints
+    likelihood: Floats
+    weights: Floats
+    """[infoset, belief], summing to the chance that the others play to the infoset."""
+    sunk: Floats
+
+
+def solution_tables(
+    model: Model, config_id: str, packed: Packed, trail: Sequence[Check]
+) -> dict[str, pa.Table]:
+    policy, scratch = unpack(packed, model.cells), scratch_for(model)
+    verdict = judge(model.tree, scratch, policy)
+    plan = scratch.plan.copy()
+    judge(model.tree, scratch, np.maximum(policy, _TREMBLE))
+    judged = _Judged(model, policy, plan, scratch.plan, scratch.values)
+
+    hands = [name for names in model.layout.hands for name in names]
+    actions = pa.array([*model.positions.names, *hands]).dictionary_encode()
+    parts = [_tables(judged, config_id, part, actions) for part in _all_infosets(judged)]
+    policies, infosets = map(pa.concat_tables, zip(*parts, strict=True))
+    summary = {
+        "config_id": config_id,
+        "players": model.players,
+        "infosets": len(infosets),
+        "iterations": trail[-1].iteration,
+        "nash_conv": verdict.nash_conv,
+        "total_gain": verdict.total_gain,
+        "player_values": verdict.player_values,
+        "seconds": trail[-1].seconds,
+    }
+    convergence = [{"config_id": config_id, **check._asdict()} for check in trail]
+    return {
+        "summary": pa.Table.from_pylist([summary]),
+        "convergence": pa.Table.from_pylist(convergence),
+        "policies": policies,
+        "infosets": infosets,
+    }
+
+
+def _all_infosets(judged: _Judged) -> Iterator[_Infosets]:
+    model = judged.model
+    histories = _histories(model)
+    for player in range(model.players):
+        nodes = model.owned_by(player)
+        if model.layout.chosen:
+            yield _choice(judged, player)
+            nodes = nodes[1:]
+        widest = int(model.tree.hands[player] * model.tree.nodes["actions"][nodes].max(initial=1))
+        at_once = max(1, _CELLS_AT_ONCE // widest)
+        for start in range(0, len(nodes), at_once):
+            yield _turns(judged, player, nodes[start : start + at_once], histories)
+
+
+def _histories(model: Model) -> list[str]:
+    histories: list[str] = []
+    for parent, move in zip(model.parent.tolist(), model.arrival.tolist(), strict=True):
+        before = "" if parent == NONE else histories[parent]
+        last = "" if parent == NONE else model.positions.names[move]
+        histories.append(f"{before}{model.layout.separator}{last}" if before else last)
+    return histories
+
+
+def _choice(judged: _Judged, player: int) -> _Infosets:
+    """The infoset at which a player chooses a hand.
+
+    What is believed before choosing is what will be believed after it, on average.
+    """
+    model, first_turn = judged.model, np.array([judged.model.players])
+    chances = row_at(model, judged.plan, first_turn, player)
+    weights = (evidence(model, judged.plan, first_turn, player) * chances[:, :, None]).sum(axis=1)
+    node, hand = np.array([player]), np.array([0])
+    return _Infosets(player, [CHOOSE], node, hand, np.ones(1), weights, np.zeros(1))
+
+
+def _turns(judged: _Judged, player: int, nodes: Nodes, histories: Sequence[str]) -> _Infosets:
+    model, hands = judged.model, judged.model.layout.hands[player]
+    by_others = evidence(model, judged.plan, nodes, player).sum(axis=2)
+    weights = evidence(model, judged.trembling_plan, nodes, player)
+    return _Infosets(
+        player=player,
+        names=[f"{hand}|{histories[node]}" for node in nodes.tolist() for hand in hands],
+        nodes=np.repeat(nodes, len(hands)),
+        hands=np.tile(np.arange(len(hands)), len(nodes)),
+        likelihood=(by_others * row_at(model, judged.plan, nodes, player)).ravel(),
+        weights=weights.reshape(-1, weights.shape[2]),
+        sunk=sunk(model, judged.trembling_plan, nodes, player, weights).ravel(),
+    )
+
+
+def _tables(
+    judged: _Judged, config_id: str, part: _Infosets, actions: pa.DictionaryArray
+) -> tuple[pa.Table, pa.Table]:
+    """The rows of `policies` and of `infosets`."""
+    model = judged.model
+    nodes = model.tree.nodes[part.nodes]
+    counts = nodes["actions"].astype(np.int64)
+    infoset, action = np.repeat(np.arange(len(nodes), dtype=np.int32), counts), ranks(counts)
+    cells = (nodes["first"] + part.hands)[infoset] + action * nodes["hands"][infoset]
+    first_hand = len(model.positions.names) + int(model.tree.hands[: part.player].sum())
+    first_name = np.where(nodes["first_move"] == NONE, first_hand, nodes["first_move"])
+
+    reach = part.weights.sum(axis=1)
+    probability = judged.policy[cells]
+    worth = judged.trembling_values[cells] / reach[infoset]
+    utility = np.bincount(infoset, probability * worth)
+    gain = worth - utility[infoset]
+    beliefs = part.weights / reach[:, None]
+    offsets = np.arange(0, beliefs.size + 1, beliefs.shape[1], dtype=np.int32)
+
+    names = pa.array(part.names)
+    policies = {
+        **_constants(config_id, part.player, len(cells)),
+        "infoset": pa.DictionaryArray.from_arrays(infoset, names),
+        "action": actions.take(first_name[infoset] + action),
+        "probability": probability,
+        "gain": np.where(gain > _ROUNDING, gain, 0),
+    }
+    infosets = {
+        **_constants(config_id, part.player, len(nodes)),
+        "infoset": names,
+        "likelihood": part.likelihood,
+        "utility": utility + part.sunk / reach,
+        "beliefs": pa.ListArray.from_arrays(
+            offsets, np.where(beliefs > _ROUNDING, beliefs, 0).ravel()
+        ),
+    }
+    return pa.table(policies), pa.table(infosets)
+
+
+def _constants(config_id: str, player: int, rows: int) -> dict[str, pa.Array]:
+    return {
+        "config_id": pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [config_id]),
+        "player": pa.array(np.full(rows, player, np.int8)),
+    }

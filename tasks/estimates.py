@@ -1,0 +1,48 @@
+"""Figures with 95% intervals, from histograms. The warehouse's SQL macros agree with these."""
+
+import math
+from collections.abc import Mapping
+from statistics import NormalDist
+from typing import NamedTuple
+
+from parlour.games.contract import Figure
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        """The wider side of the interval."""
+        return max(self.value - self.low, self.high - self.value)
+
+
+def estimate(figure: Figure, histogram: Mapping[int, int]) -> Estimate:
+    """Student's interval for a mean, and Wilson's for a percentage."""
+    if figure.within is None:
+        return _mean(histogram)
+    least, most = figure.within
+    hits = sum(games for value, games in histogram.items() if least <= value <= most)
+    return _percentage(hits, sum(histogram.values()))
+
+
+def _mean(histogram: Mapping[int, int]) -> Estimate:
+    from scipy.special import stdtrit
+
+    count = sum(histogram.values())
+    mean = sum(value * games for value, games in histogram.items()) / count
+    if count < 2:
+        return Estimate(mean, -math.inf, math.inf)
+    spread = math.fsum((value - mean) ** 2 * games for value, games in histogram.items())
+    margin = float(stdtrit(count - 1, 0.975)) * math.sqrt(spread / (count - 1) / count)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def _percentage(hits: int, count: int) -> Estimate:
+    centre = (hits + _Z**2 / 2) / (count + _Z**2)
+    margin = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
+    return Estimate(100 * hits / count, 100 * (centre - margin), 100 * (centre + margin))

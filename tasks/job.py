@@ -1,0 +1,91 @@
+"""A job: the coordinator's side of one configuration, which cuts it into work for workers.
+
+A job does no input or output and knows no cluster. It is asked for work, is given the results in
+whatever order they come, and says what to store.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """A call for a worker to make. It can be pickled, and making it twice does no harm."""
+
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How the coordinator would like work to be cut."""
+
+    seconds: float
+    """How long one piece should take."""
+    slots: int
+    """How many pieces can run at once."""
+
+
+@dataclass(frozen=True)
+class Records:
+    """Rows to add to those of their kind."""
+
+    kind: str
+    table: pa.Table
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Tables that are stored all or none, and supersede the configuration's lower versions."""
+
+    kind: str
+    config_id: str
+    version: int
+    tables: Mapping[str, pa.Table]
+
+
+class Job(ABC):
+    config_id: str
+    label: str
+    amount: int = 0
+    """The games or iterations that are stored, or have been given to be stored."""
+    games_played: int = 0
+    """In this run."""
+    seconds: float = 0.0
+    """That workers have spent playing or iterating in this run. Compiling does not count."""
+    warnings: Sequence[str] = ()
+    """For the user. One that many jobs share is shown once."""
+
+    @property
+    @abstractmethod
+    def finished(self) -> bool:
+        """Whether no work is out and no more will be asked for."""
+
+    @property
+    @abstractmethod
+    def left(self) -> int | None:
+        """The most games or iterations that are yet to be handed out. None if there is no limit."""
+
+    @property
+    @abstractmethod
+    def progress(self) -> float:
+        """The share of this run's work that is done, from 0 to 1."""
+
+    @abstractmethod
+    def next_work(self, pace: Pace) -> Work | None:
+        """The next piece of work, or None until a result has come back."""
+
+    @abstractmethod
+    def accept(self, work: Work, result: Any) -> Sequence[Records | Bundle]:
+        """Takes a worker's result, and gives what should be stored of it."""
+
+    @abstractmethod
+    def wind_down(self) -> None:
+        """Asks from now on only for what is needed to store what has been done."""

@@ -1,0 +1,68 @@
+"""Puts a plug-in's strategies through the contract checks, in a guarded process."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from parlour.base import BadInput, WorkFailed
+from parlour.games.contract import Ints, all_games, simulation_of
+from parlour.tasks import Configuration
+from parlour.tasks.plugins.conformance import check_conformance, representative_rules
+from parlour.tasks.plugins.sources import Plugin
+from parlour.tasks.simulation import compile_players, guarded
+from parlour.tasks.sweeps import plays, read_block
+
+
+@dataclass(frozen=True)
+class Finding:
+    passed: int = 0
+    failures: tuple[str, ...] = ()
+    games_per_second: float | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def configurations_to_check(file: Path, only: str | None) -> Iterator[Configuration]:
+    """Each of the file's own strategies, under a few rules that stretch it."""
+    plugin = Plugin.read(file)
+    games = [name for name, game in all_games().items() if game.simulation]
+    built_in = [each for game in games for each in simulation_of(game).strategies().values()]
+    found = {only: plugin.strategy(only)} if only else plugin.strategies()
+    own = [
+        (n, game)
+        for n, s in found.items()
+        for game in games
+        if s not in built_in and plays(s, game)
+    ]
+    if not own:
+        raise BadInput(
+            f"{file} defines no strategy. `parlour new GAME FILE` writes one to start from."
+        )
+    for name, game in own:
+        for rules in representative_rules(game):
+            keys = {"game": game, "strategy": f"{file.name}:{name}", **rules.model_dump()}
+            yield next(read_block("simulate", keys, file.parent).requests()).configuration
+
+
+def check_configuration(configuration: Configuration, time_limit: float) -> Finding:
+    def blame(game_index: int, what: str) -> WorkFailed:
+        return WorkFailed(f"in game {game_index}, the strategy {what}")
+
+    try:
+        return guarded(_check_here, configuration, time_limit, blame)
+    except WorkFailed as error:
+        return Finding(failures=(str(error),))
+
+
+def _check_here(configuration: Configuration, cursor: Ints) -> Finding:
+    compiled = compile_players(configuration)
+    rules = simulation_of(configuration.game).rules(**configuration.options)
+    result = check_conformance(
+        configuration.game,
+        rules,
+        compiled.players,
+        interpreted=bool(compiled.warnings),
+        cursor=cursor,
+    )
+    failures = tuple(f"{each.name}: {each.failure}" for each in result.checks if not each.passed)
+    passed = len(result.checks) - len(failures)
+    return Finding(passed, failures, result.games_per_second, compiled.warnings)

@@ -1,0 +1,9 @@
+from .budget import GamesBudget as GamesBudget
+from .chunk import Played as Played
+from .guarded_process import dismiss_guards as dismiss_guards
+from .guarded_process import guarded as guarded
+from .job import ENDLESS as ENDLESS
+from .job import Missing as Missing
+from .job import SimulationJob as SimulationJob
+from .players import compile_players as compile_players
+from .players import players_of as players_of

@@ -1,0 +1,167 @@
+"""What a worker does with a chunk of games: plays them, counts them, and sends back arrays."""
+
+import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from parlour.base import WorkFailed
+from parlour.games.contract import IllegalMove, Ints, Table, simulation_of
+from parlour.tasks import Configuration
+from parlour.tasks.simulation.blocks import Blocks, are_halves
+
+Histograms = dict[str, Counter[int]]
+
+WORKING_OUT = -2
+"""What the cursor reads while the exact distribution is worked out."""
+_LARGEST_BATCH = 2**15
+_WIDEST_TALLY = 2**16
+
+
+@dataclass(frozen=True)
+class Chunk:
+    configuration: Configuration
+    blocks: Sequence[range]
+    seconds: float
+    """After this long the worker stops, and gives back what it has not played."""
+    keep_below: int
+    """Games with lower numbers are sent back one by one."""
+    counted: bool
+    """Whether histograms are wanted. They are not when only kept games are being filled in."""
+    exact: bool
+    time_limit: float
+
+
+@dataclass(frozen=True)
+class Played:
+    games: int
+    seconds: float
+    unplayed: Sequence[range]
+    histograms: pa.Table | None
+    rows: pa.Table | None
+    exact: pa.Table | None
+    warnings: Sequence[str] = ()
+
+
+def play_chunk(chunk: Chunk) -> Played:
+    if chunk.configuration.plugins:
+        from parlour.tasks.simulation.guarded_process import play_guarded
+
+        return play_guarded(chunk)
+    return play_here(chunk, np.zeros(1, np.int64))
+
+
+def play_here(chunk: Chunk, cursor: Ints) -> Played:
+    from parlour.tasks.simulation.players import compile_players, table_for
+
+    compiled = compile_players(chunk.configuration)
+    cursor[0] = chunk.blocks[0].start if chunk.blocks else 0
+    try:
+        return _play(chunk, table_for(chunk.configuration), cursor, compiled.warnings)
+    except (OSError, MemoryError):
+        raise
+    except (Exception, SystemExit) as error:
+        index = int(cursor[0])
+        what = f"raised {type(error).__name__}: {error}"
+        what = str(error) if isinstance(error, IllegalMove) else what
+        if chunk.configuration.plugins and index != WORKING_OUT:
+            try:  # Compiled code leaves no traceback, and the same game interpreted does.
+                compiled.table(interpreted=True).play(index, 1, cursor)
+            except (Exception, SystemExit) as again:
+                lines = (plugin.line_of(again) for plugin in chunk.configuration.plugins)
+                what += next((f" ({line})" for line in lines if line), "")
+        raise failure(chunk.configuration, index, what) from None
+
+
+def failure(configuration: Configuration, game_index: int, what: str) -> WorkFailed:
+    seats = [seat for seat in configuration.seats if seat.plugin] or configuration.seats
+    who = " or ".join(dict.fromkeys(seat.strategy for seat in seats))
+    if game_index == WORKING_OUT:
+        return WorkFailed(f"while its exact distribution was worked out, {who} {what.rstrip('.')}.")
+    return WorkFailed(
+        f"in game {game_index}, {who} {what.rstrip('.')}. "
+        f"To watch it: parlour replay {configuration.config_id} {game_index}"
+    )
+
+
+def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> Played:
+    config_id = chunk.configuration.config_id
+    simulation = simulation_of(chunk.configuration.game)
+    table.play(0, 0, cursor)  # Compiles, or loads from the cache, before the clock starts.
+    blocks = Blocks(chunk.blocks)
+    counted: list[tuple[range, Histograms]] = []
+    kept: list[dict[str, Ints]] = []
+    games, batch, elapsed, start = 0, 16, 0.0, time.perf_counter()
+    while blocks and elapsed < chunk.seconds:
+        block = blocks.take_one(batch)
+        metrics = table.play(block.start, len(block), cursor)
+        if chunk.counted:
+            names = metrics.keys() - set(simulation.uncounted)
+            _add(counted, block, {name: _tally(metrics[name]) for name in sorted(names)})
+        if keep := len(block[: max(0, chunk.keep_below - block.start)]):
+            columns = {name: metrics[name][:keep] for name in simulation.columns}
+            kept.append({"game_index": np.arange(block.start, block.start + keep), **columns})
+        games += len(block)
+        elapsed = time.perf_counter() - start
+        batch = int(np.clip(games / elapsed * chunk.seconds / 4, 1, _LARGEST_BATCH))
+    cursor[0] = WORKING_OUT
+    return Played(
+        games=games,
+        seconds=elapsed,
+        unplayed=blocks.take_all(),
+        histograms=_histogram_table(config_id, counted) if counted else None,
+        rows=_row_table(config_id, kept) if kept else None,
+        exact=_exact_table(config_id, table.exact()) if chunk.exact else None,
+        warnings=warnings,
+    )
+
+
+def _tally(values: Ints) -> Counter[int]:
+    least = values.min()
+    if values.max() - least > _WIDEST_TALLY:
+        return Counter(values.tolist())
+    games = np.bincount(values - least)
+    seen = np.flatnonzero(games)
+    return Counter(dict(zip((seen + least).tolist(), games[seen].tolist(), strict=True)))
+
+
+def _add(counted: list[tuple[range, Histograms]], block: range, histograms: Histograms) -> None:
+    """Appends a block, joined with those before it for as long as they make larger blocks."""
+    while counted and are_halves(counted[-1][0], block):
+        low, earlier = counted.pop()
+        block = range(low.start, block.stop)
+        for name, histogram in earlier.items():
+            histograms[name].update(histogram)
+    counted.append((block, histograms))
+
+
+def _histogram_table(config_id: str, counted: Sequence[tuple[range, Histograms]]) -> pa.Table:
+    rows = [
+        (config_id, block.start, len(block), metric, value, games)
+        for block, histograms in counted
+        for metric, histogram in histograms.items()
+        for value, games in histogram.items()
+    ]
+    return _table(rows, ["config_id", "first_game", "block_size", "metric", "value", "games"])
+
+
+def _exact_table(config_id: str, exact: Mapping[str, Mapping[int, float]]) -> pa.Table:
+    rows = [
+        (config_id, metric, int(value), float(probability))
+        for metric, distribution in exact.items()
+        for value, probability in distribution.items()
+    ]
+    return _table(rows, ["config_id", "metric", "value", "probability"])
+
+
+def _table(rows: Sequence[tuple[object, ...]], names: Sequence[str]) -> pa.Table:
+    return pa.table(list(map(list, zip(*rows, strict=True))), names=names)
+
+
+def _row_table(config_id: str, kept: Sequence[Mapping[str, Ints]]) -> pa.Table:
+    columns = {name: np.concatenate([part[name] for part in kept]) for name in kept[0]}
+    same = np.zeros(len(columns["game_index"]), np.int32)
+    return pa.table({"config_id": pa.DictionaryArray.from_arrays(same, [config_id]), **columns})

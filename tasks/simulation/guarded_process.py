@@ -1,0 +1,136 @@
+"""Plays plug-ins in a process of their own, as compiled code that never returns can only be killed.
+
+The two processes share two words of memory: the number of the game in play, and whether Numba is
+compiling, which does not count against the time limit.
+"""
+
+import mmap
+import socket
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+import numpy as np
+
+from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
+from parlour.games.contract import Ints
+from parlour.tasks.simulation.chunk import WORKING_OUT, Chunk, Played, failure, play_here
+
+Result = TypeVar("Result")
+Argument = TypeVar("Argument")
+Blame = Callable[[int, str], WorkFailed]
+"""Words a failure, from the game's number and what the strategy did."""
+
+_GAME, _COMPILING = 0, 1
+_NOT_BEGUN = -1
+_SETUP_SECONDS = 600
+_GAMES_WORTH = 30
+_idle: list["_Guard"] = []
+
+
+def play_guarded(chunk: Chunk) -> Played:
+    return guarded(play_here, chunk, chunk.time_limit, partial(failure, chunk.configuration))
+
+
+def guarded(
+    function: Callable[[Argument, Ints], Result],
+    argument: Argument,
+    time_limit: float,
+    blame: Blame,
+) -> Result:
+    """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call."""
+    try:
+        guard = _idle.pop()
+    except IndexError:
+        guard = _Guard()
+    try:
+        outcome = guard.call(function, argument, time_limit, blame)
+    except BaseException:
+        guard.close()
+        raise
+    _idle.append(guard)
+    if isinstance(outcome, Exception):
+        raise outcome
+    result: Result = outcome
+    return result
+
+
+def dismiss_guards() -> None:
+    while _idle:
+        _idle.pop().close()
+
+
+class _Guard:
+    def __init__(self) -> None:
+        ours, theirs = socket.socketpair()
+        with tempfile.TemporaryFile() as memory, theirs:
+            memory.truncate(16)
+            self.words = _words(memory.fileno())
+            handles = (theirs.fileno(), memory.fileno())
+            # What a plug-in prints is no result, so it goes to standard error.
+            self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
+        self.connection = Connection(ours.detach())
+
+    def call(self, function: Any, argument: Any, time_limit: float, blame: Blame) -> Any:
+        self.words[_GAME] = game = _NOT_BEGUN
+        self.connection.send((function, argument))
+        stuck = 0.0
+        # Counting polls, not reading a clock, spares a game that a sleeping laptop held up.
+        while not self.connection.poll(0.1):
+            moving = self.words[_GAME] != game or self.words[_COMPILING]
+            game, stuck = int(self.words[_GAME]), 0.0 if moving else stuck + 0.1
+            # Compiling, or asking about every position at once, is far more than one game's work.
+            longer = {_NOT_BEGUN: _SETUP_SECONDS, WORKING_OUT: _GAMES_WORTH * time_limit}
+            if stuck > longer.get(game, time_limit):
+                what = f"did not return within the time_limit of {time_limit:g} s"
+                raise blame(self._game, what)
+        try:
+            return self.connection.recv()
+        except (EOFError, ConnectionError):
+            what = f"ended its process with status {self.process.wait()}"
+            raise blame(self._game, what) from None
+
+    @property
+    def _game(self) -> int:
+        return 0 if self.words[_GAME] == _NOT_BEGUN else int(self.words[_GAME])
+
+    def close(self) -> None:
+        end_child(self.process)
+        self.connection.close()
+
+
+def _words(handle: int) -> Ints:
+    return np.frombuffer(mmap.mmap(handle, 16), np.int64)
+
+
+def _serve(connection: Connection, words: Ints) -> None:
+    from numba.core import event
+
+    class Compiling(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: object) -> None:
+            words[_COMPILING] += 1
+
+        def on_end(self, _event: object) -> None:
+            words[_COMPILING] -= 1
+
+    event.register("numba:compiler_lock", Compiling())
+    while True:
+        try:
+            function, argument = connection.recv()
+        except EOFError:
+            return
+        try:
+            connection.send(function(argument, words[:1]))
+        except WorkFailed as error:
+            connection.send(error)
+        except Exception as error:
+            connection.send(RuntimeError(f"{type(error).__name__}: {error}"))
+
+
+if __name__ == "__main__":
+    end_with_parent()
+    collect_less_often()
+    _serve(Connection(int(sys.argv[1])), _words(int(sys.argv[2])))

@@ -1,0 +1,82 @@
+"""Seats a configuration's strategies at a table: compiled if they can be, else interpreted."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
+from parlour.games.contract import Table, root_key, simulation_of
+from parlour.tasks import Configuration, SeatChoice
+
+
+@dataclass(frozen=True)
+class CompiledPlayers:
+    configuration: Configuration
+    players: tuple[Player, ...]
+    warnings: tuple[str, ...]
+    """One for each plug-in that cannot be compiled."""
+
+    def table(self, *, interpreted: bool = False) -> Table:
+        game = self.configuration.game
+        simulation = simulation_of(game)
+        seats = Seats(self.players, interpreted=interpreted or bool(self.warnings))
+        rules = simulation.rules(**self.configuration.options)
+        return simulation.table(rules, root_key(game, self.configuration.seed), seats)
+
+
+def players_of(configuration: Configuration) -> tuple[Player, ...]:
+    return tuple(_player(configuration.game, seat) for seat in configuration.seats)
+
+
+def compile_players(configuration: Configuration) -> CompiledPlayers:
+    """Compiles the plug-ins, but runs none of their rules."""
+    players = players_of(configuration)
+    warnings = {
+        f"{seat.strategy} runs interpreted, which is far slower, as Numba cannot compile {reason}"
+        for seat, player in zip(configuration.seats, players, strict=True)
+        if seat.plugin and (reason := _why_not_compiled(player.strategy, player.origin))
+    }
+    return CompiledPlayers(configuration, players, tuple(sorted(warnings)))
+
+
+@lru_cache(maxsize=32)
+def table_for(configuration: Configuration) -> Table:
+    return compile_players(configuration).table()
+
+
+def _player(game: str, seat: SeatChoice) -> Player:
+    if seat.plugin is None:
+        return Player(seat.name, simulation_of(game).strategies()[seat.strategy], seat.parameters)
+    name = seat.strategy.rpartition(":")[2]
+    strategy = seat.plugin.strategy(name)
+    origin = f"{seat.plugin.plugin_id}:{name}:{seat.plugin.constants()}"
+    return Player(seat.name, strategy, seat.parameters, origin)
+
+
+@cache
+def _why_not_compiled(strategy: Strategy, origin: str) -> str | None:
+    try:
+        for question, rules in strategy.rules.items():
+            for rule in rules:
+                compiled(rule.function)
+            compiled_address(strategy, question, origin)
+    except OSError:
+        raise
+    except Exception as error:  # Numba lets many kinds escape, not only its own.
+        return _explained(re.sub(r"\x1b\[[\d;]*m", "", str(error)), strategy)
+    return None
+
+
+def _explained(message: str, strategy: Strategy) -> str:
+    """Picks from Numba's nested report the plug-in's innermost line, which it quotes first."""
+    place = re.search(r'parlour_plugin_\w+/(\S+?\.py)(?:", line | \(|:)(\d+)', message)
+    before = message[: place.start()] if place else message
+    framing = r"File |During|Failed in|.*Failed in nopython|With argument|Rejected|Overload|>>>|-"
+    lines = [line.strip() for line in before.splitlines()]
+    reasons = [line for line in lines if line and not re.match(framing + "|There are", line)]
+    reason = (reasons[-1] if reasons else "it is not supported").rstrip(".:")[:200]
+    if place:
+        return f"{place[1]}, line {place[2]}: {reason}."
+    codes = (rule.function.__code__ for rules in strategy.rules.values() for rule in rules)
+    own = next((code for code in codes if code.co_filename.startswith("parlour_plugin_")), None)
+    return f"{own.co_name}, from line {own.co_firstlineno}: {reason}." if own else f"it: {reason}."

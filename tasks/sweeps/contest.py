@@ -1,0 +1,119 @@
+"""Strategies set side by side under the same rules and deals, for `compare` and `tune`."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from parlour.base import BadInput, unknown
+from parlour.games.contract import Figure
+from parlour.tasks.sweeps.lineups import Roster, as_table, count_of, product_of, seats_in
+from parlour.tasks.sweeps.parse_values import axis, by_name, plain_name
+from parlour.tasks.sweeps.reading import game_name
+from parlour.tasks.sweeps.simulate_block import SimulateBlock
+from parlour.tasks.sweeps.sweep import Request, expand, refuse_too_many
+from parlour.tasks.sweeps.validate_options import validated
+
+Written = str | Mapping[str, Any]
+"""A strategy as a user gives it."""
+
+
+class Contest:
+    """Seats contenders under the same rules.
+
+    Where seats are rivals, a contender takes seat 0 and `against` fills the others.
+    """
+
+    def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
+        self.game = game_name(game)
+        self.roster = Roster(self.game, Path())
+        self.keys = by_name(keys)
+        self.rivals = self.roster.simulation.rivals
+        for key in ("strategy", "seats", "precision", "keep_games"):
+            if key in self.keys:
+                hint = (
+                    " Name the opponents with against=." if self.rivals and key == "seats" else ""
+                )
+                raise BadInput(f"{key} cannot be set when strategies are compared or tuned.{hint}")
+        if plain_name(self.keys.get("games")) == "unlimited":
+            raise BadInput("games must be a number when strategies are compared or tuned.")
+        self.against = self.keys.pop("against", None) if self.rivals else None
+        self.metric = self.keys.pop("metric", None)
+        prefixed = [key for key in self.keys if key.startswith("strategy.")]
+        self.parameters = {key.partition(".")[2]: self.keys.pop(key) for key in prefixed}
+        self.figure = self._figure()
+
+    def pairs(self, a: Written, b: Written) -> list[tuple[Request, Request]]:
+        """The configurations to compare, two by two.
+
+        A `strategy.` axis moves together for both, or for the one that has the parameter.
+        """
+        sizes = {len(seats_in(a)), len(seats_in(b))}
+        if len(sizes) > 1 and (self.rivals or 1 not in sizes):
+            raise BadInput("A and B must be two strategies, or two tables of the same size.")
+        if len(sizes) > 1:
+            self.keys.setdefault("players", max(sizes))
+        known = [self.parameters_of(a), self.parameters_of(b)]
+        for key in self.parameters.keys() - {*known[0], *known[1]}:
+            raise unknown("strategy parameter", key, {**known[0], **known[1]})
+        axes = {key: axis(key, value) for key, value in self.parameters.items()}
+        refuse_too_many(2 * count_of(axes))
+        pairs: dict[tuple[str, str], tuple[Request, Request]] = {}
+        for values in product_of(axes):
+            first, second = (
+                self.requests(side, {key: values[key] for key in values if key in own}, a)
+                for side, own in zip((a, b), known, strict=True)
+            )
+            if len(first) != len(second):
+                raise BadInput("A and B can have no axes inside them. Write strategy.NAME=a,b.")
+            for one, other in zip(first, second, strict=True):
+                pairs[one.configuration.config_id, other.configuration.config_id] = (one, other)
+            refuse_too_many(2 * len(pairs))
+        if all(one == other for one, other in pairs):
+            raise BadInput(
+                "A and B are the same strategy. To vary one, write it as name(key=value)."
+            )
+        return list(pairs.values())
+
+    def requests(
+        self, contender: Written, values: Mapping[str, Any], usual_rival: Written, **changed: Any
+    ) -> list[Request]:
+        """A request for each combination of the rules, in the same order for every contender."""
+        keys = {**self.keys, **changed}
+        if _is_table(contender):
+            shared = {f"strategy.{key}": value for key, value in values.items()}
+            blocks = [{**keys, **shared, "seats": contender}]
+        elif self.rivals:
+            seats = [{**as_table(contender), **values}]
+            rival = self.against or usual_rival
+            blocks = [
+                {**keys, "players": players, "seats": [seats + [rival] * (players - 1)]}
+                for players in self._table_sizes()
+            ]
+        else:
+            blocks = [{**keys, "strategy": {**as_table(contender), **values}}]
+        return expand([("", SimulateBlock(self.roster, block)) for block in blocks])
+
+    def parameters_of(self, contender: Written) -> dict[str, Any]:
+        seats = seats_in(contender)
+        strategies = (self.roster.entrant(seat).strategy for seat in seats)
+        return {key: each for strategy in strategies for key, each in strategy.parameters.items()}
+
+    def _figure(self) -> Figure:
+        figures = self.roster.simulation.figures
+        usual = self.roster.simulation.compared_figure
+        if self.metric is None:
+            return usual
+        means = {figure.metric: figure for figure in figures if not figure.within}
+        named = {figure.name: figure for figure in figures}
+        if figure := {**means, **named}.get(plain_name(self.metric)):
+            return usual if figure is figures[0] else figure
+        raise unknown("metric", self.metric, named)
+
+    def _table_sizes(self) -> list[int]:
+        model = self.roster.simulation.rules
+        sizes = axis("players", self.keys.get("players", model().seat_count))
+        return [validated(self.game, model, {"players": size}).seat_count for size in sizes]
+
+
+def _is_table(contender: Written) -> bool:
+    return len(seats_in(contender)) > 1

@@ -1,0 +1,142 @@
+"""Reads a sweep: from a file, or from the keys of a single block."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from parlour.base import BadInput, quoted, unknown
+from parlour.games.contract import all_games
+from parlour.tasks.sweeps.lineups import Roster
+from parlour.tasks.sweeps.parse_values import (
+    axis,
+    by_name,
+    duration,
+    is_list,
+    located,
+    plain_name,
+    whole_number,
+)
+from parlour.tasks.sweeps.simulate_block import SimulateBlock
+from parlour.tasks.sweeps.solve_block import SolveBlock
+from parlour.tasks.sweeps.sweep import Block, Sweep, expand
+
+LARGEST_FILE = 1_000_000
+_BLOCKS: Mapping[str, Callable[[str, Mapping[str, Any], Path], Block]] = {
+    "simulate": lambda game, keys, folder: SimulateBlock(Roster(game, folder), keys),
+    "solve": lambda game, keys, _folder: SolveBlock(game, keys),
+}
+
+
+def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
+    shown_as = shown_as or str(file)
+    with located(shown_as):
+        document = by_name(_parse(file))
+        known = ["name", "seed", "stop_after", *_BLOCKS]
+        for key in document:
+            if key not in known:
+                raise unknown("top-level key", key, known)
+        name = document.get("name", file.stem)
+        if not isinstance(name, str) or not name.strip():
+            raise BadInput(f"name must be some text in quotes, got {quoted(name)}.")
+        seeds = axis("seed", document.get("seed", 0))
+        whole_number("seed", seeds[0], 0)
+        stop_after = _stop_after(document)
+        tables = _block_tables(document)
+    blocks = []
+    for kind, number, table in tables:
+        place = f"{shown_as}, [[{kind}]] block {number}"
+        with located(place):
+            keys = {"seed": seeds, **by_name(table)}
+            blocks.append((place, read_block(kind, keys, file.parent)))
+    return Sweep(name.strip(), expand(blocks), stop_after)
+
+
+def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any]) -> Sweep:
+    """The sweep that `parlour simulate` or `parlour solve` stands for."""
+    keys = by_name(keys)
+    stop_after = _stop_after(keys)
+    own = {key: value for key, value in keys.items() if key != "stop_after"}
+    block = read_block(kind, {**own, "game": game}, Path())
+    return Sweep(f"{kind} {game_name(game)}", expand([("", block)]), stop_after)
+
+
+def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
+    """Reads one block's keys. Plug-ins are looked for from `folder`."""
+    if "game" not in keys:
+        raise BadInput(f"the key game is missing. Allowed: {', '.join(all_games())}.")
+    others = {key: value for key, value in keys.items() if key != "game"}
+    return _BLOCKS[kind](game_name(keys["game"]), others, folder)
+
+
+def game_name(written: object) -> str:
+    if is_list(written):
+        raise BadInput(f"a block has one game, got {quoted(written)}. Write a block for each.")
+    if plain_name(written) not in all_games():
+        raise unknown("game", written, all_games())
+    return plain_name(written)
+
+
+def _stop_after(keys: Mapping[str, Any]) -> float | None:
+    return duration("stop_after", keys["stop_after"]) if "stop_after" in keys else None
+
+
+def _block_tables(document: Mapping[str, Any]) -> list[tuple[str, int, Mapping[str, Any]]]:
+    found = []
+    for kind in (key for key in document if key in _BLOCKS):
+        tables = document[kind] if isinstance(document[kind], list) else [document[kind]]
+        if not all(isinstance(table, dict) for table in tables):
+            raise BadInput(f"{kind} must be written as blocks that begin with [[{kind}]].")
+        found += [(kind, number, table) for number, table in enumerate(tables, 1)]
+    if not found:
+        headings = " or ".join(f"[[{kind}]]" for kind in _BLOCKS)
+        raise BadInput(f"there is nothing to run. Add a {headings} block.")
+    return found
+
+
+def _parse(file: Path) -> dict[str, Any]:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.") from None
+    if len(data) > LARGEST_FILE:
+        raise BadInput("a sweep file may be at most 1 MB. Lists multiply out, so few are needed.")
+    text = re.sub(r"\r\n?", "\n", _decode(data))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInput("not valid TOML: its lists are nested too deeply.") from None
+    except ValueError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
+        raise BadInput(f"not valid TOML: {error}: {quoted(line.strip())}.{_hint(line)}") from None
+
+
+def _hint(line: str) -> str:
+    if line.strip().startswith("strategy."):
+        return ' Parameters go inside: strategy = { name = "simple", reach = [2, 3] }.'
+    if re.search("[“”‘’]", line):
+        return ' Use straight quotes (") in place of curly ones.'
+    if "\u00a0" in line:
+        return " Use ordinary spaces in place of non-breaking ones."
+    if re.search(r"=\s*[\w.,-]*[A-Za-z,]", line):
+        return ' Text, and numbers such as "10k" or "10,000", go in quotes.'
+    return ""
+
+
+def _decode(data: bytes) -> str:
+    encoding = "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None

@@ -1,0 +1,110 @@
+"""A `[[simulate]]` block."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from parlour.base import BadInput, quoted, unknown
+from parlour.games.contract import Rules
+from parlour.tasks import Configuration, SeatChoice
+from parlour.tasks.simulation import GamesBudget
+from parlour.tasks.sweeps.lineups import Lineup, Roster, count_of, product_of
+from parlour.tasks.sweeps.parse_values import (
+    axis,
+    duration,
+    is_list,
+    plain_name,
+    positive_number,
+    whole_number,
+)
+from parlour.tasks.sweeps.sweep import Block, Request
+from parlour.tasks.sweeps.validate_options import notable, validated
+
+BUDGET_KEYS = ("games", "keep_games", "precision", "time_limit")
+
+
+class SimulateBlock(Block):
+    def __init__(self, roster: Roster, keys: Mapping[str, Any]) -> None:
+        self.game = roster.game
+        self.simulation = roster.simulation
+        self.lineups = roster.lineups(keys)
+        options = self.simulation.rules.model_fields
+        self._refuse_unknown(keys, [*options, "strategy", "seats", "seed", *BUDGET_KEYS])
+        self.axes = {key: axis(key, keys[key]) for key in options if key in keys}
+        self.seeds = axis("seed", keys.get("seed", 0))
+        self.budget = _budget(keys)
+
+    @property
+    def count(self) -> int:
+        return sum(lineup.count for lineup in self.lineups) * count_of(self.axes) * len(self.seeds)
+
+    def requests(self) -> Iterator[Request]:
+        seeds = [whole_number("seed", seed, 0) for seed in self.seeds]
+        # Every value is checked before the first configuration is made, so that errors come fast.
+        checked = [(lineup, self._rules_for(lineup)) for lineup in self.lineups]
+        seated = [
+            (variants, {n: list(lineup.tables(n)) for n in {r.seat_count for r in variants}})
+            for lineup, variants in checked
+        ]
+        for variants, tables in seated:
+            for rules in variants:
+                options, words = rules.model_dump(), notable(rules)
+                for seats, seed in itertools.product(tables[rules.seat_count], seeds):
+                    label = [_table_label(seats), *words, *([f"seed={seed}"] if seed else [])]
+                    configuration = Configuration(
+                        kind="simulate",
+                        game=self.game,
+                        options=options,
+                        seats=seats,
+                        seed=seed,
+                        code_revision=self.simulation.revision,
+                        label=" ".join(label),
+                    )
+                    yield Request(configuration, self.budget)
+
+    def _rules_for(self, lineup: Lineup) -> list[Rules]:
+        model, seats = self.simulation.rules, len(lineup.entrants)
+        implied = {"players": seats} if lineup.by_seat and "players" in model.model_fields else {}
+        variants = [validated(self.game, model, implied | given) for given in product_of(self.axes)]
+        for rules in variants:
+            if lineup.by_seat and rules.seat_count != seats:
+                has = "players is" if implied else f"{self.game} has"
+                raise BadInput(f"seats names {seats} players, but {has} {rules.seat_count}.")
+        return variants
+
+    def _refuse_unknown(self, keys: Mapping[str, Any], known: Sequence[str]) -> None:
+        entrants = [entrant for lineup in self.lineups for entrant in lineup.entrants]
+        for key in keys:
+            if key in known or key.startswith("strategy."):
+                continue
+            for entrant in entrants:
+                if key in entrant.strategy.parameters:
+                    raise BadInput(
+                        f"{key} is a parameter of {entrant.name}. Write strategy.{key}=..., or in "
+                        f"a sweep file strategy = {{ name = {quoted(entrant.name)}, {key} = ... }}."
+                    )
+            raise unknown("key", key, known)
+
+
+def _table_label(seats: Sequence[SeatChoice]) -> str:
+    runs = [(name, len(list(run))) for name, run in itertools.groupby(s.name for s in seats)]
+    if len(runs) == 1:
+        return runs[0][0]
+    return "+".join(f"{count}×{name}" if count > 1 else name for name, count in runs)
+
+
+def _budget(keys: Mapping[str, Any]) -> GamesBudget:
+    for key in BUDGET_KEYS:
+        if is_list(keys.get(key)):
+            raise BadInput(f"{key} is a budget and cannot be a list, got {quoted(keys[key])}.")
+    given: dict[str, Any] = {}
+    if "precision" in keys:
+        given.update(games=None, precision=positive_number("precision", keys["precision"]))
+    if "games" in keys:
+        endless = plain_name(keys["games"]) == "unlimited"
+        given["games"] = None if endless else whole_number("games", keys["games"], 1)
+    if "keep_games" in keys:
+        given["keep_games"] = whole_number("keep_games", keys["keep_games"], 0)
+    if "time_limit" in keys:
+        given["time_limit"] = duration("time_limit", keys["time_limit"])
+    return GamesBudget(**given)

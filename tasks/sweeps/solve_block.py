@@ -1,0 +1,91 @@
+"""A `[[solve]]` block."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from parlour.base import BadInput, quoted, unknown
+from parlour.games.contract import Rules, solving_of
+from parlour.tasks import Configuration
+from parlour.tasks.cfr import ALGORITHMS, DEFAULT_TARGET, SolveBudget, default_iterations
+from parlour.tasks.sweeps.lineups import count_of, product_of
+from parlour.tasks.sweeps.parse_values import (
+    LARGEST,
+    axis,
+    is_list,
+    parse_number,
+    plain_name,
+    whole_number,
+)
+from parlour.tasks.sweeps.sweep import Block, Request
+from parlour.tasks.sweeps.validate_options import notable, validated
+
+BUDGET_KEYS = ("iterations", "target", "gain_target")
+
+
+class SolveBlock(Block):
+    def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
+        self.game, self.solving = game, solving_of(game)
+        options = self.solving.rules.model_fields
+        known = [*options, "algorithm", "seed", *BUDGET_KEYS]
+        for key, value in keys.items():
+            if key not in known:
+                raise unknown("key", key, known)
+            if key in BUDGET_KEYS and is_list(value):
+                raise BadInput(f"{key} is a budget and cannot be a list, got {quoted(value)}.")
+        self.axes = {key: axis(key, keys[key]) for key in options if key in keys}
+        self.algorithms = axis("algorithm", keys.get("algorithm", "auto"))
+        self.seeds = axis("seed", keys.get("seed", 0))
+        self.budget = {key: keys[key] for key in BUDGET_KEYS if key in keys}
+
+    @property
+    def count(self) -> int:
+        return count_of(self.axes) * len(self.algorithms) * len(self.seeds)
+
+    def requests(self) -> Iterator[Request]:
+        seeds = [whole_number("seed", seed, 0) for seed in self.seeds]
+        algorithms = [_algorithm(written) for written in self.algorithms]
+        if "gain_target" in self.budget and "gain" not in algorithms:
+            raise BadInput('gain_target is only for the algorithm "gain". The others take target.')
+        variants = [validated(self.game, self.solving.rules, g) for g in product_of(self.axes)]
+        for rules, algorithm, seed in itertools.product(variants, algorithms, seeds):
+            label = [
+                *([] if algorithm == "auto" else [algorithm]),
+                *notable(rules, self.solving.always_named),
+                *([f"seed={seed}"] if seed else []),
+            ]
+            configuration = Configuration(
+                kind="solve",
+                game=self.game,
+                options={**rules.model_dump(), "algorithm": algorithm},
+                seed=seed,
+                code_revision=self.solving.revision,
+                label=" ".join(label),
+            )
+            yield Request(configuration, self._budget_for(rules, algorithm))
+
+    def _budget_for(self, rules: Rules, algorithm: str) -> SolveBudget:
+        given = self.budget
+        if "iterations" not in given:
+            iterations = default_iterations(self.solving.size(rules))
+        elif plain_name(given["iterations"]) == "unlimited":
+            iterations = None
+        else:
+            iterations = whole_number("iterations", given["iterations"], 1)
+        target = _target("target", given.get("target", DEFAULT_TARGET))
+        gain_target = _target("gain_target", given.get("gain_target", 0))
+        return SolveBudget(iterations, target, gain_target if algorithm == "gain" else 0.0)
+
+
+def _algorithm(written: object) -> str:
+    name = plain_name(str(written).replace("+", "_plus"))
+    if name not in ALGORITHMS:
+        raise unknown("algorithm", written, ALGORITHMS)
+    return name
+
+
+def _target(key: str, written: object) -> float:
+    amount = parse_number(written)
+    if amount is None or not 0 <= amount < LARGEST:
+        raise BadInput(f"{key} must be a number above 0, or 0 for none, got {quoted(written)}.")
+    return float(amount)

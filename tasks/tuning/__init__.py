@@ -1,0 +1,5 @@
+"""Chooses the trials of a search over a strategy's parameters."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,17 @@
+from .catalog import Catalog as Catalog
+from .catalog import Source as Source
+from .catalog import View as View
+from .connection import Connection as Connection
+from .connection import connect as connect
+from .connection import identifier as identifier
+from .connection import literal as literal
+from .connection import named_rows as named_rows
+from .queries import reading as reading
+from .queries import run_query as run_query
+from .run_records import Run as Run
+from .run_records import RunRecord as RunRecord
+from .run_records import is_held as is_held
+from .snapshot import opened as opened
+from .snapshot import publish as publish
+from .workspace import Workspace as Workspace
+from .workspace import remove as remove

@@ -1,0 +1,73 @@
+"""Histograms by block. Each game counts once, however the stored blocks overlap."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+import pyarrow as pa
+
+from parlour.warehouse import Workspace, connect
+from parlour.warehouse.files import records
+from parlour.warehouse.files.spans import grid_blocks, union
+
+KIND = "histograms"
+
+STANDING = """
+    SELECT DISTINCT config_id, first_game, block_size, metric, value, games
+    FROM given SEMI JOIN (
+        FROM (SELECT DISTINCT config_id, first_game, block_size FROM given)
+        QUALIFY first_game + block_size > coalesce(max(first_game + block_size) OVER (
+            PARTITION BY config_id ORDER BY first_game, block_size DESC
+            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ), 0)
+    ) USING (config_id, first_game, block_size)
+"""
+"""The rows of `given` whose block no fuller one holds. Copies of a block are equal."""
+
+TOTALS = f"""
+    SELECT config_id, metric, value, sum(games)::BIGINT AS games FROM ({STANDING}) GROUP BY ALL
+"""
+
+_BLOCK = ["config_id", "first_game", "block_size"]
+
+
+def counted(workspace: Workspace) -> dict[str, list[range]]:
+    """For each configuration, the game numbers that are in its histograms."""
+    table = records.read_all(workspace, KIND, _BLOCK)
+    return _spans(table) if table else {}
+
+
+def totals(
+    workspace: Workspace, config_ids: Collection[str]
+) -> dict[tuple[str, str], dict[int, int]]:
+    """The histograms of some configurations, by configuration and metric."""
+    found: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
+    if config_ids and (table := records.read_all(workspace, KIND)):
+        with connect(given=table, wanted=pa.table({"config_id": list(config_ids)})) as connection:
+            query = f"FROM ({TOTALS}) SEMI JOIN wanted USING (config_id)"
+            for config_id, metric, value, games in connection.sql(query).fetchall():
+                found[config_id, metric][value] = games
+    return found
+
+
+def in_fewest_blocks(table: pa.Table) -> pa.Table:
+    """The same counts, with neighbouring blocks added up, so that size does not grow with games."""
+    blocks = [
+        {"config_id": config_id, "first_game": block.start, "block_size": len(block)}
+        for config_id, spans in _spans(table).items()
+        for block in grid_blocks(spans)
+    ]
+    with connect(given=table, fewest=pa.Table.from_pylist(blocks)) as connection:
+        return connection.sql(f"""
+            SELECT fewest.*, metric, value, sum(games)::BIGINT AS games
+            FROM ({STANDING}) ASOF JOIN fewest USING (config_id, first_game)
+            GROUP BY ALL ORDER BY ALL
+        """).to_arrow_table()
+
+
+def _spans(table: pa.Table) -> dict[str, list[range]]:
+    with connect(given=table) as connection:
+        rows = connection.sql(f"SELECT DISTINCT {', '.join(_BLOCK)} FROM given").fetchall()
+    blocks = defaultdict(list)
+    for config_id, first, size in rows:
+        blocks[config_id].append(range(first, first + size))
+    return {config_id: union(spans) for config_id, spans in blocks.items()}

@@ -1,0 +1,187 @@
+"""The sources and views that every workspace has, whatever its games."""
+
+from parlour.warehouse import Source, View
+
+TEXT, WHOLE, REAL = "VARCHAR", "BIGINT", "DOUBLE"
+
+
+def _columns(**types: str) -> dict[str, str]:
+    return types
+
+
+RUNS = _columns(
+    run_id=TEXT, sweep=TEXT, status=TEXT, started_at="TIMESTAMPTZ", finished_at="TIMESTAMPTZ",
+    version=TEXT, error=TEXT, configurations=WHOLE, failures=WHOLE, games_played=WHOLE,
+    games_per_second=REAL, progress_pct=REAL,
+)  # fmt: skip
+
+SOURCES = [
+    Source(
+        name="configs",
+        kind="configs",
+        columns=_columns(
+            config_id=TEXT, kind=TEXT, game=TEXT, label=TEXT, strategy=TEXT, seats="VARCHAR[]",
+            seed=WHOLE, params="JSON", code_revision=WHOLE, plugin_ids="VARCHAR[]",
+        ),
+    ),
+    Source(
+        name="run_configs",
+        kind="run_configs",
+        columns=_columns(
+            run_id=TEXT, config_id=TEXT, position=WHOLE, asked=WHOLE, amount_before=WHOLE,
+            amount_after=WHOLE, error=TEXT,
+        ),
+    ),
+    Source(
+        name="histograms",
+        kind="histograms",
+        columns=_columns(config_id=TEXT, metric=TEXT, value=WHOLE, games=WHOLE),
+    ),
+    Source(
+        name="exact",
+        kind="exact",
+        columns=_columns(config_id=TEXT, metric=TEXT, value=WHOLE, probability=REAL),
+    ),
+    Source(
+        name="plugins",
+        kind="plugins",
+        columns=_columns(
+            plugin_id=TEXT, position=WHOLE, file=TEXT, source=TEXT, folder=TEXT,
+            used_at="TIMESTAMPTZ",
+        ),
+    ),
+]  # fmt: skip
+
+# Student's t is its Cornish-Fisher series in 1/df, and exact for the two smallest samples.
+MACROS = """
+    CREATE MACRO _stored.z() AS 1.959963984540054::DOUBLE;
+    CREATE MACRO _stored.t(df) AS CASE df WHEN 1 THEN 12.7062047362 WHEN 2 THEN 4.3026527297 ELSE
+        _stored.z() + 2.3722712303 / df + 2.8224986157 / df ** 2 + 2.5558496795 / df ** 3
+        + 1.5895340534 / df ** 4
+    END;
+    CREATE MACRO _stored.wilson(hits, trials, side) AS CASE WHEN trials > 0 THEN
+        100 * least(1, greatest(0,
+            (hits + _stored.z() ** 2 / 2
+             + side * _stored.z() * sqrt(hits * (1 - hits / trials) + _stored.z() ** 2 / 4))
+            / (trials + _stored.z() ** 2)
+        ))
+    END;
+    CREATE MACRO wilson_low(hits, trials) AS
+        CASE WHEN hits = 0 AND trials > 0 THEN 0 ELSE _stored.wilson(hits, trials, -1) END;
+    CREATE MACRO wilson_high(hits, trials) AS
+        CASE WHEN hits = trials AND trials > 0 THEN 100 ELSE _stored.wilson(hits, trials, 1) END;
+    CREATE MACRO mean_margin(count, total, squares) AS CASE WHEN count > 1 THEN
+        _stored.t(count - 1)
+        * sqrt(greatest(0, squares - total::DOUBLE * total / count) / (count - 1) / count)
+    END;
+"""
+
+VIEWS = [
+    View(
+        name="runs",
+        comment="Each time that a sweep, or a single block, was run.",
+        sql="FROM _stored.runs ORDER BY started_at",
+        columns={
+            "run_id": "The run's id.",
+            "sweep": "The sweep's name.",
+            "status": "running, completed, failed or interrupted.",
+            "started_at": "When the run began.",
+            "finished_at": "When it ended; null while it is running.",
+            "version": "The version of Parlour that ran it.",
+            "error": "What went wrong, if anything did.",
+            "configurations": "How many configurations it asked for.",
+            "failures": "How many of them failed.",
+            "games_played": "The games that it played.",
+            "games_per_second": "Its rate, over all workers.",
+            "progress_pct": "How far it got; null if it has no end.",
+        },
+    ),
+    View(
+        name="configs",
+        comment="Each configuration that a run has asked for.",
+        sql="""
+            SELECT config_id, kind, game, label, strategy, seats, seed, params,
+                concat_ws('+', code_revision, nullif(array_to_string(plugin_ids, '+'), ''))
+                    AS revision,
+                (kind, game, code_revision) IN (SELECT (kind, game, today) FROM _stored.revisions)
+                    AND NOT list_has_any(plugin_ids, (FROM _stored.outdated_plugins)) AS is_current,
+                CASE kind WHEN 'simulate' THEN coalesce(amount, 0) END AS games
+            FROM (SELECT DISTINCT ON (config_id) * FROM _stored.configs())
+            LEFT JOIN _stored.amounts USING (config_id)
+        """,
+        columns={
+            "config_id": "A hash of the game, rules, strategies, seed and revision.",
+            "kind": "simulate or solve.",
+            "game": "The game's name.",
+            "label": "The configuration in words, with whatever is not at its default.",
+            "strategy": "The strategy's name; a+b for a mixed table.",
+            "seats": "Each seat's strategy, with the parameters that are not at their defaults.",
+            "seed": "The seed of the random streams.",
+            "params": "Every rule and parameter, in the shape of a sweep file's block.",
+            "revision": "The revision of the game's code, then the id of each plug-in.",
+            "is_current": "False once the code or a plug-in has changed.",
+            "games": "The number of games.",
+        },
+    ),
+    View(
+        name="run_configs",
+        comment="Which configurations each run asked for, and what it added to them.",
+        sql="""
+            WITH asked AS (
+                SELECT run_id, config_id, any_value(position) AS position, max(asked) AS asked,
+                    min(amount_before) AS earlier, max(amount_after) AS later, max(error) AS error
+                FROM _stored.run_configs() GROUP BY run_id, config_id
+            ), settled AS (
+                -- A run that was killed, or is still going, added whatever was found next.
+                SELECT asked.* REPLACE (greatest(earlier, coalesce(
+                    later, lead(earlier) OVER (PARTITION BY config_id ORDER BY started_at), amount
+                )) AS later), kind = 'simulate' AS played, started_at
+                FROM asked JOIN configs USING (config_id) LEFT JOIN _stored.runs USING (run_id)
+                LEFT JOIN _stored.amounts USING (config_id)
+            )
+            SELECT run_id, config_id, position, asked,
+                CASE WHEN played THEN earlier END AS games_before,
+                CASE WHEN played THEN later END AS games_after,
+                CASE WHEN NOT played THEN earlier END AS iterations_before,
+                CASE WHEN NOT played THEN later END AS iterations_after,
+                error
+            FROM settled ORDER BY started_at, position
+        """,
+        columns={
+            "position": "The configuration's place in the sweep, from 0.",
+            "asked": "The most games or iterations that the run asked for; null for no limit.",
+            "games_before": "Games stored when the run began.",
+            "games_after": "Games stored when it ended.",
+            "iterations_before": "Iterations stored when the run began.",
+            "iterations_after": "Iterations stored when it ended.",
+        },
+    ),
+    View(
+        name="histograms",
+        comment="How often each value of each metric came up, over all games played.",
+        sql="FROM _stored.histograms()",
+        columns={"metric": "What was measured in each game.", "value": "The metric's value."},
+    ),
+    View(
+        name="exact_distributions",
+        comment="The chance of each value of a metric, where it can be worked out without playing.",
+        sql="SELECT DISTINCT ON (config_id, metric, value) * FROM _stored.exact()",
+        columns={"probability": "A chance, from 0 to 1."},
+    ),
+    View(
+        name="plugins",
+        comment="The source of each version of each plug-in, a row for each of its files.",
+        sql="""
+            SELECT DISTINCT ON (plugin_id, position) * FROM _stored.plugins()
+            ORDER BY plugin_id, position, used_at DESC
+        """,
+        columns={
+            "plugin_id": "A hash of the plug-in's files.",
+            "position": "0 for the file that was named, and more for the files that it imports.",
+            "file": "The file's path from the folder.",
+            "source": "The file's text.",
+            "folder": "Where the plug-in was when it last ran.",
+            "used_at": "When it last ran.",
+        },
+    ),
+]

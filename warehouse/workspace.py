@@ -1,0 +1,141 @@
+"""The workspace folder: its format version, its lock, and how files get into it whole."""
+
+import json
+import os
+import shutil
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from parlour.base import BadInput
+
+FORMAT = 1
+_ABANDONED_AFTER = 3600
+
+
+class Workspace:
+    def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
+        self.root = root.expanduser().absolute()
+        self.warn = warn
+        self.results = self.root / "data"
+        self.runs = self.root / "runs"
+        self.snapshot = self.root / "warehouse.duckdb"
+        self._format = self.root / "format.json"
+        self._partial = self.root / "partial"
+        self._lock = FileLock(self.root / "workspace.lock")
+        self._check_format()
+
+    @property
+    def exists(self) -> bool:
+        return self._format.exists()
+
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.root, os.W_OK)
+
+    def create(self) -> None:
+        """Makes the workspace if need be, and proves that it can be written to."""
+        theirs = [folder for folder in (self.results, self.runs) if folder.exists()]
+        if theirs and not self.exists:
+            raise BadInput(
+                f"{self.root} has a folder {theirs[0].name}/ but no format.json, so it is not a "
+                "Parlour workspace. Choose another with --workspace or PARLOUR_WORKSPACE."
+            )
+        try:
+            self.root.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=self.root).close()
+            if not self.exists:
+                with self.writing(self._format) as file:
+                    file.write_text(json.dumps({"format": FORMAT}) + "\n")
+        except OSError as error:
+            raise BadInput(
+                f"cannot write to the workspace {self.root}: {error.strerror}. "
+                "Choose another with --workspace or PARLOUR_WORKSPACE."
+            ) from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held to merge, remove or publish, and to read files that those could take away.
+
+        Adding a file needs no lock. The system releases it if its holder dies.
+        """
+        if not (self.exists and self.is_writable):
+            yield
+            return
+        with self._lock:
+            yield
+
+    @contextmanager
+    def writing(self, destination: Path) -> Iterator[Path]:
+        """Gives a path for a new file or folder, which is then synced and renamed into place."""
+        partial = self.partial_path()
+        try:
+            yield partial
+            for path in [*partial.glob("*"), partial] if partial.is_dir() else [partial]:
+                _sync(path)
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            partial.replace(destination)
+            _sync(destination.parent)
+        finally:
+            remove(partial)
+
+    def partial_path(self) -> Path:
+        self._partial.mkdir(exist_ok=True)
+        return self._partial / f"{uuid.uuid4().hex}.partial"
+
+    def clear_abandoned(self) -> None:
+        """Removes what killed writers left half written."""
+        for path in self._partial.glob("*.partial"):
+            with suppress(FileNotFoundError):
+                if time.time() - path.stat().st_mtime > _ABANDONED_AFTER:
+                    remove(path)
+
+    def set_aside(self, path: Path, why: str) -> None:
+        name = path.relative_to(self.root)
+        if not self.is_writable:
+            self.warn(f"{name} {why}, and is left out.")
+            return
+        aside = self.root / "set-aside" / "-".join(name.parts)
+        aside.parent.mkdir(exist_ok=True)
+        remove(aside)
+        path.replace(aside)
+        self.warn(f"{name} {why}. It has been moved to {aside.parent}.")
+
+    def _check_format(self) -> None:
+        try:
+            if self.root.exists() and not self.root.is_dir():
+                raise BadInput(f"the workspace {self.root} is a file, not a folder.")
+            version = (
+                int(json.loads(self._format.read_bytes())["format"]) if self.exists else FORMAT
+            )
+        except OSError as error:
+            raise BadInput(f"cannot read the workspace {self.root}: {error.strerror}.") from None
+        except BadInput:
+            raise
+        except (ValueError, LookupError, TypeError):
+            raise BadInput(f'{self._format} is damaged. It should read {{"format": 1}}.') from None
+        if version > FORMAT:
+            raise BadInput(
+                f"the workspace {self.root} has format {version}, and this Parlour knows formats "
+                f"up to {FORMAT}. Upgrade Parlour to open it."
+            )
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def _sync(path: Path) -> None:
+    handle = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
