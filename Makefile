@@ -9,7 +9,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
 
-test: lint types
+test: lint types $(VENV)/.old-duckdb
 	$(PYTEST)
 
 test-slow: $(VENV)/.dev
@@ -40,6 +40,13 @@ $(BIN)/uv:
 $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/uv
 	@echo "Installing Parlour and its pinned dependencies"
 	@(while sleep 5; do echo "  still installing"; done) & trap "kill $$!" EXIT; $(INSTALL) --quiet -e .
+	@touch $@
+
+# The clients that users' own tools are built on, which must be able to read the warehouse.
+$(VENV)/.old-duckdb: | $(BIN)/uv
+	@for version in 1.2.2 1.3.2 1.4.5 1.5.6; do \
+	  $(BIN)/uv pip install --quiet --python $(BIN)/python --target $(VENV)/old-duckdb/$$version \
+	    duckdb==$$version || exit; done
 	@touch $@
 
 $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/uv

@@ -17,7 +17,7 @@ import parlour
 from parlour.games.contract.layout import Layout
 from parlour.games.contract.registry import solving_of
 from parlour.games.contract.round import Round
-from parlour.tasks.cfr.algorithms import METHODS
+from parlour.tasks.cfr.algorithms import ALGORITHMS
 from parlour.tasks.cfr.lane_slice import first_tables
 from parlour.tasks.cfr.regret_updates import iterate
 from parlour.tasks.cfr.tree import build
@@ -56,7 +56,7 @@ def layout_of(game: str, **options: Any) -> Layout[Any]:
 def beside_open_spiel(
     name: str, layout: Layout[Any], iterations: int, game: Any, least: int
 ) -> None:
-    model, method = build(layout), METHODS["cfr_plus"]
+    model, method = build(layout), ALGORITHMS["cfr_plus"].method
     scratch = scratch_for(model)
 
     def run(until: int) -> None:

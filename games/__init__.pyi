@@ -11,6 +11,7 @@ from .compiler import kernel as kernel
 from .compiler import rule as rule
 from .contract import CHOOSE as CHOOSE
 from .contract import YOU as YOU
+from .contract import AddedLater as AddedLater
 from .contract import BetOnTotal as BetOnTotal
 from .contract import Chart as Chart
 from .contract import Deal as Deal

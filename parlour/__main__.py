@@ -3,10 +3,11 @@
 import os
 import signal
 import sys
+import threading
 import time
 from contextlib import suppress
 
-from parlour.base import collect_less_often
+from parlour.base import collect_less_often, logged, tell
 
 _CLEANING_UP = 10.0
 
@@ -14,6 +15,9 @@ _CLEANING_UP = 10.0
 def main() -> None:
     _stop_on_signals()
     collect_less_often()
+    threading.excepthook = lambda failed: tell(
+        f"Warning: {logged(failed.exc_value or Exception())}"
+    )
     try:
         from parlour.cli import run_command
 

@@ -14,6 +14,8 @@ from parlour.tasks.plugins import Plugin
 
 @dataclass(frozen=True)
 class SeatChoice:
+    """The strategy that a configuration puts in one seat."""
+
     strategy: str
     """A built-in's name, or `file.py:name`."""
     parameters: Mapping[str, Any]
@@ -21,11 +23,14 @@ class SeatChoice:
     name: str
     """The strategy with whatever tells it from its defaults: `simple(reach=4)`."""
     plugin: Plugin | None = None
+    unstated: frozenset[str] = frozenset()
+    """The parameters that `params` leaves out, being added later and at their defaults."""
 
     @property
     def params(self) -> dict[str, Any]:
         source = {"plugin_id": self.plugin.plugin_id} if self.plugin else {}
-        return {"name": self.strategy, **source, **self.parameters}
+        stated = {key: v for key, v in self.parameters.items() if key not in self.unstated}
+        return {"name": self.strategy, **source, **stated}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +38,7 @@ class Configuration:
     kind: Literal["simulate", "solve"]
     game: str
     options: Mapping[str, Any]
-    """The rules, with defaults filled in, and for a solve its algorithm."""
+    """The rules as `Rules.stated` gives them, and for a solve its algorithm."""
     seats: tuple[SeatChoice, ...] = ()
     seed: int
     code_revision: int

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from parlour.games.contract import Figure
 
 _Z = NormalDist().inv_cdf(0.975)
+_UNUSUAL_GAMES = 300
+_LONGEST_WAIT = 2**22
+"""The games after which a result that hardly ever differs is taken as it is."""
 
 
 class Estimate(NamedTuple):
@@ -25,9 +28,7 @@ def estimate(figure: Figure, histogram: Mapping[int, int]) -> Estimate:
     """Student's interval for a mean, and Wilson's for a percentage."""
     if figure.within is None:
         return _mean(histogram)
-    least, most = figure.within
-    hits = sum(games for value, games in histogram.items() if least <= value <= most)
-    return _percentage(hits, sum(histogram.values()))
+    return _percentage(_hits(figure.within, histogram), sum(histogram.values()))
 
 
 def _mean(histogram: Mapping[int, int]) -> Estimate:
@@ -46,3 +47,21 @@ def _percentage(hits: int, count: int) -> Estimate:
     centre = (hits + _Z**2 / 2) / (count + _Z**2)
     margin = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
     return Estimate(100 * hits / count, 100 * (centre - margin), 100 * (centre + margin))
+
+
+def is_interval_sound(figure: Figure, histogram: Mapping[int, int]) -> bool:
+    """Whether enough games differ from the usual result for the interval to cover as it says.
+
+    Student's interval is too narrow for a mean that a few rare games decide. Wilson's holds with no
+    such game at all, and fails only with a few.
+    """
+    count = sum(histogram.values())
+    if figure.within:
+        hits = _hits(figure.within, histogram)
+        unusual = min(hits, count - hits)
+        return unusual == 0 or unusual >= _UNUSUAL_GAMES or count >= _LONGEST_WAIT
+    return count - max(histogram.values()) >= _UNUSUAL_GAMES or count >= _LONGEST_WAIT
+
+
+def _hits(within: tuple[int, int], histogram: Mapping[int, int]) -> int:
+    return sum(games for value, games in histogram.items() if within[0] <= value <= within[1])

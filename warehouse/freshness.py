@@ -1,20 +1,24 @@
 """Whether a snapshot still tells the truth about the files, the code and the plug-ins."""
 
-import hashlib
 import os
 import tokenize
+import zlib
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from parlour.warehouse.catalog import Catalog
+import duckdb
+
+from parlour.base import digest
 from parlour.warehouse.connection import Connection
-from parlour.warehouse.views import core
+from parlour.warehouse.views import Catalog
 from parlour.warehouse.workspace import Workspace
 
 
 def code_stamp(catalog: Catalog) -> str:
-    return _hashed((catalog, core.SOURCES, core.MACROS, core.VIEWS))
+    """Stands for all that decides what a snapshot makes of the files."""
+    sources = (file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
+    return digest(catalog, duckdb.__version__, *map(zlib.crc32, sources))
 
 
 def files_stamp(workspace: Workspace) -> str:
@@ -24,8 +28,8 @@ def files_stamp(workspace: Workspace) -> str:
             for name in (name for name in names if not name.endswith(".lock")):
                 with suppress(FileNotFoundError):
                     status = Path(folder, name).stat()
-                    seen.append((name, Path(folder).name, status.st_size, status.st_mtime_ns))
-    return _hashed(sorted(seen))
+                    seen.append((name, Path(folder).name, status.st_size, status.st_ctime_ns))
+    return digest(ascii(sorted(seen)))
 
 
 def outdated_plugins(connection: Connection) -> list[str]:
@@ -62,7 +66,3 @@ def _text_of(file: Path) -> str | None:
         return None
     except (SyntaxError, ValueError):
         return ""
-
-
-def _hashed(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()

@@ -1,28 +1,19 @@
-"""Read-only queries."""
+"""Reads from the warehouse, for Parlour and for its users."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 import duckdb
-from duckdb import StatementType
 
-from parlour.base import BadInput
-from parlour.warehouse.catalog import Catalog
+from parlour.base import BadInput, storable
 from parlour.warehouse.connection import Connection
+from parlour.warehouse.read_only_sql import READ_ONLY, checked_statement, confine
 from parlour.warehouse.snapshot import opened
+from parlour.warehouse.views import Catalog
 from parlour.warehouse.workspace import Workspace
 
 Result = TypeVar("Result")
-
-# A PIVOT is parsed as MULTI.
-_READING = (
-    StatementType.SELECT,
-    StatementType.EXPLAIN,
-    StatementType.PRAGMA,
-    StatementType.CALL,
-    StatementType.MULTI,
-)
 
 
 def reading(workspace: Workspace, catalog: Catalog, read: Callable[[Connection], Result]) -> Result:
@@ -41,28 +32,35 @@ def run_query(
     sql: str,
     fetch: Callable[[Connection, str], Result],
 ) -> Result:
-    """Checks a user's query, and has `fetch` run it."""
+    """Has `fetch` run a user's query, which can write nothing and which Ctrl-C stops."""
+    if storable(sql) != sql:
+        raise BadInput(f"the query is not read as UTF-8: {storable(sql)}")
+
+    def read(connection: Connection) -> Result:
+        query = confine(connection, statement)
+        return _interruptibly(connection, lambda: fetch(connection, query))
+
     try:
-        statements = duckdb.extract_statements(sql)
-        if len(statements) != 1:
-            raise BadInput(f"give one query, not {len(statements)}.")
-        if (kind := _kind_of(statements[0])) not in _READING:
-            raise BadInput(
-                f"the warehouse is read-only, and this is a {kind.name} statement. "
-                "To save a query's rows, use --output."
-            )
+        statement = checked_statement(sql)
         if not workspace.exists:
             workspace.warn(f"There is no workspace at {workspace.root}, so every view is empty.")
-        return reading(workspace, catalog, lambda connection: fetch(connection, sql))
+        return reading(workspace, catalog, read)
     except duckdb.Error as error:
-        raise BadInput(str(error)) from None
+        is_a_write = isinstance(error, duckdb.PermissionException) or "top level" in str(error)
+        raise BadInput(f"{READ_ONLY}\n{error}" if is_a_write else str(error)) from None
+    except OverflowError as error:
+        raise BadInput(f"a value is too large for Python: {error}. Cast it to VARCHAR.") from None
 
 
-def _kind_of(statement: duckdb.Statement) -> StatementType:
-    """EXPLAIN ANALYZE runs what it explains, so that is the statement that counts."""
-    if statement.type == StatementType.EXPLAIN:
-        text = statement.query.encode()
-        for start, _ in duckdb.tokenize(statement.query)[1:]:
-            with suppress(duckdb.ParserException):
-                return _kind_of(duckdb.extract_statements(text[start:].decode())[0])
-    return statement.type
+def _interruptibly(connection: Connection, work: Callable[[], Result]) -> Result:
+    """Does the work in another thread, since DuckDB can keep this one from seeing a signal."""
+    with ThreadPoolExecutor(1) as thread:
+        future = thread.submit(work)
+        try:
+            while not wait([future], 0.1).done:
+                pass
+        finally:
+            while not future.done():
+                connection.interrupt()
+                wait([future], 0.05)
+        return future.result()

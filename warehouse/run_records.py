@@ -1,60 +1,80 @@
 """The record of each run: a JSON file, beside a lock that its process holds while it lives."""
 
 import json
+import re
 import uuid
-from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
 from filelock import FileLock, Timeout
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
+from parlour.base import storable
+from parlour.warehouse.kinds import REAL, TEXT, TIME, WHOLE
 from parlour.warehouse.workspace import Workspace
 
+Status = Literal["running", "completed", "failed", "interrupted"]
+_Text = Annotated[str, BeforeValidator(lambda v: storable(v) if isinstance(v, str) else v)]
+_Time = Annotated[
+    AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
+]
+_Count = Annotated[int, Field(ge=0, lt=2**63)]
+_NAME = re.compile(r"[0-9a-f]{12}")
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+RUN_COLUMNS = {
+    "run_id": TEXT, "sweep": TEXT, "status": TEXT, "started_at": TIME, "finished_at": TIME,
+    "version": TEXT, "error": TEXT, "configurations": WHOLE, "failures": WHOLE,
+    "games_played": WHOLE, "games_per_second": REAL, "progress_pct": REAL,
+}  # fmt: skip
 
 
-@dataclass
-class Run:
-    sweep: str
-    version: str
-    run_id: str = field(default_factory=lambda: uuid.uuid4().hex[:12])
-    status: str = "running"
-    started_at: str = field(default_factory=now)
-    finished_at: str | None = None
-    error: str | None = None
-    configurations: int = 0
-    failures: int = 0
-    games_played: int = 0
+class Run(BaseModel):
+    """A run's record. One that does not fit these types is damaged."""
+
+    model_config = ConfigDict(allow_inf_nan=False, validate_assignment=True, defer_build=True)
+
+    sweep: _Text
+    version: _Text
+    run_id: str
+    status: Status
+    started_at: _Time
+    finished_at: _Time | None = None
+    error: _Text | None = None
+    configurations: _Count = 0
+    failures: _Count = 0
+    games_played: _Count = 0
     games_per_second: float = 0.0
     progress_pct: float | None = None
 
 
 class RunRecord:
-    def __init__(self, workspace: Workspace, run: Run) -> None:
+    """The record of a run that this process is making."""
+
+    def __init__(self, workspace: Workspace, sweep: str, version: str) -> None:
         self.workspace = workspace
-        self.run = run
-        self._file = workspace.runs / f"{run.run_id}.json"
-        self._alive = FileLock(self._file.with_suffix(".lock"), thread_local=False)
+        run_id, now = uuid.uuid4().hex[:12], datetime.now(UTC)
+        self.run = Run(
+            sweep=sweep, version=version, run_id=run_id, status="running", started_at=now
+        )
+        self._alive = FileLock(workspace.runs / f"{run_id}.lock", thread_local=False)
         with workspace.locked():
             workspace.runs.mkdir(exist_ok=True)
             self._alive.acquire()
             self.save()
 
     def save(self) -> None:
-        _save(self.workspace, self._file, asdict(self.run))
+        _save(self.workspace, self.run)
 
-    def finish(self, status: str, error: str | None) -> None:
-        self.run.status, self.run.error, self.run.finished_at = status, error, now()
+    def finish(self, status: Status, error: str | None) -> None:
+        self.run.status, self.run.error, self.run.finished_at = status, error, datetime.now(UTC)
         self.save()
 
     def release(self) -> None:
-        """If the run's end could not be saved, the lock file stays and marks it interrupted."""
+        """Frees the lock. A run whose end could not be saved is then marked as interrupted."""
         with self.workspace.locked():
             self._alive.release()
-            settle(self.workspace)
+            settle_runs(self.workspace)
 
 
 def is_held(lock: Path) -> bool:
@@ -66,38 +86,47 @@ def is_held(lock: Path) -> bool:
         return True
 
 
-def all_alive(workspace: Workspace) -> bool:
-    """Whether runs are under way, and none has died without a word."""
-    locks = list(workspace.runs.glob("*.lock"))
-    return bool(locks) and all(map(is_held, locks))
+def run_locks(workspace: Workspace) -> list[Path]:
+    """The lock files of the runs that are under way, and of any that died without a word."""
+    return _named_as_ours(workspace, ".lock")
 
 
-def settle(workspace: Workspace) -> None:
+def settle_runs(workspace: Workspace) -> None:
     """Marks as interrupted each run whose process is gone. Hold the workspace's lock."""
-    for file, run in _read(workspace).items():
-        if run["status"] == "running" and not is_held(file.with_suffix(".lock")):
-            last_sign = datetime.fromtimestamp(file.stat().st_mtime, UTC).isoformat()
-            end = {"status": "interrupted", "finished_at": last_sign, "error": "Its process died."}
-            _save(workspace, file, run | end)
-    for lock in workspace.runs.glob("*.lock"):
+    for run in read_runs(workspace):
+        file = _file_of(workspace, run)
+        if run.status == "running" and not is_held(file.with_suffix(".lock")):
+            run.status, run.error = "interrupted", "Its process died."
+            run.finished_at = max(run.started_at, datetime.fromtimestamp(file.stat().st_mtime, UTC))
+            _save(workspace, run)
+    for lock in run_locks(workspace):
         if not is_held(lock):
             lock.unlink(missing_ok=True)
 
 
-def read_all(workspace: Workspace) -> list[dict[str, Any]]:
-    return list(_read(workspace).values())
-
-
-def _read(workspace: Workspace) -> dict[Path, dict[str, Any]]:
-    runs = {}
-    for file in sorted(workspace.runs.glob("*.json")) if workspace.exists else ():
+def read_runs(workspace: Workspace) -> list[Run]:
+    """Every intact record. Damaged ones are set aside."""
+    runs = []
+    for file in _named_as_ours(workspace, ".json"):
         try:
-            runs[file] = asdict(Run(**json.loads(file.read_bytes())))
-        except (ValueError, TypeError):
+            run = Run.model_validate(json.loads(file.read_bytes()))
+            if run.run_id != file.stem:
+                raise ValueError("it is another run's")
+            runs.append(run)
+        except (ValueError, RecursionError):
             workspace.set_aside(file, "is damaged, which costs no results")
     return runs
 
 
-def _save(workspace: Workspace, file: Path, run: dict[str, Any]) -> None:
-    with workspace.writing(file) as partial:
-        partial.write_text(json.dumps(run, indent=2) + "\n")
+def _named_as_ours(workspace: Workspace, ending: str) -> list[Path]:
+    files = workspace.runs.glob(f"*{ending}") if workspace.exists else ()
+    return sorted(file for file in files if _NAME.fullmatch(file.stem))
+
+
+def _file_of(workspace: Workspace, run: Run) -> Path:
+    return workspace.runs / f"{run.run_id}.json"
+
+
+def _save(workspace: Workspace, run: Run) -> None:
+    with workspace.writing(_file_of(workspace, run)) as partial:
+        partial.write_text(json.dumps(run.model_dump(mode="json"), indent=2) + "\n")

@@ -1,4 +1,4 @@
-"""`warehouse.duckdb`: built aside and renamed into place, so that nobody waits for anybody."""
+"""Publishes and opens `warehouse.duckdb`, which is built aside so that nobody waits for it."""
 
 import shutil
 from collections.abc import Iterator
@@ -8,11 +8,14 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 
-from parlour.warehouse import run_records
-from parlour.warehouse.catalog import Catalog
+from parlour.base import read_cached, write_cached
 from parlour.warehouse.connection import Connection, connect, literal
 from parlour.warehouse.freshness import code_stamp, files_stamp, outdated_plugins
-from parlour.warehouse.snapshot_contents import as_pattern, build
+from parlour.warehouse.losses import warn_of_losses
+from parlour.warehouse.run_records import is_held, run_locks, settle_runs
+from parlour.warehouse.snapshot_contents import as_pattern, fill_tables
+from parlour.warehouse.snapshot_schema import create_schema
+from parlour.warehouse.views import Catalog
 from parlour.warehouse.workspace import Workspace
 
 # DuckDB 1.x can open this storage version too. A file that is built aside needs no log.
@@ -20,11 +23,12 @@ _NEW_FILE = "STORAGE_VERSION 'v1.2.0', BLOCK_SIZE 16384, RECOVERY_MODE 'no_wal_w
 
 
 def publish(workspace: Workspace, catalog: Catalog) -> None:
-    from parlour.warehouse.files import tidy
+    """Merges small files, and renews the snapshot."""
+    from parlour.warehouse.files import merge_files
 
     with workspace.locked():
-        run_records.settle(workspace)
-        tidy(workspace, catalog)
+        settle_runs(workspace)
+        merge_files(workspace)
         # Taken first: whatever is written meanwhile then leaves the snapshot stale, not wrong.
         stamp = f"{code_stamp(catalog)} {files_stamp(workspace)}"
         # Built among temporary files, as DuckDB cannot write to a path with a "?" in it.
@@ -54,19 +58,36 @@ def opened(
             workspace.warn(f"The snapshot could not be renewed: {error}")
     if connection is None:
         connection = connect()
-        build(connection, workspace, catalog)
+        create_schema(connection, catalog)
+        fill_tables(connection, workspace, catalog)
     with connection:
+        warn_of_losses(connection, workspace)
         yield connection
 
 
 def _build_file(file: Path, workspace: Workspace, catalog: Catalog, stamp: str) -> None:
     try:
-        with connect() as connection:
-            _attach(connection, file, _NEW_FILE)
-            build(connection, workspace, catalog)
+        with _empty_snapshot(file, catalog) as connection:
+            fill_tables(connection, workspace, catalog)
             connection.execute(f"CREATE MACRO _stored.stamp() AS {literal(stamp)}; CHECKPOINT")
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         raise OSError(str(error)) from None
+
+
+def _empty_snapshot(file: Path, catalog: Catalog) -> Connection:
+    """Makes a database with the schema alone. That is slow, so a copy is kept in the cache."""
+    name = f"snapshot-{code_stamp(catalog)}"
+    if kept := read_cached(name):
+        file.write_bytes(kept)
+    else:
+        with connect() as connection:
+            _attach(connection, file, _NEW_FILE)
+            create_schema(connection, catalog)
+            connection.execute("CHECKPOINT")
+        write_cached(name, file.read_bytes())
+    connection = connect()
+    _attach(connection, file, _NEW_FILE)
+    return connection
 
 
 def _open_snapshot(workspace: Workspace) -> Connection | None:
@@ -95,8 +116,8 @@ def _is_fresh(connection: Connection, workspace: Workspace, catalog: Catalog) ->
     code, files = stamp.split()
     if code != code_stamp(catalog):
         return False
-    if workspace.is_writable and any(workspace.runs.glob("*.lock")):
-        return run_records.all_alive(workspace)  # A living run does its own publishing.
+    if workspace.is_writable and (locks := run_locks(workspace)):
+        return all(map(is_held, locks))  # A living run does its own publishing.
     return bool(files == files_stamp(workspace))
 
 

@@ -1,109 +1,113 @@
-"""Builds the warehouse's tables and views in a database, from the result files."""
+"""Fills the snapshot's tables from the result files, and links it to the large ones."""
+
+from __future__ import annotations
 
 import glob
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from parlour.warehouse import run_records
-from parlour.warehouse.catalog import Catalog, Source, View
 from parlour.warehouse.connection import Connection, identifier, literal
 from parlour.warehouse.freshness import outdated_plugins
-from parlour.warehouse.views import core
+from parlour.warehouse.kinds import (
+    RECORD_KINDS,
+    SOLUTIONS,
+    Columns,
+)
+from parlour.warehouse.losses import LOSSES_SQL
+from parlour.warehouse.run_records import read_runs
+from parlour.warehouse.snapshot_schema import FACTS, no_rows
+from parlour.warehouse.views import Catalog
 from parlour.warehouse.workspace import Workspace
 
-_PRIVATE = "Private, and may change in any release. Query the views in main."
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
-def build(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:
-    """Hold the workspace's lock."""
-    sources = [*core.SOURCES, *catalog.sources]
-    connection.execute(f"BEGIN; CREATE SCHEMA _stored; {core.MACROS}")
-    versions: dict[str, int] = {}
-    for source in sources:
-        if workspace.exists and (workspace.results / source.kind).exists():
-            _add_source(connection, workspace, source, versions)
-        else:
-            _add_macro(connection, source, _no_rows(source.columns))
-    _add_rows(connection, "runs", core.RUNS, run_records.read_all(workspace))
+def fill_tables(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:
+    """Fills a database that has only its schema. Hold the workspace's lock."""
+    connection.execute("BEGIN")
+    versions = {}
+    if workspace.exists and workspace.results.exists():  # Else Arrow need not be loaded.
+        versions = _add_results(connection, workspace, catalog)
+    _add_rows(connection, "runs", [run.model_dump(mode="json") for run in read_runs(workspace)])
     _add_facts(connection, catalog, versions)
-    _add_views(connection, [*core.VIEWS, *catalog.views])
     connection.execute("COMMIT")
 
 
 def as_pattern(folder: Path) -> str:
-    """DuckDB reads a path as a glob."""
-    return glob.escape(str(folder))
+    """A folder's path as DuckDB must be given it, since it reads paths as globs.
+
+    No glob of its can match a backslash, but one that matches nothing is then tried as it stands.
+    """
+    return str(folder) if "\\" in str(folder) else glob.escape(str(folder))
 
 
-def _add_source(
-    connection: Connection, workspace: Workspace, source: Source, versions: dict[str, int]
-) -> None:
-    from parlour.warehouse.files import bundles, histogram_blocks, kept_games, parquet, records
+def _add_results(connection: Connection, workspace: Workspace, catalog: Catalog) -> dict[str, int]:
+    """Adds every kind of result, and gives the version of each solution."""
+    from parlour.warehouse.files import (
+        HISTOGRAM_TOTALS,
+        files_of_games,
+        latest_bundles,
+        read_bundle,
+        read_records,
+    )
 
-    if source.form == "records":
-        given = records.read_all(workspace, source.kind)
-    else:
-        if source.form == "games":
-            files = kept_games.files(workspace, source.kind)
-        else:
-            latest = bundles.latest(workspace, source.kind)
-            versions.update({config_id: version for config_id, (version, _) in latest.items()})
-            files = [folder / f"{source.table}.parquet" for _, folder in latest.values()]
-        if files and not source.copied:
-            _add_macro(connection, source, _from_files(workspace, source, files))
-            return
-        tables = list(parquet.intact(workspace, files, parquet.read).values())
-        given = parquet.joined(tables) if tables else None
+    for kind in reversed(RECORD_KINDS):
+        query = HISTOGRAM_TOTALS if kind.in_blocks else kind.distinct_sql("given")
+        _add_copy(connection, kind.name, [read_records(workspace, kind)], query)
+    solutions = {
+        bundle: tables
+        for bundle in latest_bundles(workspace, SOLUTIONS).values()
+        if (tables := read_bundle(workspace, SOLUTIONS, bundle, SOLUTIONS.copied))
+    }
+    for name in SOLUTIONS.copied:
+        copies = [tables[name] for tables in solutions.values()]
+        _add_copy(connection, f"{SOLUTIONS.name}_{name}", copies, "FROM given")
+    for name in SOLUTIONS.linked:
+        files = [bundle.file_of(name) for bundle in solutions]
+        _add_link(connection, workspace, f"{SOLUTIONS.name}_{name}", SOLUTIONS.tables[name], files)
+    for game in catalog.simulated:
+        files = files_of_games(workspace, game.kind)
+        _add_link(connection, workspace, f"{game.name}_played", game.kind.columns, files)
+    return {bundle.config_id: bundle.version for bundle in solutions}
 
-    _add_table(connection, f"{source.name}_rows", source.columns)
-    if given:
-        connection.register("given", given)
-        rows = histogram_blocks.TOTALS if source.kind == histogram_blocks.KIND else "FROM given"
-        connection.execute(f"INSERT INTO _stored.{source.name}_rows BY NAME {rows}")
+
+def _add_copy(connection: Connection, name: str, tables: Sequence[pa.Table], query: str) -> None:
+    """Gives `_stored.<name>()` the rows of a query over the tables, which it calls `given`."""
+    import pyarrow as pa
+
+    if any(tables):
+        connection.register("given", pa.concat_tables(tables))
+        connection.execute(f"INSERT INTO _stored.{name}_rows BY NAME {query}")
         connection.unregister("given")
-    _add_macro(connection, source, f"FROM _stored.{source.name}_rows")
 
 
-def _from_files(workspace: Workspace, source: Source, files: Sequence[Path]) -> str:
-    """Paths are bound when a query runs: to the variable `workspace`, else to where it is now."""
-    names = ", ".join(literal(file.relative_to(workspace.root)) for file in files)
-    root = f"coalesce(getvariable('workspace'), {literal(as_pattern(workspace.root))})"
-    paths = f"list_transform([{names}], lambda name: {root} || '/' || name)"
-    read = f"read_parquet({paths}, hive_partitioning = false, union_by_name = true)"
-    return f"{_no_rows(source.columns)} UNION ALL BY NAME FROM {read}"
-
-
-def _no_rows(columns: Mapping[str, str]) -> str:
-    typed = ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in columns.items())
-    return f"SELECT {typed} WHERE false"
-
-
-def _add_macro(connection: Connection, source: Source, query: str) -> None:
-    connection.execute(f"CREATE MACRO _stored.{source.name}() AS TABLE {query}")
-
-
-def _add_table(connection: Connection, name: str, columns: Mapping[str, str]) -> None:
-    connection.execute(f"CREATE TABLE _stored.{name} AS {_no_rows(columns)}")
-    _comment(connection, "TABLE", f"_stored.{name}", _PRIVATE, dict.fromkeys(columns, _PRIVATE))
-
-
-def _add_rows(
-    connection: Connection,
-    name: str,
-    columns: Mapping[str, str],
-    rows: Sequence[Mapping[str, object]],
+def _add_link(
+    connection: Connection, workspace: Workspace, name: str, columns: Columns, files: Sequence[Path]
 ) -> None:
-    _add_table(connection, name, columns)
+    """Has `_stored.<name>()` read files: under the variable `workspace`, else where they are."""
+    if files:
+        names = ", ".join(literal(file.relative_to(workspace.root)) for file in files)
+        root = f"coalesce(getvariable('workspace'), {literal(as_pattern(workspace.root))})"
+        paths = f"list_transform([{names}], lambda name: {root} || '/' || name)"
+        read = f"read_parquet({paths}, hive_partitioning = false, union_by_name = true)"
+        rows = f"{no_rows(columns)} UNION ALL BY NAME FROM {read}"
+        query = f"SELECT {', '.join(map(identifier, columns))} FROM ({rows})"
+        connection.execute(f"CREATE OR REPLACE MACRO _stored.{name}() AS TABLE {query}")
+
+
+def _add_rows(connection: Connection, name: str, rows: Sequence[Mapping[str, object]]) -> None:
     if rows:
-        structs = f"from_json({literal(json.dumps(rows))}, {literal(json.dumps([columns]))})"
+        structs = f"from_json({literal(json.dumps(rows))}, {literal(json.dumps([FACTS[name]]))})"
         connection.execute(f"INSERT INTO _stored.{name} SELECT row.* FROM unnest({structs}) t(row)")
 
 
 def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, int]) -> None:
-    """How much of each configuration is stored, and which code is today's."""
+    """Adds how much of each configuration is stored, which code is today's, and what is lost."""
     amounts = [{"config_id": key, "amount": version} for key, version in versions.items()]
-    _add_rows(connection, "amounts", {"config_id": "VARCHAR", "amount": "BIGINT"}, amounts)
+    _add_rows(connection, "amounts", amounts)
     connection.execute("""
         INSERT INTO _stored.amounts
         SELECT config_id, max(games) FROM (
@@ -111,37 +115,13 @@ def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, 
         ) GROUP BY ALL
     """)
     revisions = [
-        {"kind": kind, "game": game, "today": revision}
-        for (kind, game), revision in catalog.revisions.items()
+        {"kind": "simulate", "game": game.name, "today": game.revision, "has_exact": game.has_exact}
+        for game in catalog.simulated
     ]
-    types = {"kind": "VARCHAR", "game": "VARCHAR", "today": "BIGINT"}
-    _add_rows(connection, "revisions", types, revisions)
+    revisions += [{"kind": "solve", "game": g.name, "today": g.revision} for g in catalog.solved]
+    _add_rows(connection, "revisions", revisions)
+    solvers = [{"algorithm": name, "today": n} for name, n in catalog.solver_revisions.items()]
+    _add_rows(connection, "solver_revisions", solvers)
     outdated = [{"plugin_ids": outdated_plugins(connection)}]
-    _add_rows(connection, "outdated_plugins", {"plugin_ids": "VARCHAR[]"}, outdated)
-
-
-def _add_views(connection: Connection, views: Sequence[View]) -> None:
-    usual: dict[str, str] = {}
-    for view in views:
-        name = identifier(view.name)
-        if view.arguments is not None:
-            connection.execute(f"CREATE MACRO {name}({view.arguments}) AS TABLE {view.sql}")
-            connection.execute(f"COMMENT ON MACRO TABLE {name} IS {literal(view.comment)}")
-            continue
-        connection.execute(f"CREATE VIEW {name} AS {view.sql}")
-        known = {**usual, **view.columns}
-        usual = {**view.columns, **usual}
-        columns = connection.sql(f"FROM {name}").columns
-        comments = {column: known[column] for column in columns if column in known}
-        _comment(connection, "VIEW", name, view.comment, comments)
-
-
-def _comment(
-    connection: Connection, kind: str, name: str, comment: str, columns: Mapping[str, str]
-) -> None:
-    statements = [f"COMMENT ON {kind} {name} IS {literal(comment)}"]
-    statements += [
-        f"COMMENT ON COLUMN {name}.{identifier(column)} IS {literal(text)}"
-        for column, text in columns.items()
-    ]
-    connection.execute(";".join(statements))
+    _add_rows(connection, "outdated_plugins", outdated)
+    connection.execute(f"INSERT INTO _stored.losses {LOSSES_SQL}")

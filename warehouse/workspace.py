@@ -12,23 +12,41 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from parlour.base import BadInput
+from parlour.base import BadInput, refuse_unless_utf8, sync
 
 FORMAT = 1
 _ABANDONED_AFTER = 3600
+_OWN_NAMES = (
+    "data", "format.json", "logs", "partial", "prefect", "report.html", "runs", "schedules",
+    "set-aside", "warehouse.duckdb", "warehouse.duckdb.wal", "workspace.lock",
+)  # fmt: skip
 
 
 class Workspace:
     def __init__(self, root: Path, warn: Callable[[str], None]) -> None:
         self.root = root.expanduser().absolute()
-        self.warn = warn
+        refuse_unless_utf8("the workspace", self.root)
+        self._warn = warn
+        self._warned: set[str] = set()
         self.results = self.root / "data"
         self.runs = self.root / "runs"
         self.snapshot = self.root / "warehouse.duckdb"
+        self.report = self.root / "report.html"
         self._format = self.root / "format.json"
         self._partial = self.root / "partial"
         self._lock = FileLock(self.root / "workspace.lock")
         self._check_format()
+
+    def warn(self, text: str) -> None:
+        """Tells the user of something, once however often it is noticed."""
+        if text not in self._warned:
+            self._warned.add(text)
+            self._warn(text)
+
+    def owns(self, path: Path) -> bool:
+        """Whether a path is, or is inside, one of the files and folders that Parlour keeps here."""
+        own = (self.root / name for name in _OWN_NAMES)
+        return any(path.resolve().is_relative_to(each.resolve()) for each in own)
 
     @property
     def exists(self) -> bool:
@@ -60,7 +78,7 @@ class Workspace:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Held to merge, remove or publish, and to read files that those could take away.
+        """Takes the lock to merge, remove or publish, and to read files that those could take away.
 
         Adding a file needs no lock. The system releases it if its holder dies.
         """
@@ -77,10 +95,12 @@ class Workspace:
         try:
             yield partial
             for path in [*partial.glob("*"), partial] if partial.is_dir() else [partial]:
-                _sync(path)
+                sync(path)
+            made = [folder for folder in destination.parents if not folder.exists()]
             destination.parent.mkdir(parents=True, exist_ok=True)
             partial.replace(destination)
-            _sync(destination.parent)
+            for name in (destination, *made):
+                sync(name.parent)
         finally:
             remove(partial)
 
@@ -131,11 +151,3 @@ def remove(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
-
-
-def _sync(path: Path) -> None:
-    handle = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(handle)
-    finally:
-        os.close(handle)

@@ -5,23 +5,32 @@ from dataclasses import replace
 from typing import Any
 
 from parlour.base import WorkFailed, decimals_for
-from parlour.flows.runtime.paired_sql import paired_sql
+from parlour.flows.runtime.game_catalog import simulated_game
+from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.running import RunOptions, run_here
-from parlour.games.contract import Figure, simulation_of
+from parlour.games.contract import Figure, Rules, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import Contest, Request, Sweep, Written
-from parlour.warehouse import identifier, literal
+from parlour.warehouse import Workspace, identifier, literal
+from parlour.warehouse.views import paired_sql
 
 Pair = tuple[Request, Request]
 
 
 def play_pairs(contest: Contest, a: Written, b: Written, setting: RunOptions) -> list[Pair]:
-    pairs = contest.pairs(a, b)
+    pairs = pairs_as_stored(contest.pairs(a, b), setting.workspace)
+    if contest.caveat:
+        setting.watcher.warn(contest.caveat)
     outcome = run_here(Sweep(f"compare {contest.game}", kept_in_full(pairs)), setting)
     if outcome.error:
         raise WorkFailed(outcome.error)
     return pairs
+
+
+def pairs_as_stored(pairs: Sequence[Pair], workspace: Workspace) -> list[Pair]:
+    found = with_stored_values([request for pair in pairs for request in pair], workspace)
+    return list(zip(found[::2], found[1::2], strict=True))
 
 
 def kept_in_full(pairs: Sequence[Pair]) -> list[Request]:
@@ -39,8 +48,10 @@ def compare_sql(figure: Figure, pairs: Sequence[Pair]) -> str:
     """A row for each pair: what was played, and what the `compare` macro would make of it."""
     first = pairs[0][0].configuration
     rows = [_pair_row(n, a.configuration, b.configuration) for n, (a, b) in enumerate(pairs)]
-    described = ", ".join(map(identifier, ["a", "b", *first.options, "seed"]))
-    paired = paired_sql({first.game: simulation_of(first.game)}, literal(figure.name))
+    described = ", ".join(map(identifier, ["a", "b", *_all_options(first), "seed"]))
+    paired = paired_sql(
+        [simulated_game(first.game, simulation_of(first.game))], literal(figure.name)
+    )
     return f"""
         WITH asked(position, {described}, id_a, id_b) AS (VALUES {", ".join(rows)})
         SELECT {described}, paired.* EXCLUDE (id_a, id_b), id_a AS config_a, id_b AS config_b
@@ -66,9 +77,22 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
 
 
 def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
-    values = [position, a.label, b.label, *a.options.values(), a.seed, a.config_id, b.config_id]
+    values = [
+        position,
+        a.label,
+        b.label,
+        *_all_options(a).values(),
+        a.seed,
+        a.config_id,
+        b.config_id,
+    ]
     return f"({', '.join(map(_constant, values))})"
 
 
 def _constant(value: object) -> str:
     return literal(value) if isinstance(value, str) else "NULL" if value is None else str(value)
+
+
+def _all_options(configuration: Configuration) -> dict[str, Any]:
+    rules: Rules = simulation_of(configuration.game).rules(**configuration.options)
+    return rules.model_dump()

@@ -13,7 +13,7 @@ from typing import Any
 from parlour.base import BadInput, WorkFailed
 from parlour.flows.runtime.pool import Pool
 from parlour.tasks import Bundle, Job, OtherCode, Pace, Records, Work
-from parlour.warehouse.files import Writer, bundles
+from parlour.warehouse.files import Writer
 
 _ATTEMPTS = 3
 _CHECK_EVERY = 2.0
@@ -191,8 +191,7 @@ class Dispatcher(threading.Thread):
         if isinstance(output, Records):
             self.writer.add(output.kind, output.table)
         else:
-            place = (output.kind, output.config_id, output.version)
-            bundles.add(self.writer.workspace, *place, output.tables)
+            self.writer.add_bundle(output.kind, output.config_id, output.version, output.tables)
 
     def _review(self, ticket: Ticket) -> None:
         if self._time_is_up:

@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from parlour.base import counted, plain, spoken_time, tell
+from parlour.base import counted, printable, spoken_time, tell
 from parlour.flows.runtime.progress import Progress, Watcher
 
 
@@ -27,7 +27,7 @@ class Display(Watcher):
     def note(self, text: str) -> None:
         self._said = time.monotonic()
         if self._live:
-            self._console.print(Text(plain(text)), soft_wrap=True)
+            self._console.print(Text(printable(text, sys.stderr)), soft_wrap=True)
         else:
             tell(text)
 

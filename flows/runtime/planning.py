@@ -3,17 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.solve_planning import solve_jobs
 from parlour.games.contract import simulation_of
 from parlour.tasks import Job
 from parlour.tasks.simulation import ENDLESS, GamesBudget, Missing, SimulationJob
 from parlour.tasks.sweeps import Request
-from parlour.warehouse import Workspace
+from parlour.warehouse import EXACT, GamesKind, Workspace
 from parlour.warehouse.files import (
+    config_ids_in,
+    games_counted,
+    games_kept,
     grid_blocks,
-    histogram_blocks,
-    kept_games,
-    records,
+    histograms_of,
     total,
     without,
 )
@@ -29,6 +31,7 @@ class Planned:
 
 def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:
     with workspace.locked():
+        requests = with_stored_values(requests, workspace)
         jobs = _simulation_jobs(requests, workspace) | solve_jobs(requests, workspace)
     found = ((request, jobs[request.configuration.config_id]) for request in requests)
     return [Planned(request, job, job.amount) for request, job in found]
@@ -38,12 +41,13 @@ def _simulation_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[
     wanted = {r.configuration: r.budget for r in requests if isinstance(r.budget, GamesBudget)}
     if not wanted:
         return {}
-    all_counted, all_kept = histogram_blocks.counted(workspace), kept_games.kept(workspace)
-    with_exact = records.config_ids(workspace, "exact")
+    kinds = {GamesKind(configuration.game) for configuration in wanted}
+    all_counted, all_kept = games_counted(workspace), games_kept(workspace, kinds)
+    with_exact = config_ids_in(workspace, EXACT)
     judged = [
         configuration.config_id for configuration in wanted if wanted[configuration].precision
     ]
-    histograms = histogram_blocks.totals(workspace, judged)
+    histograms = histograms_of(workspace, judged)
 
     jobs: dict[str, Job] = {}
     for configuration, budget in wanted.items():

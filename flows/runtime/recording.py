@@ -6,16 +6,23 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-import pyarrow as pa
-
 from parlour.base import WorkFailed, counted
 from parlour.flows.runtime.game_catalog import catalog
 from parlour.flows.runtime.planning import Planned
 from parlour.flows.runtime.solve_planning import target_rows
-from parlour.flows.runtime.solve_views import TARGETS
 from parlour.tasks import Job
-from parlour.warehouse import Run, RunRecord, Workspace, publish
-from parlour.warehouse.files import parquet, records
+from parlour.warehouse import (
+    CONFIGS,
+    PLUGINS,
+    RUN_CONFIGS,
+    SOLVE_TARGETS,
+    RecordKind,
+    RunRecord,
+    Status,
+    Workspace,
+    publish,
+)
+from parlour.warehouse.files import add_rows, config_ids_in
 
 _FIRST_PUBLISHED_AFTER = 3.0
 _PUBLISH_EVERY = 25.0
@@ -25,7 +32,7 @@ _FAILURES_NAMED = 10
 class Recording:
     def __init__(self, workspace: Workspace, name: str) -> None:
         self.workspace = workspace
-        self.record = RunRecord(workspace, Run(sweep=name, version=version("parlour")))
+        self.record = RunRecord(workspace, name, version("parlour"))
         self.planned: list[Planned] = []
         self.failures: dict[Job, str] = {}
 
@@ -44,7 +51,7 @@ class Recording:
         plugins = {p.plugin_id: p for each in configurations for p in each.plugins}
         now = datetime.now(UTC)
         self.add(
-            "plugins",
+            PLUGINS,
             [
                 {"plugin_id": plugin_id, "position": position, "file": file, "source": source}
                 | {"folder": plugin.folder, "used_at": now}
@@ -53,18 +60,17 @@ class Recording:
             ],
         )
         with self.workspace.locked():
-            known = records.config_ids(self.workspace, "configs")
-        self.add("configs", [c.as_row() for c in configurations if c.config_id not in known])
-        self.add(TARGETS, target_rows([each.request for each in planned]))
+            known = config_ids_in(self.workspace, CONFIGS)
+        self.add(CONFIGS, [c.as_row() for c in configurations if c.config_id not in known])
+        self.add(SOLVE_TARGETS, target_rows([each.request for each in planned]))
         self.planned += planned
         self.record.run.configurations = len(self.planned)
         self._add_run_configs(over=False)
 
-    def add(self, kind: str, rows: Sequence[Mapping[str, object]]) -> None:
-        if rows:
-            parquet.add_file(self.workspace, kind, pa.Table.from_pylist(rows))
+    def add(self, kind: RecordKind, rows: Sequence[Mapping[str, object]]) -> None:
+        add_rows(self.workspace, kind, rows)
 
-    def end(self, status: str, error: str | None, *, all_stored: bool) -> None:
+    def end(self, status: Status, error: str | None, *, all_stored: bool) -> None:
         try:
             if all_stored:
                 self._add_run_configs(over=True)
@@ -88,7 +94,7 @@ class Recording:
             }
             for position, each in enumerate(self.planned)
         ]
-        self.add("run_configs", rows)
+        self.add(RUN_CONFIGS, rows)
 
 
 @contextmanager
@@ -109,7 +115,7 @@ def recorded(workspace: Workspace, name: str) -> Iterator[Recording]:
                     all_stored=interrupted or isinstance(error, WorkFailed),
                 )
             raise
-        status = "failed" if recording.failures else "completed"
+        status: Status = "failed" if recording.failures else "completed"
         recording.end(status, recording.error, all_stored=True)
     except OSError as error:
         raise WorkFailed(_unstorable(workspace, error)) from error
@@ -132,7 +138,7 @@ def _publishing(workspace: Workspace) -> Iterator[None]:
             pause = _PUBLISH_EVERY
             try:
                 publish(workspace, catalog())
-            except OSError as error:
+            except Exception as error:  # The run goes on, and tries again at its end.
                 workspace.warn(f"The snapshot could not be renewed: {error}")
 
     publisher = threading.Thread(target=keep_publishing, name="publisher", daemon=True)

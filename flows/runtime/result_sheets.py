@@ -23,8 +23,9 @@ def sheets_of(
     found = []
     shown = shown_sql(summary.view, config_ids)
     for printout in summary.printouts:
-        rows = connection.sql(f"WITH shown AS ({shown}) FROM ({printout.sql})")
-        found.append(sheet_of(printout.title, rows.columns, rows.fetchall()))
+        rows = connection.execute(f"WITH shown AS ({shown}) FROM ({printout.sql})")
+        columns = [column[0] for column in rows.description]
+        found.append(sheet_of(printout.title, columns, rows.fetchall()))
     return [sheet for sheet in found if sheet.rows]
 
 

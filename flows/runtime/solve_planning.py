@@ -3,40 +3,26 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 
 import pyarrow as pa
 
 from parlour.flows.runtime.pool import cores
 from parlour.tasks import Configuration, Job
-from parlour.tasks.cfr import (
-    CHECKPOINTS,
-    SOLUTIONS,
-    Problem,
-    SolveBudget,
-    SolveJob,
-    Stored,
-    is_small,
-    refuse_if_too_large,
-)
+from parlour.tasks.cfr import Problem, SolveBudget, SolveJob, Stored, is_small, refuse_if_too_large
 from parlour.tasks.sweeps import Request
-from parlour.warehouse import Workspace
-from parlour.warehouse.files import bundles, parquet
+from parlour.warehouse import CHECKPOINTS, SOLUTIONS, Workspace
+from parlour.warehouse.files import StoredBundle, latest_bundles, read_bundle
 
 
 def solve_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[str, Job]:
-    """Hold the workspace's lock."""
+    """A job for each solve, by `config_id`. Hold the workspace's lock."""
     wanted = _solves(requests)
-    if not wanted:
-        return {}
-    solutions = bundles.latest(workspace, SOLUTIONS)
-    checkpoints = bundles.latest(workspace, CHECKPOINTS)
+    solutions = latest_bundles(workspace, SOLUTIONS, {each.config_id for each in wanted})
     jobs: dict[str, Job] = {}
     for configuration, budget in wanted.items():
         config_id = configuration.config_id
-        stored = _stored(workspace, solutions[config_id][1]) if config_id in solutions else None
-        folder = checkpoints[config_id][1] if config_id in checkpoints else None
-        read = partial(_checkpoint, workspace, config_id, folder)
+        stored = _stored(workspace, solutions[config_id]) if config_id in solutions else None
+        read = partial(_checkpoint, workspace, config_id)
         jobs[config_id] = SolveJob(
             Problem.of(configuration), configuration.label, budget, stored, read
         )
@@ -86,19 +72,12 @@ def _solves(requests: Sequence[Request]) -> dict[Configuration, SolveBudget]:
     return {r.configuration: r.budget for r in requests if isinstance(r.budget, SolveBudget)}
 
 
-def _stored(workspace: Workspace, folder: Path) -> Stored | None:
-    def read(folder: Path) -> Stored:
-        return Stored(**parquet.read(folder / "summary.parquet", Stored._fields).to_pylist()[0])
-
-    return parquet.intact(workspace, [folder], read).get(folder)
+def _stored(workspace: Workspace, solution: StoredBundle) -> Stored | None:
+    tables = read_bundle(workspace, SOLUTIONS, solution, ["summary"])
+    return Stored(**tables["summary"].select(Stored._fields).to_pylist()[0]) if tables else None
 
 
-def _checkpoint(
-    workspace: Workspace, config_id: str, folder: Path | None
-) -> Mapping[str, pa.Table] | None:
-    if folder is None:
-        return None
+def _checkpoint(workspace: Workspace, config_id: str) -> Mapping[str, pa.Table] | None:
     with workspace.locked():
-        if not folder.exists():  # Another run has superseded it since this one was planned.
-            _, folder = bundles.latest(workspace, CHECKPOINTS).get(config_id, (0, None))
-        return bundles.read(workspace, folder) if folder else None
+        latest = latest_bundles(workspace, CHECKPOINTS, [config_id]).get(config_id)
+        return read_bundle(workspace, CHECKPOINTS, latest, CHECKPOINTS.tables) if latest else None

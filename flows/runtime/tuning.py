@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from parlour.base import WorkFailed, spelled
-from parlour.flows.runtime.comparisons import Pair, kept_in_full
+from parlour.flows.runtime.comparisons import Pair, kept_in_full, pairs_as_stored
 from parlour.flows.runtime.coordinator import Coordinator
 from parlour.flows.runtime.flow_thread import FlowThread, Step, in_flow
 from parlour.flows.runtime.planning import Planned, plan
@@ -16,8 +16,8 @@ from parlour.flows.runtime.running import RunOptions, on_cluster, outcome_of, st
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import as_table
 from parlour.tasks.tuning import ROUND, Search, TrialJob, Values
-from parlour.warehouse import Workspace
-from parlour.warehouse.files import grid_blocks, records
+from parlour.warehouse import TRIALS, Workspace
+from parlour.warehouse.files import grid_blocks, read_records
 
 Trial = tuple[Values, float]
 
@@ -44,7 +44,7 @@ def run_search(search: Search, setting: RunOptions) -> Tuned:
                 trials += _Round(search, trials, coordinator, flow).play(recording)
             coordinator.jobs_to_come = 0
             ranking = _ranked(search, trials)
-            final = search.final(ranking[0][0])
+            final = pairs_as_stored(search.final(ranking[0][0]), workspace)
             planned = plan(kept_in_full(final), workspace)
             recording.register(planned)
             for step in steps_for(planned, coordinator):
@@ -92,7 +92,7 @@ class _Round:
         for key, own in self.planned.items():
             jobs = (each.job for each in own if isinstance(each.job, TrialJob))
             self.known[key] = statistics.fmean(job.value for job in jobs)
-        recording.add("trials", [self._row(*each, recording) for each in self.wanted])
+        recording.add(TRIALS, [self._row(*each, recording) for each in self.wanted])
         return [(values, self.known[_key(values)]) for _, values in self.wanted]
 
     def _plan(self, values: Values) -> list[Planned]:
@@ -126,8 +126,7 @@ class _Round:
 def _stored_trials(search: Search, workspace: Workspace) -> list[Trial]:
     """From trial 0 to the first that is missing."""
     with workspace.locked():
-        table = records.read_all(workspace, "trials")
-    rows = table.to_pylist() if table else []
+        rows = read_records(workspace, TRIALS).to_pylist()
     found = {row["trial"]: row for row in rows if row["study_id"] == search.study_id}
     trials: list[Trial] = []
     while row := found.get(len(trials)):

@@ -1,14 +1,20 @@
-"""Keeps compiled code on disk, under keys that keep it from going stale."""
+"""Keeps compiled code on disk, where neither an edit, another CPU nor a power cut can spoil it."""
 
+import pickle
 import threading
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import IndexDataCacheFile
+from numba.core.registry import cpu_target
 
 from parlour.base import cache_folder, digest
+
+_redirecting = threading.Lock()
 
 
 @cache
@@ -19,16 +25,46 @@ def source_hash(folder: Path) -> str:
     return digest(*(file.read_bytes() for file in files))
 
 
-_redirecting = threading.Lock()
-
-
 def cached_kernel(function: Callable[..., Any], key: str) -> Any:
+    """Gives a function to Numba, to be compiled on first use and kept under a key."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
     with _redirecting:
         users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / key)
+        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / _cpu_key() / key)
         try:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = users_folder
+    dispatcher._cache._cache_file.__class__ = _CheckedFiles
     return dispatcher
+
+
+@cache
+def _cpu_key() -> str:
+    """Stands for the processor that code is compiled for, as machines may share a home."""
+    return digest(numba.__version__, cpu_target.target_context.codegen().magic_tuple())
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Numba's cache files, of which a damaged one counts as absent and is written anew."""
+
+    def _load_index(self) -> Any:
+        try:
+            return super()._load_index()
+        except Exception:  # Unpickling a torn file can raise anything.
+            return {}
+
+    def save(self, key: object, data: object) -> None:
+        """Saves the code with a checksum, and with its key, as two writers may pick one name."""
+        pickled = self._dump((key, data))
+        super().save(key, (zlib.crc32(pickled), pickled))
+
+    def load(self, key: object) -> Any:
+        try:
+            checksum, pickled = super().load(key)
+        except Exception:  # It is not there, or it is torn.
+            return None
+        if checksum != zlib.crc32(pickled):
+            return None
+        saved_key, data = pickle.loads(pickled)
+        return data if saved_key == key else None

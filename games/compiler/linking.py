@@ -5,13 +5,13 @@ in which Numba both inlines the rules and finds the result in its cache. Paramet
 time, so sweeping them compiles nothing.
 """
 
-import importlib.util
 import math
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from filelock import FileLock
@@ -70,22 +70,20 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
     # Whoever comes second waits, and then finds the first one's work in the cache.
     with _loading, FileLock(file.with_suffix(".lock")):
         if file.stem not in sys.modules:
-            if not file.exists() or file.read_text() != source:
-                file.write_text(source)
-            _load(file, _namespace(strategy, question))
+            if not file.exists() or file.read_bytes() != source.encode():
+                file.write_bytes(source.encode())
+            _load(file, source, _namespace(strategy, question))
         dispatcher = sys.modules[file.stem].answer
         dispatcher.compile(question.signature)
     result = dispatcher.overloads[question.signature.args]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
 
-def _load(file: Path, namespace: dict[str, Any]) -> None:
-    spec = importlib.util.spec_from_file_location(file.stem, file)
-    assert spec
-    assert spec.loader
-    module = sys.modules[file.stem] = importlib.util.module_from_spec(spec)
-    vars(module).update(namespace)
-    spec.loader.exec_module(module)
+def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
+    """Runs the source as the module in a file, without Python's own cache, which can tear."""
+    module = sys.modules[file.stem] = ModuleType(file.stem)
+    vars(module).update(namespace, __file__=str(file))
+    exec(compile(source, file, "exec"), vars(module))
     vars(module)["answer"] = cached_kernel(module.answer, "rules")
 
 

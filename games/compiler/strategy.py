@@ -15,6 +15,7 @@ from numba.extending import typeof_impl
 from parlour.base import BadInput, unknown
 from parlour.games.compiler.kernels import compiled
 from parlour.games.compiler.questions import Answer, Question, View
+from parlour.games.contract import AddedLater
 
 
 class ByPlayers:
@@ -40,6 +41,10 @@ class Parameter:
     def kind(self) -> Any:
         bare = typing.get_origin(self.annotation) is not Annotated
         return self.annotation if bare else typing.get_args(self.annotation)[0]
+
+    @property
+    def is_added_later(self) -> bool:
+        return AddedLater.is_among(getattr(self.annotation, "__metadata__", ()))
 
     def default_for(self, players: int) -> Any:
         if isinstance(self.default, ByPlayers):

@@ -10,6 +10,7 @@ from .layout import Deal as Deal
 from .layout import Layout as Layout
 from .layout import Move as Move
 from .layout import Stake as Stake
+from .options import AddedLater as AddedLater
 from .options import Rules as Rules
 from .phrasebook import Phrasebook as Phrasebook
 from .registry import all_games as all_games

@@ -1,8 +1,21 @@
 """The base class of a game's options."""
 
-from typing import TypeVar
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
+
+
+class AddedLater:
+    """Marks an option or a parameter that stored results predate: `Annotated[int, AddedLater()]`.
+
+    At its default it is left out of `params`, so those results keep their `config_id`. The default
+    must be a plain value that plays as the game did before, and may never change.
+    """
+
+    @staticmethod
+    def is_among(marks: Iterable[object]) -> bool:
+        return any(mark is AddedLater or isinstance(mark, AddedLater) for mark in marks)
 
 
 class Rules(BaseModel):
@@ -18,6 +31,20 @@ class Rules(BaseModel):
     @property
     def seat_count(self) -> int:
         return getattr(self, "players", 1)
+
+    @classmethod
+    def added_later(cls) -> dict[str, Any]:
+        """The default of each option that is marked `AddedLater`."""
+        fields = {k: f for k, f in cls.model_fields.items() if AddedLater.is_among(f.metadata)}
+        for name, field in fields.items():
+            if field.default_factory or field.is_required():
+                raise TypeError(f"{cls.__name__}.{name} is AddedLater, so needs a plain default.")
+        return {name: field.default for name, field in fields.items()}
+
+    def stated(self) -> dict[str, Any]:
+        """The options that go into `params`: all but those added later and left at the default."""
+        unstated = self.added_later().items()
+        return {k: v for k, v in self.model_dump().items() if (k, v) not in unstated}
 
 
 RulesT = TypeVar("RulesT", bound=Rules)

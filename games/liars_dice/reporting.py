@@ -36,7 +36,9 @@ WITH seated AS (
             - rate * (1 - rate) * sum(squares) FILTER (tried) AS spread
     FROM moves GROUP BY config_id, first_seat, move
 ), weighed AS (
-    SELECT *, if(spread > 1e-6, rate * (1 - rate) * tries * tries / spread, tries) AS trials
+    SELECT *,
+        CASE WHEN spread > 1e-6 THEN rate * (1 - rate) * tries * tries / spread ELSE tries END
+            AS trials
     FROM rates WHERE tries > 0
 ), intervals AS (
     SELECT *, wilson_low(rate * trials, trials) AS low, wilson_high(rate * trials, trials) AS high

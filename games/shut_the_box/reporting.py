@@ -10,7 +10,7 @@ SUMMARY = SqlView(
     WITH means AS (
         -- In a fixed order, or the last bit would depend on which thread came first.
         SELECT config_id, metric, sum(value * probability ORDER BY value) AS mean,
-            sum(if(value = 0, probability, 0)) AS chance_of_zero
+            sum(CASE value WHEN 0 THEN probability ELSE 0 END) AS chance_of_zero
         FROM exact_distributions GROUP BY ALL
     ), exact AS (
         SELECT config_id,
@@ -46,7 +46,7 @@ GAMES = SqlView(
             [
                 tile FOR tile IN range(1, {MOST_TILES + 1})
                 IF (
-                    if(tile <= {TILES_A_WORD}, low_history, high_history)::BIGINT
+                    CASE WHEN tile <= {TILES_A_WORD} THEN low_history ELSE high_history END::BIGINT
                     >> ({TURN_BITS} * ((tile - 1) % {TILES_A_WORD}))
                 ) % {2**TURN_BITS} = turn
             ]

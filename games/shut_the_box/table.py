@@ -7,7 +7,7 @@ import numpy as np
 
 from parlour.games.compiler import Player, Seats
 from parlour.games.contract import Ints, Table
-from parlour.games.shut_the_box.engine import empty_plan, play_games, work_forward
+from parlour.games.shut_the_box.engine import Plan, empty_plan, play_games, work_forward
 from parlour.games.shut_the_box.options import ShutTheBoxRules
 from parlour.games.shut_the_box.positions import EITHER, Floats, box_for, prospects
 from parlour.games.shut_the_box.strategies import STRATEGIES
@@ -18,14 +18,21 @@ class ShutTheBoxTable(Table):
     def __init__(self, rules: ShutTheBoxRules, key: int, seats: Seats) -> None:
         self.rules, self.key, self.seats = rules, key, seats
         self.box = box_for(rules)
-        self._strategy = empty_plan(self.box), seats.answers(RATE), seats.answers(ONE_DIE)
-        self._planning = threading.Lock()
+        self._answers = seats.answers(RATE), seats.answers(ONE_DIE)
+        self._of_thread = threading.local()
+
+    @property
+    def _plan(self) -> Plan:
+        """The strategy's answers so far. Play adds to them, so each thread has its own."""
+        if not hasattr(self._of_thread, "plan"):
+            self._of_thread.plan = empty_plan(self.box)
+        plan: Plan = self._of_thread.plan
+        return plan
 
     def play(self, first: int, count: int, cursor: Ints) -> dict[str, Ints]:
         results = np.zeros((4, count), np.int64)
         play = self.seats.engine(play_games)
-        with self._planning:
-            play(self.box, *self._strategy, self.key, first, results, cursor)
+        play(self.box, self._plan, *self._answers, self.key, first, results, cursor)
         return dict(zip(("score", "turns", "low_history", "high_history"), results, strict=True))
 
     def exact(self) -> dict[str, dict[int, float]]:
@@ -44,8 +51,7 @@ class ShutTheBoxTable(Table):
         reach = np.zeros((len(self.box.totals), self.box.tiles + 1))
         reach[-1, 0] = 1
         ends = np.zeros((self.box.totals[-1] + 1, self.box.tiles + 1))
-        with self._planning:
-            self.seats.engine(work_forward)(self.box, *self._strategy, reach, ends)
+        self.seats.engine(work_forward)(self.box, self._plan, *self._answers, reach, ends)
         return ends
 
 

@@ -1,6 +1,7 @@
 from .child_processes import end_child as end_child
 from .child_processes import end_with_parent as end_with_parent
 from .child_processes import start_child as start_child
+from .error_log import logged as logged
 from .errors import BadInput as BadInput
 from .errors import WorkFailed as WorkFailed
 from .errors import quoted as quoted
@@ -12,10 +13,16 @@ from .sheets import Sheet as Sheet
 from .sheets import decimals_for as decimals_for
 from .sheets import is_number as is_number
 from .sheets import sheet_of as sheet_of
+from .syncing import sync as sync
 from .terminal import plain as plain
+from .terminal import printable as printable
 from .terminal import say as say
 from .terminal import tell as tell
+from .unicode_text import refuse_unless_utf8 as refuse_unless_utf8
+from .unicode_text import storable as storable
 from .user_cache import cache_folder as cache_folder
+from .user_cache import read_cached as read_cached
+from .user_cache import write_cached as write_cached
 from .wording import counted as counted
 from .wording import in_bytes as in_bytes
 from .wording import in_figures as in_figures

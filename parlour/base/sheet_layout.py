@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from parlour.base.terminal import plain
+from parlour.base.terminal import printable
 
 if TYPE_CHECKING:
     from parlour.base.sheets import Sheet
@@ -41,8 +41,12 @@ class _Column:
 
 def print_sheet(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = None) -> None:
     console, rows = Console(file=file), sheet.rows[:most_rows]
+
+    def shown(text: str) -> str:
+        return printable(text, console.file).expandtabs()
+
     columns = [
-        _Column(_printable(name), [_printable(row[index]) for row in rows], sheet.numeric[index])
+        _Column(shown(name), [shown(row[index]) for row in rows], sheet.numeric[index])
         for index, name in enumerate(sheet.columns)
     ]
     for column in columns:
@@ -50,9 +54,9 @@ def print_sheet(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = Non
     if console.is_terminal:
         _narrow(columns, console.width)
 
-    head = [plain(sheet.title)] if sheet.title else []
+    head = [shown(sheet.title)] if sheet.title else []
     head += _lines(columns, [column.name for column in columns], at_bottom=True)
-    body = ["─" * _width_of(columns)]
+    body = [shown("─") * _width_of(columns)]
     for index in range(len(rows)):
         body += _lines(columns, [column.cells[index] for column in columns])
     if len(sheet.rows) > most_rows:
@@ -99,10 +103,6 @@ def _wrapped(text: str, width: int) -> Iterator[str]:
                 *full, line = chop_cells(line, width)
                 yield from full
         yield line.rstrip()
-
-
-def _printable(text: str) -> str:
-    return plain(text).expandtabs()
 
 
 def _widest(texts: Sequence[str]) -> int:

@@ -3,8 +3,10 @@
 import re
 import sys
 from contextlib import suppress
+from typing import IO
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_IN_ASCII = str.maketrans({"─": "-", "±": "+/-", "×": "x", "−": "-", "…": "..."})
 
 
 def plain(text: str) -> str:
@@ -12,10 +14,16 @@ def plain(text: str) -> str:
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
+def printable(text: str, stream: IO[str]) -> str:
+    """`plain`, and for a stream that is not Unicode, with our own signs in ASCII."""
+    is_unicode = (getattr(stream, "encoding", None) or "utf").lower().startswith("utf")
+    return plain(text) if is_unicode else plain(text).translate(_IN_ASCII)
+
+
 def say(text: str = "") -> None:
-    print(plain(text), flush=True)
+    print(printable(text, sys.stdout), flush=True)
 
 
 def tell(text: str) -> None:
     with suppress(OSError):  # A closed terminal is no reason to lose a night's work.
-        print(plain(text), file=sys.stderr, flush=True)
+        print(printable(text, sys.stderr), file=sys.stderr, flush=True)

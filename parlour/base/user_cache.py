@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -20,3 +21,16 @@ def cache_folder() -> Path:
     shared.mkdir(mode=0o700, exist_ok=True)
     # Code is loaded from here, so a folder that someone else made will not do.
     return shared if shared.lstat().st_uid == os.getuid() else Path(tempfile.mkdtemp())
+
+
+def read_cached(name: str) -> bytes | None:
+    """What `write_cached` kept under a name, unless it is missing or damaged."""
+    with suppress(OSError, zlib.error):
+        return zlib.decompress((cache_folder() / f"{name}.z").read_bytes())
+    return None
+
+
+def write_cached(name: str, content: bytes) -> None:
+    """Keeps something if there is room, compressed for the sake of the checksum that that adds."""
+    with suppress(OSError):
+        (cache_folder() / f"{name}.z").write_bytes(zlib.compress(content, 1))

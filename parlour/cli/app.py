@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.base import BadInput, WorkFailed, say, tell
+from parlour.base import BadInput, WorkFailed, logged, say, tell
 from parlour.cli import (
     compare_commands,
     list_command,
@@ -19,7 +19,7 @@ from parlour.cli import (
     schedule_command,
     status_command,
 )
-from parlour.cli.arguments import Workspace, choose_workspace
+from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
 app = typer.Typer(
     add_completion=False,
@@ -56,7 +56,7 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def _parlour(
-    workspace: Workspace = None,
+    workspace: WorkspaceFolder = None,
     _: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
     ] = False,
@@ -69,7 +69,7 @@ def _parlour(
 
 
 def run_command(arguments: Sequence[str] | None = None) -> int:
-    """Gives the exit status."""
+    """Runs a command, and gives its exit status."""
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
@@ -83,4 +83,7 @@ def run_command(arguments: Sequence[str] | None = None) -> int:
         return 1
     except SystemExit as end:
         return int(end.code or 0)
+    except Exception as error:
+        tell(f"Error: {logged(error)}")
+        return 1
     return 0

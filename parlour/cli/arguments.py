@@ -15,12 +15,14 @@ from parlour.base import BadInput, quoted
 class Format(StrEnum):
     table = "table"
     csv = "csv"
+    tsv = "tsv"
     json = "json"
     markdown = "markdown"
     parquet = "parquet"
+    xlsx = "xlsx"
 
 
-Workspace = Annotated[
+WorkspaceFolder = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR", help="Where results are kept. Else PARLOUR_WORKSPACE, else ./results."

@@ -10,7 +10,7 @@ import typer
 from parlour.base import print_sheet, say
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
-from parlour.cli.query_commands import chosen_format, write_rows
+from parlour.cli.output import chosen_format, write_rows
 from parlour.cli.run_commands import interruptible
 from parlour.flows.runtime import run_options
 
@@ -31,7 +31,7 @@ def compare(
     form: arguments.FormatChoice = None,
     output: arguments.Output = None,
     workers: arguments.Workers = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Play two strategies on the same deals, and say which is better.
 
@@ -40,14 +40,15 @@ def compare(
     from parlour.flows.runtime import compare_sql, play_pairs
     from parlour.tasks.sweeps import Contest
 
-    form, setting = chosen_format(form, output), run_options(workspace, workers)
+    setting = run_options(workspace, workers)
+    form = chosen_format(form, output, setting.workspace)
     contest = Contest(game, arguments.parse_keys(keys))
     with interruptible():
         pairs = play_pairs(contest, a, b, setting)
     if form is Format.table and not output:
         _show_verdicts(setting.workspace, contest.figure, pairs, a, b)
     else:
-        write_rows(compare_sql(contest.figure, pairs), form, output, workspace)
+        write_rows(compare_sql(contest.figure, pairs), form, output, setting.workspace)
 
 
 def tune(
@@ -56,7 +57,7 @@ def tune(
     keys: arguments.Keys = None,
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Search a strategy's parameters, and test the winner on fresh deals.
 

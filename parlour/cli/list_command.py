@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def list_all(
     game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this game.")] = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """List the games with their options and strategies, the built-in sweeps, and the views."""
     from parlour.games.contract import all_games
@@ -80,7 +80,8 @@ def _list_algorithms() -> None:
     from parlour.tasks.cfr import ALGORITHMS
 
     title = "Algorithms: parlour solve GAME algorithm=auto target=1e-4 iterations=N"
-    print_sheet(sheet_of(title, ["algorithm", "does"], list(ALGORITHMS.items())))
+    rows = [(name, algorithm.about) for name, algorithm in ALGORITHMS.items()]
+    print_sheet(sheet_of(title, ["algorithm", "does"], rows))
 
 
 def _list_sweeps() -> None:
@@ -96,10 +97,9 @@ def _list_sweeps() -> None:
 def _list_views() -> None:
     from parlour.base import sheet_of
     from parlour.flows.runtime import catalog
-    from parlour.warehouse.views import VIEWS
 
     rows = [
         (view.name if view.arguments is None else f"{view.name}({view.arguments})", view.comment)
-        for view in [*VIEWS, *catalog().views]
+        for view in catalog().views
     ]
     print_sheet(sheet_of('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows))

@@ -16,7 +16,7 @@ def play(
         list[str] | None,
         typer.Argument(metavar="[KEY=VALUE]...", help="The game's options, strategy, seat, seed."),
     ] = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Play a game at the terminal, with bots or against a solved policy.
 
@@ -58,7 +58,7 @@ def replay(
     trust: Annotated[
         bool, typer.Option("--trust", help="Run a plug-in's stored source without asking.")
     ] = False,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Show a simulated game move by move."""
     from parlour.play import TerminalScreen, replay_game

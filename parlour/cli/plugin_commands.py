@@ -13,7 +13,7 @@ from parlour.cli import arguments
 def new(
     game: arguments.GameName,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write, ending in .py.")],
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Write a working strategy named `mine`, to edit."""
     from parlour.games.contract import all_games
@@ -45,7 +45,7 @@ def new(
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A plug-in, or FILE:name for one.")],
     time_limit: Annotated[str, typer.Option(metavar="TIME", help="For one game.")] = "20s",
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run the contract checks on a file's strategies, and report their speed."""
     from parlour.flows.runtime import Display

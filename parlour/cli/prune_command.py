@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,7 +14,7 @@ from parlour.cli import arguments
 from parlour.flows.runtime import workspace_at
 
 if TYPE_CHECKING:
-    from parlour.warehouse import Workspace
+    from parlour.warehouse import Connection, Workspace
 
 
 def prune(
@@ -22,25 +23,28 @@ def prune(
     ] = None,
     game: Annotated[str | None, typer.Option(metavar="NAME", help="All of this game.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every configuration.")] = False,
+    lost: Annotated[
+        bool, typer.Option("--lost", help="Those of which files have gone missing.")
+    ] = False,
     games_only: Annotated[
         bool, typer.Option("--games-only", help="Only per-game rows: summaries stay whole.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Free disk: list, ask, and remove. With nothing chosen, what is no longer current."""
     from parlour.base import sheet_of
     from parlour.flows.runtime import catalog
     from parlour.tasks.sweeps import plain_name
-    from parlour.warehouse import named_rows, reading
-    from parlour.warehouse.files import kept_games, total
+    from parlour.warehouse import reading
+    from parlour.warehouse.files import games_kept, stored_games_kinds, total
 
     place = workspace_at(workspace)
-    query = "SELECT config_id, game, label, games, is_current FROM configs ORDER BY game, label"
-    stored = reading(place, catalog(), lambda connection: named_rows(connection, query))
-    chosen = _chosen(stored, config_ids or [], game and plain_name(game), everything)
+    stored = reading(place, catalog(), partial(_stored, lost=lost))
+    chosen = _chosen(stored, config_ids or [], game and plain_name(game), everything or lost)
     with place.locked():
-        kept = {config_id: total(spans) for config_id, spans in kept_games.kept(place).items()}
+        held = games_kept(place, stored_games_kinds(place))
+    kept = {config_id: total(spans) for config_id, spans in held.items()}
     chosen = [row for row in chosen if not games_only or row["config_id"] in kept]
     if not chosen:
         say(f"Nothing to remove. Results take {_in_words(_size(place))}.")
@@ -59,6 +63,18 @@ def prune(
     say(f"Removed {what}, which freed {_remove(place, chosen, games_only=games_only)}.")
     if games_only:
         say("A run that asks for them plays them again, unless it sets keep_games = 0.")
+
+
+def _stored(connection: Connection, *, lost: bool) -> list[dict[str, Any]]:
+    """The configurations to choose from. A lost one may have nothing left but its id."""
+    from parlour.warehouse import named_rows
+
+    losses = "RIGHT JOIN (SELECT DISTINCT config_id FROM _stored.losses) USING (config_id)"
+    query = f"""
+        SELECT config_id, game, label, games, is_current FROM configs {losses if lost else ""}
+        ORDER BY game, label
+    """
+    return named_rows(connection, query)
 
 
 def _chosen(
@@ -83,14 +99,14 @@ def _chosen(
 
 def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: bool) -> str:
     from parlour.flows.runtime import catalog
-    from parlour.warehouse import publish, run_records
-    from parlour.warehouse.files import upkeep
+    from parlour.warehouse import is_held, publish, run_locks
+    from parlour.warehouse.files import prune_files
 
     with place.locked():
-        if any(map(run_records.is_held, place.runs.glob("*.lock"))):
+        if any(map(is_held, run_locks(place))):
             raise BadInput("a run is under way in this workspace. Prune when it has ended.")
         before = _size(place)
-        upkeep.drop(place, {row["config_id"] for row in chosen}, games_only=games_only)
+        prune_files(place, {row["config_id"] for row in chosen}, games_only=games_only)
         publish(place, catalog())
         return _in_words(max(0, before - _size(place)))
 

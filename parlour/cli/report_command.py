@@ -7,7 +7,7 @@ import typer
 
 from parlour.base import BadInput, say
 from parlour.cli import arguments
-from parlour.cli.query_commands import check_output
+from parlour.cli.output import check_output
 from parlour.flows.runtime import workspace_at
 
 
@@ -16,16 +16,17 @@ def report(
         Path | None,
         typer.Option(metavar="FILE", help="Else report.html in the workspace."),
     ] = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Write all current results as one HTML page, which needs no network."""
-    from parlour.reports import NAME, write_report
+    from parlour.reports import write_report
 
     place = workspace_at(workspace)
     if output is None and not place.exists:
         place.create()
-    file = output or place.root / NAME
-    check_output(file)
+    file = output or place.report
+    if file.resolve() != place.report.resolve():
+        check_output(file, place)
     try:
         write_report(place, file)
     except PermissionError as error:

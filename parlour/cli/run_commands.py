@@ -15,7 +15,6 @@ import typer
 from parlour.base import WorkFailed, counted, print_sheet, say, tell
 from parlour.cli import arguments
 from parlour.flows.runtime import run_options, sweep_at
-from parlour.reports import NAME as REPORT
 from parlour.reports import refreshing_report
 
 if TYPE_CHECKING:
@@ -32,7 +31,7 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say what would be done.")
     ] = False,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run a sweep through Prefect and Dask, and print its tables."""
     from parlour.flows.runtime import refuse_too_large, run_sweep
@@ -46,7 +45,7 @@ def run(
     with interruptible(), refreshing_report(setting.workspace):
         show_outcome(run_sweep(wanted, setting))
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
-    if (report := setting.workspace.root / REPORT).is_file():
+    if (report := setting.workspace.report).is_file():
         say(f"Report: {report}")
     say(f"Warehouse: {setting.workspace.snapshot}")
     say(f'Try: {_program()} sql "{_query_to_try(wanted)}"{place}')
@@ -56,7 +55,7 @@ def simulate(
     game: arguments.GameName,
     keys: arguments.Keys = None,
     workers: arguments.Workers = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Play one block of a sweep, with no server to wait for.
 
@@ -69,7 +68,7 @@ def solve(
     game: arguments.GameName,
     keys: arguments.Keys = None,
     workers: arguments.Workers = None,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Find a game's equilibrium with CFR, with no server to wait for.
 

@@ -21,7 +21,7 @@ def schedule(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check it, and print the next times.")
     ] = False,
-    workspace: arguments.Workspace = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
     from parlour.flows.runtime import Schedule, Timetable, refuse_too_large

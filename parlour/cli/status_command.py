@@ -1,25 +1,29 @@
 """`status`."""
 
-from collections.abc import Mapping
+from __future__ import annotations
+
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING
 
 from parlour.base import print_sheet, say, spoken_time
 from parlour.cli import arguments
 from parlour.flows.runtime import workspace_at
 
+if TYPE_CHECKING:
+    from parlour.warehouse import Run
+
 _RUNS_SHOWN = 15
 
 
-def status(workspace: arguments.Workspace = None) -> None:
+def status(workspace: arguments.WorkspaceFolder = None) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
     from parlour.base import sheet_of
     from parlour.flows.runtime import catalog
-    from parlour.warehouse import opened, run_records, schedule_notices
+    from parlour.warehouse import opened, read_runs, schedule_notices
 
     place = workspace_at(workspace)
     with opened(place, catalog()):  # Which notices the runs that have died.
-        runs = sorted(run_records.read_all(place), key=lambda run: run["started_at"])[-_RUNS_SHOWN:]
+        runs = sorted(read_runs(place), key=lambda run: run.started_at)[-_RUNS_SHOWN:]
     if runs:
         columns = ["sweep", "status", "started", "time", "done", "games", "games/s", "failed"]
         print_sheet(sheet_of(f"Runs in {place.root}", columns, [_row(run) for run in runs]))
@@ -29,26 +33,26 @@ def status(workspace: arguments.Workspace = None) -> None:
         due = datetime.fromisoformat(schedule.next_run)
         say(f"Next scheduled run: {schedule.sweep} at {due:%Y-%m-%d %H:%M} {schedule.timezone}")
     for run in runs:
-        if run["error"]:
-            say(f"{run['sweep']}, {_started(run)} (run {run['run_id']}): {run['error']}")
+        if run.error:
+            say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {run.error}")
 
 
-def _row(run: Mapping[str, Any]) -> list[object]:
-    end = datetime.fromisoformat(run["finished_at"] or datetime.now(UTC).isoformat())
-    took = spoken_time((end - datetime.fromisoformat(run["started_at"])).total_seconds())
-    done = None if run["progress_pct"] is None else f"{run['progress_pct']:.0f}%"
-    rate = round(run["games_per_second"])
+def _row(run: Run) -> list[object]:
+    end = run.finished_at or datetime.now(UTC)
+    took = spoken_time((end - run.started_at).total_seconds())
+    done = None if run.progress_pct is None else f"{run.progress_pct:.0f}%"
+    rate = round(run.games_per_second)
     return [
-        run["sweep"],
-        run["status"],
+        run.sweep,
+        run.status,
         _started(run),
         took,
         done,
-        run["games_played"],
+        run.games_played,
         rate,
-        run["failures"],
+        run.failures,
     ]
 
 
-def _started(run: Mapping[str, Any]) -> str:
-    return f"{datetime.fromisoformat(run['started_at']).astimezone():%b %d %H:%M}"
+def _started(run: Run) -> str:
+    return f"{run.started_at.astimezone():%b %d %H:%M}"

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import typer
 
-from parlour.base import plain
+from parlour.base import plain, printable
 from parlour.games.contract import Mistake, Screen, Tone
 
 Answer = TypeVar("Answer")
@@ -32,7 +32,7 @@ class TerminalScreen(Screen):
     def say(self, text: str = "", tone: Tone = "plain") -> None:
         dull = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         style = None if dull else _STYLES.get(tone)
-        for line in plain(text).split("\n"):
+        for line in printable(text, sys.stdout).split("\n"):
             fitted = _wrapped(line) if sys.stdout.isatty() else line
             typer.echo(typer.style(fitted, **style) if style and line else fitted)
 
@@ -40,7 +40,7 @@ class TerminalScreen(Screen):
         self, prompt: str, read: Callable[[str], Answer], guide: str, **commands: Callable[[], str]
     ) -> Answer:
         while True:
-            text = _typed(f"{plain(prompt)} > ").strip().lower()
+            text = _typed(f"{printable(prompt, sys.stdout)} > ").strip().lower()
             if text in ("quit", "q", "exit"):
                 raise Left
             if text in ("help", "h", "?"):

@@ -52,7 +52,7 @@ def _configuration_row(connection: Connection, prefix: str) -> dict[str, Any]:
         connection,
         f"""
         SELECT stored.*, games FROM configs
-        JOIN (SELECT DISTINCT ON (config_id) * FROM _stored.configs()) AS stored USING (config_id)
+        JOIN _stored.configs() AS stored USING (config_id)
         WHERE {wanted} ORDER BY config_id
         """,
     )

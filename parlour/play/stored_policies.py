@@ -53,6 +53,6 @@ def _best_stored(workspace: Workspace, game: str, rules: Rules) -> Policy | None
         WHERE is_current AND game = {literal(game)} ORDER BY nash_conv, config_id
     """
     for params, *found in reading(workspace, catalog(), lambda db: db.sql(query).fetchall()):
-        if rules.model_dump().items() <= json.loads(params).items():
+        if rules.model_dump().items() <= (rules.added_later() | json.loads(params)).items():
             return Policy(workspace, *found)
     return None

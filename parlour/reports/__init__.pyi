@@ -1,3 +1,2 @@
 from .page import write_report as write_report
-from .refresh import NAME as NAME
 from .refresh import refreshing_report as refreshing_report

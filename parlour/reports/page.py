@@ -1,6 +1,5 @@
 """Writes the page."""
 
-import os
 import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -11,7 +10,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from parlour.base import counted, plain
+from parlour.base import counted, plain, sync
 from parlour.flows.runtime import catalog
 from parlour.reports.contents import Section, read_contents
 from parlour.warehouse import Workspace, reading
@@ -21,17 +20,15 @@ _MARKUP_A_CELL = 6
 
 
 def write_report(workspace: Workspace, file: Path) -> None:
-    """A reader of the file sees the old page or the new one, and never a part."""
+    """Writes the page, so that a reader of the file sees the old one or the new, never a part."""
     page = _page(workspace)
     if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
         file.write_text(page, encoding="utf-8")
         return
     partial = file.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        with partial.open("w", encoding="utf-8") as stream:
-            stream.write(page)
-            stream.flush()
-            os.fsync(stream.fileno())
+        partial.write_text(page, encoding="utf-8")
+        sync(partial)
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)

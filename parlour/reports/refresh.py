@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from parlour.base import BadInput
 from parlour.warehouse import Workspace
 
-NAME = "report.html"
-
 
 @contextmanager
 def refreshing_report(workspace: Workspace) -> Iterator[None]:
@@ -26,6 +24,6 @@ def _refresh(workspace: Workspace) -> None:
     try:
         from parlour.reports.page import write_report
 
-        write_report(workspace, workspace.root / NAME)
+        write_report(workspace, workspace.report)
     except Exception as error:  # The results are stored, so this is no reason to fail a run.
         workspace.warn(f"The report could not be written: {type(error).__name__}: {error}")

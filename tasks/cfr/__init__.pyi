@@ -1,11 +1,10 @@
 from .algorithms import ALGORITHMS as ALGORITHMS
+from .algorithms import solver_options as solver_options
 from .budget import DEFAULT_TARGET as DEFAULT_TARGET
 from .budget import SolveBudget as SolveBudget
 from .budget import default_iterations as default_iterations
 from .budget import is_small as is_small
 from .budget import refuse_if_too_large as refuse_if_too_large
-from .job import CHECKPOINTS as CHECKPOINTS
-from .job import SOLUTIONS as SOLUTIONS
 from .job import SolveJob as SolveJob
 from .job import Stored as Stored
 from .problem import Problem as Problem

@@ -1,6 +1,6 @@
 """The algorithms by name, what `auto` stands for, and the iterations at which a solve is checked.
 
-All of this decides results. Whoever changes it raises the revision of every solvable game.
+All of this decides results. Whoever changes it raises the revision of each algorithm affected.
 """
 
 from dataclasses import dataclass
@@ -30,23 +30,37 @@ class Method(NamedTuple):
     """Iteration t weighs t to this power in that average."""
 
 
-METHODS = {
-    "cfr": Method(),
-    "cfr_plus": Method(floored=True, power=1),
-    "dcfr": Method(discounted=True, power=2),
-    "pcfr_plus": Method(floored=True, predictive=True, power=2),
-    "gain": Method(by_gain=True, averages=False),
-}
+_DISCOUNTED = Method(discounted=True, power=2)
+_DAMPED = Method(floored=True, predictive=True, damping=0.25, averages=False)
+
+
+class Algorithm(NamedTuple):
+    about: str
+    method: Method | None
+    """None for `auto`, which goes by the game."""
+    revision: int = 1
+    """Raised whenever it gives other results. Those that are stored then stop being current."""
+
+
 ALGORITHMS = {
-    "auto": "dcfr for a zero-sum duel; else damped pcfr_plus from random starts. Keeps the best.",
-    "cfr": "Regret matching, with the players updating in turn.",
-    "cfr_plus": "CFR+: regrets floored at 0, and iteration t weighing t.",
-    "dcfr": "Discounted CFR (1.5, 0, 2).",
-    "pcfr_plus": "Predictive CFR+, with iteration t weighing t squared.",
-    "gain": "Plays in proportion to the running sum of likelihood × gain.",
+    "auto": Algorithm(
+        "dcfr for a zero-sum duel; else damped pcfr_plus from random starts. Keeps the best.", None
+    ),
+    "cfr": Algorithm("Regret matching, with the players updating in turn.", Method()),
+    "cfr_plus": Algorithm(
+        "CFR+: regrets floored at 0, and iteration t weighing t.", Method(floored=True, power=1)
+    ),
+    "dcfr": Algorithm("Discounted CFR (1.5, 0, 2).", _DISCOUNTED),
+    "pcfr_plus": Algorithm(
+        "Predictive CFR+, with iteration t weighing t squared.",
+        Method(floored=True, predictive=True, power=2),
+    ),
+    "gain": Algorithm(
+        "Plays in proportion to the running sum of likelihood × gain.",
+        Method(by_gain=True, averages=False),
+    ),
 }
 
-_DAMPED = Method(floored=True, predictive=True, damping=0.25, averages=False)
 _LARGE = 1_000_000
 _FIRST_LIFE = 50_000
 
@@ -74,11 +88,17 @@ class Recipe:
         return life_is_over if self.method.damping else iteration == 0
 
 
+def solver_options(algorithm: str) -> dict[str, Any]:
+    """What a solve's `params` say of its solver. Revision 1 is unsaid, as it was at first."""
+    revision = ALGORITHMS[algorithm].revision
+    return {"algorithm": algorithm} | ({"solver_revision": revision} if revision > 1 else {})
+
+
 def recipe_for(solving: Solving[Any], rules: Rules, algorithm: str) -> Recipe:
-    if algorithm != "auto":
-        return Recipe(METHODS[algorithm])
+    if method := ALGORITHMS[algorithm].method:
+        return Recipe(method)
     if solving.is_duel(rules):
-        return Recipe(METHODS["dcfr"], keeps_best=True)
+        return Recipe(_DISCOUNTED, keeps_best=True)
     return Recipe(_DAMPED, lanes=4 if solving.size(rules).actions < _LARGE else 2, keeps_best=True)
 
 

@@ -99,7 +99,7 @@ class SolveJob(Job):
         if work.function is write_up:
             self._writing = False
             self.amount = result["summary"]["iterations"][0].as_py()
-            bundles = [Bundle(SOLUTIONS, self.config_id, self.amount, result)]
+            bundles = [Bundle("solutions", self.config_id, self.amount, result)]
         else:
             bundles = self._take_lane(result)
         if self.finished:
@@ -136,7 +136,7 @@ class SolveJob(Job):
             return []
         self._stopped |= self._reached >= self._goal
         version = sum(lane.iterations for lane in self._lanes)
-        return [Bundle(CHECKPOINTS, self.config_id, version, as_checkpoint(self._lanes))]
+        return [Bundle("checkpoints", self.config_id, version, as_checkpoint(self._lanes))]
 
     def _solution_work(self) -> Work:
         self._writing, self._written_at = True, self._total_seconds
@@ -194,7 +194,3 @@ class SolveJob(Job):
     def _solution_is_due(self) -> bool:
         gap = max(_LEAST_SECONDS_BETWEEN_SOLUTIONS, _BETWEEN_SOLUTIONS * self._actions)
         return self._total_seconds - self._written_at >= gap
-
-
-CHECKPOINTS, SOLUTIONS = "checkpoints", "solutions"
-"""The kinds of bundle that a solve stores: what a resume needs, and what the views show."""

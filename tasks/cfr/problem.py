@@ -34,6 +34,7 @@ class Problem:
     def of(cls, configuration: Configuration) -> Problem:
         options = dict(configuration.options)
         algorithm = options.pop("algorithm")
+        options.pop("solver_revision", None)
         rules = solving_of(configuration.game).rules(**options)
         return cls(
             configuration.config_id, configuration.game, rules, algorithm, configuration.seed

@@ -19,7 +19,7 @@ from pathlib import Path, PurePosixPath
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from parlour.base import BadInput, digest, quoted, unknown
+from parlour.base import BadInput, digest, quoted, refuse_unless_utf8, unknown
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Strategy
@@ -35,6 +35,8 @@ class Plugin:
 
     @classmethod
     def read(cls, file: Path) -> Plugin:
+        refuse_unless_utf8("the plug-in", file)
+        refuse_unless_utf8("the plug-in's folder", file.parent.resolve())
         sources: dict[str, str] = {}
         _gather(file.parent, file.name, sources)
         return cls(sources, str(file.parent.resolve()))

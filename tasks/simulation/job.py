@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlour.games.contract import simulation_of
-from parlour.tasks import Configuration, Job, Pace, Records, Work, estimate
+from parlour.tasks import Configuration, Job, Pace, Records, Work, estimate, is_interval_sound
 from parlour.tasks.simulation.blocks import Blocks
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.chunk import Chunk, Played, play_chunk
@@ -151,9 +151,9 @@ class SimulationJob(Job):
         if self._uncounted.first < self._horizon:
             return
         margin = estimate(self.figure, self.histogram).margin
-        if margin <= precision:
+        if margin <= precision and is_interval_sound(self.figure, self.histogram):
             self._uncounted.take_all()
             return
         self._horizon = judged_at(self._uncounted.first + 1)
-        needed = self.amount * ((margin / precision) ** 2 - 1)
+        needed = self.amount * max(0.25, (margin / precision) ** 2 - 1)
         self._expected = self.games_played + int(min(needed, self._uncounted.games))

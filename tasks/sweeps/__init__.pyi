@@ -9,6 +9,7 @@ from .parse_values import by_name as by_name
 from .parse_values import duration as duration
 from .parse_values import plain_name as plain_name
 from .parse_values import whole_number as whole_number
+from .parse_values import without_noise as without_noise
 from .reading import game_name as game_name
 from .reading import read_block as read_block
 from .reading import read_sweep as read_sweep

@@ -93,6 +93,18 @@ class Contest:
             blocks = [{**keys, "strategy": {**as_table(contender), **values}}]
         return expand([("", SimulateBlock(self.roster, block)) for block in blocks])
 
+    @property
+    def caveat(self) -> str | None:
+        """A warning, if the figure that was asked for does not judge the contender's seat alone."""
+        simulation = self.roster.simulation
+        usual = simulation.compared_figure
+        if not self.rivals or self.figure is usual or self.figure is not simulation.main_figure:
+            return None
+        return (
+            f"{self.figure.name} counts every seat that a strategy holds, which favours one that "
+            f"also fills the other seats. {usual.name} judges the first seat alone."
+        )
+
     def parameters_of(self, contender: Written) -> dict[str, Any]:
         seats = seats_in(contender)
         strategies = (self.roster.entrant(seat).strategy for seat in seats)
@@ -106,7 +118,7 @@ class Contest:
         means = {figure.metric: figure for figure in figures if not figure.within}
         named = {figure.name: figure for figure in figures}
         if figure := {**means, **named}.get(plain_name(self.metric)):
-            return usual if figure is figures[0] else figure
+            return figure
         raise unknown("metric", self.metric, named)
 
     def _table_sizes(self) -> list[int]:

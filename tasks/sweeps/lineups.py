@@ -42,7 +42,9 @@ class Entrant:
         changed = [f"{key}={spelled(v)}" for key, v in values.items() if v != defaults[key]]
         version = f"@{self.plugin.plugin_id[:6]}" if self.plugin else ""
         name = self.name + version + (f"({', '.join(changed)})" if changed else "")
-        return SeatChoice(self.name, values, name, self.plugin)
+        at_default = (key for key in values if values[key] == defaults[key])
+        unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
+        return SeatChoice(self.name, values, name, self.plugin, unstated)
 
 
 @dataclass(frozen=True)

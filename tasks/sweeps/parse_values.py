@@ -1,5 +1,6 @@
 """The ordinary ways of writing names, numbers, durations and lists."""
 
+import math
 import numbers
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -104,3 +105,16 @@ def axis(key: str, value: Any) -> Sequence[Any]:
     if not values:
         raise BadInput(f"{key} is an empty list. Give it at least one value.")
     return values
+
+
+def without_noise(value: float) -> float:
+    """Takes the error of arithmetic off a short decimal: 0.1 * 3 is 0.3, and 0.1 * 3 - 0.3 is 0.
+
+    A number that is not within a trillionth of one with ten digits, such as a third, is unchanged.
+    """
+    short = float(f"{value:.10g}")
+    if short == value:
+        return value + 0.0
+    if abs(value) < 1e-13:
+        return 0.0
+    return short if math.isclose(short, value, rel_tol=1e-12) else value

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput, quoted, unknown
+from parlour.base import BadInput, quoted, storable, unknown
 from parlour.games.contract import all_games
 from parlour.tasks.sweeps.lineups import Roster
 from parlour.tasks.sweeps.parse_values import (
@@ -51,7 +51,7 @@ def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
         with located(place):
             keys = {"seed": seeds, **by_name(table)}
             blocks.append((place, read_block(kind, keys, file.parent)))
-    return Sweep(name.strip(), expand(blocks), stop_after)
+    return Sweep(storable(name.strip()), expand(blocks), stop_after)
 
 
 def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any]) -> Sweep:

@@ -48,7 +48,7 @@ class SimulateBlock(Block):
         ]
         for variants, tables in seated:
             for rules in variants:
-                options, words = rules.model_dump(), notable(rules)
+                options, words = rules.stated(), notable(rules)
                 for seats, seed in itertools.product(tables[rules.seat_count], seeds):
                     label = [_table_label(seats), *words, *([f"seed={seed}"] if seed else [])]
                     configuration = Configuration(

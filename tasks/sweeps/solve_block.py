@@ -7,7 +7,13 @@ from typing import Any
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, solving_of
 from parlour.tasks import Configuration
-from parlour.tasks.cfr import ALGORITHMS, DEFAULT_TARGET, SolveBudget, default_iterations
+from parlour.tasks.cfr import (
+    ALGORITHMS,
+    DEFAULT_TARGET,
+    SolveBudget,
+    default_iterations,
+    solver_options,
+)
 from parlour.tasks.sweeps.lineups import count_of, product_of
 from parlour.tasks.sweeps.parse_values import (
     LARGEST,
@@ -57,7 +63,7 @@ class SolveBlock(Block):
             configuration = Configuration(
                 kind="solve",
                 game=self.game,
-                options={**rules.model_dump(), "algorithm": algorithm},
+                options={**rules.stated(), **solver_options(algorithm)},
                 seed=seed,
                 code_revision=self.solving.revision,
                 label=" ".join(label),

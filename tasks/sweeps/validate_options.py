@@ -2,6 +2,7 @@
 
 import typing
 from collections.abc import Collection, Mapping
+from decimal import Decimal
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -9,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from parlour.base import BadInput, quoted, spelled, unknown
 from parlour.games.contract import Rules
-from parlour.tasks.sweeps.parse_values import LARGEST, parse_number, plain_name
+from parlour.tasks.sweeps.parse_values import LARGEST, parse_number, plain_name, without_noise
 
 Model = TypeVar("Model", bound=BaseModel)
 _COUNTED = ("players", "dice", "tiles", "coins", "faces", "sides")
@@ -79,6 +80,8 @@ def _respelled(field: FieldInfo, value: Any) -> Any:
         return spelled(value)  # Or pydantic would take true for 1.
     amount = parse_number(value)
     if amount is not None:
+        if amount != amount.to_integral_value():
+            amount = Decimal(repr(without_noise(float(amount))))
         is_whole = amount == amount.to_integral_value() and abs(amount) <= LARGEST
         return int(amount) if is_whole else float(amount)
     return plain_name(value) if isinstance(value, str) else value

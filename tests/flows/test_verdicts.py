@@ -91,3 +91,17 @@ def test_whole_tables_of_rivals_are_judged_by_their_first_seats(cli):
     said = cli("compare", "liars_dice", "odds+odds", "inference+odds", "games=500").out
     assert "inference+odds is better" in said
     assert "the same size" in cli("compare", "liars_dice", "odds+odds", "odds+odds+reader").err
+
+
+def test_the_macro_gives_the_commands_verdict_on_rivals(cli):
+    [row] = cli("compare", "liars_dice", "odds", "inference", "games=300", "--format", "json").rows
+    [found] = parlour.sql(f"FROM compare('{row['config_a']}', '{row['config_b']}')").itertuples()
+    assert (found.metric, found.ci_low > 0) == ("first_seat_win_pct", True)
+    assert (found.difference, found.ci_low) == pytest.approx((row["difference"], row["ci_low"]))
+
+
+def test_a_given_metric_is_the_one_judged(cli):
+    keys = ["games=50", "metric=win_pct", "--format", "json"]
+    result = cli("compare", "liars_dice", "odds", "inference", *keys)
+    assert [(row["metric"], row["mean_a"]) for row in result.rows] == [("win_pct", 100)]
+    assert "first_seat_win_pct judges the first seat alone" in result.err

@@ -9,10 +9,7 @@ from parlour.games.contract.registry import simulation_of
 
 FAULTY = """\
 from pathlib import Path
-from parlour.games.the_game import PASS
-from parlour.games.the_game import Ruleset
-from parlour.games.the_game import play
-from parlour.games.the_game import play_best_plan
+from parlour.games.the_game import PASS, Ruleset, play, play_best_plan
 
 Path({marker!r}).touch()
 

@@ -1,77 +1,113 @@
-"""Bundles: folders of tables that appear all at once, and supersede their lower versions."""
+"""Adds, reads and removes the folders of a `BundleKind`. Hold the workspace's lock, but to add."""
 
 import errno
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
-from parlour.warehouse import Workspace, remove
-from parlour.warehouse.files import parquet
+from parlour.warehouse import BundleKind, Columns, Workspace, remove
+from parlour.warehouse.files.parquet import Content, check_file, intact, read_file, write_file
+from parlour.warehouse.files.schemas import conformed
 
-_NAME = re.compile(r"(?P<config_id>[0-9a-f]+)-(?P<version>\d+)of(?P<tables>\d+)")
-
-
-def kinds(workspace: Workspace) -> set[str]:
-    folders = workspace.results.glob("*/*/")
-    return {folder.parent.name for folder in folders if _NAME.fullmatch(folder.name)}
+_NAME = re.compile(r"(?P<config_id>[0-9a-f]+)-(?P<version>\d+)of\d+")
 
 
-def add(
-    workspace: Workspace, kind: str, config_id: str, version: int, tables: Mapping[str, pa.Table]
+class StoredBundle(NamedTuple):
+    config_id: str
+    version: int
+    folder: Path
+
+    def file_of(self, table: str) -> Path:
+        return self.folder / f"{table}.parquet"
+
+
+def add_bundle(
+    workspace: Workspace,
+    kind: BundleKind,
+    config_id: str,
+    version: int,
+    tables: Mapping[str, pa.Table],
 ) -> None:
-    folder = workspace.results / kind / f"{config_id}-{version}of{len(tables)}"
+    folder = workspace.results / kind.name / f"{config_id}-{version}of{len(kind.tables)}"
     try:
         with workspace.writing(folder) as partial:
             partial.mkdir()
-            for name, table in tables.items():
-                parquet.write(table, partial / f"{name}.parquet")
+            for name, columns in kind.tables.items():
+                write_file(tables[name].select(list(columns)), partial / f"{name}.parquet")
     except OSError as error:
         # A version is the same whoever works it out, so the one that is there will do.
         if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
             raise
 
 
-def latest(workspace: Workspace, kind: str) -> dict[str, tuple[int, Path]]:
-    """For each configuration, its highest intact version and that version's folder."""
-    folders = _folders(workspace, kind)
-    sound = parquet.intact(workspace, list(folders), lambda f: _each(f, parquet.footer))
-    return {folders[folder][0]: (folders[folder][1], folder) for folder in sound}
+def latest_bundles(
+    workspace: Workspace, kind: BundleKind, config_ids: Collection[str] | None = None
+) -> dict[str, StoredBundle]:
+    """The highest intact version of each of these configurations, or else of all."""
+    stored = _stored(workspace, kind)
+    return {
+        bundle.config_id: bundle
+        for bundle in stored
+        if (config_ids is None or bundle.config_id in config_ids)
+        and _each(workspace, kind, bundle, kind.tables, check_file)
+    }
 
 
-def read(workspace: Workspace, folder: Path) -> dict[str, pa.Table] | None:
-    """A bundle's tables, or None if it proves damaged."""
-    return parquet.intact(workspace, [folder], lambda f: _each(f, parquet.read)).get(folder)
+def read_bundle(
+    workspace: Workspace, kind: BundleKind, bundle: StoredBundle, names: Collection[str]
+) -> dict[str, pa.Table] | None:
+    """Some of a bundle's tables, or None if it proves damaged."""
+
+    def read(file: Path, columns: Columns) -> pa.Table:
+        return conformed(read_file(file, columns), columns)
+
+    return _each(workspace, kind, bundle, names, read)
 
 
-def tidy(workspace: Workspace, kind: str) -> None:
-    versions = {config_id: v for config_id, (v, _) in latest(workspace, kind).items()}
-    for folder, (config_id, version) in _folders(workspace, kind).items():
-        if version < versions.get(config_id, 0):
-            _discard(workspace, folder)
+def merge_bundles(workspace: Workspace, kind: BundleKind) -> None:
+    """Removes the versions that an intact higher one supersedes."""
+    stored = _stored(workspace, kind)
+    counts = Counter(bundle.config_id for bundle in stored)
+    latest = latest_bundles(workspace, kind, {key for key in counts if counts[key] > 1})
+    for bundle in stored:
+        if bundle.version < latest.get(bundle.config_id, bundle).version and bundle.folder.exists():
+            _discard(workspace, bundle)
 
 
-def drop(workspace: Workspace, kind: str, config_ids: Collection[str]) -> None:
-    for folder, (config_id, _) in _folders(workspace, kind).items():
-        if config_id in config_ids:
-            _discard(workspace, folder)
+def prune_bundles(workspace: Workspace, kind: BundleKind, config_ids: Collection[str]) -> None:
+    for bundle in _stored(workspace, kind):
+        if bundle.config_id in config_ids:
+            _discard(workspace, bundle)
 
 
-def _discard(workspace: Workspace, folder: Path) -> None:
-    """Renames it first, so that a crash cannot leave half a bundle."""
-    remove(folder.rename(workspace.partial_path()))
+def _discard(workspace: Workspace, bundle: StoredBundle) -> None:
+    """Removes a bundle, by way of a rename so that a crash cannot leave half of it."""
+    remove(bundle.folder.rename(workspace.partial_path()))
 
 
-def _folders(workspace: Workspace, kind: str) -> dict[Path, tuple[str, int]]:
-    """Lowest version first."""
-    names = ((path, _NAME.fullmatch(path.name)) for path in (workspace.results / kind).glob("*/"))
-    found = {path: (name["config_id"], int(name["version"])) for path, name in names if name}
-    return dict(sorted(found.items(), key=lambda item: item[1]))
+def _stored(workspace: Workspace, kind: BundleKind) -> list[StoredBundle]:
+    """All bundles of a kind, each configuration's lowest version first."""
+    folders = (workspace.results / kind.name).glob("*/")
+    names = ((path, _NAME.fullmatch(path.name)) for path in folders)
+    return sorted(StoredBundle(n["config_id"], int(n["version"]), path) for path, n in names if n)
 
 
-def _each(folder: Path, reader: Callable[[Path], pa.Table]) -> dict[str, pa.Table]:
-    tables = {file.stem: reader(file) for file in folder.glob("*.parquet")}
-    if not folder.name.endswith(f"of{len(tables)}"):
-        raise ValueError("a table is missing")
-    return tables
+def _each(
+    workspace: Workspace,
+    kind: BundleKind,
+    bundle: StoredBundle,
+    names: Collection[str],
+    reader: Callable[[Path, Columns], Content],
+) -> dict[str, Content] | None:
+    """Reads the tables by their declared names, so a stray file in the folder is never met."""
+
+    def read_all(_folder: Path) -> dict[str, Content]:
+        if not all(bundle.file_of(name).is_file() for name in names):
+            raise ValueError("a table is missing")
+        return {name: reader(bundle.file_of(name), kind.tables[name]) for name in names}
+
+    return intact(workspace, [bundle.folder], read_all).get(bundle.folder)

@@ -5,13 +5,11 @@ from collections.abc import Collection
 
 import pyarrow as pa
 
-from parlour.warehouse import Workspace, connect
-from parlour.warehouse.files import records
+from parlour.warehouse import HISTOGRAMS, Workspace, connect
+from parlour.warehouse.files.records import read_records
 from parlour.warehouse.files.spans import grid_blocks, union
 
-KIND = "histograms"
-
-STANDING = """
+_STANDING = """
     SELECT DISTINCT config_id, first_game, block_size, metric, value, games
     FROM given SEMI JOIN (
         FROM (SELECT DISTINCT config_id, first_game, block_size FROM given)
@@ -23,27 +21,26 @@ STANDING = """
 """
 """The rows of `given` whose block no fuller one holds. Copies of a block are equal."""
 
-TOTALS = f"""
-    SELECT config_id, metric, value, sum(games)::BIGINT AS games FROM ({STANDING}) GROUP BY ALL
+HISTOGRAM_TOTALS = f"""
+    SELECT config_id, metric, value, sum(games)::BIGINT AS games FROM ({_STANDING}) GROUP BY ALL
 """
 
 _BLOCK = ["config_id", "first_game", "block_size"]
 
 
-def counted(workspace: Workspace) -> dict[str, list[range]]:
+def games_counted(workspace: Workspace) -> dict[str, list[range]]:
     """For each configuration, the game numbers that are in its histograms."""
-    table = records.read_all(workspace, KIND, _BLOCK)
-    return _spans(table) if table else {}
+    return _spans(read_records(workspace, HISTOGRAMS))
 
 
-def totals(
+def histograms_of(
     workspace: Workspace, config_ids: Collection[str]
 ) -> dict[tuple[str, str], dict[int, int]]:
     """The histograms of some configurations, by configuration and metric."""
     found: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
-    if config_ids and (table := records.read_all(workspace, KIND)):
+    if config_ids and (table := read_records(workspace, HISTOGRAMS)):
         with connect(given=table, wanted=pa.table({"config_id": list(config_ids)})) as connection:
-            query = f"FROM ({TOTALS}) SEMI JOIN wanted USING (config_id)"
+            query = f"FROM ({HISTOGRAM_TOTALS}) SEMI JOIN wanted USING (config_id)"
             for config_id, metric, value, games in connection.sql(query).fetchall():
                 found[config_id, metric][value] = games
     return found
@@ -59,14 +56,13 @@ def in_fewest_blocks(table: pa.Table) -> pa.Table:
     with connect(given=table, fewest=pa.Table.from_pylist(blocks)) as connection:
         return connection.sql(f"""
             SELECT fewest.*, metric, value, sum(games)::BIGINT AS games
-            FROM ({STANDING}) ASOF JOIN fewest USING (config_id, first_game)
+            FROM ({_STANDING}) ASOF JOIN fewest USING (config_id, first_game)
             GROUP BY ALL ORDER BY ALL
         """).to_arrow_table()
 
 
 def _spans(table: pa.Table) -> dict[str, list[range]]:
-    with connect(given=table) as connection:
-        rows = connection.sql(f"SELECT DISTINCT {', '.join(_BLOCK)} FROM given").fetchall()
+    rows = set(zip(*(table[name].to_pylist() for name in _BLOCK), strict=True))
     blocks = defaultdict(list)
     for config_id, first, size in rows:
         blocks[config_id].append(range(first, first + size))

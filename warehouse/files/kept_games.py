@@ -1,4 +1,7 @@
-"""Games kept one by one. Each file's footer says which it holds, so that none need be read."""
+"""Adds, merges and prunes the files of a `GamesKind`. Hold the workspace's lock, but to add.
+
+Each file's footer says which games it holds, so that none need be read to find out.
+"""
 
 import json
 from collections import defaultdict
@@ -9,34 +12,42 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from parlour.warehouse import Workspace
-from parlour.warehouse.files import parquet
-from parlour.warehouse.files.records import MERGE_AT
+from parlour.warehouse import GamesKind, Workspace
+from parlour.warehouse.files.parquet import (
+    MERGE_AT,
+    add_file,
+    check_file,
+    files_of,
+    intact,
+    read_file,
+)
 from parlour.warehouse.files.spans import total, union, without
 
 Holding = dict[str, list[range]]
 """Game numbers, by configuration."""
 
-PREFIX = "games/"
+_NOTE = "parlour.games"
 _SMALL = 500_000
 _LARGEST_MERGE = 2_000_000
 
 
-def kinds(workspace: Workspace) -> list[str]:
-    return [PREFIX + folder.name for folder in (workspace.results / PREFIX).glob("*/")]
+def stored_games_kinds(workspace: Workspace) -> list[GamesKind]:
+    """A kind for each game that has files, installed or not. A copied folder is a stray."""
+    names = (folder.name for folder in (workspace.results / GamesKind.FOLDER).glob("*/"))
+    return [GamesKind(name) for name in sorted(names) if " " not in name]
 
 
-def add(workspace: Workspace, kind: str, table: pa.Table) -> None:
+def add_games(workspace: Workspace, kind: GamesKind, tables: Sequence[pa.Table]) -> None:
+    table = pa.concat_tables(tables, promote_options="permissive")
     spans = {key: [[s.start, s.stop] for s in spans] for key, spans in _holding_of(table).items()}
-    parquet.add_file(workspace, kind, table, {"parlour.games": json.dumps(spans)})
+    add_file(workspace, kind.name, table, {_NOTE: json.dumps(spans)})
 
 
-def kept(workspace: Workspace) -> Holding:
-    holdings = (_holdings(workspace, kind).values() for kind in kinds(workspace))
-    return _united(holding for of_kind in holdings for holding in of_kind)
+def games_kept(workspace: Workspace, kinds: Iterable[GamesKind]) -> Holding:
+    return _united(holding for kind in kinds for holding in _holdings(workspace, kind).values())
 
 
-def tidy(workspace: Workspace, kind: str) -> None:
+def merge_games(workspace: Workspace, kind: GamesKind) -> None:
     """Leaves each game in one file only, and merges small files."""
     small = []
     for file, holding, fresh in _largest_first(workspace, kind):
@@ -53,13 +64,22 @@ def tidy(workspace: Workspace, kind: str) -> None:
         _replace(workspace, kind, [file for file, _ in group])
 
 
-def files(workspace: Workspace, kind: str) -> list[Path]:
-    """The intact files, less any that repeat games of the others: `tidy` sorts those out."""
+def files_of_games(workspace: Workspace, kind: GamesKind) -> list[Path]:
+    """The intact files, less any that repeat games of the others, which a merge sorts out."""
     listed = _largest_first(workspace, kind)
     return sorted(file for file, holding, fresh in listed if fresh == holding)
 
 
-def _largest_first(workspace: Workspace, kind: str) -> Iterator[tuple[Path, Holding, Holding]]:
+def prune_games(workspace: Workspace, kind: GamesKind, config_ids: Collection[str]) -> None:
+    for file, holding in _holdings(workspace, kind).items():
+        staying = {key: spans for key, spans in holding.items() if key not in config_ids}
+        if staying != holding:
+            _replace(workspace, kind, [file], staying)
+
+
+def _largest_first(
+    workspace: Workspace, kind: GamesKind
+) -> Iterator[tuple[Path, Holding, Holding]]:
     """Each file with the games that it holds, and with those of them that no earlier file does."""
     seen: Holding = defaultdict(list)
     for file, holding in sorted(_holdings(workspace, kind).items(), key=lambda f: -_size(f[1])):
@@ -67,41 +87,54 @@ def _largest_first(workspace: Workspace, kind: str) -> Iterator[tuple[Path, Hold
         seen.update({key: union([*seen[key], *spans]) for key, spans in holding.items()})
 
 
-def drop(workspace: Workspace, config_ids: Collection[str]) -> None:
-    for kind in kinds(workspace):
-        for file, holding in _holdings(workspace, kind).items():
-            staying = {key: spans for key, spans in holding.items() if key not in config_ids}
-            if staying != holding:
-                _replace(workspace, kind, [file], staying)
-
-
 def _replace(
-    workspace: Workspace, kind: str, old: Sequence[Path], only: Holding | None = None
+    workspace: Workspace, kind: GamesKind, old: Sequence[Path], only: Holding | None = None
 ) -> None:
     if only is None or _size(only):
-        tables = parquet.intact(workspace, old, parquet.read)
+        tables = list(intact(workspace, old, lambda file: read_file(file, kind.KEY)).values())
         if tables:
-            table = parquet.joined(list(tables.values()))
-            add(workspace, kind, table if only is None else _picked(table, only))
+            add_games(workspace, kind, tables if only is None else _picked(tables[0], only))
     for file in old:
         file.unlink(missing_ok=True)
 
 
-def _picked(table: pa.Table, only: Holding) -> pa.Table:
-    """Rows come in runs of consecutive games, so what is wanted of a run is a few slices of it."""
-    slices = [
+def _holdings(workspace: Workspace, kind: GamesKind) -> dict[Path, Holding]:
+    def check_rows(table: pa.Table) -> None:
+        if _noted(table.schema.metadata) != _holding_of(table):
+            raise ValueError("its footer lists other games than it holds")
+
+    def holding(file: Path) -> Holding:
+        footer = check_file(file, kind.KEY, check_rows)
+        noted = _noted(footer.metadata)
+        if _size(noted) != footer.num_rows:
+            raise ValueError("its footer miscounts its games")
+        return noted
+
+    return intact(workspace, files_of(workspace, kind.name), holding)
+
+
+def _noted(notes: Mapping[bytes, bytes] | None) -> Holding:
+    try:
+        listed = json.loads((notes or {})[_NOTE.encode()])
+        return {key: [range(*span) for span in spans] for key, spans in listed.items()}
+    except (KeyError, TypeError, AttributeError):
+        raise ValueError("its footer does not list its games") from None
+
+
+def _picked(table: pa.Table, only: Holding) -> list[pa.Table]:
+    """The slices of a table that hold these games. They are few, as rows come in runs."""
+    return [
         table.slice(offset + span.start - games.start, len(span))
         for offset, config_id, games in _runs(table)
         for span in without([games], without([games], only.get(config_id, [])))
     ]
-    return parquet.joined(slices)
 
 
 def _runs(table: pa.Table) -> list[tuple[int, str, range]]:
     """Each stretch of rows with one configuration and consecutive games: offset, id and games."""
     runs = []
     offset = 0
-    for batch in filter(None, table.select(["config_id", "game_index"]).to_batches()):
+    for batch in filter(None, table.select(GamesKind.KEY).to_batches()):
         ids, index = pc.dictionary_encode(batch["config_id"]), batch["game_index"].to_numpy()
         breaks = (np.diff(index) != 1) | (np.diff(ids.indices.to_numpy()) != 0)
         starts = [0, *(np.flatnonzero(breaks) + 1).tolist()]
@@ -114,14 +147,6 @@ def _runs(table: pa.Table) -> list[tuple[int, str, range]]:
 
 def _holding_of(table: pa.Table) -> Holding:
     return _united({config_id: [games]} for _, config_id, games in _runs(table))
-
-
-def _holdings(workspace: Workspace, kind: str) -> dict[Path, Holding]:
-    def holding(file: Path) -> Holding:
-        noted = json.loads((parquet.footer(file).metadata or {}).get(b"parlour.games", ""))
-        return {key: [range(*span) for span in spans] for key, spans in noted.items()}
-
-    return parquet.intact(workspace, parquet.files_of(workspace, kind), holding)
 
 
 def _united(holdings: Iterable[Mapping[str, list[range]]]) -> Holding:

@@ -1,9 +1,11 @@
-"""Result files: writing one, and reading one that may be damaged."""
+"""Writes one result file, and reads one that may be damaged."""
 
+import base64
 import os
+import re
 import time
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -12,28 +14,34 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from parlour.warehouse import Workspace
+from parlour.warehouse.files.checksums import add_checksums, verify_checksums
 
 Content = TypeVar("Content")
 
-DAMAGED = "is damaged, and the next run that asks for its results will work them out again"
+MERGE_AT = 8
+"""The number of small files of one kind at which they are merged."""
+
+_NAME = re.compile(r"[0-9a-f]{16}-[0-9a-f]{8}\.parquet")
+_DAMAGED = "is damaged, and the next run that asks for its results will work them out again"
+_ALWAYS_CHECKED_BYTES = 2**20
 
 
-def files_of(workspace: Workspace, kind: str) -> list[Path]:
-    """Oldest first."""
-    return sorted((workspace.results / kind).glob("*.parquet"))
+def files_of(workspace: Workspace, folder: str) -> list[Path]:
+    """A folder's result files, oldest first. One with a name that we never give is a stray."""
+    found = (workspace.results / folder).glob("*.parquet")
+    return sorted(file for file in found if _NAME.fullmatch(file.name))
 
 
 def add_file(
-    workspace: Workspace, kind: str, table: pa.Table, notes: Mapping[str, str] | None = None
-) -> Path:
-    """`notes` go into the file's footer."""
-    file = workspace.results / kind / f"{time.time_ns():016x}-{uuid.uuid4().hex[:8]}.parquet"
+    workspace: Workspace, folder: str, table: pa.Table, notes: Mapping[str, str] | None = None
+) -> None:
+    """Stores a table under a new name, with `notes` in its footer."""
+    file = workspace.results / folder / f"{time.time_ns():016x}-{uuid.uuid4().hex[:8]}.parquet"
     with workspace.writing(file) as partial:
-        write(table.replace_schema_metadata(notes), partial)
-    return file
+        write_file(table.replace_schema_metadata(notes), partial)
 
 
-def write(table: pa.Table, path: Path) -> None:
+def write_file(table: pa.Table, path: Path) -> None:
     counters = [name for name in table.column_names if name == "game_index"]
     pq.write_table(
         table,
@@ -44,29 +52,39 @@ def write(table: pa.Table, path: Path) -> None:
         use_dictionary=not counters or [n for n in table.column_names if n not in counters],
         column_encoding=dict.fromkeys(counters, "DELTA_BINARY_PACKED") or None,
     )
+    add_checksums(path)
     _seal(path)
 
 
-def read(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
-    with pq.ParquetFile(path, page_checksum_verification=True) as file:
-        return file.read(columns)
+def read_file(path: Path, columns: Collection[str]) -> pa.Table:
+    """Checks and reads all of a file, which must have at least these columns."""
+    has_checksums = verify_checksums(path, pages_too=True)
+    with pq.ParquetFile(path, page_checksum_verification=not has_checksums) as file:
+        _check_names(file.metadata, columns, has_checksums=has_checksums)
+        table = file.read(use_threads=file.metadata.num_rows > 2**16)
+        if len(table) != file.metadata.num_rows:
+            raise ValueError("rows are missing")
+        return table
 
 
-def footer(path: Path) -> pq.FileMetaData:
-    """Reads the whole file, for its checksums, only if it has been touched since it was sealed."""
-    if path.stat().st_mtime_ns % 10**9:
-        with pq.ParquetFile(path, page_checksum_verification=True) as file:
-            for _ in file.iter_batches():
-                pass
+def check_file(
+    path: Path, columns: Collection[str], check_rows: Callable[[pa.Table], None] = lambda _: None
+) -> pq.FileMetaData:
+    """Checks a file and gives its footer, which is all that is read of a large, untouched one.
+
+    An older file has no checksum over its footer, so `check_rows` is to hold the two together.
+    """
+    status = path.stat()
+    is_touched = status.st_mtime_ns % 10**9 != 0
+    in_full = is_touched or status.st_size < _ALWAYS_CHECKED_BYTES
+    has_checksums = verify_checksums(path, pages_too=in_full)
+    footer = pq.read_metadata(path)
+    _check_names(footer, columns, has_checksums=has_checksums)
+    if in_full and not has_checksums:
+        check_rows(read_file(path, columns))
+    if is_touched:
         _seal(path)
-    return pq.read_metadata(path)
-
-
-def _seal(path: Path) -> None:
-    """Sets its time to a whole second, which any later write will spoil."""
-    with suppress(OSError):
-        second = int(path.stat().st_mtime)
-        os.utime(path, (second, second))
+    return footer
 
 
 def intact(
@@ -82,9 +100,22 @@ def intact(
         except (OSError, ValueError, pa.ArrowException) as error:
             if getattr(error, "errno", None):  # The system's trouble, not the file's.
                 raise
-            workspace.set_aside(path, DAMAGED)
+            workspace.set_aside(path, _DAMAGED)
     return contents
 
 
-def joined(tables: Sequence[pa.Table]) -> pa.Table:
-    return pa.concat_tables(tables, promote_options="permissive")
+def _check_names(footer: pq.FileMetaData, columns: Collection[str], *, has_checksums: bool) -> None:
+    names = footer.schema.to_arrow_schema().names
+    if not set(columns) <= set(names):
+        raise ValueError("a column is missing")
+    # Arrow keeps a second copy of the schema in the footer, which stands in for a checksum.
+    copy = None if has_checksums else (footer.metadata or {}).get(b"ARROW:schema")
+    if copy and pa.ipc.read_schema(pa.py_buffer(base64.b64decode(copy))).names != names:
+        raise ValueError("a column's name has changed")
+
+
+def _seal(path: Path) -> None:
+    """Sets its time to a whole second, which any later write will spoil."""
+    with suppress(OSError):
+        second = int(path.stat().st_mtime)
+        os.utime(path, (second, second))

@@ -1,39 +1,49 @@
-"""Small kinds of result, such as configurations: added a file at a time, and read whole."""
+"""Adds, reads and rewrites the files of a `RecordKind`. Hold the workspace's lock, but to add."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 
 import pyarrow as pa
 
-from parlour.warehouse import Workspace
-from parlour.warehouse.files import parquet
-
-MERGE_AT = 8
-"""The number of small files of one kind at which they are merged."""
+from parlour.warehouse import RecordKind, Workspace
+from parlour.warehouse.files.parquet import add_file, files_of, intact, read_file
+from parlour.warehouse.files.schemas import conformed, schema_of, table_of
 
 
-def read_all(
-    workspace: Workspace, kind: str, columns: Sequence[str] | None = None
-) -> pa.Table | None:
-    """The same row may come more than once."""
-    files = parquet.files_of(workspace, kind)
-    tables = parquet.intact(workspace, files, lambda file: parquet.read(file, columns))
-    return parquet.joined(list(tables.values())) if tables else None
+def add_records(workspace: Workspace, kind: RecordKind, table: pa.Table) -> None:
+    if table:
+        add_file(workspace, kind.name, conformed(table, kind.columns))
 
 
-def config_ids(workspace: Workspace, kind: str) -> set[str]:
-    table = read_all(workspace, kind, ["config_id"])
-    return set(table["config_id"].unique().to_pylist()) if table else set()
+def add_rows(workspace: Workspace, kind: RecordKind, rows: Sequence[Mapping[str, object]]) -> None:
+    add_records(workspace, kind, table_of(rows, kind.columns))
 
 
-def rewrite(workspace: Workspace, kind: str, change: Callable[[pa.Table], pa.Table]) -> None:
+def read_records(workspace: Workspace, kind: RecordKind) -> pa.Table:
+    """All rows of a kind. The same row may come more than once."""
+    tables = _tables(workspace, kind).values()
+    return pa.concat_tables([schema_of(kind.columns).empty_table(), *tables])
+
+
+def config_ids_in(workspace: Workspace, kind: RecordKind) -> set[str]:
+    return set(read_records(workspace, kind)["config_id"].unique().to_pylist())
+
+
+def rewrite_records(
+    workspace: Workspace, kind: RecordKind, change: Callable[[pa.Table], pa.Table]
+) -> None:
     """Replaces a kind's files with one. A crash midway leaves rows doubled, which readers allow."""
-    tables = parquet.intact(workspace, parquet.files_of(workspace, kind), parquet.read)
-    if tables:
-        if table := change(parquet.joined(list(tables.values()))):
-            parquet.add_file(workspace, kind, table)
+    if tables := _tables(workspace, kind):
+        add_records(workspace, kind, change(pa.concat_tables(tables.values())))
         for file in tables:
             file.unlink()
 
 
-def is_crowded(workspace: Workspace, kind: str) -> bool:
-    return len(parquet.files_of(workspace, kind)) >= MERGE_AT
+def _tables(workspace: Workspace, kind: RecordKind) -> dict[Path, pa.Table]:
+    def read(file: Path) -> pa.Table:
+        table = conformed(read_file(file, kind.columns), kind.columns)
+        if any(table[name].null_count for name in kind.key):
+            raise ValueError("a row has no key")
+        return table
+
+    return intact(workspace, files_of(workspace, kind.name), read)

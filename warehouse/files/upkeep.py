@@ -1,42 +1,50 @@
-"""Merging and removing result files. Hold the workspace's lock."""
+"""Merges and prunes result files of every kind. Hold the workspace's lock."""
 
 from collections.abc import Collection
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from parlour.warehouse import Catalog, Workspace, connect
-from parlour.warehouse.files import bundles, histogram_blocks, kept_games, records
-from parlour.warehouse.views import core
+from parlour.warehouse import BUNDLE_KINDS, CONFIGS, RECORD_KINDS, RecordKind, Workspace, connect
+from parlour.warehouse.files.bundles import merge_bundles, prune_bundles
+from parlour.warehouse.files.histogram_blocks import in_fewest_blocks
+from parlour.warehouse.files.kept_games import merge_games, prune_games, stored_games_kinds
+from parlour.warehouse.files.parquet import MERGE_AT, files_of
+from parlour.warehouse.files.records import rewrite_records
 
 
-def tidy(workspace: Workspace, catalog: Catalog) -> None:
+def merge_files(workspace: Workspace) -> None:
     workspace.clear_abandoned()
-    for kind in kept_games.kinds(workspace):
-        kept_games.tidy(workspace, kind)
-    for kind in bundles.kinds(workspace):
-        bundles.tidy(workspace, kind)
-    for source in [*core.SOURCES, *catalog.sources]:
-        if source.form == "records" and records.is_crowded(workspace, source.kind):
-            is_blocks = source.kind == histogram_blocks.KIND
-            merge = histogram_blocks.in_fewest_blocks if is_blocks else _distinct
-            records.rewrite(workspace, source.kind, merge)
+    for games in stored_games_kinds(workspace):
+        merge_games(workspace, games)
+    for bundles in BUNDLE_KINDS:
+        merge_bundles(workspace, bundles)
+    for records in RECORD_KINDS:
+        if len(files_of(workspace, records.name)) >= MERGE_AT:
+            rewrite_records(workspace, records, partial(_merged, records))
 
 
-def drop(workspace: Workspace, config_ids: Collection[str], *, games_only: bool) -> None:
+def prune_files(workspace: Workspace, config_ids: Collection[str], *, games_only: bool) -> None:
     """Removes configurations with all their results, or only their games kept one by one."""
 
     def others(table: pa.Table) -> pa.Table:
         return table.filter(pc.invert(pc.is_in(table["config_id"], pa.array(list(config_ids)))))
 
-    kept_games.drop(workspace, config_ids)
-    if not games_only:
-        for kind in bundles.kinds(workspace):
-            bundles.drop(workspace, kind, config_ids)
-        for kind in ("histograms", "exact", "solve_targets", "run_configs", "configs"):
-            records.rewrite(workspace, kind, others)
+    for games in stored_games_kinds(workspace):
+        prune_games(workspace, games, config_ids)
+    if games_only:
+        return
+    for records in reversed(RECORD_KINDS):
+        if records is CONFIGS:  # Bundles refer to it, as the kinds before this one do.
+            for bundles in BUNDLE_KINDS:
+                prune_bundles(workspace, bundles, config_ids)
+        if records.pruned:
+            rewrite_records(workspace, records, others)
 
 
-def _distinct(table: pa.Table) -> pa.Table:
+def _merged(kind: RecordKind, table: pa.Table) -> pa.Table:
+    if kind.in_blocks:
+        return in_fewest_blocks(table)
     with connect(given=table) as connection:
-        return connection.sql("SELECT DISTINCT * FROM given").to_arrow_table()
+        return connection.sql(kind.distinct_sql("given")).to_arrow_table()

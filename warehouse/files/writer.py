@@ -1,38 +1,59 @@
-"""Gathers arriving results for a moment, so that many small ones make one file."""
+"""Stores the results of a run as they arrive."""
 
 import time
+from collections.abc import Mapping
 
 import pyarrow as pa
 
-from parlour.warehouse import Workspace
-from parlour.warehouse.files import kept_games, parquet
+from parlour.warehouse import BUNDLE_KINDS, RECORD_KINDS, GamesKind, Workspace
+from parlour.warehouse.files.bundles import add_bundle
+from parlour.warehouse.files.kept_games import add_games
+from parlour.warehouse.files.records import add_records
+from parlour.warehouse.files.schemas import conformed
 
 _LONGEST_WAIT = 1.0
 _MOST_BYTES = 32_000_000
+_RECORDS = {kind.name: kind for kind in RECORD_KINDS}
+_BUNDLES = {kind.name: kind for kind in BUNDLE_KINDS}
 
 
 class Writer:
+    """Takes results by the name of their kind. Rows wait a moment, so that many make one file."""
+
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._waiting: dict[str, list[pa.Table]] = {}
+        self._games: dict[GamesKind, list[pa.Table]] = {}
+        self._records: dict[str, list[pa.Table]] = {}
         self._bytes = 0
-        self._since = 0.0
+        self._since: float | None = None
 
     def add(self, kind: str, table: pa.Table) -> None:
-        if not self._waiting:
-            self._since = time.monotonic()
-        self._waiting.setdefault(kind, []).append(table)
+        folder, _, game = kind.partition("/")
+        if folder == GamesKind.FOLDER:
+            self._games.setdefault(GamesKind(game), []).append(table)
+        else:
+            self._records.setdefault(kind, []).append(conformed(table, _RECORDS[kind].columns))
         self._bytes += table.get_total_buffer_size()
+        self._since = self._since or time.monotonic()
+
+    def add_bundle(
+        self, kind: str, config_id: str, version: int, tables: Mapping[str, pa.Table]
+    ) -> None:
+        add_bundle(self.workspace, _BUNDLES[kind], config_id, version, tables)
 
     @property
     def is_due(self) -> bool:
-        late = time.monotonic() - self._since > _LONGEST_WAIT
-        return bool(self._waiting) and (late or self._bytes > _MOST_BYTES)
+        if self._since is None:
+            return False
+        return time.monotonic() - self._since > _LONGEST_WAIT or self._bytes > _MOST_BYTES
 
     def flush(self) -> None:
         # Kept games go first: a crash then leaves no counted game without its row.
-        for kind in sorted(self._waiting, key=lambda kind: not kind.startswith(kept_games.PREFIX)):
-            store = kept_games.add if kind.startswith(kept_games.PREFIX) else parquet.add_file
-            store(self.workspace, kind, parquet.joined(self._waiting[kind]))
-            del self._waiting[kind]
-        self._bytes = 0
+        for games in list(self._games):
+            add_games(self.workspace, games, self._games[games])
+            del self._games[games]
+        for name, records in _RECORDS.items():
+            if name in self._records:
+                add_records(self.workspace, records, pa.concat_tables(self._records[name]))
+                del self._records[name]
+        self._bytes, self._since = 0, None

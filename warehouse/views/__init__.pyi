@@ -1,4 +1,9 @@
-from .core import REAL as REAL
-from .core import TEXT as TEXT
-from .core import VIEWS as VIEWS
-from .core import WHOLE as WHOLE
+from .catalog import Catalog as Catalog
+from .comparisons import paired_sql as paired_sql
+from .core import MACROS as MACROS
+from .descriptions import FigureColumn as FigureColumn
+from .descriptions import OptionColumn as OptionColumn
+from .descriptions import SimulatedGame as SimulatedGame
+from .descriptions import SolvedGame as SolvedGame
+from .descriptions import View as View
+from .solves import SOLVE_TABLES as SOLVE_TABLES

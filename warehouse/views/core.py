@@ -1,56 +1,6 @@
-"""The sources and views that every workspace has, whatever its games."""
+"""The macros and views that every workspace has, whatever its games."""
 
-from parlour.warehouse import Source, View
-
-TEXT, WHOLE, REAL = "VARCHAR", "BIGINT", "DOUBLE"
-
-
-def _columns(**types: str) -> dict[str, str]:
-    return types
-
-
-RUNS = _columns(
-    run_id=TEXT, sweep=TEXT, status=TEXT, started_at="TIMESTAMPTZ", finished_at="TIMESTAMPTZ",
-    version=TEXT, error=TEXT, configurations=WHOLE, failures=WHOLE, games_played=WHOLE,
-    games_per_second=REAL, progress_pct=REAL,
-)  # fmt: skip
-
-SOURCES = [
-    Source(
-        name="configs",
-        kind="configs",
-        columns=_columns(
-            config_id=TEXT, kind=TEXT, game=TEXT, label=TEXT, strategy=TEXT, seats="VARCHAR[]",
-            seed=WHOLE, params="JSON", code_revision=WHOLE, plugin_ids="VARCHAR[]",
-        ),
-    ),
-    Source(
-        name="run_configs",
-        kind="run_configs",
-        columns=_columns(
-            run_id=TEXT, config_id=TEXT, position=WHOLE, asked=WHOLE, amount_before=WHOLE,
-            amount_after=WHOLE, error=TEXT,
-        ),
-    ),
-    Source(
-        name="histograms",
-        kind="histograms",
-        columns=_columns(config_id=TEXT, metric=TEXT, value=WHOLE, games=WHOLE),
-    ),
-    Source(
-        name="exact",
-        kind="exact",
-        columns=_columns(config_id=TEXT, metric=TEXT, value=WHOLE, probability=REAL),
-    ),
-    Source(
-        name="plugins",
-        kind="plugins",
-        columns=_columns(
-            plugin_id=TEXT, position=WHOLE, file=TEXT, source=TEXT, folder=TEXT,
-            used_at="TIMESTAMPTZ",
-        ),
-    ),
-]  # fmt: skip
+from parlour.warehouse.views.descriptions import View
 
 # Student's t is its Cornish-Fisher series in 1/df, and exact for the two smallest samples.
 MACROS = """
@@ -76,7 +26,7 @@ MACROS = """
     END;
 """
 
-VIEWS = [
+CORE_VIEWS = [
     View(
         name="runs",
         comment="Each time that a sweep, or a single block, was run.",
@@ -101,12 +51,22 @@ VIEWS = [
         comment="Each configuration that a run has asked for.",
         sql="""
             SELECT config_id, kind, game, label, strategy, seats, seed, params,
-                concat_ws('+', code_revision, nullif(array_to_string(plugin_ids, '+'), ''))
-                    AS revision,
+                concat_ws(
+                    '+', code_revision, 'solver' || nullif(solver_revision, 1),
+                    nullif(array_to_string(plugin_ids, '+'), '')
+                ) AS revision,
                 (kind, game, code_revision) IN (SELECT (kind, game, today) FROM _stored.revisions)
+                    AND (kind <> 'solve' OR (algorithm, solver_revision) IN (
+                        SELECT (algorithm, today) FROM _stored.solver_revisions
+                    ))
                     AND NOT list_has_any(plugin_ids, (FROM _stored.outdated_plugins)) AS is_current,
                 CASE kind WHEN 'simulate' THEN coalesce(amount, 0) END AS games
-            FROM (SELECT DISTINCT ON (config_id) * FROM _stored.configs())
+            FROM (
+                SELECT *, CASE kind WHEN 'solve' THEN params ->> 'algorithm' END AS algorithm,
+                    CASE kind WHEN 'solve' THEN coalesce((params ->> 'solver_revision')::INT, 1) END
+                        AS solver_revision
+                FROM _stored.configs()
+            )
             LEFT JOIN _stored.amounts USING (config_id)
         """,
         columns={
@@ -118,7 +78,7 @@ VIEWS = [
             "seats": "Each seat's strategy, with the parameters that are not at their defaults.",
             "seed": "The seed of the random streams.",
             "params": "Every rule and parameter, in the shape of a sweep file's block.",
-            "revision": "The revision of the game's code, then the id of each plug-in.",
+            "revision": "The revision of the game's code, then the solver's or each plug-in's id.",
             "is_current": "False once the code or a plug-in has changed.",
             "games": "The number of games.",
         },
@@ -128,9 +88,9 @@ VIEWS = [
         comment="Which configurations each run asked for, and what it added to them.",
         sql="""
             WITH asked AS (
-                SELECT run_id, config_id, any_value(position) AS position, max(asked) AS asked,
-                    min(amount_before) AS earlier, max(amount_after) AS later, max(error) AS error
-                FROM _stored.run_configs() GROUP BY run_id, config_id
+                SELECT run_id, config_id, position, asked, amount_before AS earlier,
+                    amount_after AS later, error
+                FROM _stored.run_configs()
             ), settled AS (
                 -- A run that was killed, or is still going, added whatever was found next.
                 SELECT asked.* REPLACE (greatest(earlier, coalesce(
@@ -165,7 +125,7 @@ VIEWS = [
     View(
         name="exact_distributions",
         comment="The chance of each value of a metric, where it can be worked out without playing.",
-        sql="SELECT DISTINCT ON (config_id, metric, value) * FROM _stored.exact()",
+        sql="FROM _stored.exact()",
         columns={"probability": "A chance, from 0 to 1."},
     ),
     View(
@@ -182,6 +142,23 @@ VIEWS = [
             "source": "The file's text.",
             "folder": "Where the plug-in was when it last ran.",
             "used_at": "When it last ran.",
+        },
+    ),
+    View(
+        name="trials",
+        comment="Every trial of `parlour tune`. Trials are in no summary.",
+        sql="FROM _stored.trials() ORDER BY study_id, trial",
+        columns={
+            "study_id": "A hash of the strategy, ranges, rules, metric, games and seed.",
+            "trial": "The trial's number in its study, from 0.",
+            "strategy": "The strategy that is being tuned.",
+            "label": "The strategy with this trial's values, as `strategy=` takes it.",
+            "params": "The values that were tried.",
+            "metric": "The figure that is being improved.",
+            "value": "The figure, averaged over the rules asked for. The best is flattered.",
+            "games": "Games played under each combination of rules.",
+            "seed": "The seed of the deals that the search saw.",
+            "run_id": "The run that made the trial.",
         },
     ),
 ]

@@ -1,54 +1,15 @@
 """The warehouse's views of solves, and the tables that are printed from them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
-from parlour.flows.runtime.option_columns import option_sql
-from parlour.games.contract import Printout, Solving, all_games
-from parlour.tasks.cfr import SOLUTIONS
-from parlour.warehouse import Source, View, identifier
-from parlour.warehouse.views import REAL, TEXT, WHOLE
+from parlour.warehouse import identifier, literal
+from parlour.warehouse.views.descriptions import SolvedGame, View
 
-TARGETS = "solve_targets"
 _MOST_PRINTED_INFOSETS = 64
 
 
-def _solution(table: str, *, copied: bool, **columns: str) -> Source:
-    return Source(
-        name=f"solved_{table}",
-        kind=SOLUTIONS,
-        columns={"config_id": TEXT, **columns},
-        form="bundle",
-        table=table,
-        copied=copied,
-    )
-
-
-_FIGURES = {"nash_conv": REAL, "total_gain": REAL, "seconds": REAL}
-SOURCES = [
-    Source(
-        name=TARGETS,
-        kind=TARGETS,
-        columns={"config_id": TEXT, "asked_at": "TIMESTAMPTZ", "target": REAL, "gain_target": REAL},
-    ),
-    _solution(
-        "summary", copied=True, players=WHOLE, infosets=WHOLE, iterations=WHOLE,
-        player_values="DOUBLE[]", **_FIGURES,
-    ),
-    _solution("convergence", copied=True, iteration=WHOLE, **_FIGURES),
-    _solution(
-        "policies", copied=False, player=WHOLE, infoset=TEXT, action=TEXT, probability=REAL,
-        gain=REAL,
-    ),
-    _solution(
-        "infosets", copied=False, player=WHOLE, infoset=TEXT, likelihood=REAL, utility=REAL,
-        beliefs="DOUBLE[]",
-    ),
-]  # fmt: skip
-
 _SUMMARY_COLUMNS = {
     "players": "The number of players.",
-    "algorithm": "auto, cfr, cfr_plus, dcfr, pcfr_plus or gain.",
     "infosets": "The number of situations in which a player has to act.",
     "iterations": "Iterations done, over all restarts.",
     "nash_conv": "What the players would gain by exact best responses, summed: 0 at equilibrium.",
@@ -63,13 +24,13 @@ _DETAILS = [
     View(
         name="convergence",
         comment="How good each solve's answer was as it went. Under auto, the best so far.",
-        sql="FROM _stored.solved_convergence() ORDER BY config_id, iteration",
+        sql="FROM _stored.solutions_convergence() ORDER BY config_id, iteration",
         columns={"iteration": "Iterations done by then, over all restarts."},
     ),
     View(
         name="policies",
         comment="Each solve's policy: a row for each legal action at each infoset.",
-        sql="FROM _stored.solved_policies()",
+        sql="FROM _stored.solutions_policies()",
         columns={
             "player": "Who acts, counting from 0.",
             "infoset": "What the player knows: their hand, a bar, and the moves so far.",
@@ -81,7 +42,7 @@ _DETAILS = [
     View(
         name="infosets",
         comment="What each player can expect and believe at each infoset, under the policy.",
-        sql="FROM _stored.solved_infosets()",
+        sql="FROM _stored.solutions_infosets()",
         columns={
             "likelihood": "The chance that a game comes to this infoset.",
             "utility": "The player's expected payoff, given that it does.",
@@ -91,19 +52,25 @@ _DETAILS = [
 ]
 
 
-def solvings() -> Mapping[str, Solving[Any]]:
-    return {name: game.solving for name, game in all_games().items() if game.solving}
-
-
-def views() -> list[View]:
-    taken = {*_SUMMARY_COLUMNS, "config_id", "game", "label", "seed", "params", "revision"}
-    rules: dict[str, str] = {}
+def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> list[View]:
+    taken = {
+        *_SUMMARY_COLUMNS,
+        "algorithm",
+        "config_id",
+        "game",
+        "label",
+        "seed",
+        "params",
+        "revision",
+    }
+    rules: dict[str, dict[str, str]] = {}
     comments: dict[str, str] = {}
-    for game, solving in solvings().items():
-        for key, field in solving.rules.model_fields.items():
-            if key not in taken:
-                rules.setdefault(key, f"{option_sql(key, field)} AS {identifier(key)}")
-                comments[key] = f"{comments.get(key, '')} {game}: {field.description}".strip()
+    for game in games:
+        for option in (option for option in game.options if option.name not in taken):
+            rules.setdefault(option.name, {})[game.name] = option.sql
+            said = f"{comments.get(option.name, '')} {game.name}: {option.comment}"
+            comments[option.name] = said.strip()
+    options = [f"{_by_game(cases)} AS {identifier(name)}" for name, cases in rules.items()]
     summary = View(
         name="solve_summary",
         comment="Each solved configuration: how near to an equilibrium it is, and its values.",
@@ -112,22 +79,26 @@ def views() -> list[View]:
                 iterations, nash_conv,
                 coalesce(nash_conv <= target OR total_gain <= gain_target, false) AS converged,
                 player_values, seconds, total_gain, target, gain_target,
-                {", ".join(rules.values())}, seed, params, revision, is_current
-            FROM configs JOIN _stored.solved_summary() USING (config_id) LEFT JOIN (
-                SELECT DISTINCT ON (config_id) config_id,
+                {", ".join(options)}, seed, params, revision, is_current
+            FROM configs JOIN _stored.solutions_summary() USING (config_id) LEFT JOIN (
+                SELECT config_id,
                     nullif(target, 0) AS target, nullif(gain_target, 0) AS gain_target
-                FROM _stored.{TARGETS}() ORDER BY config_id, asked_at DESC
+                FROM _stored.solve_targets()
             ) USING (config_id)
         """,
-        columns={**comments, **_SUMMARY_COLUMNS},
+        columns={**comments, **_SUMMARY_COLUMNS, "algorithm": f"One of {', '.join(algorithms)}."},
     )
     return [summary, *_DETAILS]
 
 
-PRINTOUTS = (
-    Printout(
-        title="Solves",
-        sql="""
+def _by_game(cases: Mapping[str, str]) -> str:
+    """One column for an option that several games may have, and that is null for the others."""
+    branches = (f"WHEN {literal(game)} THEN {sql}" for game, sql in cases.items())
+    return f"CASE game {' '.join(branches)} END"
+
+
+SOLVE_TABLES = {
+    "Solves": """
             SELECT game, label AS rules, iterations, format('{:.1e}', nash_conv) AS NashConv,
                 CASE WHEN converged THEN 'met'
                     WHEN coalesce(target, gain_target) IS NULL THEN 'none' ELSE 'missed'
@@ -137,10 +108,7 @@ PRINTOUTS = (
                 ) AS values_by_seat
             FROM shown ORDER BY position
         """,
-    ),
-    Printout(
-        title="Not converged: these missed their targets. More iterations go on from here.",
-        sql="""
+    "Not converged: these missed their targets. More iterations go on from here.": """
             SELECT game, label AS rules,
                 CASE WHEN gain_target IS NULL
                     THEN format('NashConv {:.2e} is above {:g}', nash_conv, target)
@@ -149,10 +117,7 @@ PRINTOUTS = (
             FROM shown WHERE NOT converged AND coalesce(target, gain_target) IS NOT NULL
             ORDER BY position
         """,
-    ),
-    Printout(
-        title="Policies",
-        sql=f"""
+    "Policies": f"""
             WITH small AS (
                 FROM shown WHERE infosets <= {_MOST_PRINTED_INFOSETS}
                 QUALIFY sum(infosets) OVER () <= {_MOST_PRINTED_INFOSETS}
@@ -175,5 +140,5 @@ PRINTOUTS = (
                 round(100 * likelihood, 2) AS reached_pct, plays
             FROM ranked ORDER BY position, place
         """,
-    ),
-)
+}
+"""The printed tables, by title. Each reads `shown`, as a game's own do."""

@@ -1,40 +1,40 @@
 """The SQL of paired differences, for `parlour compare` and the `compare` macro alike."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
-from parlour.games.contract import Figure, Simulation
-from parlour.warehouse import View, identifier, literal
+from parlour.warehouse import identifier, literal
+from parlour.warehouse.views.descriptions import FigureColumn, SimulatedGame, View
 
 
-def compare_macro(simulations: Mapping[str, Simulation[Any]]) -> View:
+def compare_macro(games: Sequence[SimulatedGame]) -> View:
     return View(
         name="compare",
         arguments="config_a, config_b, metric := NULL",
         comment="The difference B - A over the games kept of both, with its paired 95% interval.",
         sql=f"""
             WITH asked AS (SELECT config_a AS id_a, config_b AS id_b)
-            SELECT * EXCLUDE (id_a, id_b) FROM ({paired_sql(simulations, "metric")})
+            SELECT * EXCLUDE (id_a, id_b) FROM ({paired_sql(games, "metric")})
         """,
     )
 
 
-def paired_sql(simulations: Mapping[str, Simulation[Any]], metric: str) -> str:
+def paired_sql(games: Sequence[SimulatedGame], metric: str) -> str:
     """A row for each of `asked(id_a, id_b)`. `metric` is SQL for a figure's name, or for null.
 
-    For a percentage, two made-up pairs keep the interval honest when few pairs differ. That is the
-    adjustment of Agresti and Min (2005): half a pair in each cell of the two-by-two table.
+    For a percentage, the width is worked out with half a made-up pair in each cell of the
+    two-by-two table, after Agresti and Min (2005), which keeps it honest when few pairs differ.
+    Unlike theirs, the interval is centred on the difference that was seen.
     """
     scores = " UNION ALL ".join(
         f"""
         SELECT config_id, game_index, {literal(figure.name)} AS figure,
             {2 if figure.within else 0} AS made_up, {_score_sql(figure)}::DOUBLE AS score
-        FROM _stored.{game}_played()
+        FROM _stored.{game.name}_played()
         WHERE config_id IN (SELECT unnest([id_a, id_b]) FROM asked)
-            AND coalesce({metric}, {literal(simulation.main_figure.name)}) = {literal(figure.name)}
+            AND coalesce({metric}, {literal(game.compared_by)}) = {literal(figure.name)}
         """
-        for game, simulation in simulations.items()
-        for figure in simulation.figures
+        for game in games
+        for figure in game.figures
     )
     return f"""
         WITH scores AS NOT MATERIALIZED ({scores}), differences AS (
@@ -56,7 +56,7 @@ def paired_sql(simulations: Mapping[str, Simulation[Any]], metric: str) -> str:
     """
 
 
-def _score_sql(figure: Figure) -> str:
+def _score_sql(figure: FigureColumn) -> str:
     metric = identifier(figure.metric)
     if figure.within:
         return "(100 * ({} BETWEEN {} AND {})::INT)".format(metric, *figure.within)

@@ -1,0 +1,77 @@
+"""Sends a command's rows where `--output` says, in the format that is meant."""
+
+import shutil
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import BinaryIO
+
+from parlour.base import BadInput, plain
+from parlour.cli.arguments import Format
+from parlour.warehouse import Workspace
+
+_BY_ENDING = {
+    ".csv": Format.csv,
+    ".tsv": Format.tsv,
+    ".json": Format.json,
+    ".md": Format.markdown,
+    ".parquet": Format.parquet,
+    ".xlsx": Format.xlsx,
+    ".txt": Format.table,
+}
+
+
+def check_output(output: Path, workspace: Workspace) -> None:
+    """Refuses a place that cannot be written to, or that is the workspace's own."""
+    if output.is_dir():
+        raise BadInput(f"cannot write to {output}: it is a folder.")
+    if workspace.owns(output):
+        raise BadInput(f"cannot write to {output}: the workspace keeps its own files there.")
+    if not output.parent.is_dir():
+        raise BadInput(f"cannot write to {output}: there is no folder {output.parent}.")
+
+
+def chosen_format(form: Format | None, output: Path | None, workspace: Workspace) -> Format:
+    """The format that was asked for, or else that of the file's ending."""
+    if output is None:
+        if form in (Format.parquet, Format.xlsx):
+            raise BadInput(f"--format {form} needs --output FILE.")
+        return form or Format.table
+    check_output(output, workspace)
+    ending = output.suffix.lower() or ".txt"
+    if form is None and ending not in _BY_ENDING:
+        raise BadInput(
+            f"cannot tell a format from the ending of {output}. "
+            f"Use one of {', '.join(_BY_ENDING)}, or give --format."
+        )
+    return form or _BY_ENDING[ending]
+
+
+def write_rows(query: str, form: Format, output: Path | None, workspace: Workspace) -> None:
+    """Writes a query's rows by way of a scratch file, so that a failure overwrites nothing."""
+    from parlour.flows.runtime import catalog
+    from parlour.tables import export
+    from parlour.warehouse import run_query
+
+    encoding = "utf-8" if output else sys.stdout.encoding or "utf-8"
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder, "rows")
+        fetch = partial(export, form=form, file=scratch, encoding=encoding)
+        run_query(workspace, catalog(), query, fetch)
+        if output is None:
+            with scratch.open(encoding=encoding, newline="") as lines:
+                sys.stdout.writelines(map(plain, lines) if sys.stdout.isatty() else lines)
+            return
+        with scratch.open("rb") as source, _opened(output) as destination:
+            if destination.isatty():
+                destination.writelines(plain(n.decode(errors="replace")).encode() for n in source)
+            else:
+                shutil.copyfileobj(source, destination)
+
+
+def _opened(output: Path) -> BinaryIO:
+    try:
+        return output.open("wb")
+    except OSError as error:
+        raise BadInput(f"cannot write to {output}: {error.strerror}.") from None

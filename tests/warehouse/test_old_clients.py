@@ -1,0 +1,56 @@
+"""Users' own tools read the snapshot with older releases of DuckDB, which `make test` installs."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from stored import rows
+
+import parlour
+
+CLIENTS = Path(sys.prefix, "old-duckdb")
+CLIENT = """
+import duckdb, json, sys
+warehouse = duckdb.connect(sys.argv[1], read_only=True)
+warehouse.execute("SET TimeZone = 'UTC'")
+views = warehouse.sql("SELECT view_name FROM duckdb_views() WHERE NOT internal").fetchall()
+found = {}
+for query in [*(f"FROM {view}" for (view,) in views), *sys.argv[2:]]:
+    result = warehouse.sql(query)
+    columns = ", ".join(
+        f'round("{name}", 6)::VARCHAR' if kind == "DOUBLE" else f'to_json("{name}")::VARCHAR'
+        for name, kind in zip(result.columns, map(str, result.types))
+    )
+    found[query] = warehouse.sql(f"SELECT {columns} FROM ({query}) ORDER BY ALL").fetchall()
+print(json.dumps([duckdb.__version__, found]))
+"""
+
+
+@pytest.fixture(scope="module")
+def read_with(tmp_path_factory):
+    place = tmp_path_factory.mktemp("old") / "results"
+    shutil.copytree(Path(__file__).with_name("format-1"), place)
+    parlour.simulate("liars_dice", seats="odds+odds+odds", games=100, workspace=place)
+    queries = ["SELECT wilson_low(1, 10) AS a, wilson_high(1, 10) AS b, mean_margin(3, 4, 9) AS c"]
+    for game, metric in [("the_game", "perfect_pct"), ("liars_dice", "mean_rounds")]:
+        a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' LIMIT 2", place)
+        queries.append(f"FROM compare('{a[0]}', '{b[0]}')")
+        queries.append(f"FROM compare((SELECT '{a[0]}'), (SELECT '{b[0]}'), metric := '{metric}')")
+
+    def read(path):
+        command = [sys.executable, "-c", CLIENT, place / "warehouse.duckdb", *queries]
+        return json.loads(subprocess.check_output(command, env=os.environ | {"PYTHONPATH": path}))
+
+    return read, read("")[1]
+
+
+@pytest.mark.parametrize("release", ["1.2", "1.3", "1.4", "1.5"])
+def test_every_view_and_macro_gives_the_same_rows(read_with, release):
+    read, expected = read_with
+    assert all(expected.values())
+    [folder] = CLIENTS.glob(f"{release}.*")
+    assert read(str(folder)) == [folder.name, expected]

@@ -1,0 +1,39 @@
+"""Gives tables the columns and types that their kind declares."""
+
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+
+from parlour.base import storable
+from parlour.warehouse import REAL, TEXT, TIME, WHOLE, Columns
+
+_TYPES = {
+    TEXT: pa.string(),
+    WHOLE: pa.int64(),
+    REAL: pa.float64(),
+    TIME: pa.timestamp("us", "UTC"),
+    "JSON": pa.string(),
+    "BLOB": pa.binary(),
+}
+
+
+def schema_of(columns: Columns) -> pa.Schema:
+    return pa.schema({name: _arrow_type(kind) for name, kind in columns.items()})
+
+
+def conformed(table: pa.Table, columns: Columns) -> pa.Table:
+    """The table with just these columns and types, whatever Arrow or DuckDB inferred for it."""
+    return table.select(list(columns)).cast(schema_of(columns))
+
+
+def table_of(rows: Sequence[Mapping[str, object]], columns: Columns) -> pa.Table:
+    values = {name: [_storable(row[name]) for row in rows] for name in columns}
+    return pa.table(values, schema_of(columns))
+
+
+def _arrow_type(kind: str) -> pa.DataType:
+    return pa.list_(_arrow_type(kind[:-2])) if kind.endswith("[]") else _TYPES[kind]
+
+
+def _storable(value: object) -> object:
+    return storable(value) if isinstance(value, str) else value

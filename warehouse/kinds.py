@@ -1,0 +1,169 @@
+"""Every kind of stored result, declared once.
+
+Writing, checking, merging, pruning and the snapshot all go by these. Types are those of SQL.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+TEXT, WHOLE, REAL, TIME = "VARCHAR", "BIGINT", "DOUBLE", "TIMESTAMPTZ"
+Columns = Mapping[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecordKind:
+    """Small rows, which are added a file at a time, read whole, and copied into the snapshot."""
+
+    name: str
+    """Its folder under `data/`."""
+    columns: Columns
+    key: tuple[str, ...]
+    """The columns that make two rows the same, of which a merge keeps one."""
+    kept_first: str = ""
+    """If such rows can differ, the SQL order that puts the one to keep first."""
+    in_blocks: bool = False
+    """Whether rows count blocks of games, which a merge adds up: see `histogram_blocks.py`."""
+    pruned: bool = True
+    """Whether a row goes when its `config_id` is pruned."""
+
+    @property
+    def snapshot_columns(self) -> Columns:
+        """The columns that the snapshot has, in which blocks are added up."""
+        of_blocks = ("first_game", "block_size") if self.in_blocks else ()
+        return {name: kind for name, kind in self.columns.items() if name not in of_blocks}
+
+    def distinct_sql(self, rows: str) -> str:
+        """A query for one row of `rows` for each key."""
+        key = ", ".join(self.key)
+        order = ", ".join(filter(None, [key, self.kept_first]))
+        return f"SELECT DISTINCT ON ({key}) * FROM {rows} ORDER BY {order}"
+
+
+@dataclass(frozen=True)
+class GamesKind:
+    """One game's games, kept one by one, which the snapshot reads from their files.
+
+    Two rows are the same if their `KEY` is. A merge joins small files, and pruning goes by
+    `config_id`. Files from other revisions of the game may have other metrics.
+    """
+
+    game: str
+    metrics: Sequence[str] = ()
+
+    FOLDER = "games"
+    KEY = ("config_id", "game_index")
+
+    @property
+    def name(self) -> str:
+        return f"{self.FOLDER}/{self.game}"
+
+    @property
+    def columns(self) -> Columns:
+        return {"config_id": TEXT, "game_index": WHOLE, **dict.fromkeys(self.metrics, WHOLE)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BundleKind:
+    """Folders of tables that appear all at once, each for one version of one configuration.
+
+    A merge keeps only a configuration's highest version, and pruning removes them all.
+    """
+
+    name: str
+    tables: Mapping[str, Columns]
+    copied: tuple[str, ...] = ()
+    """The tables that the snapshot holds."""
+    linked: tuple[str, ...] = ()
+    """The tables that the snapshot reads from their files."""
+
+
+def _columns(**types: str) -> Columns:
+    return types
+
+
+PLUGINS = RecordKind(
+    name="plugins",
+    columns=_columns(
+        plugin_id=TEXT, position=WHOLE, file=TEXT, source=TEXT, folder=TEXT, used_at=TIME
+    ),
+    key=("plugin_id", "position", "folder"),
+    kept_first="used_at DESC",
+    pruned=False,
+)
+CONFIGS = RecordKind(
+    name="configs",
+    columns=_columns(
+        config_id=TEXT, kind=TEXT, game=TEXT, label=TEXT, strategy=TEXT, seats=f"{TEXT}[]",
+        seed=WHOLE, params="JSON", code_revision=WHOLE, plugin_ids=f"{TEXT}[]",
+    ),
+    key=("config_id",),
+)  # fmt: skip
+SOLVE_TARGETS = RecordKind(
+    name="solve_targets",
+    columns=_columns(config_id=TEXT, asked_at=TIME, target=REAL, gain_target=REAL),
+    key=("config_id",),
+    kept_first="asked_at DESC",
+)
+TRIALS = RecordKind(
+    name="trials",
+    columns=_columns(
+        study_id=TEXT, trial=WHOLE, game=TEXT, strategy=TEXT, label=TEXT, params="JSON",
+        metric=TEXT, value=REAL, games=WHOLE, seed=WHOLE, run_id=TEXT,
+    ),
+    key=("study_id", "trial"),
+    kept_first="run_id",
+    pruned=False,
+)  # fmt: skip
+EXACT = RecordKind(
+    name="exact",
+    columns=_columns(config_id=TEXT, metric=TEXT, value=WHOLE, probability=REAL),
+    key=("config_id", "metric", "value"),
+)
+HISTOGRAMS = RecordKind(
+    name="histograms",
+    columns=_columns(
+        config_id=TEXT, first_game=WHOLE, block_size=WHOLE, metric=TEXT, value=WHOLE, games=WHOLE
+    ),
+    key=("config_id", "first_game", "block_size", "metric", "value"),
+    in_blocks=True,
+)
+RUN_CONFIGS = RecordKind(
+    name="run_configs",
+    columns=_columns(
+        run_id=TEXT, config_id=TEXT, position=WHOLE, asked=WHOLE, amount_before=WHOLE,
+        amount_after=WHOLE, error=TEXT,
+    ),
+    key=("run_id", "config_id"),
+    kept_first="amount_after DESC NULLS LAST",
+)  # fmt: skip
+
+RECORD_KINDS = (PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, RUN_CONFIGS)
+"""In the order of writing, in which a row refers only to earlier kinds.
+
+Reading and pruning go the other way. So neither a run under way nor a crash can look like a loss.
+"""
+
+_CHECK = _columns(nash_conv=REAL, total_gain=REAL, seconds=REAL)
+_INFOSET = _columns(config_id=TEXT, player=WHOLE, infoset=TEXT)
+SOLUTIONS = BundleKind(
+    name="solutions",
+    tables={
+        "summary": _columns(
+            config_id=TEXT, players=WHOLE, infosets=WHOLE, iterations=WHOLE,
+            player_values=f"{REAL}[]", **_CHECK,
+        ),
+        "convergence": _columns(config_id=TEXT, iteration=WHOLE, **_CHECK),
+        "policies": _columns(**_INFOSET, action=TEXT, probability=REAL, gain=REAL),
+        "infosets": _columns(**_INFOSET, likelihood=REAL, utility=REAL, beliefs=f"{REAL}[]"),
+    },
+    copied=("summary", "convergence"),
+    linked=("policies", "infosets"),
+)  # fmt: skip
+CHECKPOINTS = BundleKind(
+    name="checkpoints",
+    tables={
+        "lanes": _columns(facts=TEXT),
+        "pieces": _columns(lane=WHOLE, field=TEXT, data="BLOB"),
+    },
+)
+BUNDLE_KINDS = (SOLUTIONS, CHECKPOINTS)

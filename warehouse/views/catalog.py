@@ -1,0 +1,28 @@
+"""Gathers all views of a warehouse, for the games that it is told of."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from parlour.warehouse.views.comparisons import compare_macro
+from parlour.warehouse.views.core import CORE_VIEWS
+from parlour.warehouse.views.descriptions import SimulatedGame, SolvedGame, View
+from parlour.warehouse.views.simulations import games_view, summary_view
+from parlour.warehouse.views.solves import solve_views
+
+
+@dataclass(frozen=True, kw_only=True)
+class Catalog:
+    simulated: Sequence[SimulatedGame]
+    solved: Sequence[SolvedGame]
+    solver_revisions: Mapping[str, int]
+    """The revision of today's solver, by algorithm."""
+
+    @property
+    def views(self) -> list[View]:
+        """Each after those that it reads."""
+        return [
+            *CORE_VIEWS,
+            *(view for game in self.simulated for view in (summary_view(game), games_view(game))),
+            *solve_views(self.solved, self.solver_revisions),
+            compare_macro(self.simulated),
+        ]

@@ -1,0 +1,78 @@
+"""The plain descriptions of games from which views are made, and of a view itself."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from parlour.base import spelled
+from parlour.warehouse import GamesKind, literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """A view, or with `arguments` a table macro.
+
+    A column that `columns` leaves out has the comment that an earlier view gave its name.
+    """
+
+    name: str
+    comment: str
+    sql: str
+    columns: Mapping[str, str] = field(default_factory=dict)
+    arguments: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class OptionColumn:
+    """One of a game's options."""
+
+    name: str
+    sql_type: str
+    comment: str
+    unstated: object = None
+    """Its value where `params` leaves it out, as it does an option added later."""
+
+    @property
+    def sql(self) -> str:
+        """Its value, read from `params`."""
+        text = f"params ->> {literal(self.name)}"
+        if self.unstated is not None:
+            text = f"coalesce({text}, {literal(spelled(self.unstated))})"
+        return f"TRY_CAST({text} AS {self.sql_type})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureColumn:
+    """The mean of a metric, or the percentage of games in which it lies `within` two bounds."""
+
+    name: str
+    metric: str
+    comment: str
+    within: tuple[int, int] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulatedGame:
+    name: str
+    revision: int
+    options: Sequence[OptionColumn]
+    metrics: Sequence[str]
+    """Those that are kept game by game."""
+    has_exact: bool
+    figures: Sequence[FigureColumn]
+    compared_by: str
+    """The name of the figure that `compare` judges by, unless it is given another."""
+    summary: View
+    """A query over `measured`."""
+    games: View
+    """A query over `played`."""
+
+    @property
+    def kind(self) -> GamesKind:
+        return GamesKind(self.name, self.metrics)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SolvedGame:
+    name: str
+    revision: int
+    options: Sequence[OptionColumn]
