@@ -18,7 +18,7 @@ test-slow: $(VENV)/.dev
 lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	cd .typing && $(abspath $(BIN))/lint-imports ../pyproject.toml --no-cache --no-logo
+	cd .typing && PYTHONPATH=../tests/support $(abspath $(BIN))/lint-imports ../pyproject.toml --no-cache --no-logo
 
 types: $(VENV)/.dev .typing
 	$(BIN)/mypy -p parlour

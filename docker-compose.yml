@@ -114,7 +114,7 @@ services:
     healthcheck:
       <<: *health
       interval: 1m
-      test: [CMD-SHELL, "parlour status | grep -q 'Next scheduled run'"]
+      test: [CMD-SHELL, "parlour status | grep -qE 'Next scheduled run|is paused in Prefect'"]
 
 volumes:
   postgres:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from measuring import report
 
-from parlour.tasks.simulation.chunk import Chunk, play_chunk
+from parlour.tasks.simulation.chunk import Chunk
+from parlour.tasks.simulation.worker_calls import play_chunk
 from parlour.tasks.sweeps.reading import sweep_of_block
 
 _GAMES = 2**16

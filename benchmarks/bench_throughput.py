@@ -10,10 +10,11 @@ from commands import parlour, scratch, sweep
 from measuring import report, table_for
 
 from parlour.flows.runtime.dispatcher import CHUNKS_A_SECOND
+from parlour.flows.runtime.in_process import on_cluster
+from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.planning import plan
 from parlour.flows.runtime.progress import Watcher
 from parlour.flows.runtime.recording import recorded
-from parlour.flows.runtime.running import RunOptions, on_cluster
 from parlour.tasks.sweeps.reading import sweep_of_block
 from parlour.warehouse.workspace import Workspace
 

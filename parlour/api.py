@@ -6,17 +6,17 @@ It raises `BadInput` before it has changed anything, or `WorkFailed` with what w
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from parlour.base import BadInput as BadInput
 from parlour.base import WorkFailed as WorkFailed
 from parlour.flows.runtime import Location, catalog, run_options, sweep_at, workspace_at
-from parlour.reports import refreshing_report
 from parlour.warehouse import Workspace, reading, run_query
 
 if TYPE_CHECKING:
+    from distributed import Client
+    from distributed.deploy.cluster import Cluster
     from pandas import DataFrame
 
     from parlour.flows.runtime import Outcome
@@ -24,24 +24,27 @@ if TYPE_CHECKING:
 
 
 def run(
-    sweep: Location,
+    sweep: Location | Mapping[str, Any],
     *,
     workspace: Location | None = None,
     workers: int | None = None,
-    scheduler: str | None = None,
+    scheduler: str | Client | Cluster | None = None,
     stop_after: str | None = None,
+    wait_for_workers: str | None = None,
 ) -> dict[str, DataFrame]:
-    """Runs a sweep file, or a built-in sweep, through Prefect and Dask.
+    """Runs the flow `run_sweep` on a sweep file, a built-in sweep, or what such a file would hold.
 
-    Gives the sweep's rows of each summary view, by the view's name.
+    Gives the sweep's rows of each summary view, by the view's name. A Dask client or cluster that
+    is given as `scheduler` is left open.
     """
-    from parlour.flows.runtime import run_sweep
+    from parlour import flows
+    from parlour.flows.runtime import call_flow, sweep_parameters
 
-    with _refusals_as_bad_input():
-        setting = run_options(workspace, workers, scheduler)
-        wanted = sweep_at(sweep, stop_after)
-        with refreshing_report(setting.workspace):
-            return _frames(setting.workspace, run_sweep(wanted, setting))
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    wanted = sweep_at(sweep, stop_after)
+    parameters = sweep_parameters(sweep, wanted, options)
+    outcome, _ = call_flow(lambda: flows.run_sweep(**parameters), options, wanted)
+    return _frames(options.workspace, outcome)
 
 
 def simulate(
@@ -72,10 +75,9 @@ def compare(
     from parlour.flows.runtime import compare_sql, play_pairs
     from parlour.tasks.sweeps import Contest
 
-    with _refusals_as_bad_input():
-        setting, contest = run_options(workspace, workers), Contest(game, keys)
-        pairs = play_pairs(contest, a, b, setting)
-        return sql(compare_sql(contest.figure, pairs), workspace=workspace)
+    options, contest = run_options(workspace, workers), Contest(game, keys)
+    pairs = play_pairs(contest, a, b, options)
+    return sql(compare_sql(contest.figure, pairs), workspace=workspace)
 
 
 def solve(
@@ -90,8 +92,7 @@ def solve(
 
 def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
     """Runs a read-only query on the warehouse."""
-    with _refusals_as_bad_input():
-        return run_query(workspace_at(workspace), catalog(), query, _as_frame)
+    return run_query(workspace_at(workspace), catalog(), query, _as_frame)
 
 
 def _as_frame(connection: Connection, query: str) -> DataFrame:
@@ -105,11 +106,10 @@ def _run_block(
     from parlour.flows.runtime import run_here
     from parlour.tasks.sweeps import sweep_of_block
 
-    with _refusals_as_bad_input():
-        setting = run_options(workspace, workers)
-        outcome = run_here(sweep_of_block(kind, game, keys), setting)
-        [frame] = _frames(setting.workspace, outcome).values()
-        return frame
+    options = run_options(workspace, workers)
+    outcome = run_here(sweep_of_block(kind, game, keys), options)
+    [frame] = _frames(options.workspace, outcome).values()
+    return frame
 
 
 def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:
@@ -126,11 +126,3 @@ def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:
         }
 
     return reading(workspace, catalog(), read)
-
-
-@contextmanager
-def _refusals_as_bad_input() -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput(str(error)) from None

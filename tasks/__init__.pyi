@@ -7,6 +7,7 @@ from .job import Job as Job
 from .job import Pace as Pace
 from .job import Records as Records
 from .job import Work as Work
+from .job import WorkerMemory as WorkerMemory
 from .worker import OtherCode as OtherCode
 from .worker import code_stamp as code_stamp
 from .worker import perform as perform

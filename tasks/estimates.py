@@ -8,7 +8,7 @@ from typing import NamedTuple
 from parlour.games.contract import Figure
 
 _Z = NormalDist().inv_cdf(0.975)
-_UNUSUAL_GAMES = 300
+_UNUSUAL_GAMES = 500
 _LONGEST_WAIT = 2**22
 """The games after which a result that hardly ever differs is taken as it is."""
 

@@ -34,6 +34,14 @@ class Pace:
 
 
 @dataclass(frozen=True)
+class WorkerMemory:
+    limit: int
+    """In bytes."""
+    usable_share: float = 1.0
+    """Past this share of the limit, the worker is paused."""
+
+
+@dataclass(frozen=True)
 class Records:
     """Rows to add to those of their kind."""
 
@@ -77,6 +85,9 @@ class Job(ABC):
     @abstractmethod
     def progress(self) -> float:
         """The share of this run's work that is done, from 0 to 1."""
+
+    def refuse_unless_it_fits(self, memory: WorkerMemory) -> None:  # noqa: B027
+        """Raises `BadInput` if its work would be too much for such a worker."""
 
     @abstractmethod
     def next_work(self, pace: Pace) -> Work | None:

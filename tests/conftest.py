@@ -1,21 +1,24 @@
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
 from processes import Processes
 
 from parlour.cli.app import run_command
-from parlour.flows.runtime.prefect_server import prefect_server
+from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS, own_server
 from parlour.warehouse.workspace import Workspace
-
-SETTINGS = ["PARLOUR_WORKSPACE", "PREFECT_API_URL", "DASK_SCHEDULER_ADDRESS"]
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _no_servers_of_the_user():
+def _no_servers_of_the_user(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        for name in SETTINGS:
-            patch.delenv(name, raising=False)
+        for name in list(os.environ):
+            if name.startswith(("PREFECT_", "DASK_", "PARLOUR_WORKSPACE")):
+                patch.delenv(name)
+        patch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("prefect-home")))
+        for name, value in NO_USAGE_REPORTS.items():
+            patch.setenv(name, value)
         yield
 
 
@@ -58,9 +61,11 @@ def processes(workspace, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def shared_prefect(tmp_path_factory):
+def shared_prefect(tmp_path_factory, request):
+    """Its background services, which only the slow tests need, would keep a core busy."""
+    scheduling = any(item.get_closest_marker("slow") for item in request.session.items)
     home = Workspace(tmp_path_factory.mktemp("prefect"), print)
-    with prefect_server(home, scheduling=True) as server:
+    with own_server(home, scheduling=scheduling) as server:
         assert server.wait_until_up()
         yield server
 
@@ -70,3 +75,30 @@ def prefect(shared_prefect, monkeypatch):
     """A real server that tests share, to spare each the wait for its own."""
     monkeypatch.setenv("PREFECT_API_URL", shared_prefect.api_url)
     return shared_prefect
+
+
+@pytest.fixture(scope="session")
+def shared_dask():
+    import dask
+    from distributed import LocalCluster
+
+    from parlour.flows.runtime.local_dask_cluster import _SETTINGS
+
+    loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with dask.config.set(_SETTINGS):
+        cluster = LocalCluster(n_workers=1, threads_per_worker=2, processes=False, **loopback)
+    with cluster:
+        yield cluster
+
+
+@pytest.fixture
+def servers(prefect, shared_dask, monkeypatch):
+    """That server, and a real cluster in this process, where the kernels are loaded already."""
+    monkeypatch.setenv("DASK_SCHEDULER_ADDRESS", shared_dask.scheduler_address)
+    return prefect
+
+
+@pytest.fixture
+def kept_guards(monkeypatch):
+    """Has plug-ins' processes serve one run after another, as on a cluster, to save starting."""
+    monkeypatch.setattr("parlour.flows.runtime.pool.dismiss_guards", lambda: None)

@@ -30,6 +30,11 @@ from .run_records import Status as Status
 from .run_records import is_held as is_held
 from .run_records import read_runs as read_runs
 from .run_records import run_locks as run_locks
+from .schedule_notices import Notice as Notice
+from .schedule_notices import post_notice as post_notice
+from .schedule_notices import posted_notice as posted_notice
+from .schedule_notices import schedule_file as schedule_file
+from .schedule_notices import schedules_being_served as schedules_being_served
 from .snapshot import opened as opened
 from .snapshot import publish as publish
 from .workspace import Workspace as Workspace

@@ -15,7 +15,7 @@ from parlour.warehouse.views import Catalog
 from parlour.warehouse.workspace import Workspace
 
 
-def code_stamp(catalog: Catalog) -> str:
+def views_stamp(catalog: Catalog) -> str:
     """Stands for all that decides what a snapshot makes of the files."""
     sources = (file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py")))
     return digest(catalog, duckdb.__version__, *map(zlib.crc32, sources))

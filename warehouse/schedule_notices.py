@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from pathlib import Path
 
 from parlour.warehouse.run_records import is_held
@@ -15,25 +16,28 @@ class Notice:
     cron: str
     timezone: str
     next_run: str
+    is_paused: bool = False
 
 
-def file_of(workspace: Workspace, key: str, ending: str) -> Path:
-    """`json` is the notice, `lock` is held while it is served, and `running` while it runs."""
+def schedule_file(workspace: Workspace, key: str, ending: str) -> Path:
+    """A schedule's file: `json` is its notice, `lock` is held to serve it, `running` to run it."""
     return workspace.root / "schedules" / f"{key}.{ending}"
 
 
-def post(workspace: Workspace, key: str, notice: Notice) -> None:
-    with workspace.writing(file_of(workspace, key, "json")) as partial:
+def post_notice(workspace: Workspace, key: str, notice: Notice) -> None:
+    with workspace.writing(schedule_file(workspace, key, "json")) as partial:
         partial.write_text(json.dumps(asdict(notice), indent=2) + "\n")
 
 
-def posted(workspace: Workspace, key: str) -> Notice | None:
+def posted_notice(workspace: Workspace, key: str) -> Notice | None:
     with suppress(OSError, ValueError, TypeError):
-        return Notice(**json.loads(file_of(workspace, key, "json").read_bytes()))
+        notice = Notice(**json.loads(schedule_file(workspace, key, "json").read_bytes()))
+        datetime.fromisoformat(notice.next_run)
+        return notice
     return None
 
 
-def being_served(workspace: Workspace) -> list[Notice]:
+def schedules_being_served(workspace: Workspace) -> list[Notice]:
     locks = sorted((workspace.root / "schedules").glob("*.lock"))
-    notices = (posted(workspace, lock.stem) for lock in locks if is_held(lock))
+    notices = (posted_notice(workspace, lock.stem) for lock in locks if is_held(lock))
     return [notice for notice in notices if notice]

@@ -10,7 +10,7 @@ import duckdb
 
 from parlour.base import read_cached, write_cached
 from parlour.warehouse.connection import Connection, connect, literal
-from parlour.warehouse.freshness import code_stamp, files_stamp, outdated_plugins
+from parlour.warehouse.freshness import files_stamp, outdated_plugins, views_stamp
 from parlour.warehouse.losses import warn_of_losses
 from parlour.warehouse.run_records import is_held, run_locks, settle_runs
 from parlour.warehouse.snapshot_contents import as_pattern, fill_tables
@@ -30,7 +30,7 @@ def publish(workspace: Workspace, catalog: Catalog) -> None:
         settle_runs(workspace)
         merge_files(workspace)
         # Taken first: whatever is written meanwhile then leaves the snapshot stale, not wrong.
-        stamp = f"{code_stamp(catalog)} {files_stamp(workspace)}"
+        stamp = f"{views_stamp(catalog)} {files_stamp(workspace)}"
         # Built among temporary files, as DuckDB cannot write to a path with a "?" in it.
         with TemporaryDirectory() as folder, workspace.writing(workspace.snapshot) as partial:
             built = Path(folder, "warehouse.duckdb")
@@ -76,7 +76,7 @@ def _build_file(file: Path, workspace: Workspace, catalog: Catalog, stamp: str) 
 
 def _empty_snapshot(file: Path, catalog: Catalog) -> Connection:
     """Makes a database with the schema alone. That is slow, so a copy is kept in the cache."""
-    name = f"snapshot-{code_stamp(catalog)}"
+    name = f"snapshot-{views_stamp(catalog)}"
     if kept := read_cached(name):
         file.write_bytes(kept)
     else:
@@ -114,7 +114,7 @@ def _is_fresh(connection: Connection, workspace: Workspace, catalog: Catalog) ->
     except duckdb.Error:
         return False
     code, files = stamp.split()
-    if code != code_stamp(catalog):
+    if code != views_stamp(catalog):
         return False
     if workspace.is_writable and (locks := run_locks(workspace)):
         return all(map(is_held, locks))  # A living run does its own publishing.

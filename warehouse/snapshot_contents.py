@@ -10,11 +10,7 @@ from typing import TYPE_CHECKING
 
 from parlour.warehouse.connection import Connection, identifier, literal
 from parlour.warehouse.freshness import outdated_plugins
-from parlour.warehouse.kinds import (
-    RECORD_KINDS,
-    SOLUTIONS,
-    Columns,
-)
+from parlour.warehouse.kinds import RECORD_KINDS, SOLUTIONS, Columns
 from parlour.warehouse.losses import LOSSES_SQL
 from parlour.warehouse.run_records import read_runs
 from parlour.warehouse.snapshot_schema import FACTS, no_rows

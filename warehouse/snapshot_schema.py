@@ -5,12 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from parlour.warehouse.connection import Connection, identifier, literal
-from parlour.warehouse.kinds import (
-    RECORD_KINDS,
-    SOLUTIONS,
-    TEXT,
-    WHOLE,
-)
+from parlour.warehouse.kinds import RECORD_KINDS, SOLUTIONS, TEXT, WHOLE
 from parlour.warehouse.run_records import RUN_COLUMNS
 from parlour.warehouse.views import MACROS, Catalog, View
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from parlour.base import WorkFailed, decimals_for
 from parlour.flows.runtime.game_catalog import simulated_game
+from parlour.flows.runtime.in_process import run_here
 from parlour.flows.runtime.noisy_values import with_stored_values
-from parlour.flows.runtime.running import RunOptions, run_here
+from parlour.flows.runtime.options import RunOptions
 from parlour.games.contract import Figure, Rules, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import GamesBudget
@@ -18,11 +19,11 @@ from parlour.warehouse.views import paired_sql
 Pair = tuple[Request, Request]
 
 
-def play_pairs(contest: Contest, a: Written, b: Written, setting: RunOptions) -> list[Pair]:
-    pairs = pairs_as_stored(contest.pairs(a, b), setting.workspace)
+def play_pairs(contest: Contest, a: Written, b: Written, options: RunOptions) -> list[Pair]:
+    pairs = pairs_as_stored(contest.pairs(a, b), options.workspace)
     if contest.caveat:
-        setting.watcher.warn(contest.caveat)
-    outcome = run_here(Sweep(f"compare {contest.game}", kept_in_full(pairs)), setting)
+        options.watcher.warn(contest.caveat)
+    outcome = run_here(Sweep(f"compare {contest.game}", kept_in_full(pairs)), options)
     if outcome.error:
         raise WorkFailed(outcome.error)
     return pairs

@@ -4,9 +4,11 @@ import math
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 
-from parlour.flows.runtime.dispatcher import Dispatcher, Stopped
+from parlour.base import RunCancelled, WorkFailed
+from parlour.flows.runtime.dispatcher import Dispatcher
 from parlour.flows.runtime.pool import Pool
 from parlour.flows.runtime.progress import Progress, Watcher, seconds_left, share_done
 from parlour.flows.runtime.recording import Recording
@@ -24,11 +26,11 @@ class Coordinator:
         self.recording, self.watcher, self.stop_after = recording, watcher, stop_after
         self.is_endless = any(each.request.budget.is_endless for each in recording.planned)
         self.dispatcher = Dispatcher(pool, Writer(recording.workspace), watcher.warn, stop_after)
-        self.jobs_to_come = 0
-        """Those that will be admitted later, for the progress shown."""
+        self.expected = sum(not each.job.finished for each in recording.planned)
+        """How many jobs there will be in all, for the progress shown."""
 
     def complete(self, jobs: Sequence[Job]) -> dict[Job, str]:
-        """Waits for jobs, starting those that nobody has, and gives the errors of any that fail."""
+        """Starts jobs, waits for them, and gives the errors of any that fail."""
         outcomes = zip(jobs, self.dispatcher.admit(jobs), strict=True)
         return {job: error for job, outcome in outcomes if (error := outcome.result())}
 
@@ -36,9 +38,10 @@ class Coordinator:
         tickets = list(self.dispatcher.tickets.values())
         elapsed = max(1e-3, time.time() - self.dispatcher.began)
         jobs = [ticket.job for ticket in tickets]
+        expected = max(len(jobs), self.expected)
         share = left = None
         if not self.is_endless:
-            share = share_done(jobs) * len(jobs) / max(1, len(jobs) + self.jobs_to_come)
+            share = share_done(jobs) * len(jobs) / max(1, expected)
             busy = sum(job.seconds for job in jobs) / max(1, self.dispatcher.pool.slots)
             left = seconds_left(share, elapsed, min(busy, elapsed))
         if self.stop_after:
@@ -46,7 +49,7 @@ class Coordinator:
             left = min(math.inf if left is None else left, max(0.0, self.stop_after - elapsed))
         return Progress(
             finished=sum(ticket.outcome.done() for ticket in tickets),
-            configurations=len(tickets) + self.jobs_to_come,
+            configurations=expected,
             games=self.dispatcher.games_played,
             games_per_second=self.dispatcher.games_played / elapsed,
             share=share,
@@ -65,8 +68,13 @@ class Coordinator:
 
 @contextmanager
 def coordinating(
-    recording: Recording, pool: Pool, watcher: Watcher, stop_after: float | None = None
+    recording: Recording,
+    pool: Pool,
+    watcher: Watcher,
+    stop_after: float | None = None,
+    stop: Future[str] | None = None,
 ) -> Iterator[Coordinator]:
+    """Runs the dispatcher. Once `stop` is given a reason, that is raised as `RunCancelled`."""
     coordinator = Coordinator(recording, pool, watcher, stop_after)
     dispatcher, over = coordinator.dispatcher, threading.Event()
 
@@ -85,17 +93,24 @@ def coordinating(
     reporter = threading.Thread(target=keep_reporting, name="reporter", daemon=True)
     dispatcher.start()
     reporter.start()
+    if stop:
+        stop.add_done_callback(lambda _: dispatcher.tell_to_stop())
     try:
-        with suppress(Stopped):
-            yield coordinator
+        yield coordinator
+    except WorkFailed:
+        if not (dispatcher.trouble or (stop and stop.done())):  # Else these are its cause.
+            raise
     finally:
-        dispatcher.stop()
+        dispatcher.tell_to_stop()
+        dispatcher.join()
         over.set()
         reporter.join()
         coordinator.report()
         watcher.show(None)
     if dispatcher.trouble:
         raise dispatcher.trouble
+    if stop and stop.done():
+        raise RunCancelled(stop.result())
     short = sum(bool(job.left) for job in dispatcher.tickets if job not in dispatcher.failures)
     if stop_after and short:
         watcher.note(f"Time ran out with {short:,} short of their budgets. Run again to go on.")

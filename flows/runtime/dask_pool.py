@@ -1,145 +1,175 @@
-"""A Dask cluster as a pool: workers come and go, and those with other code get no work."""
+"""A Dask cluster as a pool, whose workers may come, go and stall."""
 
-import logging
+import math
 import time
-import warnings
+import uuid
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from parlour.base import WorkFailed
-from parlour.flows.runtime.local_dask_cluster import local_cluster
-from parlour.flows.runtime.pool import Pool, cores
-from parlour.flows.runtime.progress import Watcher
+from parlour.flows.runtime.dask_client import address_of, connected, on_loop_of
+from parlour.flows.runtime.dask_workers import OTHER_CODE, SILENT, WorkerRoll, least_memory
+from parlour.flows.runtime.local_dask_cluster import ChildCluster, local_cluster
+from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.pool import Pool
 from parlour.tasks import Work, code_stamp, perform
-from parlour.warehouse import Workspace
 
 if TYPE_CHECKING:
     from distributed import Client
 
-WAIT_FOR_WORKERS = 60
-_WAIT_FOR_SCHEDULER = 15
-_WAIT_FOR_VETTING = 5
+_CHECK_EVERY, _CHECK_WHILE_SHORT = 1.0, 0.1
+_WAIT_FOR_AN_ANSWER = 30
+_WAIT_WHEN_LATE = 10
+_BACKLOG_SECONDS = 8
+"""An adaptive cluster grows only while more than five seconds of work wait for each thread."""
 
 
-class Cluster:
-    def __init__(self, client: "Client", address: str, watcher: Watcher) -> None:
-        self.client, self.address, self.watcher = client, address, watcher
+@dataclass(eq=False)
+class _Piece:
+    """A piece of work, which is sent again if its worker stalls. The first result counts."""
+
+    work: Work
+    result: Future[Any] = field(default_factory=Future)
+    copies: list[Any] = field(default_factory=list)
+    """Dask's futures, the latest last."""
+    allowed: list[str] | None = None
+    """The workers that the latest may run on, if not on any."""
+    was_finished: bool = False
+    """Whether the latest had finished at the last check."""
+
+
+class DaskPool(Pool):
+    def __init__(self, client: "Client", options: RunOptions) -> None:
+        self._client, self._options = client, options
         self.slots = 0
-        self._vetted: dict[str, bool] = {}
-        """By address, whether a worker has our code."""
-        self._only: list[str] | None = None
-        self._confined: dict[Future[Any], list[str]] = {}
-        self._last_manned = time.monotonic()
+        self.workers = WorkerRoll(client, options.watcher.warn)
+        self._address = address_of(client)
+        self._able: list[str] = []
+        self._pieces: set[_Piece] = set()
+        self._has_had_workers = False
+        self._checked_at, self._manned_at = -math.inf, time.monotonic()
 
     def submit(self, work: Work) -> Future[Any]:
-        executor = self.client.get_executor(pure=False, workers=self._only)
+        piece = _Piece(work)
+        self._send(piece)
+        self._pieces.add(piece)
+        piece.result.add_done_callback(lambda _: self._forget(piece))
+        return piece.result
+
+    def room(self, piece_seconds: float, seconds_left: float) -> int:
+        """With no workers at all there is room too, since waiting work is what brings them."""
+        if self.workers and not self.slots:
+            return 0
+        backlog = 0 if self._options.scheduler is None else min(_BACKLOG_SECONDS, seconds_left / 4)
+        return max(2, math.ceil(backlog / max(1, piece_seconds))) * self.slots + 2
+
+    def check(self, *, is_late: bool = False) -> None:
+        pause = _CHECK_EVERY if self.slots else _CHECK_WHILE_SHORT
+        if time.monotonic() - self._checked_at < pause * max(1, len(self.workers) / 100):
+            return
+        self.workers.update(self._ask("identity", n_workers=-1)["workers"])
+        able, self._checked_at = self.workers.able, time.monotonic()
+        self._able, self.memory = list(able), least_memory(able.values())
+        self.slots = sum(facts["nthreads"] for facts in able.values())
+        self._has_had_workers |= bool(able)
+        if able:
+            self._resend_what_is_stuck()
+        if able or self.workers.is_any_finishing:
+            self._manned_at = time.monotonic()
+        else:
+            self._give_up_if_hopeless(is_late=is_late)
+
+    def doubt_workers(self) -> None:
+        self.workers.doubt()
+        self.slots, self._checked_at = 0, -math.inf
+
+    def _send(self, piece: _Piece) -> None:
+        piece.allowed = self._able if len(self._able) < len(self.workers) else None
         try:
-            future: Future[Any] = executor.submit(perform, work, code_stamp())
+            copy = self._client.submit(
+                perform,
+                piece.work,
+                code_stamp(),
+                key=f"{piece.work.function.__name__}-{uuid.uuid4().hex}",
+                workers=piece.allowed,
+            )
         except Exception:
-            self.check()
+            self._ask("identity", n_workers=0)  # Says so, if it is the scheduler that is lost.
             raise
-        if self._only:
-            self._confined[future] = self._only
-        return future
+        piece.copies.append(copy)
+        piece.was_finished = False
+        on_loop_of(self._client, _deliver(copy, piece.result))
 
-    def check(self) -> None:
-        workers = self._workers()
-        self._vet({address: workers[address] for address in workers.keys() - self._vetted.keys()})
-        ours = [address for address in workers if self._vetted.get(address)]
-        refused = [_named(workers, a) for a in workers if self._vetted.get(a) is False]
-        self.slots = sum(workers[address]["nthreads"] for address in ours)
-        self._only = ours if len(ours) < len(workers) else None
-        for future, allowed in list(self._confined.items()):
-            if future.done() or not workers.keys() & allowed:
-                future.cancel()  # The dispatcher sends it again.
-                del self._confined[future]
+    def _forget(self, piece: _Piece) -> None:
+        self._pieces.discard(piece)
+        if unwanted := [copy for copy in piece.copies if not copy.done()]:
+            on_loop_of(self._client, _cancel(self._client, unwanted))
+        piece.copies = []
 
-        if ours:
-            self._last_manned = time.monotonic()
-        elif refused and len(refused) == len(workers):
+    def _resend_what_is_stuck(self) -> None:
+        troubles, able = self.workers.troubles, set(self._able)
+        running = self._ask("processing") if troubles else {}
+        held = {key for address in troubles for key in running.get(address, ())}
+        for piece in list(self._pieces):
+            for latest in piece.copies[-1:]:
+                # Results are fetched in batches, and one from a silent worker holds its batch up.
+                is_unfetched = piece.was_finished and SILENT in troubles.values()
+                piece.was_finished = latest.done()
+                is_stranded = piece.allowed is not None and able.isdisjoint(piece.allowed)
+                if latest.key in held or is_unfetched or is_stranded:
+                    self._send(piece)
+
+    def _give_up_if_hopeless(self, *, is_late: bool) -> None:
+        troubles, wait = self.workers.troubles, self._options.wait_for_workers
+        if self.workers and list(troubles.values()) == [OTHER_CODE] * len(self.workers):
+            named = ", ".join(map(self.workers.name_of, troubles))
+            raise WorkFailed(f"every worker has other code than this Parlour: {named}.")
+        if is_late and (troubles or self._has_had_workers):
+            wait = min(wait, _WAIT_WHEN_LATE)
+        if time.monotonic() - self._manned_at > wait:
+            unable = [f"{self.workers.name_of(a)} is {trouble}" for a, trouble in troubles.items()]
+            lacking = "able worker" if self.workers else "workers"
             raise WorkFailed(
-                f"every worker has other code than this Parlour: {', '.join(refused)}."
-            )
-        elif time.monotonic() - self._last_manned > WAIT_FOR_WORKERS:
-            raise WorkFailed(
-                f"the Dask scheduler at {self.address} has had no workers for {WAIT_FOR_WORKERS} s."
+                f"the Dask scheduler at {self._address} has had no {lacking} for {wait:g} s"
+                f"{': ' * bool(unable)}{', '.join(unable)}. Run again to go on. "
+                "--wait-for-workers sets how long to wait."
             )
 
-    def _workers(self) -> dict[str, Any]:
+    def _ask(self, question: str, **arguments: object) -> Any:
         with suppress(Exception):
-            if self.client.status == "running" and self.client.scheduler:
-                identity = self.client.sync(
-                    self.client.scheduler.identity,
-                    n_workers=-1,
-                    callback_timeout=WAIT_FOR_WORKERS / 2,
-                )
-                return dict(identity["workers"])
-        raise WorkFailed(f"the Dask scheduler at {self.address} was lost. Run again to go on.")
-
-    def _vet(self, newcomers: dict[str, Any]) -> None:
-        """One that does not answer gets no work, and is asked again at the next check."""
-        if not newcomers:
-            return
-        try:
-            stamps = self.client.run(
-                code_stamp, workers=list(newcomers), on_error="return",
-                callback_timeout=_WAIT_FOR_VETTING,
-            )  # fmt: skip
-        except OSError:
-            return
-        for address, stamp in stamps.items():
-            if not isinstance(stamp, OSError):
-                self._vetted[address] = stamp == code_stamp()
-            if self._vetted.get(address) is False:
-                self.watcher.warn(
-                    f"The worker {_named(newcomers, address)} is refused: its code, games or Numba "
-                    "differ from those here. Install the same versions on it."
-                )
+            if self._client.status == "running" and self._client.scheduler:
+                call = getattr(self._client.scheduler, question)
+                return self._client.sync(call, **arguments, callback_timeout=_WAIT_FOR_AN_ANSWER)
+        raise WorkFailed(f"the Dask scheduler at {self._address} was lost. Run again to go on.")
 
 
 @contextmanager
-def cluster(
-    workspace: Workspace, watcher: Watcher, *, workers: int | None, scheduler: str | None
-) -> Iterator[Pool]:
-    """The cluster at `scheduler`, or else one that is started and stopped here."""
+def dask_pool(options: RunOptions, started: ChildCluster | None = None) -> Iterator[Pool]:
+    """The user's cluster, or else one on this machine: `started`, or one that is started here."""
     with ExitStack() as stack:
-        log = workspace.root / "logs" / "dask.log"
-        address = scheduler or stack.enter_context(local_cluster(workers or cores(), log))
-        client = stack.enter_context(connected(address))
-        watcher.note(f"Dask dashboard: {client.dashboard_link}")
-        yield Cluster(client, address, watcher)
+        scheduler = options.scheduler
+        if scheduler is None:
+            scheduler = (started or stack.enter_context(local_cluster(options))).address()
+        client = stack.enter_context(connected(scheduler))
+        options.watcher.note(f"Dask dashboard: {client.dashboard_link}")
+        pool = DaskPool(client, options)
+        yield pool
+        pool.workers.name_the_unanswered()
 
 
-@contextmanager
-def connected(address: str) -> Iterator["Client"]:
-    from distributed import Client
-
-    # A slice of a large solve carries its tables, once. There is nothing for the user to mend.
-    warnings.filterwarnings("ignore", "Sending large graph", module="distributed.client")
-    # Whatever Dask would log of a lost connection is said once, in our own words.
-    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
-    levels = [logger.level for logger in loggers]
-    for logger in loggers:
-        logger.setLevel(logging.CRITICAL + 1)
-    try:
+async def _deliver(copy: Any, result: Future[Any]) -> None:
+    with suppress(InvalidStateError):  # Another copy came first, or it is no longer wanted.
         try:
-            client = Client(
-                address, timeout=_WAIT_FOR_SCHEDULER, set_as_default=False, name="parlour"
-            )
+            value = await copy
         except Exception as error:
-            raise WorkFailed(f"cannot reach the Dask scheduler at {address}: {error}") from None
-        try:
-            yield client
-        finally:
-            with suppress(Exception):
-                client.close(timeout=2)
-    finally:
-        for logger, level in zip(loggers, levels, strict=True):
-            logger.setLevel(level)
+            result.set_exception(error)
+        else:
+            result.set_result(value)
 
 
-def _named(workers: dict[str, Any], address: str) -> str:
-    name = workers[address]["name"]
-    return address if name == address else f"{name} ({address})"
+async def _cancel(client: "Client", copies: list[Any]) -> None:
+    with suppress(Exception):
+        await client.cancel(copies)

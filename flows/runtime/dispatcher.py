@@ -10,19 +10,14 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
 
-from parlour.base import BadInput, WorkFailed
+from parlour.base import BadInput, RunCancelled, WorkFailed
 from parlour.flows.runtime.pool import Pool
 from parlour.tasks import Bundle, Job, OtherCode, Pace, Records, Work
 from parlour.warehouse.files import Writer
 
 _ATTEMPTS = 3
-_CHECK_EVERY = 2.0
 CHUNKS_A_SECOND = 25
 """On a cluster with more slots than this, chunks get longer, and the coordinator keeps up."""
-
-
-class Stopped(Exception):
-    """The run ended before this job did."""
 
 
 @dataclass(eq=False)
@@ -41,7 +36,7 @@ class _Flight:
 
 
 class Dispatcher(threading.Thread):
-    """Runs in a thread of its own, where Ctrl-C cannot land in the middle of a write."""
+    """Feeds the admitted jobs to a pool, from a thread where Ctrl-C cannot land in a write."""
 
     def __init__(
         self, pool: Pool, writer: Writer, warn: Callable[[str], None], stop_after: float | None
@@ -50,7 +45,8 @@ class Dispatcher(threading.Thread):
         self.pool, self.writer, self.warn = pool, writer, warn
         self.stop_after = stop_after or math.inf
         self.began = math.inf
-        """When the first job came, by the wall clock, which goes on while a laptop sleeps."""
+        """When a job first had a worker, by the wall clock, which goes on while a laptop sleeps."""
+        self._made_at = time.time()
         self.tickets: dict[Job, Ticket] = {}
         self.failures: dict[Job, str] = {}
         self.games_played = 0
@@ -70,23 +66,19 @@ class Dispatcher(threading.Thread):
         return self.began + self.stop_after
 
     def admit(self, jobs: Iterable[Job]) -> list[Future[str | None]]:
-        """Starts those of the jobs that have not been started. Any thread may call this."""
+        """Starts jobs, and gives their outcomes to wait for. Any thread may call this."""
         with self._admitting:
-            outcomes = []
-            for job in jobs:
-                if job not in self.tickets:
-                    if self._closed:
-                        raise Stopped
-                    self.began = min(self.began, time.time())
-                    self.tickets[job] = Ticket(job)
-                    self._inbox.put(self.tickets[job])
-                outcomes.append(self.tickets[job].outcome)
-            return outcomes
+            if self._closed:
+                raise self._why_closed()
+            tickets = [Ticket(job) for job in jobs]
+            for ticket in tickets:
+                self.tickets[ticket.job] = ticket
+                self._inbox.put(ticket)
+            return [ticket.outcome for ticket in tickets]
 
-    def stop(self) -> None:
-        """Stores what has come back, and abandons the rest."""
+    def tell_to_stop(self) -> None:
+        """Has the thread store what has come back, abandon the rest, and end."""
         self._inbox.put(None)
-        self.join()
 
     def run(self) -> None:
         try:
@@ -102,14 +94,19 @@ class Dispatcher(threading.Thread):
             self._closed = True
         for ticket in self.tickets.values():
             if not ticket.outcome.done():
-                ticket.outcome.set_exception(Stopped())
+                ticket.outcome.set_exception(self._why_closed())
+
+    def _why_closed(self) -> WorkFailed:
+        return (
+            WorkFailed(str(self.trouble)) if self.trouble else RunCancelled("The run was stopped.")
+        )
 
     def _loop(self) -> None:
-        next_check = 0.0
         while self._take_inbox():
-            if time.monotonic() > next_check:
-                self.pool.check()
-                next_check = time.monotonic() + _CHECK_EVERY
+            since = self._made_at if self.began == math.inf else self.began
+            self.pool.check(is_late=time.time() > since + self.stop_after)
+            if self._open and self.pool.slots:
+                self.began = min(self.began, time.time())
             if time.time() > self.deadline and not self._time_is_up:
                 self._time_is_up = True
                 for ticket in list(self._open):
@@ -119,9 +116,9 @@ class Dispatcher(threading.Thread):
                 self.writer.flush()
 
     def _take_inbox(self) -> bool:
-        """False once told to stop."""
+        """Takes new jobs and results. False once told to stop."""
         try:
-            items = [self._inbox.get(timeout=0.2)]
+            items = [self._inbox.get(timeout=0.1)]
         except queue.Empty:
             return True
         items += [self._inbox.get() for _ in range(self._inbox.qsize())]
@@ -135,15 +132,17 @@ class Dispatcher(threading.Thread):
 
     def _submit(self) -> None:
         pace = self._pace()
-        # Two for each slot: one running, and one at hand for when that is done.
-        while pace.slots and len(self._flying) < 2 * pace.slots + 2:
+        room = self.pool.room(pace.seconds, self.deadline - time.time())
+        while len(self._flying) < room:
             if self._retries:
                 self._launch(self._retries.popleft())
                 continue
             if not self._ready:
                 return
             ticket = self._ready.popleft()
-            work = ticket.job.next_work(pace) if ticket in self._open else None
+            work = (
+                ticket.job.next_work(pace) if ticket in self._open and self._fits(ticket) else None
+            )
             ticket.is_queued = work is not None
             if work:
                 self._ready.append(ticket)
@@ -151,10 +150,19 @@ class Dispatcher(threading.Thread):
             elif ticket in self._open and ticket.job.finished:
                 self._close(ticket, None)
 
+    def _fits(self, ticket: Ticket) -> bool:
+        """Fails a job that is too large for workers that came after it was planned."""
+        try:
+            if self.pool.memory:
+                ticket.job.refuse_unless_it_fits(self.pool.memory)
+        except BadInput as error:
+            self._close(ticket, str(error))
+        return ticket in self._open
+
     def _pace(self) -> Pace:
-        slots = self.pool.slots
+        slots = max(1, self.pool.slots)
         # Against a deadline, every job should get a few more turns before it.
-        turn = (self.deadline - time.time()) * max(slots, 1) / (4 * len(self._open) + 4)
+        turn = (self.deadline - time.time()) * slots / (4 * len(self._open) + 4)
         return Pace(seconds=max(0.01, min(max(1, slots / CHUNKS_A_SECOND), turn)), slots=slots)
 
     def _launch(self, flight: _Flight) -> None:
@@ -172,6 +180,7 @@ class Dispatcher(threading.Thread):
         except (WorkFailed, BadInput) as error:
             self._close(ticket, str(error))
         except Exception as error:
+            self.pool.doubt_workers()
             self.pool.check()
             attempt = flight.attempt + (not isinstance(error, OtherCode))
             if attempt > _ATTEMPTS:

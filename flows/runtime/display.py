@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from parlour.base import counted, printable, spoken_time, tell
-from parlour.flows.runtime.progress import Progress, Watcher
+from parlour.flows.runtime.progress import Progress, Watcher, is_line_due, progress_in_words
 
 
 class Display(Watcher):
@@ -42,15 +42,16 @@ class Display(Watcher):
             self._finish()
         elif sys.stderr.isatty():
             self._draw(progress)
-        # Lines come often at first, and over a night thin out to one in five minutes.
-        elif time.monotonic() - self._said > min(300, max(5, (self._said - self._start) / 30)):
-            self.note(f"{datetime.now():%H:%M:%S} {_in_words(progress)}")
+        elif is_line_due(self._start, self._said):
+            self.note(f"{datetime.now():%H:%M:%S} {progress_in_words(progress)}")
         self._last = progress
 
     def _draw(self, progress: Progress) -> None:
         line = Table.grid(padding=(0, 1))
         total = None if progress.share is None else 1
-        line.add_row(ProgressBar(total, progress.share or 0, width=18), Text(_in_words(progress)))
+        line.add_row(
+            ProgressBar(total, progress.share or 0, width=18), Text(progress_in_words(progress))
+        )
         if self._live is None:
             self._live = Live(
                 console=self._console, transient=True, auto_refresh=False, redirect_stdout=False
@@ -67,16 +68,3 @@ class Display(Watcher):
             self.note(
                 f"Played {counted(self._last.games, 'game')} in {spoken_time(max(1, seconds))}."
             )
-
-
-def _in_words(progress: Progress) -> str:
-    parts = [f"{progress.finished:,}/{progress.configurations:,} done"]
-    if progress.share is not None:
-        parts.insert(0, f"{progress.share:.0%}")
-    if progress.games:
-        parts.append(f"{progress.games_per_second:,.0f} games/s")
-    if progress.seconds_left is not None:
-        parts.append(f"{spoken_time(progress.seconds_left)} left")
-    elif not (progress.share or progress.games):
-        parts.append("starting workers and compiling")
-    return ", ".join(parts)

@@ -11,8 +11,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from subprocess import PIPE
+from typing import IO, TYPE_CHECKING
 
 from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
+from parlour.flows.runtime.quota import local_workers, memory_here
+
+if TYPE_CHECKING:
+    from parlour.flows.runtime.options import RunOptions
 
 # Dask's watching of itself is made for many short tasks, and would cost a twentieth of each core.
 _SETTINGS = {
@@ -24,33 +29,51 @@ _SETTINGS = {
 }
 
 
-@contextmanager
-def local_cluster(workers: int, log: Path) -> Iterator[str]:
-    """Gives the scheduler's address."""
-    log.parent.mkdir(exist_ok=True)
-    with log.open("wb") as errors:
-        child = start_child(__name__, workers, stdout=PIPE, stderr=errors)
-    try:
+class ChildCluster:
+    """A cluster that may still be starting."""
+
+    def __init__(self, announcements: IO[bytes], log: Path) -> None:
+        self._announcements, self._log = announcements, log
+        self._address, self._reading = "", threading.Lock()
+
+    def address(self) -> str:
+        """Waits for the scheduler, and gives its address."""
         import distributed  # noqa: F401  The caller is about to, and now is when there is time.
 
+        with self._reading:
+            self._address = self._address or self._announcements.readline().decode().strip()
+        if not self._address:
+            raise WorkFailed(f"the Dask cluster did not start. Its log is {self._log}.")
+        return self._address
+
+
+@contextmanager
+def local_cluster(options: "RunOptions") -> Iterator[ChildCluster]:
+    log = options.workspace.root / "logs" / "dask.log"
+    log.parent.mkdir(exist_ok=True)
+    with log.open("wb") as errors:
+        child = start_child(__name__, options.workers or 0, stdout=PIPE, stderr=errors)
+    try:
         assert child.stdout
-        announcement = child.stdout.readline()
-        if not announcement:
-            raise WorkFailed(f"the Dask cluster did not start. Its log is {log}.")
-        yield announcement.decode().strip()
+        yield ChildCluster(child.stdout, log)
     finally:
         end_child(child)
 
 
-def _serve(workers: int) -> None:
+def _serve(asked: int) -> None:
     import dask
     from distributed import LocalCluster
 
     to_parent = os.dup(1)
     os.dup2(2, 1)  # All else that is printed goes to the log.
     dask.config.set(_SETTINGS)
+    workers = local_workers(asked)
     cluster = LocalCluster(
-        n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        n_workers=workers,
+        threads_per_worker=1,
+        memory_limit=memory_here() // workers,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
     )
     os.write(to_parent, f"{cluster.scheduler_address}\n".encode())
     threading.Event().wait()

@@ -1,46 +1,26 @@
-"""Finds the workspace, the sweep and the cluster that the user means."""
+"""Finds the workspace and the sweep that the user means."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from parlour.base import BadInput, quoted, tell, unknown
+from parlour.base import BadInput, tell, unknown
 from parlour.warehouse import Workspace
 
 if TYPE_CHECKING:
-    from parlour.flows.runtime.running import RunOptions
     from parlour.tasks.sweeps import Sweep
 
 Location = str | os.PathLike[str]
-_MOST_WORKERS = 1024
 
 
 def workspace_at(given: Location | None, warn: Callable[[str], None] | None = None) -> Workspace:
     root = Path(given or os.environ.get("PARLOUR_WORKSPACE") or "results")
     return Workspace(root, warn or (lambda text: tell(f"Warning: {text}")))
-
-
-def run_options(
-    workspace: Location | None, workers: int | None = None, scheduler: str | None = None
-) -> RunOptions:
-    from parlour.flows.runtime.display import Display
-    from parlour.flows.runtime.running import RunOptions
-    from parlour.tasks.sweeps import whole_number
-
-    if workers is not None:
-        workers = whole_number("workers", workers, 1, _MOST_WORKERS)
-        if scheduler:
-            raise BadInput("give either workers or scheduler: an existing cluster has its own.")
-    else:
-        scheduler = scheduler or os.environ.get("DASK_SCHEDULER_ADDRESS")
-    if scheduler and not scheduler.rpartition(":")[2].isdigit():
-        raise BadInput(f"a scheduler's address reads tcp://HOST:PORT, got {quoted(scheduler)}.")
-    display = Display()
-    return RunOptions(workspace_at(workspace, display.warn), display, workers, scheduler)
 
 
 def built_in_sweeps() -> dict[str, Path]:
@@ -68,11 +48,13 @@ def sweep_file(given: Location) -> Path:
     )
 
 
-def sweep_at(given: Location, stop_after: str | None = None) -> Sweep:
-    from dataclasses import replace
-
-    from parlour.tasks.sweeps import duration, read_sweep
+def sweep_at(given: Location | Mapping[str, Any], stop_after: str | None = None) -> Sweep:
+    """Reads a sweep from a file, a built-in sweep's name, or what such a file would hold."""
+    from parlour.tasks.sweeps import duration, read_sweep, sweep_of_document
 
     seconds = None if stop_after is None else duration("stop_after", stop_after)
-    sweep = read_sweep(sweep_file(given), str(given))
+    if isinstance(given, Mapping):
+        sweep = sweep_of_document(given, "sweep", Path(), "the sweep")
+    else:
+        sweep = read_sweep(sweep_file(given), str(given))
     return replace(sweep, stop_after=seconds or sweep.stop_after)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from parlour.flows.runtime.noisy_values import with_stored_values
-from parlour.flows.runtime.solve_planning import solve_jobs
+from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.solve_planning import refuse_too_large, solve_jobs
 from parlour.games.contract import simulation_of
 from parlour.tasks import Job
 from parlour.tasks.simulation import ENDLESS, GamesBudget, Missing, SimulationJob
-from parlour.tasks.sweeps import Request
+from parlour.tasks.sweeps import Request, Sweep
 from parlour.warehouse import EXACT, GamesKind, Workspace
 from parlour.warehouse.files import (
     config_ids_in,
@@ -27,6 +28,22 @@ class Planned:
     job: Job
     before: int
     """The games or iterations that were stored."""
+
+
+def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> list[Planned]:
+    """Refuses what cannot be done, makes the workspace, and plans the rest."""
+    refuse_too_large(sweep.requests, options, on_dask=on_dask)
+    options.workspace.create()
+    planned = plan(sweep.requests, options.workspace)
+    if all(each.job.finished for each in planned):
+        options.watcher.note("All of this is stored already, so there is nothing to work out.")
+    fuller = sum(each.before > (each.request.budget.asked or each.before) for each in planned)
+    if fuller:
+        options.watcher.note(
+            f"More is stored than was asked for, in {fuller:,} of {len(planned):,} "
+            "configurations. The results cover all that is stored."
+        )
+    return planned
 
 
 def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:

@@ -1,28 +1,41 @@
 """Where work is done, as the dispatcher sees it; and the simplest such place, threads."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any
 
-import psutil
-
-from parlour.tasks import Work, code_stamp, perform
+from parlour.flows.runtime.quota import cores
+from parlour.tasks import Work, WorkerMemory, code_stamp, perform
 from parlour.tasks.simulation import dismiss_guards
 
 
-class Pool(Protocol):
+class Pool(ABC):
     slots: int
     """How many pieces of work can run at once, just now."""
+    memory: WorkerMemory | None = None
+    """That of the smallest worker, where it is known."""
 
+    @abstractmethod
     def submit(self, work: Work) -> Future[Any]: ...
 
-    def check(self) -> None:
-        """Takes note of workers that have come or gone. Raises `WorkFailed` if all is lost."""
+    def room(self, piece_seconds: float, seconds_left: float) -> int:
+        """How many pieces to have out: for each slot one running, and one at hand."""
+        return 2 * self.slots + 2
+
+    def check(self, *, is_late: bool = False) -> None:  # noqa: B027
+        """Takes note of workers that have come, gone or stalled. It is called many times a second.
+
+        Raises `WorkFailed` if all is lost, which it takes less long to decide once `is_late`.
+        """
+
+    def doubt_workers(self) -> None:  # noqa: B027
+        """Has workers checked again before they get more, as some work has failed oddly."""
 
 
-class Threads:
-    """Kernels release the GIL, so threads use every core and there is no server to wait for."""
+class Threads(Pool):
+    """This process's own threads, which use every core since kernels release the GIL."""
 
     def __init__(self, count: int) -> None:
         self.slots = count
@@ -30,9 +43,6 @@ class Threads:
 
     def submit(self, work: Work) -> Future[Any]:
         return self.executor.submit(perform, work, code_stamp())
-
-    def check(self) -> None:
-        """Threads neither come nor go."""
 
 
 @contextmanager
@@ -43,8 +53,3 @@ def threads(count: int | None) -> Iterator[Pool]:
     finally:
         pool.executor.shutdown(wait=False, cancel_futures=True)
         dismiss_guards()
-
-
-def cores() -> int:
-    process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()

@@ -1,14 +1,16 @@
-"""The Prefect server: the one that `PREFECT_API_URL` names, or one of our own on loopback."""
+"""The Prefect server: the one that the user's settings name, or one of our own on loopback."""
 
 import itertools
 import os
+import re
 import socket
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -31,64 +33,83 @@ _FOR_SCHEDULES = (
 )
 """The server's background services that a single run has no use for."""
 
-# Defaults: a user's own values stand.
-_QUIET = {
+NO_USAGE_REPORTS = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
+}
+"""Defaults: a user's own values stand."""
+
+_OUR_DEFAULTS = {
+    **NO_USAGE_REPORTS,
     "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-    "PREFECT_SERVER_EPHEMERAL_ENABLED": "false",
     "PREFECT_API_BLOCKS_REGISTER_ON_START": "false",
 }
 
 
 @dataclass(frozen=True)
-class Server:
+class PrefectServer:
     api_url: str
-    home: Path
+    ui_url: str
     process: subprocess.Popen[bytes] | None = None
-
-    @property
-    def ui_url(self) -> str:
-        theirs = None if self.process else os.environ.get("PREFECT_UI_URL")
-        return theirs or self.api_url.rstrip("/").removesuffix("/api")
-
-    @property
-    def environment(self) -> Mapping[str, str]:
-        """What a client of this server should have set before it imports Prefect."""
-        defaults = {**_QUIET, "PREFECT_HOME": str(self.home)}
-        unset = {name: value for name, value in defaults.items() if name not in os.environ}
-        return {**unset, "PREFECT_API_URL": self.api_url}
+    """Given if the server is our own."""
+    log: Path | None = None
 
     def answers(self, patience: float = 3) -> bool:
         import httpx
 
         with suppress(httpx.HTTPError, httpx.InvalidURL):
-            url = f"{self.api_url.rstrip('/')}/health"
-            # Any answer will do: a server that wants a key is still there.
-            return httpx.get(url, timeout=patience, trust_env=not self.process).status_code < 500
+            if self.process:
+                return httpx.get(
+                    f"{self.api_url}/health", timeout=patience, trust_env=False
+                ).is_success
+            from prefect import get_client
+
+            # By Prefect's own client, which has the user's key, certificates and headers.
+            with without_retries(patience), get_client(sync_client=True) as client:
+                return client.api_healthcheck() is None
         return False
 
     def wait_until_up(self) -> bool:
         deadline = time.monotonic() + (_WAIT_FOR_OURS if self.process else _WAIT_FOR_THEIRS)
-        while time.monotonic() < deadline and not (
-            self.process and self.process.poll() is not None
-        ):
+        while time.monotonic() < deadline and not self.has_died:
             if self.answers():
                 return True
-            time.sleep(0.5)
+            time.sleep(0.2 if self.process else 1)
         return False
+
+    @property
+    def has_died(self) -> bool:
+        return self.process is not None and self.process.poll() is not None
+
+
+def without_retries(patience: float) -> AbstractContextManager[object]:
+    """Has the Prefect clients that are made inside give up soon."""
+    from prefect.settings import temporary_settings
+
+    hasty: dict[Any, object] = {"client.max_retries": 0, "api.request_timeout": patience}
+    return temporary_settings(hasty)
+
+
+def users_server() -> PrefectServer | None:
+    """The server that the environment, the profile or a Cloud login names, if any does."""
+    from prefect.settings import get_current_settings
+
+    settings = get_current_settings()
+    url = settings.api.url
+    return PrefectServer(url, settings.ui_url or url) if url else None
 
 
 @contextmanager
-def prefect_server(workspace: Workspace, *, scheduling: bool = False) -> Iterator[Server]:
-    """Gives the server at once, while it may still be starting."""
+def own_server(
+    workspace: Workspace, *, scheduling: bool = False, afresh: bool = False
+) -> Iterator[PrefectServer]:
+    """Starts a server, and gives it at once. `afresh` sets its history aside, as damaged."""
     with ExitStack() as stack:
         home = stack.enter_context(_free_home(workspace))
-        if named := os.environ.get("PREFECT_API_URL"):
-            yield Server(named, home)
-            return
+        for file in home.glob("prefect.db*") if afresh else ():
+            workspace.set_aside(file, "kept Prefect from starting, and holds no results")
         # The port is bound here, so that nobody can take it while the server starts.
         with (
             socket.create_server(("127.0.0.1", 0)) as port,
@@ -100,12 +121,18 @@ def prefect_server(workspace: Workspace, *, scheduling: bool = False) -> Iterato
                 _PROCESS, handle, pass_fds=[handle], stdout=log, stderr=log, env=environment
             )
         stack.callback(end_child, process, 0.5)
-        yield Server(f"{url}/api", home, process)
+        yield PrefectServer(f"{url}/api", url, process, home / "server.log")
 
 
 def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str]:
+    names_a_database = any(
+        re.match("PREFECT_.*DATABASE_(CONNECTION_URL|DRIVER)", n) for n in os.environ
+    )
+    # From the server's own folder, since a path with ? or % in it would not survive in a URL.
+    database = {"PREFECT_SERVER_DATABASE_CONNECTION_URL": "sqlite+aiosqlite:///prefect.db"}
     return {
-        **_QUIET,
+        **_OUR_DEFAULTS,
+        **({} if names_a_database else database),
         **os.environ,
         "PREFECT_HOME": str(home),
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
@@ -120,7 +147,7 @@ def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str
 
 @contextmanager
 def _free_home(workspace: Workspace) -> Iterator[Path]:
-    """Two servers cannot share a database, so a second run at the same time gets the next one."""
+    """Locks a folder for a server, since two cannot share a database."""
     for number in itertools.count(1):
         home = workspace.root / "prefect" / str(number)
         home.mkdir(parents=True, exist_ok=True)

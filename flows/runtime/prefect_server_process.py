@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import os
-import shutil
 import socket
 import sqlite3
 import sys
@@ -11,10 +10,10 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from parlour.base import cache_folder, end_with_parent
+from parlour.base import end_with_parent, read_cached, write_cached
 
 
-def serve(port: socket.socket, database: Path, empty: Path) -> None:
+def serve(port: socket.socket, database: Path) -> None:
     # Starting makes millions of lasting objects, which the collector would go over many times.
     gc.disable()
     import uvicorn
@@ -22,31 +21,29 @@ def serve(port: socket.socket, database: Path, empty: Path) -> None:
 
     app = create_app(final=True)
     if not database.exists():
-        _create(database, empty)
+        _create(database)
     gc.freeze()
     gc.enable()
     uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([port])
 
 
-def _create(database: Path, empty: Path) -> None:
-    """Prefect builds a database through years of migrations, so an empty one is kept to copy."""
+def _create(database: Path) -> None:
+    """Makes an empty database. That takes years of migrations, so a copy is kept in the cache."""
     from prefect.server.database import provide_database_interface
 
-    if empty.exists():
+    name = f"prefect-{version('prefect')}"
+    if empty := read_cached(name):
         partial = database.with_suffix(".partial")
-        shutil.copyfile(empty, partial)
+        partial.write_bytes(empty)
         partial.replace(database)
         return
     asyncio.run(provide_database_interface().create_db())
     if database.exists():  # It does not if the user's settings name another.
-        partial = empty.with_suffix(f".{os.getpid()}")
-        with closing(sqlite3.connect(database)) as made, closing(sqlite3.connect(partial)) as copy:
-            made.backup(copy)
-        partial.replace(empty)
+        with closing(sqlite3.connect(database)) as made:
+            write_cached(name, made.serialize())
 
 
 if __name__ == "__main__":
     end_with_parent()
-    kept = cache_folder() / f"prefect-{version('prefect')}.db"
     os.chdir(os.environ["PREFECT_HOME"])  # Away from any `.env` or `prefect.toml` of the user's.
-    serve(socket.socket(fileno=int(sys.argv[1])), Path("prefect.db").absolute(), kept)
+    serve(socket.socket(fileno=int(sys.argv[1])), Path("prefect.db").absolute())

@@ -1,10 +1,17 @@
 """What a run tells whoever is watching it."""
 
+from __future__ import annotations
+
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from statistics import median_high
+from typing import TYPE_CHECKING
 
-from parlour.tasks import Job
+from parlour.base import spoken_time
+
+if TYPE_CHECKING:
+    from parlour.tasks import Job
 
 _KNOWN_FROM, _KNOWN_AFTER = 0.1, 5.0
 """The share of the work, or the seconds of it, before which the time left is a wild guess."""
@@ -57,3 +64,21 @@ def seconds_left(share: float, elapsed: float, busy: float) -> float | None:
     if not share or (share < _KNOWN_FROM and working < _KNOWN_AFTER):
         return None
     return max(working, elapsed / 3) * (1 - share) / share
+
+
+def progress_in_words(progress: Progress) -> str:
+    parts = [f"{progress.finished:,}/{progress.configurations:,} done"]
+    if progress.share is not None:
+        parts.insert(0, f"{progress.share:.0%}")
+    if progress.games:
+        parts.append(f"{progress.games_per_second:,.0f} games/s")
+    if progress.seconds_left is not None:
+        parts.append(f"{spoken_time(progress.seconds_left)} left")
+    elif not (progress.share or progress.games):
+        parts.append("starting workers and compiling")
+    return ", ".join(parts)
+
+
+def is_line_due(start: float, last_said: float) -> bool:
+    """Whether to log the progress: often at first, and over a night once in five minutes."""
+    return time.monotonic() - last_said > min(300, max(5, (last_said - start) / 30))

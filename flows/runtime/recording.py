@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from parlour.base import WorkFailed, counted
+from parlour.base import RunCancelled, WorkFailed, counted
 from parlour.flows.runtime.game_catalog import catalog
 from parlour.flows.runtime.planning import Planned
 from parlour.flows.runtime.solve_planning import target_rows
@@ -106,7 +106,7 @@ def recorded(workspace: Workspace, name: str) -> Iterator[Recording]:
             with _publishing(workspace):
                 yield recording
         except BaseException as error:
-            interrupted = isinstance(error, KeyboardInterrupt)
+            interrupted = isinstance(error, RunCancelled) or not isinstance(error, Exception)
             trouble = _unstorable(workspace, error) if isinstance(error, OSError) else str(error)
             with suppress(OSError):
                 recording.end(

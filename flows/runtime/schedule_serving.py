@@ -1,9 +1,8 @@
 """Keeps a sweep's schedule served: the server, the process that takes its runs, and the notice."""
 
-import json
 import os
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,14 +10,22 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from slugify import slugify
 
-from parlour.base import BadInput, WorkFailed, cache_folder, digest, end_child, start_child
-from parlour.flows.runtime.flow_thread import import_prefect
-from parlour.flows.runtime.prefect_server import Server, prefect_server
-from parlour.flows.runtime.running import RunOptions
+from parlour.base import BadInput, WorkFailed, digest, end_child, start_child
+from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.prefect_server import (
+    PrefectServer,
+    own_server,
+    users_server,
+    without_retries,
+)
+from parlour.flows.runtime.prefect_settings import talking_to, users_settings
+from parlour.flows.runtime.schedule_orders import TIME_TO_STORE, ScheduleOrders
 from parlour.flows.runtime.timetable import Timetable
-from parlour.warehouse import is_held, schedule_notices
+from parlour.warehouse import Notice, is_held, post_notice, posted_notice, schedule_file
 
+_PROCESS = "parlour.flows.schedule"
 _RETRY_AFTER = 10
+_POLL_EVERY = 2
 
 
 @dataclass(frozen=True)
@@ -26,95 +33,104 @@ class Schedule:
     file: Path
     name: str
     timetable: Timetable
-    stop_after: float | None
-    setting: RunOptions
+    stop_after: str | None
+    options: RunOptions
 
     @property
     def key(self) -> str:
         """Names the deployment. Two workspaces may schedule one file on one server."""
-        place = digest(self.file, self.setting.workspace.root)[:6]
+        place = digest(self.file, self.options.workspace.root)[:6]
         return f"{slugify(self.file.stem, max_length=40) or 'sweep'}-{place}"
 
     def next_times(self, count: int) -> list[datetime]:
-        import_prefect(Server(os.environ.get("PREFECT_API_URL", ""), cache_folder() / "prefect"))
-        return self.timetable.after(datetime.now(UTC), count)
+        with users_settings():
+            return self.timetable.after(datetime.now(UTC), count)
 
     def serve(self) -> None:
-        """Until interrupted. Once it has begun, it outlasts the loss of its server."""
-        workspace, watcher = self.setting.workspace, self.setting.watcher
+        """Serves until interrupted. Once it has begun, it outlasts the loss of its server."""
+        workspace, watcher = self.options.workspace, self.options.watcher
         workspace.create()
         try:
             serving = FileLock(self._file("lock"), timeout=1).acquire()
         except Timeout:
             raise BadInput(f"{self.file} is on a schedule in this workspace already.") from None
-        with serving:
-            has_begun = False
+        with serving, users_settings():
+            theirs, has_begun, afresh = users_server(), False, False
             while True:
                 unserved = self._first_unserved()
-                with prefect_server(workspace, scheduling=True) as server:
+                ours = own_server(workspace, scheduling=True, afresh=afresh)
+                with nullcontext(theirs) if theirs else ours as server, talking_to(server):
                     is_up = server.wait_until_up()
-                    if not is_up and not has_begun:
-                        raise WorkFailed(f"the Prefect server at {server.api_url} does not answer.")
                     if is_up:
                         has_begun = True
                         self._serve_on(server, unserved)
+                    elif not has_begun and (theirs or afresh):
+                        raise WorkFailed(f"the Prefect server at {server.api_url} does not answer.")
+                afresh = not is_up
                 watcher.note(f"Prefect at {server.api_url} was lost. Trying again.")
                 time.sleep(_RETRY_AFTER)
 
-    def _serve_on(self, server: Server, unserved: datetime) -> None:
-        from parlour.flows import schedule
+    def _serve_on(self, server: PrefectServer, unserved: datetime) -> None:
+        from prefect.settings import get_current_settings
 
         environment = {
-            "PREFECT_LOGGING_LEVEL": "CRITICAL",
+            # Each run shows itself. Prefect's own account of it goes to the server alone.
+            "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+            "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
             **os.environ,
-            **server.environment,
-            schedule.ORDERS: json.dumps(self._orders(unserved)),
+            **get_current_settings().to_environment_variables(exclude_unset=True),
+            **self._orders(unserved).environment,
         }
-        runner = start_child(schedule.__name__, env=environment, cwd=server.home)
+        # Prefect puts the folder that it starts in on the path, so that is not the user's.
+        runner = start_child(_PROCESS, env=environment, cwd=self._file("lock").parent)
         try:
-            self.setting.watcher.note(f"Prefect UI: {server.ui_url}")
-            self.setting.watcher.note(f"Serving the deployment {self.key}. Ctrl-C stops it.")
-            due = datetime.now(UTC)
-            processes = [process for process in (runner, server.process) if process]
+            self.options.watcher.note(f"Prefect UI: {server.ui_url}")
+            self.options.watcher.note(f"Serving the deployment {self.key}. Ctrl-C stops it.")
+            due, is_paused = datetime.now(UTC), False
             # A run that is under way is left to finish, whatever becomes of Prefect.
-            while all(p.poll() is None for p in processes) or is_held(self._file("running")):
-                if datetime.now(UTC) >= due:
-                    due = self._post_notice()
-                time.sleep(1)
+            while (runner.poll() is None and not server.has_died) or is_held(self._file("running")):
+                was_paused, is_paused = is_paused, self._is_paused(usual=is_paused)
+                if datetime.now(UTC) >= due or is_paused != was_paused:
+                    due = self._post_notice(is_paused=is_paused)
+                time.sleep(_POLL_EVERY)
         finally:
-            end_child(runner, schedule.GRACE)
+            end_child(runner, TIME_TO_STORE)
 
-    def _orders(self, unserved: datetime) -> dict[str, object]:
-        setting = self.setting
-        return {
-            "key": self.key,
-            "name": self.name,
-            "folder": str(Path.cwd()),
-            "file": str(self.file),
-            "workspace": str(setting.workspace.root),
-            "cron": self.timetable.cron,
-            "timezone": self.timetable.timezone,
-            "stop_after": self.stop_after,
-            "workers": setting.workers,
-            "scheduler": setting.scheduler,
-            "unserved": unserved.isoformat(),
-        }
+    def _is_paused(self, *, usual: bool) -> bool:
+        """Whether the deployment or its schedule is switched off. `usual` if that is not known."""
+        from prefect import get_client
+
+        with suppress(Exception), without_retries(3), get_client(sync_client=True) as client:
+            deployment = client.read_deployment_by_name(f"sweep/{self.key}")
+            return deployment.paused or not any(each.active for each in deployment.schedules)
+        return usual
+
+    def _orders(self, unserved: datetime) -> ScheduleOrders:
+        own = {"sweep": str(self.file), "stop_after": self.stop_after}
+        return ScheduleOrders(
+            key=self.key,
+            name=self.name,
+            folder=Path.cwd(),
+            workspace=self.options.workspace.root,
+            cron=self.timetable.cron,
+            timezone=self.timetable.timezone,
+            parameters=own | self.options.flow_parameters,
+            unserved=unserved,
+        )
 
     def _first_unserved(self) -> datetime:
         """The time that was next when this timetable was last served, or else the next from now."""
-        notice = schedule_notices.posted(self.setting.workspace, self.key)
+        notice = posted_notice(self.options.workspace, self.key)
         if notice and Timetable(notice.cron, notice.timezone) == self.timetable:
             return datetime.fromisoformat(notice.next_run)
-        return self._post_notice()
+        return self._post_notice(is_paused=False)
 
-    def _post_notice(self) -> datetime:
-        [due], timetable = self.next_times(1), self.timetable
-        notice = schedule_notices.Notice(
-            self.name, timetable.cron, timetable.timezone, due.isoformat()
-        )
+    def _post_notice(self, *, is_paused: bool) -> datetime:
+        [due], cron, zone = self.next_times(1), self.timetable.cron, self.timetable.timezone
+        notice = Notice(self.name, cron, zone, due.isoformat(), is_paused)
         with suppress(OSError):  # A full disk may have room again by the next run.
-            schedule_notices.post(self.setting.workspace, self.key, notice)
+            post_notice(self.options.workspace, self.key, notice)
         return due
 
     def _file(self, ending: str) -> Path:
-        return schedule_notices.file_of(self.setting.workspace, self.key, ending)
+        return schedule_file(self.options.workspace, self.key, ending)

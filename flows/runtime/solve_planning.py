@@ -6,8 +6,11 @@ from functools import partial
 
 import pyarrow as pa
 
-from parlour.flows.runtime.pool import cores
-from parlour.tasks import Configuration, Job
+from parlour.flows.runtime.dask_client import connected
+from parlour.flows.runtime.dask_workers import least_memory
+from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.quota import cores, local_workers, memory_here, usable_share
+from parlour.tasks import Configuration, Job, WorkerMemory
 from parlour.tasks.cfr import Problem, SolveBudget, SolveJob, Stored, is_small, refuse_if_too_large
 from parlour.tasks.sweeps import Request
 from parlour.warehouse import CHECKPOINTS, SOLUTIONS, Workspace
@@ -40,32 +43,23 @@ def target_rows(requests: Sequence[Request]) -> list[dict[str, object]]:
 
 
 def refuse_too_large(
-    requests: Sequence[Request], workers: int | None, scheduler: str | None
+    requests: Sequence[Request], options: RunOptions, *, on_dask: bool = True
 ) -> None:
     """Raises `BadInput` for the first solve that a worker has not the memory for."""
     sizes = {f"{each.game} {each.label}": Problem.of(each).size for each in _solves(requests)}
     large = {name: size for name, size in sizes.items() if not is_small(size)}
     if not large:
         return
-    memory = _memory_on_cluster(scheduler) if scheduler else _memory_here(workers or cores())
+    memory: WorkerMemory | None
+    if not on_dask:
+        memory = WorkerMemory(memory_here() // (options.workers or cores()))
+    elif options.scheduler is None:
+        memory = WorkerMemory(memory_here() // local_workers(options.workers), usable_share())
+    else:
+        with connected(options.scheduler) as client:
+            memory = least_memory(client.scheduler_info(n_workers=-1)["workers"].values())
     for name, size in large.items():
         refuse_if_too_large(name, size, memory)
-
-
-def _memory_here(workers: int) -> int:
-    """An even share of the machine's, or the container's, as Dask gives its workers."""
-    from distributed.system import memory_limit
-
-    return memory_limit() // workers
-
-
-def _memory_on_cluster(address: str) -> int | None:
-    """The least of any worker, since any may be given the work. None if no worker has a limit."""
-    from parlour.flows.runtime.dask_pool import connected
-
-    with connected(address) as client:
-        workers = client.scheduler_info(n_workers=-1)["workers"].values()
-        return min(filter(None, (worker["memory_limit"] for worker in workers)), default=None)
 
 
 def _solves(requests: Sequence[Request]) -> dict[Configuration, SolveBudget]:

@@ -34,7 +34,7 @@ class Timetable:
         return cls(" ".join(fields), _zone(timezone))
 
     def after(self, moment: datetime, count: int = 1) -> list[datetime]:
-        """A time that the clocks skip comes an hour later, and one that they repeat comes once."""
+        """The next times. One that the clocks skip comes an hour later; a repeated one, once."""
         from prefect.server.schemas.schedules import CronSchedule
 
         start = moment.astimezone(UTC) + timedelta(seconds=1)

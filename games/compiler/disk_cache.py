@@ -4,17 +4,21 @@ import pickle
 import threading
 import zlib
 from collections.abc import Callable
-from functools import cache
+from contextlib import ExitStack, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
+from filelock import FileLock, Timeout
 from numba.core.caching import IndexDataCacheFile
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from parlour.base import cache_folder, digest
 
 _redirecting = threading.Lock()
+_LONGEST_WAIT = 20
 
 
 @cache
@@ -28,15 +32,26 @@ def source_hash(folder: Path) -> str:
 def cached_kernel(function: Callable[..., Any], key: str) -> Any:
     """Gives a function to Numba, to be compiled on first use and kept under a key."""
     dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
+    folder = cache_folder() / "kernels" / _cpu_key() / key
     with _redirecting:
         users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder() / "kernels" / _cpu_key() / key)
+        numba.config.CACHE_DIR = str(folder)
         try:
             dispatcher.enable_caching()
         finally:
             numba.config.CACHE_DIR = users_folder
     dispatcher._cache._cache_file.__class__ = _CheckedFiles
+    lock = folder / f"{function.__module__}.{function.__name__}.lock"
+    dispatcher.compile = partial(_compile_once, dispatcher.compile, lock)
     return dispatcher
+
+
+def _compile_once(compile_: Callable[[Any], Any], lock: Path, signature: Any) -> Any:
+    """Waits for any process that is compiling the same, and then finds its work in the cache."""
+    with global_compiler_lock, ExitStack() as stack:
+        with suppress(Timeout):  # The other may be frozen.
+            stack.enter_context(FileLock(lock, timeout=_LONGEST_WAIT))
+        return compile_(signature)
 
 
 @cache

@@ -67,14 +67,13 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
 
     file = cache_folder() / "rules" / f"parlour_rules_{key}.py"
     file.parent.mkdir(exist_ok=True)
-    # Whoever comes second waits, and then finds the first one's work in the cache.
     with _loading, FileLock(file.with_suffix(".lock")):
         if file.stem not in sys.modules:
             if not file.exists() or file.read_bytes() != source.encode():
                 file.write_bytes(source.encode())
             _load(file, source, _namespace(strategy, question))
-        dispatcher = sys.modules[file.stem].answer
-        dispatcher.compile(question.signature)
+    dispatcher = sys.modules[file.stem].answer
+    dispatcher.compile(question.signature)
     result = dispatcher.overloads[question.signature.args]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 

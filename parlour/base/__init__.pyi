@@ -3,6 +3,7 @@ from .child_processes import end_with_parent as end_with_parent
 from .child_processes import start_child as start_child
 from .error_log import logged as logged
 from .errors import BadInput as BadInput
+from .errors import RunCancelled as RunCancelled
 from .errors import WorkFailed as WorkFailed
 from .errors import quoted as quoted
 from .errors import unknown as unknown

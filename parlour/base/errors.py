@@ -13,6 +13,10 @@ class WorkFailed(RuntimeError):
     """Work was started and could not be finished. What was finished is stored."""
 
 
+class RunCancelled(WorkFailed):
+    """A run was told to stop. What was finished is stored."""
+
+
 def quoted(value: object) -> str:
     """A user's value as a message shows it: as TOML spells it, and cut short if it is long."""
     text = json.dumps(value, ensure_ascii=False, default=str)

@@ -38,6 +38,10 @@ Scheduler = Annotated[
 StopAfter = Annotated[
     str | None, typer.Option(metavar="TIME", help="End cleanly after this long, such as 8h.")
 ]
+WaitForWorkers = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="How long a cluster may have no able worker. Else 60s."),
+]
 SweepName = Annotated[str, typer.Argument(metavar="SWEEP", help="A file, or a built-in sweep.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="`parlour list` shows the games.")]
 Keys = Annotated[

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import print_sheet, say
+from parlour import flows
+from parlour.base import WorkFailed, print_sheet, say
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_rows
@@ -40,15 +41,15 @@ def compare(
     from parlour.flows.runtime import compare_sql, play_pairs
     from parlour.tasks.sweeps import Contest
 
-    setting = run_options(workspace, workers)
-    form = chosen_format(form, output, setting.workspace)
+    options = run_options(workspace, workers)
+    form = chosen_format(form, output, options.workspace)
     contest = Contest(game, arguments.parse_keys(keys))
     with interruptible():
-        pairs = play_pairs(contest, a, b, setting)
+        pairs = play_pairs(contest, a, b, options)
     if form is Format.table and not output:
-        _show_verdicts(setting.workspace, contest.figure, pairs, a, b)
+        _show_verdicts(options.workspace, contest.figure, pairs, a, b)
     else:
-        write_rows(compare_sql(contest.figure, pairs), form, output, setting.workspace)
+        write_rows(compare_sql(contest.figure, pairs), form, output, options.workspace)
 
 
 def tune(
@@ -57,6 +58,7 @@ def tune(
     keys: arguments.Keys = None,
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
+    wait_for_workers: arguments.WaitForWorkers = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Search a strategy's parameters, and test the winner on fresh deals.
@@ -64,20 +66,25 @@ def tune(
     For example: parlour tune the_game simple strategy.reach=0..12 players=3 trials=40 games=10k
     """
     from parlour.base import sheet_of
-    from parlour.flows.runtime import label_of, run_search
+    from parlour.flows.runtime import call_flow
     from parlour.tasks.tuning import Search
 
-    setting = run_options(workspace, workers, scheduler)
-    search = Search(game, strategy, arguments.parse_keys(keys))
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    given = arguments.parse_keys(keys)
+    search = Search(game, strategy, given)
     with interruptible():
-        tuned = run_search(search, setting)
+        outcome, tuned = call_flow(
+            lambda: flows.tune_strategy(game, strategy, given, **options.flow_parameters), options
+        )
+    if outcome.error:
+        raise WorkFailed(outcome.error)
     figure, winner = search.contest.figure, tuned.ranking[0][0]
     rows = [(*map(values.get, winner), value) for values, value in tuned.ranking[:_BEST_SHOWN]]
     title = f"The best of {tuned.trials:,} trials, on the deals of seed {search.seed}"
     print_sheet(sheet_of(title, [*winner, figure.name], rows))
-    say(f"Winner: {label_of(search, winner)}")
+    say(f"Winner: {tuned.winner}")
     say(f"Against the defaults, on deals that the search never saw (seed {search.seed + 1}):\n")
-    _show_verdicts(setting.workspace, figure, tuned.final, "The default", "The winner")
+    _show_verdicts(options.workspace, figure, tuned.final, "The default", "The winner")
 
 
 def _show_verdicts(

@@ -49,7 +49,7 @@ def check(
 ) -> None:
     """Run the contract checks on a file's strategies, and report their speed."""
     from parlour.flows.runtime import Display
-    from parlour.tasks.plugins import check_configuration, configurations_to_check
+    from parlour.tasks.checks import check_configuration, configurations_to_check
     from parlour.tasks.sweeps import duration
 
     seconds, display = duration("--time-limit", time_limit), Display()

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import WorkFailed, counted, print_sheet, say, tell
+from parlour import flows
+from parlour.base import RunCancelled, WorkFailed, counted, print_sheet, say, tell
 from parlour.cli import arguments
 from parlour.flows.runtime import run_options, sweep_at
-from parlour.reports import refreshing_report
 
 if TYPE_CHECKING:
     from parlour.flows.runtime import Outcome
@@ -28,26 +28,32 @@ def run(
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
     stop_after: arguments.StopAfter = None,
+    wait_for_workers: arguments.WaitForWorkers = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say what would be done.")
     ] = False,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run a sweep through Prefect and Dask, and print its tables."""
-    from parlour.flows.runtime import refuse_too_large, run_sweep
+    from parlour.flows.runtime import (
+        call_flow,
+        refuse_too_large,
+        say_where_results_are,
+        sweep_parameters,
+    )
 
-    setting = run_options(workspace, workers, scheduler)
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
     wanted = sweep_at(sweep, stop_after)
     if dry_run:
-        refuse_too_large(wanted.requests, setting.workers, setting.scheduler)
-        _show_plan(wanted, setting.workspace)
+        refuse_too_large(wanted.requests, options)
+        _show_plan(wanted, options.workspace)
         return
-    with interruptible(), refreshing_report(setting.workspace):
-        show_outcome(run_sweep(wanted, setting))
+    parameters = sweep_parameters(sweep, wanted, options)
+    with interruptible():
+        outcome, _ = call_flow(lambda: flows.run_sweep(**parameters), options, wanted)
+    show_outcome(outcome)
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
-    if (report := setting.workspace.report).is_file():
-        say(f"Report: {report}")
-    say(f"Warehouse: {setting.workspace.snapshot}")
+    say_where_results_are(options.workspace)
     say(f'Try: {_program()} sql "{_query_to_try(wanted)}"{place}')
 
 
@@ -83,10 +89,10 @@ def run_block(
     from parlour.flows.runtime import run_here
     from parlour.tasks.sweeps import sweep_of_block
 
-    setting = run_options(workspace, workers)
+    options = run_options(workspace, workers)
     sweep = sweep_of_block(kind, game, arguments.parse_keys(keys))
     with interruptible():
-        show_outcome(run_here(sweep, setting))
+        show_outcome(run_here(sweep, options))
 
 
 def show_outcome(outcome: Outcome) -> None:
@@ -100,8 +106,9 @@ def show_outcome(outcome: Outcome) -> None:
 def interruptible() -> Iterator[None]:
     try:
         yield
-    except KeyboardInterrupt:
-        tell("Interrupted. What was finished is stored, and the same command goes on from there.")
+    except (KeyboardInterrupt, RunCancelled) as stop:
+        why = str(stop) or "Interrupted."
+        tell(f"{why} What was finished is stored, and the same command goes on from there.")
         tell("To see it: parlour summary, or parlour report.")
         raise typer.Exit(130) from None
 

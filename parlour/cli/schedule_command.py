@@ -1,10 +1,11 @@
 """`schedule`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from parlour.base import counted, say, tell
+from parlour.base import counted, refuse_unless_utf8, say, tell
 from parlour.cli import arguments
 from parlour.flows.runtime import run_options, sweep_at, sweep_file
 
@@ -18,6 +19,7 @@ def schedule(
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
     stop_after: arguments.StopAfter = None,
+    wait_for_workers: arguments.WaitForWorkers = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check it, and print the next times.")
     ] = False,
@@ -27,17 +29,19 @@ def schedule(
     from parlour.flows.runtime import Schedule, Timetable, refuse_too_large
 
     timetable = Timetable.checked(cron, timezone)
-    setting = run_options(workspace, workers, scheduler)
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
     checked = sweep_at(sweep, stop_after)
-    refuse_too_large(checked.requests, setting.workers, setting.scheduler)
-    own_limit = checked.stop_after if stop_after else None
-    served = Schedule(sweep_file(sweep).absolute(), checked.name, timetable, own_limit, setting)
+    refuse_too_large(checked.requests, options)
+    file = sweep_file(sweep).absolute()
+    refuse_unless_utf8("a scheduled sweep", file)
+    refuse_unless_utf8("the current folder", Path.cwd())
+    served = Schedule(file, checked.name, timetable, stop_after, options)
     times = served.next_times(3)
     say(f"{checked.name}: {counted(len(checked.requests), 'configuration')}. The next three runs:")
     for time in times:
         say(f"  {time:%a %Y-%m-%d %H:%M %Z} ({timetable.timezone})")
     if not checked.is_endless:
-        setting.watcher.warn(
+        options.watcher.warn(
             "this sweep has only fixed budgets, so once they are met, later runs have nothing to "
             'do. To add to it every night, set games = "unlimited".'
         )

@@ -19,7 +19,7 @@ def status(workspace: arguments.WorkspaceFolder = None) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
     from parlour.base import sheet_of
     from parlour.flows.runtime import catalog
-    from parlour.warehouse import opened, read_runs, schedule_notices
+    from parlour.warehouse import opened, read_runs, schedules_being_served
 
     place = workspace_at(workspace)
     with opened(place, catalog()):  # Which notices the runs that have died.
@@ -29,9 +29,13 @@ def status(workspace: arguments.WorkspaceFolder = None) -> None:
         print_sheet(sheet_of(f"Runs in {place.root}", columns, [_row(run) for run in runs]))
     else:
         say(f"There are no runs in {place.root}. Try: parlour run baseline")
-    for schedule in schedule_notices.being_served(place):
+    for schedule in schedules_being_served(place):
         due = datetime.fromisoformat(schedule.next_run)
-        say(f"Next scheduled run: {schedule.sweep} at {due:%Y-%m-%d %H:%M} {schedule.timezone}")
+        when = f"{due:%Y-%m-%d %H:%M} {schedule.timezone}"
+        if schedule.is_paused:
+            say(f"The schedule of {schedule.sweep} is paused in Prefect.")
+        else:
+            say(f"Next scheduled run: {schedule.sweep} at {when}")
     for run in runs:
         if run.error:
             say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {run.error}")

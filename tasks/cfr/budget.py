@@ -5,6 +5,7 @@ from typing import Self
 
 from parlour.base import BadInput, in_bytes, in_figures
 from parlour.games.contract import Size
+from parlour.tasks import WorkerMemory
 
 DEFAULT_TARGET = 1e-4
 _MOST_ACTIONS = 4_000_000_000
@@ -57,10 +58,12 @@ def is_small(size: Size) -> bool:
     return size.actions < 250_000
 
 
-def refuse_if_too_large(what: str, size: Size, worker_bytes: int | None) -> None:
+def refuse_if_too_large(what: str, size: Size, memory: WorkerMemory | None) -> None:
     needed = bytes_needed(size)
-    if worker_bytes and needed > worker_bytes:
-        limit = f"a worker has {in_bytes(worker_bytes)}"
+    if memory and needed > memory.limit * memory.usable_share:
+        limit = f"a worker has {in_bytes(memory.limit)}"
+        if needed <= memory.limit:
+            limit += f", but Dask pauses it at {memory.usable_share:.0%} of that"
     elif size.actions > _MOST_ACTIONS:
         limit = f"the solver holds at most {_MOST_ACTIONS:,} actions"
     else:

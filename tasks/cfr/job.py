@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from parlour.tasks import Bundle, Job, Pace, Work
+from parlour.tasks import Bundle, Job, Pace, Work, WorkerMemory
 from parlour.tasks.cfr.algorithms import last_check, next_check
-from parlour.tasks.cfr.budget import SolveBudget
+from parlour.tasks.cfr.budget import SolveBudget, is_small, refuse_if_too_large
 from parlour.tasks.cfr.lane import Check, Lane, as_checkpoint, from_checkpoint
-from parlour.tasks.cfr.problem import Problem, advance, write_up
+from parlour.tasks.cfr.problem import Problem
+from parlour.tasks.cfr.worker_calls import advance, write_up
 
 # Seconds for each action of the game.
 _FIRST_GUESS_AT_AN_ITERATION = 2e-8
@@ -80,6 +81,10 @@ class SolveJob(Job):
             return 1.0
         done = sum(lane.iterations for lane in self._lanes) / self._recipe.lanes - self._began_at
         return min(1.0, max(self._nearness, done / max(1, self._goal - self._began_at)))
+
+    def refuse_unless_it_fits(self, memory: WorkerMemory) -> None:
+        if not is_small(self._problem.size):
+            refuse_if_too_large("it", self._problem.size, memory)
 
     def next_work(self, pace: Pace) -> Work | None:
         if not self._lanes and not self._stopped:

@@ -1,4 +1,4 @@
-"""Reads, loads and checks users' strategy files."""
+"""Reads and loads users' strategy files."""
 
 import lazy_loader
 

@@ -7,3 +7,4 @@ from .job import Missing as Missing
 from .job import SimulationJob as SimulationJob
 from .players import compile_players as compile_players
 from .players import players_of as players_of
+from .worker_calls import compile_kernels as compile_kernels

@@ -46,14 +46,6 @@ class Played:
     warnings: Sequence[str] = ()
 
 
-def play_chunk(chunk: Chunk) -> Played:
-    if chunk.configuration.plugins:
-        from parlour.tasks.simulation.guarded_process import play_guarded
-
-        return play_guarded(chunk)
-    return play_here(chunk, np.zeros(1, np.int64))
-
-
 def play_here(chunk: Chunk, cursor: Ints) -> Played:
     from parlour.tasks.simulation.players import compile_players, table_for
 

@@ -9,7 +9,6 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -17,7 +16,7 @@ import numpy as np
 
 from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
 from parlour.games.contract import Ints
-from parlour.tasks.simulation.chunk import WORKING_OUT, Chunk, Played, failure, play_here
+from parlour.tasks.simulation.chunk import WORKING_OUT
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")
@@ -29,10 +28,6 @@ _NOT_BEGUN = -1
 _SETUP_SECONDS = 600
 _GAMES_WORTH = 30
 _idle: list["_Guard"] = []
-
-
-def play_guarded(chunk: Chunk) -> Played:
-    return guarded(play_here, chunk, chunk.time_limit, partial(failure, chunk.configuration))
 
 
 def guarded(

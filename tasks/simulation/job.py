@@ -8,7 +8,8 @@ from parlour.games.contract import simulation_of
 from parlour.tasks import Configuration, Job, Pace, Records, Work, estimate, is_interval_sound
 from parlour.tasks.simulation.blocks import Blocks
 from parlour.tasks.simulation.budget import GamesBudget
-from parlour.tasks.simulation.chunk import Chunk, Played, play_chunk
+from parlour.tasks.simulation.chunk import Chunk, Played
+from parlour.tasks.simulation.worker_calls import play_chunk
 
 ENDLESS = 2**62
 """The number of games that stands for no limit."""

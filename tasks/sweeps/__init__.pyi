@@ -14,6 +14,7 @@ from .reading import game_name as game_name
 from .reading import read_block as read_block
 from .reading import read_sweep as read_sweep
 from .reading import sweep_of_block as sweep_of_block
+from .reading import sweep_of_document as sweep_of_document
 from .sweep import Request as Request
 from .sweep import Sweep as Sweep
 from .validate_options import allowed as allowed

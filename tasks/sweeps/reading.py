@@ -33,12 +33,21 @@ _BLOCKS: Mapping[str, Callable[[str, Mapping[str, Any], Path], Block]] = {
 def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
     shown_as = shown_as or str(file)
     with located(shown_as):
-        document = by_name(_parse(file))
+        document = _parse(file)
+    return sweep_of_document(document, file.stem, file.parent, shown_as)
+
+
+def sweep_of_document(
+    document: Mapping[str, Any], usual_name: str, folder: Path, shown_as: str
+) -> Sweep:
+    """Reads what a sweep file holds. Plug-ins are looked for from `folder`."""
+    with located(shown_as):
+        document = by_name(document)
         known = ["name", "seed", "stop_after", *_BLOCKS]
         for key in document:
             if key not in known:
                 raise unknown("top-level key", key, known)
-        name = document.get("name", file.stem)
+        name = document.get("name", usual_name)
         if not isinstance(name, str) or not name.strip():
             raise BadInput(f"name must be some text in quotes, got {quoted(name)}.")
         seeds = axis("seed", document.get("seed", 0))
@@ -50,7 +59,7 @@ def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
         place = f"{shown_as}, [[{kind}]] block {number}"
         with located(place):
             keys = {"seed": seeds, **by_name(table)}
-            blocks.append((place, read_block(kind, keys, file.parent)))
+            blocks.append((place, read_block(kind, keys, folder)))
     return Sweep(storable(name.strip()), expand(blocks), stop_after)
 
 
@@ -86,8 +95,8 @@ def _stop_after(keys: Mapping[str, Any]) -> float | None:
 def _block_tables(document: Mapping[str, Any]) -> list[tuple[str, int, Mapping[str, Any]]]:
     found = []
     for kind in (key for key in document if key in _BLOCKS):
-        tables = document[kind] if isinstance(document[kind], list) else [document[kind]]
-        if not all(isinstance(table, dict) for table in tables):
+        tables = document[kind] if isinstance(document[kind], list | tuple) else [document[kind]]
+        if not all(isinstance(table, Mapping) for table in tables):
             raise BadInput(f"{kind} must be written as blocks that begin with [[{kind}]].")
         found += [(kind, number, table) for number, table in enumerate(tables, 1)]
     if not found:

@@ -11,17 +11,20 @@ from processes import wait_for
 from stored import last_run, result_files, results, rows, write_sweep
 
 import parlour
+from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
 SMALL = 'strategy = ["simple", "best"]\nplayers = [2, 3]\ngames = 20_000'
 
 
+@pytest.mark.slow
 def test_a_run_starts_its_servers_on_loopback_serves_readers_and_leaves_nothing(
     processes, workspace
 ):
     sweep = write_sweep('players = [1, 2, 3]\ngames = "unlimited"\nkeep_games = 5000')
-    run = processes.parlour("run", sweep, "--stop-after", "12s")
+    unset = dict.fromkeys(NO_USAGE_REPORTS)
+    run = processes.parlour("run", sweep, "--stop-after", "12s", env=unset)
     run.says("Dask dashboard")
     wait_for((workspace / "warehouse.duckdb").exists)
     run.send_signal(signal.SIGSTOP)  # So that it cannot end before it has been looked at.
@@ -53,6 +56,7 @@ def test_a_run_starts_its_servers_on_loopback_serves_readers_and_leaves_nothing(
     assert rows("SELECT players FROM the_game_summary ORDER BY ALL") == [(1,), (2,), (3,)]
 
 
+@pytest.mark.slow
 def test_any_number_of_workers_gives_the_same_rows_and_prefect_records_the_run(processes, prefect):
     sweep = write_sweep(SMALL, top='name = "talk {x}"')
     processes.parlour("run", sweep, "--workers", 1, "--workspace", "one").ends_with(0)
@@ -70,8 +74,8 @@ def test_any_number_of_workers_gives_the_same_rows_and_prefect_records_the_run(p
         for strategy in ("simple", "best")
         for players in (2, 3)
     }
-    [table] = found("artifacts", **ours)
-    assert (table["type"], "mean cards left" in table["data"]) == ("table", True)
+    [table] = [each for each in found("artifacts", **ours) if each["type"] == "table"]
+    assert "mean cards left" in table["data"]
 
 
 UNGUARDED = """

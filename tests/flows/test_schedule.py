@@ -6,19 +6,14 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from prefect_api import ask
-from processes import wait_for
+from prefect_api import ask, final_state, set_state
+from processes import free_port, wait_for
 from stored import rows, write_sweep
 
 from parlour.base.errors import BadInput
 from parlour.flows.runtime.timetable import Timetable
 
 ENDLESS = 'strategy = "simple"\ngames = "unlimited"\nkeep_games = 0'
-
-
-@pytest.fixture(autouse=True)
-def _prefect_home(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("PREFECT_HOME", str(tmp_path_factory.getbasetemp() / "prefect-home"))
 
 
 def times(cron, start):
@@ -65,10 +60,11 @@ def statuses():
 def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefect, cli, workspace):
     api = partial(ask, prefect.api_url)
 
-    def trigger(days_ago=0):
+    def trigger(days_ago=0, **parameters):
         due = {"scheduled_time": (datetime.now(UTC) - timedelta(days=days_ago)).isoformat()}
         state = {"type": "SCHEDULED", "state_details": due}
-        return api(f"deployments/{deployment['id']}/create_flow_run", state=state)["id"]
+        path = f"deployments/{deployment['id']}/create_flow_run"
+        return api(path, state=state, parameters=parameters)["id"]
 
     def ends(*ids):
         def states():
@@ -83,19 +79,31 @@ def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefe
     [deployment] = wait_for(
         lambda: api("deployments/filter", deployments={"name": {"like_": "nights"}})
     )
+    assert deployment["entrypoint"] == "parlour.flows.sweep.run_sweep"
     assert deployment["schedules"][0]["schedule"]["cron"] == "0 2 29 2 *"
     assert "Next scheduled run: nights at 20" in cli("status").out
     processes.parlour(*command).ends_with(2)
 
     assert ends(trigger(3), trigger(2), trigger(1)) == ["CANCELLED", "CANCELLED", "COMPLETED"]
     write_sweep("players = 9", sweep)
-    assert ends(trigger()) == ["FAILED"]
+    failed = trigger()
+    assert ends(failed) == ["FAILED"]
     assert "1 to 5 players, got 9" in cli("status").out
     write_sweep("players = 2\ngames = 77", sweep)
-    assert ends(trigger()) == ["COMPLETED"]
+    set_state(prefect.api_url, {"id": failed}, "SCHEDULED", "AwaitingRetry")
+    assert final_state(prefect.api_url, {"id": failed}) == "COMPLETED"
     assert rows("SELECT games FROM the_game_summary WHERE players = 2") == [(77,)]
     assert statuses() == ["completed", "failed", "completed"]
     assert (workspace / "report.html").exists()
+
+    # A run with other parameters is no missed one, however long it has waited.
+    other = {"simulate": {"game": "shut_the_box", "games": 5}}
+    assert ends(trigger(1, sweep=other)) == ["COMPLETED"]
+    assert rows("SELECT games FROM shut_the_box_summary") == [(5,)]
+
+    for order, said in [("pause", "nights is paused"), ("resume", "Next scheduled run")]:
+        api(f"deployments/{deployment['id']}/{order}_deployment")
+        wait_for(lambda said=said: said in cli("status").out, 30, said)
 
     # A night that passes while nothing serves the schedule is made up for at the next start.
     schedule.family()
@@ -114,13 +122,14 @@ def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefe
     schedule.send_signal(signal.SIGINT)
     schedule.ends_with(130, seconds=10)
     assert schedule.family() == []
-    assert statuses()[3:] == ["interrupted"]
+    assert statuses()[4:] == ["interrupted"]
 
 
 @pytest.mark.slow
 def test_a_schedule_on_its_own_server_ends_each_endless_run_before_the_next(processes):
+    proxy = {"http_proxy": f"http://127.0.0.1:{free_port()}"}
     schedule = processes.parlour(
-        "schedule", write_sweep(ENDLESS), "--cron", "* * * * *", "--workers", 1
+        "schedule", write_sweep(ENDLESS), "--cron", "* * * * *", "--workers", 1, env=proxy
     )
     wait_for(lambda: statuses().count("completed") == 2, 300)
     first, second, *_ = rows("SELECT started_at, finished_at, games_played FROM runs")

@@ -8,8 +8,12 @@ from solves import Solve
 
 import parlour
 from parlour.cli.app import run_command
-from parlour.flows.runtime import solve_planning
 from parlour.flows.runtime.locations import sweep_at
+from parlour.flows.runtime.options import run_options
+from parlour.flows.runtime.solve_planning import refuse_too_large
+from parlour.tasks.cfr.budget import bytes_needed
+from parlour.tasks.cfr.problem import Problem
+from parlour.tasks.sweeps.reading import sweep_of_block
 
 VIEWS = ("solve_summary", "convergence", "policies", "infosets")
 
@@ -128,7 +132,7 @@ def test_bad_input_changes_nothing(line, message, command, results):
 
 
 def test_the_limit_is_one_workers_memory(command, monkeypatch, tmp_path):
-    monkeypatch.setattr("distributed.system.memory_limit", lambda: 2_000_000_000)
+    monkeypatch.setattr("distributed.system.memory_limit", lambda: 2_400_000_000)
     sweep = tmp_path / "large.toml"
     sweep.write_text('[[solve]]\ngame = "coin_game"\nplayers = 5\niterations = 1000\n')
     status, text = command(f"run {sweep} --dry-run --workers 2")
@@ -136,7 +140,7 @@ def test_the_limit_is_one_workers_memory(command, monkeypatch, tmp_path):
     assert "0 iterations stored, 1,000 to do" in text
     status, text = command(f"run {sweep} --workers 4")
     assert status == 2
-    assert re.search(r"189,193 infosets need about \d+ MB of memory, and a worker has 500 MB", text)
+    assert re.search(r"189,193 infosets need about \d+ MB of memory, and a worker has 600 MB", text)
 
 
 def test_on_a_cluster_the_limit_is_its_workers():
@@ -150,7 +154,7 @@ def test_on_a_cluster_the_limit_is_its_workers():
         ) as dask,
         pytest.raises(parlour.BadInput, match=r"players=5 coins=3 .* a worker has 500 MB"),
     ):
-        solve_planning.refuse_too_large(requests, None, dask.scheduler_address)
+        refuse_too_large(requests, run_options(None, scheduler=dask))
 
 
 @pytest.mark.slow
@@ -167,3 +171,13 @@ def test_list_names_the_options_and_algorithms(command):
     status, text = command("list coin_game")
     assert status == 0
     assert all(word in text for word in ("payoff", "zero_sum", "pcfr_plus"))
+
+
+def test_a_solve_that_dask_would_pause_is_refused(command, monkeypatch, tmp_path):
+    [request] = sweep_of_block("solve", "coin_game", {"players": 5}).requests
+    needed = bytes_needed(Problem.of(request.configuration).size)
+    monkeypatch.setattr("distributed.system.memory_limit", lambda: int(needed / 0.9))
+    sweep = tmp_path / "large.toml"
+    sweep.write_text('[[solve]]\ngame = "coin_game"\nplayers = 5\n')
+    status, text = command(f"run {sweep} --workers 1")
+    assert (status, "Dask pauses it at 80% of that" in text) == (2, True)

@@ -10,7 +10,7 @@ from parlour.games.contract.registry import simulation_of
 from parlour.games.liars_dice import CALL, Bot
 from parlour.games.shut_the_box import Policy
 from parlour.games.shut_the_box.table import ShutTheBoxTable
-from parlour.tasks.plugins.conformance import check_conformance, representative_rules
+from parlour.tasks.checks.conformance import check_conformance, representative_rules
 
 
 def failures(strategy, game="shut_the_box", **keys):

@@ -13,7 +13,7 @@ from tables import play, player
 from parlour.base.hashing import digest
 from parlour.games import Seats
 from parlour.games.contract.registry import all_games, simulation_of
-from parlour.tasks.plugins.conformance import check_conformance, representative_rules
+from parlour.tasks.checks.conformance import check_conformance, representative_rules
 
 HERE = Path(__file__).parent
 GOLDEN = tomllib.loads((HERE / "golden.toml").read_text())

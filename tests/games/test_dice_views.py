@@ -12,7 +12,7 @@ from tables import play
 import parlour
 from parlour.games.compiler.seats import Player
 from parlour.games.contract.registry import simulation_of
-from parlour.tasks.plugins.conformance import check_conformance
+from parlour.tasks.checks.conformance import check_conformance
 from parlour.tasks.plugins.sources import Plugin
 
 ROOT = Path(__file__).parents[2]

@@ -42,6 +42,7 @@ import parlour
         (["schedule", "baseline", "--cron", "0 0 2 * * *"], "a sixth as seconds"),
         (["schedule", "baseline", "--cron", "0 2"], "five fields"),
         (["schedule", "baseline", "--cron", "0 2 * * *", "--timezone", "berlin"], "Europe/Berlin"),
+        (["run", "baseline", "--wait-for-workers", "soon"], "a time with its unit"),
         (["prune", "abc"], "0 configurations"),
         (["new", "coin_game", "x.py"], "These do: "),
         (["rnu"], "run"),
@@ -97,7 +98,7 @@ def test_each_format_gives_the_same_rows(cli):
     assert cli("sql", "FROM runs", "--format", "json").rows == []
 
 
-def test_text_stays_text(cli):
+def test_text_stays_text(cli, prefect):
     name = "=1+1 [bold]x[/bold] <b>'; DROP VIEW runs; --\x1b[2J|"
     sweep = write_sweep("games = 10", top=f"name = {json.dumps(name)}")
     parlour.simulate("the_game", games=10)

@@ -88,7 +88,7 @@ def test_tables_are_plain_where_the_terminal_is_not_unicode(workspace, monkeypat
     sys.stdout.flush()
     text = sys.stdout.buffer.getvalue().decode("ascii")
     assert "\\" not in text
-    assert "cards, +/-" in text
+    assert " +/-" in text.partition("pairs of games")[0]
     rule, row = re.search(r"^(-+)\n(simple .* \+/-.*)$", text, re.MULTILINE).groups()
     assert len(rule) == len(row)
 

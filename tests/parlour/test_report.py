@@ -6,13 +6,13 @@ import pytest
 from terminal import Session
 
 import parlour
+from parlour.base.errors import RunCancelled
 from parlour.flows.runtime.game_catalog import catalog
 from parlour.flows.runtime.locations import workspace_at
 from parlour.games.contract.registry import simulation_of
 from parlour.games.contract.reporting import Chart
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import plot_of
-from parlour.reports.refresh import refreshing_report
 from parlour.warehouse.connection import connect
 from parlour.warehouse.queries import reading
 
@@ -154,33 +154,40 @@ def test_an_empty_workspace(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("ending", "refreshed"),
-    [(parlour.WorkFailed, True), (parlour.BadInput, False), (KeyboardInterrupt, False)],
+    ("ending", "refreshed"), [(parlour.WorkFailed, True), (RunCancelled, False)]
 )
-def test_which_endings_refresh_the_report(tmp_path, ending, refreshed):
-    with pytest.raises(ending), refreshing_report(workspace_at(tmp_path)):
-        raise ending
-    assert (tmp_path / "report.html").exists() == refreshed
+def test_which_endings_refresh_the_report(servers, workspace, monkeypatch, ending, refreshed):
+    def fail(*_, **__):
+        raise ending("the end")
+
+    monkeypatch.setattr("parlour.flows.runtime.dask_pool.DaskPool.check", fail)
+    with pytest.raises(ending, match="the end"):
+        parlour.run({"simulate": {"game": "shut_the_box"}})
+    assert (workspace / "report.html").exists() == refreshed
 
 
-def test_run_refreshes_the_report_and_survives_its_failure(run, tmp_path, monkeypatch):
-    """All of the sweep is stored, so the run needs no server."""
+def test_run_refreshes_the_report_and_survives_its_failure(run, prefect, tmp_path):
     parlour.simulate("shut_the_box", games=10, workspace=run.workspace, workers=1)
     sweep, report = tmp_path / "night.toml", run.workspace / "report.html"
     sweep.write_text('name = "<b>"\n[[simulate]]\ngame = "shut_the_box"\ngames = 10')
-    parlour.run(sweep, workspace=run.workspace)
-    assert report.read_text().count("<td>&lt;b&gt;") == 1
     assert f"Report: {report}" in run("run", sweep).out
-    assert report.read_text().count("<td>&lt;b&gt;") == 2
+    assert report.read_text().count("<td>&lt;b&gt;") == 1
+    report.unlink()
+    report.mkdir()
+    assert run("run", sweep).status == 0
+    assert "Warning: The report could not be written" in run.err
+
+
+def test_a_report_that_cannot_be_stored_leaves_the_old_one(run, monkeypatch):
+    report = run.workspace / "report.html"
+    before = page_of(run).source
 
     def replace(old, new):
         if new == report:
             raise OSError("No space left")
         old.rename(new)
 
-    before = report.read_text()
     monkeypatch.setattr("pathlib.Path.replace", replace)
-    assert run("run", sweep).status == 0
-    assert "Warning: The report could not be written" in run.err
+    assert run("report").status == 1
     assert report.read_text() == before
     assert not list(run.workspace.glob(".*.partial"))

@@ -10,4 +10,32 @@ def ask(api_url, path, **body):
         # The server's way of saying that its database is busy, and to try again.
         return response.status_code != httpx.codes.SERVICE_UNAVAILABLE and response
 
-    return wait_for(answer, 60).raise_for_status().json()
+    response = wait_for(answer, 60).raise_for_status()
+    return response.json() if response.content else None
+
+
+def flow_run_named(api_url, name):
+    """Waits for a flow run of this name, and gives the latest."""
+    named = {"flow_runs": {"name": {"any_": [name]}}, "sort": "START_TIME_DESC"}
+    return wait_for(lambda: ask(api_url, "flow_runs/filter", **named), what=name)[0]
+
+
+def parts_of(api_url, flow_run, what):
+    """A flow run's `task_runs`, `artifacts` or `logs`."""
+    own = {"any_": [flow_run["id"]]}
+    only = {"logs": {"flow_run_id": own}} if what == "logs" else {"flow_runs": {"id": own}}
+    return ask(api_url, f"{what}/filter", **only)
+
+
+def set_state(api_url, flow_run, kind, name=None):
+    """Does what a button of the UI does."""
+    ask(api_url, f"flow_runs/{flow_run['id']}/set_state", state={"type": kind, "name": name})
+
+
+def final_state(api_url, flow_run):
+    def state():
+        [run] = ask(api_url, "flow_runs/filter", flow_runs={"id": {"any_": [flow_run["id"]]}})
+        final = ("COMPLETED", "FAILED", "CANCELLED", "CRASHED")
+        return run["state_type"] in final and run["state_type"]
+
+    return wait_for(state, 180, "the flow run to end")

@@ -73,7 +73,8 @@ class Processes:
     def start(self, *command, env=None, **options):
         log = self.folder / f"process-{len(self.started)}.log"
         path = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-        environment = {**os.environ, **path, **(env or {})}
+        given = {**os.environ, **path, **(env or {})}
+        environment = {name: value for name, value in given.items() if value is not None}
         self.started.append(Started([*map(str, command)], log, env=environment, **options))
         return self.started[-1]
 
@@ -105,3 +106,12 @@ class Processes:
             for member in family:
                 with suppress(psutil.Error):
                     member.kill()
+
+
+def self_signed(folder):
+    """A key and a certificate for 127.0.0.1."""
+    key, certificate = folder / "key.pem", folder / "certificate.pem"
+    request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1"]
+    request += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run(["openssl", *request], check=True, capture_output=True)
+    return key, certificate

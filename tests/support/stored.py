@@ -37,3 +37,6 @@ def result_files(workspace, kind="**"):
 def write_sweep(body, name="night.toml", top=""):
     Path(name).write_text(f'{top}\n[[simulate]]\ngame = "the_game"\n{body}\n')
     return name
+
+
+FAULT_KEYS = {"strategy": "best_signals", "players": [3, 4], "games": 250_000}

@@ -8,7 +8,7 @@ from stored import last_run, rows, value
 import parlour
 from parlour.tasks.plugins.sources import Plugin
 
-pytestmark = pytest.mark.usefixtures("workspace")
+pytestmark = pytest.mark.usefixtures("workspace", "kept_guards")
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TEMPLATE = """\

@@ -1,11 +1,12 @@
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from scipy import stats
 
 from parlour.games.contract.registry import simulation_of
-from parlour.tasks.estimates import estimate
+from parlour.tasks.estimates import estimate, is_interval_sound
 from parlour.tasks.job import Pace
 from parlour.tasks.simulation.job import ENDLESS, Missing, SimulationJob, judged_at
 from parlour.tasks.sweeps.reading import sweep_of_block
@@ -69,3 +70,32 @@ def test_intervals_are_students_and_wilsons():
     wilson = stats.binomtest(13, 20).proportion_ci(method="wilson")
     assert estimate(MEAN, histogram)[1:] == pytest.approx(tuple(student))
     assert estimate(EXCELLENT, histogram) == pytest.approx((65, 100 * wilson[0], 100 * wilson[1]))
+
+
+# Cards left by `best_full_signals` with `hand_size=14`, in 300,000 games.
+RARE = {0: 296507, 1: 2709, 2: 524, 3: 134, 4: 62, 5: 18, 6: 10, 7: 4, 8: 9, 9: 1, 10: 6, 11: 3}
+RARE |= {12: 5, 13: 2, 14: 3, 15: 1, 16: 1, 21: 1}
+
+
+def test_where_precision_stops_on_a_rare_outcome_the_interval_covers_94_in_100():
+    values, chances = np.array(list(RARE)), np.array(list(RARE.values())) / 300_000
+    luck, covered = np.random.default_rng(0), []
+    for _ in range(6000):
+        games, histogram = np.zeros(len(values), int), {}
+        while not (histogram and is_interval_sound(MEAN, histogram)):
+            games += luck.multinomial(judged_at(int(games.sum()) + 1) - games.sum(), chances)
+            histogram = dict(zip(RARE, games.tolist(), strict=True))
+        _, low, high = estimate(MEAN, histogram)
+        covered.append(low <= values @ chances <= high)
+    assert np.mean(covered) >= 0.94
+
+
+def test_precision_waits_for_enough_unusual_games():
+    keys = {"strategy": "best_full_signals", "hand_size": 11, "precision": 1}
+    histogram, _ = run_job(PACES[0], random.Random(0), **keys)
+    assert 500 <= histogram.total() - histogram[0] < 700
+
+
+def test_an_outcome_that_never_differs_does_not_wait_for_ever():
+    assert is_interval_sound(EXCELLENT, {0: 1024})
+    assert [is_interval_sound(MEAN, {0: games}) for games in (1024, 2**22)] == [False, True]

@@ -11,7 +11,7 @@ from parlour.games import IllegalMove
 from parlour.games.coin_game.solving import CoinLayout
 from parlour.games.contract.registry import solving_of
 from parlour.games.contract.round import Round
-from parlour.tasks.cfr.problem import _model
+from parlour.tasks.cfr.worker_calls import _model
 
 GAMES = [
     "kuhn_poker",

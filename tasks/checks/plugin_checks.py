@@ -7,8 +7,8 @@ from pathlib import Path
 from parlour.base import BadInput, WorkFailed
 from parlour.games.contract import Ints, all_games, simulation_of
 from parlour.tasks import Configuration
-from parlour.tasks.plugins.conformance import check_conformance, representative_rules
-from parlour.tasks.plugins.sources import Plugin
+from parlour.tasks.checks.conformance import check_conformance, representative_rules
+from parlour.tasks.plugins import Plugin
 from parlour.tasks.simulation import compile_players, guarded
 from parlour.tasks.sweeps import plays, read_block
 

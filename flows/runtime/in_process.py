@@ -1,0 +1,22 @@
+"""Runs one block in this process's threads, with no server to wait for."""
+
+from parlour.flows.runtime.coordinator import coordinating
+from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.outcome import Outcome, outcome_of
+from parlour.flows.runtime.planning import plan_sweep
+from parlour.flows.runtime.pool import threads
+from parlour.flows.runtime.recording import recorded
+from parlour.tasks.sweeps import Sweep
+
+
+def run_here(sweep: Sweep, options: RunOptions) -> Outcome:
+    planned = plan_sweep(sweep, options, on_dask=False)
+    with recorded(options.workspace, sweep.name) as recording:
+        recording.register(planned)
+        if to_do := [each.job for each in planned if not each.job.finished]:
+            with (
+                threads(options.workers) as pool,
+                coordinating(recording, pool, options.watcher, sweep.stop_after) as coordinator,
+            ):
+                coordinator.complete(to_do)
+    return outcome_of(recording)

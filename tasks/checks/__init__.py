@@ -1,0 +1,5 @@
+"""The contract checks that `parlour check` puts a plug-in through."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,23 @@
+"""The calls that workers make on a simulation."""
+
+from functools import partial
+
+import numpy as np
+
+from parlour.tasks import Configuration
+from parlour.tasks.simulation.chunk import Chunk, Played, failure, play_here
+from parlour.tasks.simulation.guarded_process import guarded
+
+
+def play_chunk(chunk: Chunk) -> Played:
+    """Plays a chunk: here, or in a guarded process if a plug-in takes part."""
+    if chunk.configuration.plugins:
+        return guarded(play_here, chunk, chunk.time_limit, partial(failure, chunk.configuration))
+    return play_here(chunk, np.zeros(1, np.int64))
+
+
+def compile_kernels(configuration: Configuration) -> None:
+    """Compiles what a configuration needs, ahead of its work, and plays nothing."""
+    from parlour.tasks.simulation.players import table_for
+
+    table_for(configuration).play(0, 0, np.zeros(1, np.int64))

@@ -1,0 +1,135 @@
+"""The dispatcher by itself, with jobs that only count and a pool of threads."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from parlour.base.errors import BadInput, RunCancelled, WorkFailed
+from parlour.flows.runtime.dispatcher import Dispatcher
+from parlour.flows.runtime.pool import Pool
+from parlour.tasks.job import Job, Work, WorkerMemory
+from parlour.tasks.worker import OtherCode
+from parlour.warehouse.files.writer import Writer
+from parlour.warehouse.workspace import Workspace
+
+
+class Counting(Job):
+    """Asks for `pieces` calls of a function, which is given the job's label."""
+
+    left = progress = 0
+
+    def __init__(self, label, pieces, function):
+        self.label, self.pieces, self.function, self.out = label, pieces, function, 0
+
+    @property
+    def finished(self):
+        return not (self.pieces or self.out)
+
+    def next_work(self, pace):
+        if not self.pieces:
+            return None
+        self.pieces, self.out = self.pieces - 1, self.out + 1
+        return Work(self.function, (self.label,))
+
+    def accept(self, work, result):
+        self.out, self.amount = self.out - 1, self.amount + 1
+        return ()
+
+    def wind_down(self):
+        self.pieces = 0
+
+
+class OneThread(Pool):
+    slots, doubts = 1, 0
+
+    def __init__(self):
+        self.thread = ThreadPoolExecutor(1)
+
+    def submit(self, work):
+        return self.thread.submit(work.function, *work.arguments)
+
+    def doubt_workers(self):
+        self.doubts += 1
+
+
+@pytest.fixture
+def dispatch(tmp_path):
+    started = []
+
+    def start(*jobs, stop_after=None, pool=None):
+        writer = Writer(Workspace(tmp_path, print))
+        started.append(Dispatcher(pool or OneThread(), writer, print, stop_after))
+        outcomes = started[-1].admit(jobs)
+        started[-1].start()
+        return started[-1], outcomes
+
+    yield start
+    for dispatcher in started:
+        dispatcher.tell_to_stop()
+        dispatcher.join()
+
+
+def raising(*errors):
+    waiting = list(errors)
+
+    def work(_label):
+        if waiting:
+            raise waiting.pop()
+
+    return work
+
+
+def test_jobs_take_turns(dispatch):
+    order = []
+    _, outcomes = dispatch(*(Counting(label, 3, order.append) for label in "abc"))
+    assert [outcome.result(10) for outcome in outcomes] == [None] * 3
+    assert "".join(order) == "abcabcabc"
+
+
+@pytest.mark.parametrize(
+    ("errors", "outcome", "doubts"),
+    [
+        ([OSError("x")] * 2, None, 2),
+        ([OSError("x")] * 3, "OSError: x", 3),
+        ([OtherCode()] * 5, None, 5),
+        ([WorkFailed("the strategy's own")], "the strategy's own", 0),
+    ],
+)
+def test_only_a_fault_that_is_not_the_strategys_is_tried_again(dispatch, errors, outcome, doubts):
+    dispatcher, outcomes = dispatch(Counting("a", 1, raising(*errors)), Counting("b", 4, len))
+    assert [each.result(10) for each in outcomes] == [outcome, None]
+    assert dispatcher.pool.doubts == doubts
+
+
+def test_the_clock_starts_with_the_first_worker_and_ends_an_endless_job(dispatch):
+    pool, job = OneThread(), Counting("a", 10**12, len)
+    pool.slots, pool.room = 0, lambda *_: 4 * pool.slots
+    _, [outcome] = dispatch(job, stop_after=0.1, pool=pool)
+    time.sleep(0.4)
+    assert not outcome.done()
+    pool.slots = 1
+    assert outcome.result(10) is None
+    assert job.amount > 0
+
+
+def test_a_job_too_large_for_the_workers_that_came_fails_alone(dispatch):
+    class Large(Counting):
+        def refuse_unless_it_fits(self, memory):
+            raise BadInput(f"more than {memory.limit}")
+
+    pool = OneThread()
+    pool.memory = WorkerMemory(5)
+    _, outcomes = dispatch(Large("a", 1, len), Counting("b", 1, len), pool=pool)
+    assert [each.result(10) for each in outcomes] == ["more than 5", None]
+
+
+def test_a_stop_releases_whoever_waits_and_admits_no_more(dispatch):
+    held = threading.Event()
+    dispatcher, [outcome] = dispatch(Counting("a", 1, lambda _: held.wait(10)))
+    dispatcher.tell_to_stop()
+    assert isinstance(outcome.exception(10), RunCancelled)
+    held.set()
+    with pytest.raises(RunCancelled):
+        dispatcher.admit([Counting("b", 1, len)])
