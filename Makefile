@@ -2,7 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
-PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# The tests start Python many times, which is slow where bytecode is not kept.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 .PHONY: demo test lint types test-slow bench .typing
 

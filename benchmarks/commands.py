@@ -19,6 +19,8 @@ class Cost(NamedTuple):
     seconds: float
     peak_bytes: int
     """Of the command's own process, which is the coordinator."""
+    cpu_seconds: float
+    """Of that process too."""
 
 
 @contextmanager
@@ -30,17 +32,19 @@ def scratch() -> Iterator[None]:
 def parlour(*arguments: str) -> Cost:
     command = [str(Path(sys.executable).with_name("parlour")), *arguments]
     environment = {name: value for name, value in os.environ.items() if name not in _SETTINGS}
-    start, peak = time.perf_counter(), 0
+    environment["PREFECT_HOME"] = str(Path("prefect-home").absolute())  # Not the user's profile.
+    start, peak, cpu = time.perf_counter(), 0, 0.0
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
         while process.poll() is None:
             with suppress(psutil.Error, subprocess.TimeoutExpired):
                 peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+                cpu = sum(psutil.Process(process.pid).cpu_times()[:2])
                 process.wait(0.2)
         log.seek(0)
         if process.returncode:
             sys.exit(log.read().decode())
-    return Cost(time.perf_counter() - start, peak)
+    return Cost(time.perf_counter() - start, peak, cpu)
 
 
 def quickest(*arguments: str) -> float:

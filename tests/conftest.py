@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import pytest
 from processes import Processes
 
+from parlour.base.garbage_collection import collect_less_often
 from parlour.cli.app import run_command
 from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS, own_server
 from parlour.warehouse.workspace import Workspace
+
+collect_less_often()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,8 +1,8 @@
 from .connection import Connection as Connection
-from .connection import connect as connect
 from .connection import identifier as identifier
 from .connection import literal as literal
 from .connection import named_rows as named_rows
+from .connection import over_tables as over_tables
 from .kinds import BUNDLE_KINDS as BUNDLE_KINDS
 from .kinds import CHECKPOINTS as CHECKPOINTS
 from .kinds import CONFIGS as CONFIGS

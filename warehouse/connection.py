@@ -1,5 +1,6 @@
 """DuckDB connections, and the quoting that keeps text text."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +9,26 @@ import duckdb
 Connection = duckdb.DuckDBPyConnection
 
 
-def connect(**tables: object) -> Connection:
-    """A new database in memory, which reaches for no network, with Arrow tables under names."""
+def connect() -> Connection:
+    """A new database in memory, which reaches for no network."""
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
+    connection.execute("SET enable_progress_bar = false")
+    return connection
+
+
+def over_tables(**tables: object) -> Connection:
+    """A connection for computing over Arrow tables, which it alone sees under these names."""
+    connection = _shared_database().cursor()
     connection.execute("SET enable_progress_bar = false")
     for name, table in tables.items():
         connection.register(name, table)
     return connection
+
+
+@cache
+def _shared_database() -> Connection:
+    """One empty database for the process, since a new one costs far more than a cursor."""
+    return connect()
 
 
 def named_rows(connection: Connection, query: str) -> list[dict[str, Any]]:

@@ -86,8 +86,9 @@ def publish_tables(run: OpenRun, detail: object = None) -> None:
     with ThreadPoolExecutor(1) as thread:
         thread.submit(refresh_report, run.recording.workspace)
         outcome = outcome_of(run.recording)
+        tables = outcome.sheets
     run.launcher.take(outcome, detail)
-    attach_tables(run.recording.record.run.sweep, outcome.sheets)
+    attach_tables(run.recording.record.run.sweep, tables)
     if outcome.error:
         raise WorkFailed(outcome.error)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from parlour.base import Sheet, say
 from parlour.flows.runtime.recording import Recording
@@ -11,15 +12,19 @@ from parlour.warehouse import Workspace
 
 @dataclass(frozen=True)
 class Outcome:
+    workspace: Workspace
     config_ids: Sequence[str]
-    sheets: Sequence[Sheet]
     error: str | None
     """Names the configurations that failed. The others have finished."""
+
+    @cached_property
+    def sheets(self) -> Sequence[Sheet]:
+        return sheets(self.workspace, self.config_ids)
 
 
 def outcome_of(recording: Recording) -> Outcome:
     config_ids = [each.job.config_id for each in recording.planned]
-    return Outcome(config_ids, sheets(recording.workspace, config_ids), recording.error)
+    return Outcome(recording.workspace, config_ids, recording.error)
 
 
 def say_where_results_are(workspace: Workspace) -> None:

@@ -109,6 +109,7 @@ def test_run_works_from_python(processes, tmp_path, script):
     assert "Warning" not in process.output
 
 
+@pytest.mark.slow
 def test_a_short_night_leaves_a_full_table_and_the_next_adds_to_it(workspace):
     def night():
         keys = {"games": "unlimited", "stop_after": "2s", "keep_games": 0, "seed": range(40)}

@@ -48,6 +48,7 @@ def test_rivals_are_compared_in_one_seat_against_the_same_table():
     assert (row.a, row.b) == ("odds+3×random players=4", "inference+3×random players=4")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("metric", ["mean_score", "shut_pct"])
 def test_the_interval_covers_the_true_difference_about_95_times_in_100(metric):
     """Shut the Box is solved exactly, so the truth is known."""

@@ -15,6 +15,8 @@ from parlour.games.contract.registry import simulation_of
 from parlour.tasks.checks.conformance import check_conformance
 from parlour.tasks.plugins.sources import Plugin
 
+pytestmark = pytest.mark.usefixtures("kept_guards")
+
 ROOT = Path(__file__).parents[2]
 SEATS = ["inference", "odds", "inference", "random"]
 BOX_PLUG_INS = ["examples/shut_the_box_hoarder.py:hoarder", "games/shut_the_box/starter.py:mine"]
@@ -92,6 +94,7 @@ def test_shut_the_box_plug_ins_get_exact_figures(plug_in, tmp_path):
     assert 0 < gap < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plug_in", BOTS)
 def test_liars_dice_plug_ins_beat_personalities(plug_in, tmp_path):
     seats = [[str(ROOT / plug_in), "personality", "personality"]]

@@ -10,6 +10,9 @@ import pytest
 from stored import result_files, results, rows, value, write_sweep
 
 import parlour
+from parlour.flows.runtime.in_process import run_here
+from parlour.flows.runtime.locations import sweep_at
+from parlour.flows.runtime.options import run_options
 
 
 @pytest.mark.parametrize(
@@ -98,11 +101,10 @@ def test_each_format_gives_the_same_rows(cli):
     assert cli("sql", "FROM runs", "--format", "json").rows == []
 
 
-def test_text_stays_text(cli, prefect):
+def test_text_stays_text(cli):
     name = "=1+1 [bold]x[/bold] <b>'; DROP VIEW runs; --\x1b[2J|"
     sweep = write_sweep("games = 10", top=f"name = {json.dumps(name)}")
-    parlour.simulate("the_game", games=10)
-    assert cli("run", sweep).status == 0
+    run_here(sweep_at(sweep), run_options(None))
     query = "SELECT sweep FROM runs ORDER BY started_at DESC LIMIT 1"
     assert value(query) == name
     for shown in (cli("status").out, cli("sql", query).out):

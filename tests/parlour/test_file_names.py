@@ -11,6 +11,7 @@ import parlour
 LATIN = os.fsdecode(b"caf\xe9")
 
 
+@pytest.mark.slow
 def test_a_sweep_runs_under_a_name_that_spells_the_byte_out(cli, servers):
     parlour.simulate("the_game", games=10)
     assert cli("run", write_sweep("games = 10", f"{LATIN}.toml")).status == 0

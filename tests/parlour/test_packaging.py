@@ -28,6 +28,7 @@ def wheel(tmp_path_factory):
     return next(copy.glob("dist/*.whl"))
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_every_file_under_the_one_name(wheel):
     held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     files = (file for folder in FOLDERS for file in (ROOT / folder).rglob("*.*"))

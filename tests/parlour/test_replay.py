@@ -7,12 +7,11 @@ from terminal import Session
 import parlour
 from parlour.games.contract.registry import simulation_of
 
+pytestmark = pytest.mark.usefixtures("kept_guards")
+
 FAULTY = """\
 from pathlib import Path
-from parlour.games.the_game import PASS
-from parlour.games.the_game import Ruleset
-from parlour.games.the_game import play
-from parlour.games.the_game import play_best_plan
+from parlour.games.the_game import PASS, Ruleset, play, play_best_plan
 
 Path({marker!r}).touch()
 

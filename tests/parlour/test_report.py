@@ -16,6 +16,8 @@ from parlour.reports.plots import plot_of
 from parlour.warehouse.connection import connect
 from parlour.warehouse.queries import reading
 
+pytestmark = pytest.mark.usefixtures("kept_guards")
+
 ODD_NAME = "_<img src=x onerror=f>$\\frac{$中"
 PLUG_IN = """\
 from parlour.games.shut_the_box import Policy
@@ -153,6 +155,7 @@ def test_an_empty_workspace(run, tmp_path):
     assert "no folder" in run("report", "--output", tmp_path / "missing" / "page.html").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ending", "refreshed"), [(parlour.WorkFailed, True), (RunCancelled, False)]
 )
@@ -166,6 +169,7 @@ def test_which_endings_refresh_the_report(servers, workspace, monkeypatch, endin
     assert (workspace / "report.html").exists() == refreshed
 
 
+@pytest.mark.slow
 def test_run_refreshes_the_report_and_survives_its_failure(run, prefect, tmp_path):
     parlour.simulate("shut_the_box", games=10, workspace=run.workspace, workers=1)
     sweep, report = tmp_path / "night.toml", run.workspace / "report.html"

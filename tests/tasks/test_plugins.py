@@ -34,7 +34,13 @@ def cards_left(*strategies, games=200, **keys):
     return found.mean_cards_left.tolist()
 
 
-@pytest.mark.parametrize("game", ["the_game", "shut_the_box", "liars_dice"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        "shut_the_box",
+        *(pytest.param(g, marks=pytest.mark.slow) for g in ("the_game", "liars_dice")),
+    ],
+)
 def test_a_new_strategy_runs_at_once_and_it_and_the_example_pass_the_checks(cli, game):
     assert cli("new", game, "mine.py").status == 0
     played = cli("simulate", game, "strategy=mine.py:mine", "games=300")
@@ -172,6 +178,7 @@ mine = Policy(rate)
 """
 
 
+@pytest.mark.slow
 def test_compiled_code_does_not_outlive_the_values_that_were_built_into_it(processes):
     Path("mine.py").write_text(
         BOX.format(top="SIGN = int(open('sign').read())", rating="SIGN * highest(choice.shut)")

@@ -12,6 +12,8 @@ from stored import rows, value
 
 import parlour
 
+pytestmark = pytest.mark.usefixtures("kept_guards")
+
 FIXTURE = Path(__file__).with_name("format-1")
 ROWS = {
     "runs": 2,

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from long_life import REOPEN, Model, check_nothing_is_doubled
 
-from parlour.warehouse.connection import connect
+from parlour.warehouse.connection import over_tables
 from parlour.warehouse.files import kept_games, upkeep
 from parlour.warehouse.kinds import RECORD_KINDS
 
@@ -46,9 +46,9 @@ def test_a_long_life(cli, servers, kept_guards, workspace, merges, monkeypatch):
 
     def connect_in_zone(**tables):
         """DuckDB reads TZ once in a process."""
-        return connect(**tables).execute(f"SET TimeZone = '{model.zone}'")
+        return over_tables(**tables).execute(f"SET TimeZone = '{model.zone}'")
 
-    monkeypatch.setattr(upkeep, "connect", connect_in_zone)
+    monkeypatch.setattr(upkeep, "over_tables", connect_in_zone)
     monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)
     for command in model.commands(rounds=4):
         prepare(model, command, workspace)

@@ -4,7 +4,7 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from parlour.warehouse.connection import connect
+from parlour.warehouse.connection import over_tables
 from parlour.warehouse.files import histogram_blocks
 from parlour.warehouse.files.histogram_blocks import HISTOGRAM_TOTALS
 from parlour.warehouse.files.spans import grid_blocks, union, without
@@ -48,7 +48,7 @@ def test_each_game_counts_once_however_blocks_overlap_and_after_merging(some):
     expected = Counter(game % 7 for game in numbers(union(some)))
     merged = histogram_blocks.in_fewest_blocks(table)
     for stored in (table, merged, pa.concat_tables([table, merged])):
-        with connect(given=stored) as connection:
+        with over_tables(given=stored) as connection:
             query = f"SELECT value, games FROM ({HISTOGRAM_TOTALS}) WHERE config_id = 'b'"
             assert dict(connection.sql(query).fetchall()) == expected
     assert set(merged["first_game"].to_pylist()) == {b.start for b in grid_blocks(union(some))}

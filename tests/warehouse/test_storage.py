@@ -64,6 +64,7 @@ def test_precision_ends_in_the_same_place_after_a_break(tmp_path):
     assert last_run("games_played") == 0
 
 
+@pytest.mark.slow
 def test_small_files_are_merged(workspace, unbroken):
     for games in range(250, 5001, 250):
         play(games)
@@ -122,6 +123,7 @@ for games in range(300, 5000, 300):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("method", "place"),
     [

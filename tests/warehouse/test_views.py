@@ -5,6 +5,8 @@ from stored import rows, value
 import parlour
 from parlour.flows.runtime.game_catalog import catalog
 from parlour.games.contract.registry import simulation_of
+from parlour.warehouse.queries import reading
+from parlour.warehouse.workspace import Workspace
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -31,11 +33,13 @@ PROMISED = {
 }
 
 
-@pytest.mark.parametrize("view", PROMISED)
-def test_each_promised_column_is_in_an_empty_warehouse(workspace, view):
-    found = parlour.sql(f"FROM {view}")
-    assert found.empty
-    assert set(PROMISED[view].split()) <= set(found.columns)
+def test_each_promised_column_is_in_an_empty_warehouse(workspace):
+    def read(connection):
+        return {view: connection.execute(f"FROM {view}").df() for view in PROMISED}
+
+    for view, found in reading(Workspace(workspace, print), catalog(), read).items():
+        assert found.empty
+        assert set(PROMISED[view].split()) <= set(found.columns), view
     assert not workspace.exists()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import pyarrow as pa
 
-from parlour.warehouse import HISTOGRAMS, Workspace, connect
+from parlour.warehouse import HISTOGRAMS, Workspace, over_tables
 from parlour.warehouse.files.records import read_records
 from parlour.warehouse.files.spans import grid_blocks, union
 
@@ -39,7 +39,9 @@ def histograms_of(
     """The histograms of some configurations, by configuration and metric."""
     found: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
     if config_ids and (table := read_records(workspace, HISTOGRAMS)):
-        with connect(given=table, wanted=pa.table({"config_id": list(config_ids)})) as connection:
+        with over_tables(
+            given=table, wanted=pa.table({"config_id": list(config_ids)})
+        ) as connection:
             query = f"FROM ({HISTOGRAM_TOTALS}) SEMI JOIN wanted USING (config_id)"
             for config_id, metric, value, games in connection.sql(query).fetchall():
                 found[config_id, metric][value] = games
@@ -53,7 +55,7 @@ def in_fewest_blocks(table: pa.Table) -> pa.Table:
         for config_id, spans in _spans(table).items()
         for block in grid_blocks(spans)
     ]
-    with connect(given=table, fewest=pa.Table.from_pylist(blocks)) as connection:
+    with over_tables(given=table, fewest=pa.Table.from_pylist(blocks)) as connection:
         return connection.sql(f"""
             SELECT fewest.*, metric, value, sum(games)::BIGINT AS games
             FROM ({_STANDING}) ASOF JOIN fewest USING (config_id, first_game)

@@ -6,7 +6,14 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from parlour.warehouse import BUNDLE_KINDS, CONFIGS, RECORD_KINDS, RecordKind, Workspace, connect
+from parlour.warehouse import (
+    BUNDLE_KINDS,
+    CONFIGS,
+    RECORD_KINDS,
+    RecordKind,
+    Workspace,
+    over_tables,
+)
 from parlour.warehouse.files.bundles import merge_bundles, prune_bundles
 from parlour.warehouse.files.histogram_blocks import in_fewest_blocks
 from parlour.warehouse.files.kept_games import merge_games, prune_games, stored_games_kinds
@@ -46,5 +53,5 @@ def prune_files(workspace: Workspace, config_ids: Collection[str], *, games_only
 def _merged(kind: RecordKind, table: pa.Table) -> pa.Table:
     if kind.in_blocks:
         return in_fewest_blocks(table)
-    with connect(given=table) as connection:
+    with over_tables(given=table) as connection:
         return connection.sql(kind.distinct_sql("given")).to_arrow_table()

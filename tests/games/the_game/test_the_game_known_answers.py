@@ -14,13 +14,18 @@ from the_game_tables import built_in, cards_left, table_of
 from parlour.games.the_game import play_deck
 
 
-def rows(name):
+def rows(name, is_slow=lambda row: False):
     with Path(__file__).with_name(name).open() as file:
         listed = list(csv.DictReader(file))
-    return [pytest.param(row, id=f"{row['strategy']}-{row['players']}") for row in listed]
+    return [
+        pytest.param(
+            row, id=f"{row['strategy']}-{row['players']}", marks=[pytest.mark.slow] * is_slow(row)
+        )
+        for row in listed
+    ]
 
 
-@pytest.mark.parametrize("row", rows("published.csv"))
+@pytest.mark.parametrize("row", rows("published.csv", lambda row: row["players"] != "3"))
 def test_published_row(row):
     team = [built_in(row["strategy"])] * int(row["players"])
     left = cards_left(table_of(team, empty_hand="ends_game"), 100_000)

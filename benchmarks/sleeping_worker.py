@@ -1,0 +1,43 @@
+"""Preloaded into a Dask worker, has its chunks sleep for as long as they would play.
+
+Each gives results of the real size, and notes in a file when it began and ended.
+"""
+
+import os
+import time
+from collections import Counter
+from functools import wraps
+from pathlib import Path
+
+import numpy as np
+
+from parlour.tasks.simulation import chunk as chunks
+from parlour.tasks.simulation import worker_calls
+from parlour.tasks.simulation.chunk import Chunk, Played
+
+_SECONDS_A_GAME = float(os.environ["SECONDS_A_GAME"])
+_CARDS_LEFT = np.random.default_rng(0).poisson(9, 2**20)
+_VALUES = 60
+"""How many values a large histogram of The Game has."""
+
+
+@wraps(worker_calls.play_chunk)
+def play_chunk(chunk: Chunk) -> Played:
+    began, config_id = time.time(), chunk.configuration.config_id
+    games = sum(map(len, chunk.blocks))
+    time.sleep(games * _SECONDS_A_GAME)
+    with Path(os.environ["CHUNK_LOG"]).open("a") as log:
+        log.write(f"{began} {time.time()} {games}\n")
+    counted = [(block, {"cards_left": _histogram(len(block))}) for block in chunk.blocks]
+    numbers = (np.arange(b.start, min(b.stop, chunk.keep_below)) for b in chunk.blocks)
+    kept = [{"game_index": each, "cards_left": _CARDS_LEFT[each]} for each in numbers if len(each)]
+    rows = chunks._row_table(config_id, kept) if kept else None
+    histograms = chunks._histogram_table(config_id, counted)
+    return Played(games, games * _SECONDS_A_GAME, [], histograms, rows, None)
+
+
+def _histogram(games: int) -> Counter[int]:
+    return Counter(dict.fromkeys(range(_VALUES), games // _VALUES)) + Counter({0: games % _VALUES})
+
+
+worker_calls.play_chunk = play_chunk
