@@ -8,6 +8,7 @@ from processes import Processes
 from parlour.base.garbage_collection import collect_less_often
 from parlour.cli.app import run_command
 from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS, own_server
+from parlour.flows.runtime.prefect_settings import talking_to, users_settings
 from parlour.warehouse.workspace import Workspace
 
 collect_less_often()
@@ -105,3 +106,10 @@ def servers(prefect, shared_dask, monkeypatch):
 def kept_guards(monkeypatch):
     """Has plug-ins' processes serve one run after another, as on a cluster, to save starting."""
     monkeypatch.setattr("parlour.flows.runtime.pool.dismiss_guards", lambda: None)
+
+
+@pytest.fixture
+def own_prefect(servers):
+    """Prefect as in a user's script that has the shared server in its settings."""
+    with users_settings(), talking_to(servers):
+        yield servers

@@ -1,4 +1,4 @@
-"""Sets of cards, as plain Python. `_cards_compiled` gives each operation its machine code."""
+"""Sets of cards, as plain Python. `cards_compiled.py` gives each operation its machine code."""
 
 from __future__ import annotations
 

@@ -17,7 +17,6 @@ from processes import free_port, self_signed, wait_for
 from stored import last_run, result_files, rows, value, write_sweep
 
 import parlour
-from parlour.flows.runtime.prefect_settings import talking_to, users_settings
 
 pytestmark = pytest.mark.usefixtures("workspace")
 slow = pytest.mark.slow
@@ -26,13 +25,6 @@ ENDLESS = {"game": "the_game", "strategy": "simple", "games": "unlimited", "keep
 
 def small(name="small", **keys):
     return {"name": name, "simulate": [{"game": "shut_the_box", "games": 100, **keys}]}
-
-
-@pytest.fixture
-def own_prefect(servers):
-    """Prefect as in a user's script that has the shared server in its settings."""
-    with users_settings(), talking_to(servers):
-        yield servers
 
 
 def test_tasks_alone_start_work(servers, monkeypatch):
@@ -105,8 +97,7 @@ def test_a_scheduler_that_is_no_cluster_is_bad_input(workspace):
 
 DEPLOY = """
 from prefect.types.entrypoint import EntrypointType
-from parlour.flows import run_sweep
-from parlour.flows import tune_strategy
+from parlour.flows import run_sweep, tune_strategy
 
 for flow in (run_sweep, tune_strategy):
     flow.to_deployment(

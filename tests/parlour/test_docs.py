@@ -17,7 +17,7 @@ BLOCK = re.compile(r"^```(sh|sql|python|toml)\n(.*?)^```", re.MULTILINE | re.DOT
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
-def test_the_examples_run(page, cli, servers, kept_guards, workspace):
+def test_the_examples_run(page, cli, own_prefect, kept_guards, workspace):
     (workspace.parent / "examples").symlink_to(ROOT / "examples")
     for language, text in BLOCK.findall(page.read_text()):
         named = re.match(r"# (\S+\.(py|toml))\n", text)
