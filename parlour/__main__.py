@@ -1,5 +1,6 @@
 """The `parlour` command."""
 
+import logging
 import os
 import signal
 import sys
@@ -15,6 +16,7 @@ _CLEANING_UP = 10.0
 def main() -> None:
     _stop_on_signals()
     collect_less_often()
+    logging.raiseExceptions = False  # Or Prefect would print each log that a lost server missed.
     threading.excepthook = lambda failed: tell(
         f"Warning: {logged(failed.exc_value or Exception())}"
     )

@@ -34,6 +34,6 @@ from .result_sheets import summaries_of as summaries_of
 from .schedule_orders import TIME_TO_STORE as TIME_TO_STORE
 from .schedule_orders import ScheduleOrders as ScheduleOrders
 from .schedule_serving import Schedule as Schedule
+from .schedule_times import Timetable as Timetable
 from .solve_planning import refuse_too_large as refuse_too_large
-from .timetable import Timetable as Timetable
 from .tuning import Study as Study

@@ -39,7 +39,7 @@ def batches_of(planned: Sequence[Planned]) -> list[Batch]:
 
 
 def in_turn(groups: Iterable[Sequence[Item]]) -> list[Item]:
-    """One of each game, then the next of each: on a first run, workers compile different games."""
+    """Interleaves the games' lists, so that on a first run workers compile different games."""
     return [item for turn in itertools.zip_longest(*groups) for item in turn if item]
 
 

@@ -60,7 +60,7 @@ class DaskPool(Pool):
         return piece.result
 
     def room(self, piece_seconds: float, seconds_left: float) -> int:
-        """With no workers at all there is room too, since waiting work is what brings them."""
+        """How many pieces to have out: some even with no workers, as waiting work brings them."""
         if self.workers and not self.slots:
             return 0
         backlog = 0 if self._options.scheduler is None else min(_BACKLOG_SECONDS, seconds_left / 4)
@@ -157,7 +157,8 @@ def dask_pool(options: RunOptions, started: ChildCluster | None = None) -> Itera
         options.watcher.note(f"Dask dashboard: {client.dashboard_link}")
         pool = DaskPool(client, options)
         yield pool
-        pool.workers.name_the_unanswered()
+        if options.scheduler is not None:  # Ours may only be slow to start.
+            pool.workers.name_the_unanswered()
 
 
 async def _deliver(copy: Any, result: Future[Any]) -> None:

@@ -119,7 +119,7 @@ class WorkerRoll:
 
 
 def least_memory(workers: Iterable[Mapping[str, Any]]) -> WorkerMemory | None:
-    """That of the smallest worker, since any may be given the work. None if none has a limit."""
+    """The smallest worker's memory, since any may be given the work. None if none has a limit."""
     least = min(filter(None, (worker["memory_limit"] for worker in workers)), default=None)
     return WorkerMemory(least, usable_share()) if least else None
 

@@ -107,7 +107,8 @@ class Dispatcher(threading.Thread):
             self.pool.check(is_late=time.time() > since + self.stop_after)
             if self._open and self.pool.slots:
                 self.began = min(self.began, time.time())
-            if time.time() > self.deadline and not self._time_is_up:
+            # With no able worker, the pool soon says why, and the run does not pass for complete.
+            if time.time() > self.deadline and self.pool.slots and not self._time_is_up:
                 self._time_is_up = True
                 for ticket in list(self._open):
                     self._review(ticket)

@@ -13,7 +13,6 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
 from contextvars import copy_context
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -104,8 +103,8 @@ def call_flow(
             caller.cluster = stack.enter_context(local_cluster(options))
         stack.enter_context(users_settings())
         for server in stack.enter_context(closing(_servers(options))):
-            if server.process and caller.cluster:
-                _in_thread(partial(warm_up, caller.cluster, planned))
+            if server.process and caller.cluster and planned:
+                warm_up(caller.cluster, planned)
                 planned = []
             with quiet_console(), talking_to(server):
                 trouble = "did not answer"

@@ -1,10 +1,9 @@
 """Opens and ends Parlour's run inside a Prefect flow run."""
 
-import signal
-import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, nullcontext
+from contextvars import copy_context
 from typing import Annotated, Any, cast
 
 from prefect.states import Cancelled
@@ -61,19 +60,22 @@ def open_run(
     stop_after: float | None = None,
 ) -> Iterator[OpenRun]:
     """Records a run, with a cluster for its tasks unless all that it plans is stored already."""
+    has_work = not planned or not all(each.job.finished for each in planned)
     try:
-        with ExitStack() as stack:
-            stack.enter_context(_sigterm_put_off(launcher))
+        with _UninterruptedExit() as stack:
             stack.enter_context(followed_in_prefect(name, options.watcher, launcher.ask_to_stop))
             recording = stack.enter_context(recorded(options.workspace, name))
             recording.register(planned)
             run = OpenRun(recording, launcher)
-            if not planned or not all(each.job.finished for each in planned):
+            if has_work:
                 pool = stack.enter_context(dask_pool(options, launcher.cluster))
                 run.coordinator = stack.enter_context(
                     coordinating(recording, pool, options.watcher, stop_after, launcher.stop)
                 )
             yield run
+            failures = run.coordinator.dispatcher.failures if has_work else {}
+            if any(not (p.job.finished or p.job in failures) for p in recording.planned):
+                raise WorkFailed("a Prefect task ended before its work did. Run again to go on.")
     except RunCancelled:
         raise
     except Exception:
@@ -98,22 +100,18 @@ def cancelled(reason: RunCancelled) -> str:
     return cast(str, Cancelled(message=str(reason)))
 
 
-@contextmanager
-def _sigterm_put_off(launcher: Launcher) -> Iterator[None]:
-    """Has SIGTERM, by which a runner cancels, stop the run and reach Prefect once all is stored."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    signalled = threading.Event()
+class _UninterruptedExit(ExitStack):
+    """Unwinds in a thread, so that a runner's signal to cancel waits until all is stored."""
 
-    def stop(_signal: int, _frame: object) -> None:
-        signalled.set()
-        threading.Thread(target=launcher.ask_to_stop, args=["Told to stop."]).start()
-
-    theirs = signal.signal(signal.SIGTERM, stop)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, theirs)
-        if signalled.is_set():
-            signal.raise_signal(signal.SIGTERM)
+    def __exit__(self, *details: Any) -> bool:
+        interruption = None
+        with ThreadPoolExecutor(1) as thread:
+            unwinding = thread.submit(copy_context().run, super().__exit__, *details)
+            while not unwinding.done():
+                try:
+                    wait([unwinding], 1)
+                except BaseException as signalled:
+                    interruption = signalled
+        if interruption:
+            raise interruption
+        return bool(unwinding.result())

@@ -45,10 +45,10 @@ class Launcher:
         return sweep_at(given, stop_after)
 
     def take(self, outcome: Outcome, detail: object) -> None:
-        """Is given the results once they are stored, before Prefect is told of them."""
+        """Takes the results once they are stored, before Prefect is told of them."""
 
     def fail(self, error: Exception) -> None:
-        """Is given whatever ends the flow, before Prefect is told of it."""
+        """Takes whatever ends the flow, before Prefect is told of it."""
 
 
 CALLER: ContextVar[Launcher | None] = ContextVar("parlour_caller", default=None)

@@ -29,7 +29,7 @@ class RunOptions:
 
     @property
     def flow_parameters(self) -> dict[str, Any]:
-        """The same, as both flows take them and Prefect can store them."""
+        """These options as both flows take them and Prefect can store them."""
         wait = self.wait_for_workers
         return {
             "workspace": str(self.workspace.root),

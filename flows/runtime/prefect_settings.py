@@ -32,7 +32,8 @@ def talking_to(server: PrefectServer) -> Iterator[None]:
     from prefect.settings import temporary_settings
 
     ours: dict[Any, object] = {"api.url": server.api_url, "api.key": None, "ui_url": server.ui_url}
-    with temporary_settings(ours if server.process else {}), _environment(no_proxy_for(server)):
+    ours["client.max_retries"] = 3  # Once lost it stays lost, and each retry waits twice as long.
+    with temporary_settings(ours if server.process else {}), _environment(_no_proxy_for(server)):
         # Prefect has one sender of events for all servers, unless it is told of another. This one
         # does not sleep between tries, or a lost server would hold up Python's exit for minutes.
         if not emit_events_to_cloud():
@@ -45,7 +46,7 @@ def talking_to(server: PrefectServer) -> Iterator[None]:
             EventsWorker.set_client_override(None)
 
 
-def no_proxy_for(server: PrefectServer) -> dict[str, str]:
+def _no_proxy_for(server: PrefectServer) -> dict[str, str]:
     """The variables that keep a server of our own from being sought through a proxy."""
     if not server.process:
         return {}

@@ -30,16 +30,16 @@ class Progress:
 
 
 class Watcher:
-    """Says nothing. Any thread may call it."""
+    """Is told how a run goes, from any thread. This one says nothing."""
 
     def note(self, text: str) -> None:
-        """A step in the run, or a link."""
+        """Tells of a step in the run, or gives a link."""
 
     def warn(self, text: str) -> None:
-        """Something that the user should know, though the run goes on."""
+        """Tells of something that the user should know, though the run goes on."""
 
     def show(self, progress: Progress | None) -> None:
-        """None when the work is over."""
+        """Shows the progress, which is None when the work is over."""
 
 
 def share_done(jobs: Collection[Job]) -> float:
@@ -56,8 +56,9 @@ def share_done(jobs: Collection[Job]) -> float:
 
 
 def seconds_left(share: float, elapsed: float, busy: float) -> float | None:
-    """At the pace so far. `busy` is the part of `elapsed` for which the average slot has worked.
+    """The time left at the pace so far.
 
+    `busy` is the part of `elapsed` for which the average slot has worked.
     Most of the early idleness is put down to starting and compiling, which will not come again.
     """
     working = max(busy, elapsed - _LONGEST_START)

@@ -8,7 +8,7 @@ from parlour.warehouse import Connection, Workspace, identifier, literal, readin
 
 
 def sheets(workspace: Workspace, config_ids: Sequence[str] | None = None) -> list[Sheet]:
-    """For some configurations, in their order, or else for all that are current."""
+    """The tables of some configurations, in their order, or else of all that are current."""
 
     def read(connection: Connection) -> list[Sheet]:
         found = summaries_of(connection, config_ids)

@@ -20,7 +20,7 @@ from parlour.flows.runtime.prefect_server import (
 )
 from parlour.flows.runtime.prefect_settings import talking_to, users_settings
 from parlour.flows.runtime.schedule_orders import TIME_TO_STORE, ScheduleOrders
-from parlour.flows.runtime.timetable import Timetable
+from parlour.flows.runtime.schedule_times import Timetable
 from parlour.warehouse import Notice, is_held, post_notice, posted_notice, schedule_file
 
 _PROCESS = "parlour.flows.schedule"

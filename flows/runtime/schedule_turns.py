@@ -24,7 +24,7 @@ from parlour.flows.runtime.outcome import Outcome, say_where_results_are
 from parlour.flows.runtime.recording import recorded
 from parlour.flows.runtime.report_process import refresh_report
 from parlour.flows.runtime.schedule_orders import ScheduleOrders
-from parlour.flows.runtime.timetable import Timetable
+from parlour.flows.runtime.schedule_times import Timetable
 from parlour.tasks.sweeps import Sweep
 from parlour.warehouse import Workspace, read_runs, schedule_file
 

@@ -1,4 +1,4 @@
-"""`compare` and `tune`."""
+"""The commands `compare` and `tune`."""
 
 from __future__ import annotations
 

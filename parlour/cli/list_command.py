@@ -1,4 +1,4 @@
-"""`list`."""
+"""The command `list`."""
 
 from __future__ import annotations
 

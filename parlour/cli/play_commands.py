@@ -1,4 +1,4 @@
-"""`play` and `replay`."""
+"""The commands `play` and `replay`."""
 
 import secrets
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`new` and `check`."""
+"""The commands `new` and `check`."""
 
 import shlex
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`prune`."""
+"""The command `prune`."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def _chosen(
 ) -> list[dict[str, Any]]:
     from parlour.base import unknown
 
-    games = dict.fromkeys(row["game"] for row in stored)
+    games = dict.fromkeys(row["game"] for row in stored if row["game"])
     if game and game not in games:
         raise unknown("stored game", game, games)
     rows = [row for row in stored if game in (None, row["game"])]

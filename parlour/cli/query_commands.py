@@ -1,4 +1,4 @@
-"""`sql` and `summary`."""
+"""The commands `sql` and `summary`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`run`, and the commands that run a single block."""
+"""The commands `run`, `simulate` and `solve`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`schedule`."""
+"""The command `schedule`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -7,7 +7,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import httpx
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 from processes import free_port, self_signed, wait_for
@@ -198,8 +198,11 @@ def test_a_containers_quota_of_cores_and_memory_is_obeyed(processes, workspace, 
     write_sweep(ENDLESS)
     run = processes.start("unshare", "--mount", "sh", "-c", CONTAINER, "sh", quota, memory)
     wait_for(lambda: result_files(workspace, "histograms") or run.poll() is not None)
-    dashboard = re.search(r"Dask dashboard: (\S+)/status", run.output)[1]
-    workers = httpx.get(f"{dashboard}/json/identity.json").json()["workers"].values()
+    ports = {each.raddr.port for each in psutil.Process(run.pid).net_connections() if each.raddr}
+    [cluster] = run.member("local_dask_cluster")
+    [port] = ports & {each.laddr.port for each in cluster.net_connections() if not each.raddr}
+    with Client(f"127.0.0.1:{port}", set_as_default=False) as client:
+        workers = client.scheduler_info()["workers"].values()
     assert [worker["memory_limit"] for worker in workers] == [memory]
 
 

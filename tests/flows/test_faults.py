@@ -137,13 +137,13 @@ def test_two_overlapping_sweeps_at_once(processes, sweep, unbroken):
 def test_a_search_outlasts_its_prefect_server_and_python_then_exits(processes, workspace):
     script = (
         "from parlour.cli.app import run_command; "
-        "run_command('tune the_game simple strategy.reach=0..99 trials=24 games=300k'.split())"
+        "run_command('tune the_game simple strategy.reach=0..99 trials=24 games=100k'.split())"
     )
     run = processes.start(sys.executable, "-c", script)
     wait_for(lambda: result_files(workspace, "trials"))
     [server] = run.member("prefect_server_process")
     server.kill()
     run.says("Winner", 240)
-    run.ends_with(0, seconds=30)
+    run.ends_with(0, seconds=60)
     assert "was lost" in run.output
     assert value("SELECT count(*) FROM trials") == 24

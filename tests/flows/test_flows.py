@@ -13,7 +13,7 @@ import httpx
 import pytest
 from distributed import Client
 from prefect_api import ask, final_state, flow_run_named, parts_of, set_state
-from processes import free_port, self_signed, wait_for
+from processes import free_port, is_listening, self_signed, wait_for
 from stored import last_run, result_files, rows, value, write_sweep
 
 import parlour
@@ -33,7 +33,8 @@ def test_tasks_alone_start_work(servers, monkeypatch):
     for task in tasks.TASK_FOR.values():
         monkeypatch.setattr(task, "fn", lambda run, batch: None)
     monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)
-    parlour.run(small() | {"solve": {"game": "kuhn_poker"}})
+    with pytest.raises(parlour.WorkFailed, match="task ended before its work did"):
+        parlour.run(small() | {"solve": {"game": "kuhn_poker"}})
     assert rows("SELECT count(*), sum(games) FROM configs") == [(2, 0)]
     assert rows("FROM histograms") == rows("FROM solve_summary") == []
 
@@ -194,17 +195,17 @@ def test_the_users_profile_password_and_certificate_are_obeyed(processes, tmp_pa
     key, certificate = self_signed(tmp_path)
     port, home = free_port(), tmp_path / "theirs"
     home.mkdir()
-    server = processes.start(
+    processes.start(
         "uvicorn", "--factory", "prefect.server.api.server:create_app", "--host", "127.0.0.1",
         "--port", port, "--ssl-keyfile", key, "--ssl-certfile", certificate,
         env={"PREFECT_HOME": str(home), "PREFECT_SERVER_API_AUTH_STRING": "me:secret"},
     )  # fmt: skip
-    server.says("Uvicorn running")
     api = f"https://127.0.0.1:{port}/api"
     (home / "profiles.toml").write_text(
         f'active = "work"\n[profiles.work]\nPREFECT_API_URL = "{api}"\n'
         f'PREFECT_API_AUTH_STRING = "me:secret"\nPREFECT_API_SSL_CERT_FILE = "{certificate}"\n'
     )
+    wait_for(lambda: is_listening(port))
     run = processes.parlour(
         "run", write_sweep("games = 100"), "--workers", 1, env={"PREFECT_HOME": str(home)}
     )

@@ -115,3 +115,8 @@ def self_signed(folder):
     request += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
     subprocess.run(["openssl", *request], check=True, capture_output=True)
     return key, certificate
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

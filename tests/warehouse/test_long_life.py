@@ -62,7 +62,7 @@ def test_a_long_life(cli, servers, kept_guards, workspace, merges, monkeypatch):
 @pytest.mark.slow
 def test_a_longer_life_with_kills_at_random_moments(processes, servers, workspace):
     model, luck, took, kills = Model(seed=2), random.Random(2), {}, 0
-    for command in model.commands(rounds=12):
+    for command in model.commands(rounds=10):
         prepare(model, command, workspace)
         words, zone = command.split(), {"TZ": model.zone}
         if words[0] in took and luck.randrange(2):

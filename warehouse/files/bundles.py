@@ -1,4 +1,4 @@
-"""Adds, reads and removes the folders of a `BundleKind`. Hold the workspace's lock, but to add."""
+"""Adds, reads and removes the folders of a `BundleKind`. All but adding needs the lock."""
 
 import errno
 import re

@@ -1,4 +1,4 @@
-"""Adds, merges and prunes the files of a `GamesKind`. Hold the workspace's lock, but to add.
+"""Adds, merges and prunes the files of a `GamesKind`. All but adding needs the lock.
 
 Each file's footer says which games it holds, so that none need be read to find out.
 """

@@ -1,4 +1,4 @@
-"""Adds, reads and rewrites the files of a `RecordKind`. Hold the workspace's lock, but to add."""
+"""Adds, reads and rewrites the files of a `RecordKind`. All but adding needs the lock."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path

@@ -19,7 +19,7 @@ def union(spans: Iterable[range]) -> list[range]:
 
 
 def without(spans: Iterable[range], removed: Sequence[range]) -> list[range]:
-    """`removed` is sorted, as `union` gives it."""
+    """The spans less those `removed`, which must be sorted as `union` gives them."""
     left = []
     for span in spans:
         start = span.start

@@ -19,7 +19,7 @@ class Catalog:
 
     @property
     def views(self) -> list[View]:
-        """Each after those that it reads."""
+        """All views, each after those that it reads."""
         return [
             *CORE_VIEWS,
             *(view for game in self.simulated for view in (summary_view(game), games_view(game))),
