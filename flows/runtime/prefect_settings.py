@@ -5,9 +5,12 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
 from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS, PrefectServer
+
+_IS_QUIET = ContextVar("parlour_is_quiet", default=False)
 
 
 @contextmanager
@@ -57,22 +60,26 @@ def _no_proxy_for(server: PrefectServer) -> dict[str, str]:
 
 @contextmanager
 def quiet_console() -> Iterator[None]:
-    """Keeps Prefect's log off the terminal, where the run is shown already. The server gets it."""
+    """Keeps Prefect's log off the terminal, where the run is shown already. The server gets it.
+
+    That lasts for the threads that are started inside, and for no others.
+    """
     import prefect.main  # noqa: F401  It sets the logging up.
 
-    def is_not_prefects(record: logging.LogRecord) -> bool:
-        return not record.name.startswith(("prefect", "EventsWorker", "APILogWorker"))
-
-    loggers = [logging.getLogger(name) for name in ("", "prefect._internal")]
-    handlers = [handler for logger in loggers for handler in logger.handlers]
-    consoles = [each for each in handlers if type(each).__module__.startswith("prefect")]
-    for console in consoles:
-        console.addFilter(is_not_prefects)
+    for name in ("", "prefect._internal"):
+        for handler in logging.getLogger(name).handlers:
+            if type(handler).__module__.startswith("prefect"):
+                handler.addFilter(_is_to_be_shown)
+    token = _IS_QUIET.set(True)
     try:
         yield
     finally:
-        for console in consoles:
-            console.removeFilter(is_not_prefects)
+        _IS_QUIET.reset(token)
+
+
+def _is_to_be_shown(record: logging.LogRecord) -> bool:
+    is_prefects = record.name.startswith(("prefect", "EventsWorker", "APILogWorker"))
+    return not (is_prefects and _IS_QUIET.get())
 
 
 @contextmanager
