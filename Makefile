@@ -3,15 +3,18 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
 # The tests start Python many times, which is slow where bytecode is not kept.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2 --dist loadfile
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2
 
-.PHONY: demo test lint types test-slow bench .typing
+.PHONY: demo test test-quick lint types test-slow bench .typing
 
 demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
 
-test: lint types $(VENV)/.old-duckdb
-	$(PYTEST)
+test: lint $(VENV)/.old-duckdb
+	@$(MAKE) --no-print-directory --jobs 2 types test-quick
+
+test-quick: $(VENV)/.dev $(VENV)/.old-duckdb
+	$(PYTEST) --dist loadgroup
 
 test-slow: $(VENV)/.dev
 	$(PYTEST) -m slow

@@ -14,6 +14,14 @@ from parlour.warehouse.workspace import Workspace
 collect_less_often()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keeps a file's tests in one process, and all that need the shared server in the same one."""
+    for item in items:
+        group = "server" if "shared_prefect" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _no_servers_of_the_user(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -113,3 +121,9 @@ def own_prefect(servers):
     """Prefect as in a user's script that has the shared server in its settings."""
     with users_settings(), talking_to(servers):
         yield servers
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """Spares flows in this process the seconds that the report's own process takes."""
+    monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)

@@ -18,7 +18,7 @@ from stored import last_run, result_files, rows, value, write_sweep
 
 import parlour
 
-pytestmark = pytest.mark.usefixtures("workspace")
+pytestmark = pytest.mark.usefixtures("workspace", "no_report")
 slow = pytest.mark.slow
 ENDLESS = {"game": "the_game", "strategy": "simple", "games": "unlimited", "keep_games": 0}
 
@@ -32,7 +32,6 @@ def test_tasks_alone_start_work(servers, monkeypatch):
 
     for task in tasks.TASK_FOR.values():
         monkeypatch.setattr(task, "fn", lambda run, batch: None)
-    monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)
     with pytest.raises(parlour.WorkFailed, match="task ended before its work did"):
         parlour.run(small() | {"solve": {"game": "kuhn_poker"}})
     assert rows("SELECT count(*), sum(games) FROM configs") == [(2, 0)]

@@ -43,6 +43,7 @@ def test_a_cron_that_never_comes_due_is_refused(cron):
         times(cron, "2027-01-01T00:00+00:00")
 
 
+@pytest.mark.slow
 def test_the_zone_is_the_machines_and_fixed_budgets_get_a_warning(processes, workspace):
     command = ["schedule", write_sweep("games = 10"), "--cron", "0 2 * * *", "--dry-run"]
     process = processes.parlour(*command, env={"TZ": "Asia/Tokyo"})

@@ -19,8 +19,8 @@ def as_hinted(screen):
 @pytest.mark.parametrize(
     "arguments",
     [
-        "kuhn_poker players=3 seat=2",
-        "coin_game players=2 coins=2 seat=1",
+        pytest.param("kuhn_poker players=3 seat=2", marks=pytest.mark.slow),
+        pytest.param("coin_game players=2 coins=2 seat=1", marks=pytest.mark.slow),
         "coin_game players=2 coins=1 hands=dealt payoff=zero_sum",
         "liars_dice strategy=solved faces=3 wild=ones seat=1",
     ],

@@ -46,6 +46,7 @@ def test_each_game_is_played_once_in_blocks_of_the_grid_whatever_the_pace():
         assert all(list(grid_blocks([block])) == [block] for block in blocks)
 
 
+@pytest.mark.slow
 def test_precision_stops_at_the_first_judged_count_that_is_narrow_enough_in_any_order():
     outcomes = [run_job(pace, random.Random(n), precision=0.25) for n, pace in enumerate(PACES)]
     histogram = outcomes[0][0]

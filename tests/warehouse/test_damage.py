@@ -104,8 +104,13 @@ def test_no_changed_byte_goes_unnoticed_unless_it_changes_nothing(tmp_path):
     [
         ("configs", play, "its rules and name"),
         ("histograms", play, "the_game simple players=2, which has 0 of its 2,000 games"),
-        ("exact", play_the_box, "shut_the_box greedy"),
-        ("solutions", solve, "kuhn_poker players=2, which has 0 of its 20 iterations"),
+        pytest.param("exact", play_the_box, "shut_the_box greedy", marks=pytest.mark.slow),
+        pytest.param(
+            "solutions",
+            solve,
+            "kuhn_poker players=2, which has 0 of its 20 iterations",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_deleted_file_is_warned_of_until_it_is_repaired(cli, stored, folder, repair, named):

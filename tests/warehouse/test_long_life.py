@@ -41,7 +41,7 @@ def merges(monkeypatch):
     return counts
 
 
-def test_a_long_life(cli, servers, kept_guards, workspace, merges, monkeypatch):
+def test_a_long_life(cli, servers, kept_guards, no_report, workspace, merges, monkeypatch):
     model = Model(seed=1)
 
     def connect_in_zone(**tables):
@@ -49,7 +49,6 @@ def test_a_long_life(cli, servers, kept_guards, workspace, merges, monkeypatch):
         return over_tables(**tables).execute(f"SET TimeZone = '{model.zone}'")
 
     monkeypatch.setattr(upkeep, "over_tables", connect_in_zone)
-    monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)
     for command in model.commands(rounds=4):
         prepare(model, command, workspace)
         result = cli(*command.split())

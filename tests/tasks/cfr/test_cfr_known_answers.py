@@ -72,23 +72,6 @@ def test_auto_converges_on_its_default_budget(game, options, target):
 def test_results_change_only_with_the_revision(game, variants):
     solves = [Solve.of(game, name, **options) for options in variants for name in ALGORITHMS]
     found = digest(*(solve.run(200, target=0).summary["nash_conv"] for solve in solves))
-    recorded = GOLDEN.get((game, solving_of(game).revision))
-    assert found == recorded, "Stored solves would go stale: raise the game's revision."
-
-
-GOLDEN = {
-    ("auto", 1): 0.02060422,
-    ("cfr", 1): 0.03701562,
-    ("cfr_plus", 1): 0.002954994,
-    ("dcfr", 1): 0.006134724,
-    ("pcfr_plus", 1): 0.001297958,
-    ("gain", 1): 0.6508184,
-}
-"""By algorithm and revision, the NashConv of Kuhn poker for three after 100 iterations."""
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_an_algorithms_results_change_only_with_its_revision(algorithm):
-    found = Solve.of("kuhn_poker", algorithm, players=3).run(100, target=0).summary["nash_conv"]
-    recorded = GOLDEN.get((algorithm, ALGORITHMS[algorithm].revision))
-    assert found == pytest.approx(recorded, rel=1e-5), "Raise its revision, and record this."
+    solver = sum(algorithm.revision - 1 for algorithm in ALGORITHMS.values())
+    recorded = GOLDEN.get((game, solving_of(game).revision + solver))
+    assert found == recorded, "Stored solves would go stale: raise the game's or solver's revision."
