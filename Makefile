@@ -10,13 +10,13 @@ PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2
 demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
 
-test: lint $(VENV)/.old-duckdb
+test: lint
 	@$(MAKE) --no-print-directory --jobs 2 types test-quick
 
-test-quick: $(VENV)/.dev $(VENV)/.old-duckdb
+test-quick: $(VENV)/.dev
 	$(PYTEST) --dist loadgroup
 
-test-slow: $(VENV)/.dev
+test-slow: $(VENV)/.dev $(VENV)/.old-duckdb
 	$(PYTEST) -m slow
 
 lint: $(VENV)/.dev .typing

@@ -82,6 +82,7 @@ def test_converged_follows_the_latest_target_though_nothing_is_added():
     assert {row.iterations for row in found} == {50}
 
 
+@pytest.mark.slow
 def test_an_unlimited_solve_is_stored_when_time_is_up():
     parlour.solve("kuhn_poker", players=3, iterations=4)
     summary = parlour.solve(

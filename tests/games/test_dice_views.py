@@ -87,6 +87,7 @@ def test_a_rates_interval_is_as_wide_as_resampling_whole_games_says(rate, hits, 
         assert width == pytest.approx(2 * 1.96 * spread, rel=0.07)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("plug_in", BOX_PLUG_INS)
 def test_shut_the_box_plug_ins_get_exact_figures(plug_in, tmp_path):
     parlour.simulate("shut_the_box", strategy=str(ROOT / plug_in), games=100, workspace=tmp_path)

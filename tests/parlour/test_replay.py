@@ -138,6 +138,7 @@ def test_stored_source_runs_only_with_leave(run, unloaded):
     assert "Run it?" not in run("replay", config_id, 1, "--trust").out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "said"),
     [

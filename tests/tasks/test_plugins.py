@@ -107,6 +107,7 @@ def test_local_packages_travel_with_a_plug_in():
 RARELY = "if view.deck_size < 10 and 50 in view.hand and 51 in view.hand:\n    "
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("deed", "message"),
     [
@@ -191,6 +192,7 @@ def test_compiled_code_does_not_outlive_the_values_that_were_built_into_it(proce
     assert high < low
 
 
+@pytest.mark.slow
 def test_indices_are_checked_even_in_a_function_that_the_author_gave_to_numba(cli):
     top = "@numba.njit\ndef worth(table, tile):\n    return table[tile]"
     Path("c++").mkdir()
@@ -202,6 +204,7 @@ def test_indices_are_checked_even_in_a_function_that_the_author_gave_to_numba(cl
     assert "IndexError" in result.err
 
 
+@pytest.mark.slow
 def test_a_version_is_current_while_any_copy_of_it_is_unchanged():
     for folder in ["one", "other"]:
         Path(folder).mkdir()

@@ -1,4 +1,4 @@
-"""Users' own tools read the snapshot with older releases of DuckDB, which `make test` installs."""
+"""Users' own tools read the snapshot with older releases of DuckDB: see the Makefile."""
 
 import json
 import os
@@ -48,6 +48,7 @@ def read_with(tmp_path_factory):
     return read, read("")[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("release", ["1.2", "1.3", "1.4", "1.5"])
 def test_every_view_and_macro_gives_the_same_rows(read_with, release):
     read, expected = read_with

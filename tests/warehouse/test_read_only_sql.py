@@ -56,6 +56,7 @@ def test_every_way_of_reading_still_works():
     assert rows("SELECT game_index FROM the_game_games ORDER BY 1 DESC") == [(2,), (1,), (0,)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", [signal.SIGINT, signal.SIGTERM])
 def test_a_long_query_stops_when_told_to(processes, order):
     process = processes.parlour("sql", "SELECT sum(range) FROM range(1000000000000000)")

@@ -52,6 +52,7 @@ def test_raising_keep_games_fills_them_in(unbroken):
     assert results() == unbroken
 
 
+@pytest.mark.slow
 def test_precision_ends_in_the_same_place_after_a_break(tmp_path):
     play(3000)
     resumed, whole = (
@@ -81,6 +82,7 @@ def test_results_copied_in_from_elsewhere_count_once(workspace, tmp_path, unbrok
     assert results() == unbroken
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["histograms", "games/the_game", "configs"])
 def test_a_truncated_file_is_named_set_aside_and_played_again(cli, workspace, unbroken, kind):
     play()

@@ -31,6 +31,7 @@ FLOORS = {"counter": [28, 72, 60, 77, 82], "counter_signals": [28, 86, 82, 90, 9
 """Perfect % for 1 to 5 players: some four standard errors of 1,000 games under the records."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(1, 6))
 @pytest.mark.parametrize("name", FLOORS)
 def test_records_stand(name, players):

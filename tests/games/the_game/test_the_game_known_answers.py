@@ -41,6 +41,7 @@ def test_reference_deck(row):
     assert play_deck(deck, strategy=row["strategy"], **options) == int(row["cards_left"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategy", "expected"),
     [("best", [5.6, 12.4, 5.2, 8.1, 9.1]), ("best_full_signals", [4.8, 41.2, 30.7, 45.3, 52.3])],
