@@ -161,10 +161,13 @@ class Dispatcher(threading.Thread):
         return ticket in self._open
 
     def _pace(self) -> Pace:
-        slots = max(1, self.pool.slots)
-        # Against a deadline, every job should get a few more turns before it.
-        turn = (self.deadline - time.time()) * slots / (4 * len(self._open) + 4)
-        return Pace(seconds=max(0.01, min(max(1, slots / CHUNKS_A_SECOND), turn)), slots=slots)
+        slots, left = max(1, self.pool.slots), self.deadline - time.time()
+        usual = max(1, slots / CHUNKS_A_SECOND)
+        # Against a deadline, every job should get a few more turns before it,
+        turn = left * slots / (4 * len(self._open) + 4)
+        # and the two chunks that a slot holds should end by it, if the coordinator can keep up.
+        last = max(left / 3, usual / 8)
+        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots)
 
     def _launch(self, flight: _Flight) -> None:
         future = self.pool.submit(flight.work)

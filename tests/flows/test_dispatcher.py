@@ -133,3 +133,12 @@ def test_a_stop_releases_whoever_waits_and_admits_no_more(dispatch):
     held.set()
     with pytest.raises(RunCancelled):
         dispatcher.admit([Counting("b", 1, len)])
+
+
+@pytest.mark.parametrize(("left", "seconds"), [(3600, 40), (60, 20), (6, 5)])
+def test_a_large_clusters_chunks_are_long_but_end_by_the_deadline(left, seconds):
+    pool = OneThread()
+    pool.slots = 1000
+    dispatcher = Dispatcher(pool, None, print, left)
+    dispatcher.began = time.time()
+    assert dispatcher._pace().seconds == pytest.approx(seconds, rel=0.1)
