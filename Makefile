@@ -17,7 +17,7 @@ test-quick: $(VENV)/.dev
 	$(PYTEST) --dist loadgroup
 
 test-slow: $(VENV)/.dev $(VENV)/.old-duckdb
-	$(PYTEST) -m slow
+	$(PYTEST) --dist worksteal -m slow
 
 lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .
