@@ -24,7 +24,12 @@ from parlour.flows.runtime.options import RunOptions, as_duration
 from parlour.flows.runtime.outcome import Outcome
 from parlour.flows.runtime.planning import plan
 from parlour.flows.runtime.prefect_server import PrefectServer, own_server, users_server
-from parlour.flows.runtime.prefect_settings import quiet_console, talking_to, users_settings
+from parlour.flows.runtime.prefect_settings import (
+    drop_logs_of,
+    quiet_console,
+    talking_to,
+    users_settings,
+)
 from parlour.flows.runtime.progress import Watcher
 from parlour.flows.runtime.solve_planning import refuse_too_large
 from parlour.flows.runtime.warm_up import warm_up
@@ -34,7 +39,7 @@ Result = TypeVar("Result")
 
 _TIME_TO_STOP = 7
 _LONGEST_WAIT = 240
-_SAY_EVERY = 7
+_SAY_EVERY = 5
 
 
 class Caller(Launcher):
@@ -144,6 +149,7 @@ def _see_through(caller: Caller, flow: Callable[[], object], server: PrefectServ
         while not wait(either, 1, FIRST_COMPLETED).done:
             pass
         if caller.over.done() and not _is_recorded(ended, server, caller):
+            drop_logs_of(caller.flow_run_id)
             caller.watcher.warn(
                 f"The Prefect server at {server.api_url} was lost. "
                 "Its record of this run is incomplete, but all results are stored."

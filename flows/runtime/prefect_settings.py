@@ -77,6 +77,13 @@ def quiet_console() -> Iterator[None]:
         _IS_QUIET.reset(token)
 
 
+def drop_logs_of(flow_run_id: str | None) -> None:
+    """Silences a flow run whose server is lost, which may go on trying while Python exits."""
+    logging.getLogger("prefect.flow_runs").addFilter(
+        lambda record: getattr(record, "flow_run_id", "") != flow_run_id
+    )
+
+
 def _is_to_be_shown(record: logging.LogRecord) -> bool:
     is_prefects = record.name.startswith(("prefect", "EventsWorker", "APILogWorker"))
     return not (is_prefects and _IS_QUIET.get())
