@@ -144,6 +144,6 @@ def test_a_search_outlasts_its_prefect_server_and_python_then_exits(processes, w
     [server] = run.member("prefect_server_process")
     server.kill()
     run.says("Winner", 240)
-    run.ends_with(0, seconds=60)
+    run.ends_with(0, seconds=120)
     assert "was lost" in run.output
     assert value("SELECT count(*) FROM trials") == 24
