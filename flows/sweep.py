@@ -10,6 +10,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from parlour.base import RunCancelled
 from parlour.flows.runtime import (
     MOST_TASKS,
+    Batch,
     SchedulerParameter,
     batches_of,
     cancelled,
@@ -46,7 +47,11 @@ def run_sweep(
             wanted = launcher.sweep(sweep, stop_after)
             planned = plan_sweep(wanted, options)
             with open_run(wanted.name, launcher, options, planned, wanted.stop_after) as run:
-                wait([TASK_FOR[batch.kind].submit(run, batch) for batch in batches_of(planned)])
+                tasks: dict[Batch, Any] = {}
+                for batch in batches_of(planned):
+                    task = TASK_FOR[batch.kind]
+                    tasks[batch] = task.submit(run, batch, wait_for=batch.needs(tasks))
+                wait(list(tasks.values()))
             publish_tables(run)
             return run.id
     except RunCancelled as reason:

@@ -41,7 +41,7 @@ TASK_FOR = {"simulate": simulate_configurations, "solve": solve_configurations}
 
 def _complete(run: OpenRun, batch: Batch) -> State[Any]:
     try:
-        errors = run.coordinator.complete(batch.jobs)
+        errors = run.coordinator.complete(batch.planned)
     except RunCancelled as reason:
         return Cancelled(message=str(reason))
     if errors:

@@ -18,7 +18,7 @@ from parlour.flows.runtime import (
     open_run,
     publish_tables,
 )
-from parlour.flows.tasks import play_trial, simulate_configurations
+from parlour.flows.tasks import play_trial, simulate_configurations, solve_configurations
 from parlour.tasks.tuning import Search
 
 
@@ -48,6 +48,9 @@ def tune_strategy(
             options = launcher.options(workspace, workers, scheduler, wait_for_workers)
             study = Study(Search(game, strategy, keys), options)
             with open_run(study.name, launcher, options) as run:
+                solves = batches_of(study.plan_solves(run))
+                wait([solve_configurations.submit(run, batch) for batch in solves])
+                study.resume()
                 while trials := study.next_round(run):
                     wait([play_trial.submit(run, trial) for trial in trials])
                     study.store_round(run)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from distributed.deploy.cluster import Cluster
     from pandas import DataFrame
 
-    from parlour.flows.runtime import Outcome
+    from parlour.flows.runtime import Outcome, Policy
     from parlour.warehouse import Connection
 
 
@@ -90,6 +90,16 @@ def solve(
     return _run_block("solve", game, keys, workspace, workers)
 
 
+def policy(config_id: str, *, workspace: Location | None = None) -> Policy:
+    """A stored solve's policy, which answers for any infoset, listed in `policies` or not.
+
+    `policy("2266|2x3")` gives the chance of each legal move. The id's beginning will do.
+    """
+    from parlour.flows.runtime import stored_policy
+
+    return stored_policy(workspace_at(workspace), config_id)
+
+
 def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
     """Runs a read-only query on the warehouse."""
     return run_query(workspace_at(workspace), catalog(), query, _as_frame)
@@ -108,8 +118,7 @@ def _run_block(
 
     options = run_options(workspace, workers)
     outcome = run_here(sweep_of_block(kind, game, keys), options)
-    [frame] = _frames(options.workspace, outcome).values()
-    return frame
+    return next(iter(_frames(options.workspace, outcome).values()))  # Added solves come last.
 
 
 def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -25,12 +26,15 @@ class SeatChoice:
     plugin: Plugin | None = None
     unstated: frozenset[str] = frozenset()
     """The parameters that `params` leaves out, being added later and at their defaults."""
+    policies: tuple[str, ...] | None = None
+    """If it takes a book, the version of each solve in that: none until they have been chosen."""
 
     @property
     def params(self) -> dict[str, Any]:
         source = {"plugin_id": self.plugin.plugin_id} if self.plugin else {}
         stated = {key: v for key, v in self.parameters.items() if key not in self.unstated}
-        return {"name": self.strategy, **source, **stated}
+        policies = {"policies": list(self.policies)} if self.policies else {}
+        return {"name": self.strategy, **source, **stated, **policies}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +75,29 @@ class Configuration:
         found = {seat.plugin.plugin_id: seat.plugin for seat in self.seats if seat.plugin}
         return list(found.values())
 
+    @property
+    def takes_book(self) -> bool:
+        return any(seat.policies is not None for seat in self.seats)
+
+    @property
+    def policies(self) -> tuple[str, ...]:
+        return next((seat.policies for seat in self.seats if seat.policies), ())
+
+    @property
+    def book_key(self) -> str | None:
+        """What the book of its policies is kept under, on a worker."""
+        return f"book-{digest(self.policies)}" if self.policies else None
+
+    def with_policies(self, policies: Sequence[str]) -> Configuration:
+        """Seats these versions of the solves, and marks their strategy as a plug-in's is marked."""
+        mark, seats = f"@{digest(policies)[:6]}", []
+        for seat in self.seats:
+            name = seat.name.replace(seat.strategy, seat.strategy + mark * (not seat.plugin), 1)
+            chosen = replace(seat, name=name, policies=tuple(policies))
+            seats.append(seat if seat.policies is None else chosen)
+        label = table_label(seats) + self.label.removeprefix(table_label(self.seats))
+        return replace(self, seats=tuple(seats), label=label)
+
     def as_row(self) -> dict[str, Any]:
         """Its row among the stored configurations."""
         strategies = [seat.strategy for seat in self.seats]
@@ -94,6 +121,14 @@ class Configuration:
         seats = []
         for name, params in zip(row["seats"], map(dict, listed), strict=True):
             plugin = plugins[params.pop("plugin_id")] if "plugin_id" in params else None
-            seats.append(SeatChoice(params.pop("name"), params, name, plugin))
+            policies = tuple(params.pop("policies", ())) or None
+            seats.append(SeatChoice(params.pop("name"), params, name, plugin, policies=policies))
         same = {key: row[key] for key in ("kind", "game", "seed", "code_revision", "label")}
         return cls(options=options, seats=tuple(seats), **same)
+
+
+def table_label(seats: Sequence[SeatChoice]) -> str:
+    runs = [(name, len(list(run))) for name, run in itertools.groupby(s.name for s in seats)]
+    if len(runs) == 1:
+        return runs[0][0]
+    return "+".join(f"{count}×{name}" if count > 1 else name for name, count in runs)

@@ -16,11 +16,24 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
+class Cargo:
+    """A large value that is sent to each worker once, where `kept(key)` then gives it."""
+
+    key: str
+    value: Any
+
+
+@dataclass(frozen=True, eq=False)
 class Work:
     """A call for a worker to make. It can be pickled, and making it twice does no harm."""
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
+    cargo: Cargo | None = None
+    home: str | None = None
+    """The key under which it leaves state on its worker. Work with the same key goes there too."""
+    may_move: bool = False
+    """Whether little is lost if it goes to a less busy worker instead."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,7 @@ class Pace:
     """How long one piece should take."""
     slots: int
     """How many pieces can run at once."""
+    memory: WorkerMemory | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +84,10 @@ class Job(ABC):
     """That workers have spent playing or iterating in this run. Compiling does not count."""
     warnings: Sequence[str] = ()
     """For the user. One that many jobs share is shown once."""
+    forecast: str | None = None
+    """What a long job will cost, to be said as it starts."""
+    nash_conv: float | None = None
+    """Of a solve that is under way."""
 
     @property
     @abstractmethod

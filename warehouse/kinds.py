@@ -75,6 +75,13 @@ class BundleKind:
     """The tables that the snapshot holds."""
     linked: tuple[str, ...] = ()
     """The tables that the snapshot reads from their files."""
+    last_is_optional: bool = False
+    """Whether a bundle may lack the last table. Its folder's name says how many it has."""
+    added_later: tuple[str, ...] = ()
+    """The columns that an older file may lack, and that are then null."""
+
+    def required(self, table: str) -> list[str]:
+        return [name for name in self.tables[table] if name not in self.added_later]
 
 
 def _columns(**types: str) -> Columns:
@@ -150,14 +157,19 @@ SOLUTIONS = BundleKind(
     tables={
         "summary": _columns(
             config_id=TEXT, players=WHOLE, infosets=WHOLE, iterations=WHOLE,
-            player_values=f"{REAL}[]", **_CHECK,
+            player_values=f"{REAL}[]", **_CHECK, value_low=REAL, value_high=REAL, listed_from=REAL,
         ),
         "convergence": _columns(config_id=TEXT, iteration=WHOLE, **_CHECK),
         "policies": _columns(**_INFOSET, action=TEXT, probability=REAL, gain=REAL),
         "infosets": _columns(**_INFOSET, likelihood=REAL, utility=REAL, beliefs=f"{REAL}[]"),
+        "policy_tree": _columns(
+            player=WHOLE, parent=WHOLE, action=TEXT, hands=f"{WHOLE}[]", chances=f"{REAL}[]"
+        ),
     },
     copied=("summary", "convergence"),
     linked=("policies", "infosets"),
+    last_is_optional=True,
+    added_later=("value_low", "value_high", "listed_from"),
 )  # fmt: skip
 CHECKPOINTS = BundleKind(
     name="checkpoints",

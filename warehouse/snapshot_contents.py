@@ -20,6 +20,22 @@ from parlour.warehouse.workspace import Workspace
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_SUPERSEDED = """
+    SELECT config_id FROM _stored.configs() LEFT JOIN _stored.amounts USING (config_id)
+    WHERE kind = 'solve'
+    QUALIFY coalesce((params ->> 'solver_revision')::INT, 1)
+        < max((params ->> 'solver_revision')::INT) FILTER (amount > 0) OVER (
+            PARTITION BY game, seed, json_merge_patch(params, '{"solver_revision": null}')
+        )
+    UNION ALL
+    SELECT config_id FROM _stored.configs()
+    WHERE contains(params, '"policies"') AND NOT list_has_all(
+        (SELECT coalesce(list(config_id || ':' || amount), []) FROM _stored.amounts),
+        regexp_extract_all(params, '"([0-9a-f]+:[0-9]+):[0-9a-f]+"', 1)
+    )
+"""
+"""Solves that a later revision has done again, and games whose policies are no longer stored."""
+
 
 def fill_tables(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:
     """Fills a database that has only its schema. Hold the workspace's lock."""
@@ -116,8 +132,13 @@ def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, 
     ]
     revisions += [{"kind": "solve", "game": g.name, "today": g.revision} for g in catalog.solved]
     _add_rows(connection, "revisions", revisions)
-    solvers = [{"algorithm": name, "today": n} for name, n in catalog.solver_revisions.items()]
+    solvers = [
+        {"algorithm": name, "today": revision}
+        for name, current in catalog.solver_revisions.items()
+        for revision in current
+    ]
     _add_rows(connection, "solver_revisions", solvers)
     outdated = [{"plugin_ids": outdated_plugins(connection)}]
     _add_rows(connection, "outdated_plugins", outdated)
+    connection.execute(f"INSERT INTO _stored.superseded {_SUPERSEDED}")
     connection.execute(f"INSERT INTO _stored.losses {LOSSES_SQL}")

@@ -18,6 +18,7 @@ FACTS = {
     "revisions": {"kind": TEXT, "game": TEXT, "today": WHOLE, "has_exact": "BOOLEAN"},
     "solver_revisions": {"algorithm": TEXT, "today": WHOLE},
     "outdated_plugins": {"plugin_ids": f"{TEXT}[]"},
+    "superseded": {"config_id": TEXT},
     "losses": {"folder": TEXT, "config_id": TEXT, "what": TEXT},
 }
 

@@ -27,6 +27,8 @@ from .outcome import Outcome as Outcome
 from .outcome import say_where_results_are as say_where_results_are
 from .planning import plan as plan
 from .planning import plan_sweep as plan_sweep
+from .policies import Policy as Policy
+from .policies import stored_policy as stored_policy
 from .result_sheets import sheets as sheets
 from .result_sheets import sheets_of as sheets_of
 from .result_sheets import shown_sql as shown_sql
@@ -35,5 +37,8 @@ from .schedule_orders import TIME_TO_STORE as TIME_TO_STORE
 from .schedule_orders import ScheduleOrders as ScheduleOrders
 from .schedule_serving import Schedule as Schedule
 from .schedule_times import Timetable as Timetable
+from .seated_policies import book_reader as book_reader
+from .seated_policies import with_policies as with_policies
 from .solve_planning import refuse_too_large as refuse_too_large
+from .stored_solves import best_solves as best_solves
 from .tuning import Study as Study

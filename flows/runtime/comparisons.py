@@ -9,6 +9,7 @@ from parlour.flows.runtime.game_catalog import simulated_game
 from parlour.flows.runtime.in_process import run_here
 from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.seated_policies import with_policies
 from parlour.games.contract import Figure, Rules, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import GamesBudget
@@ -20,17 +21,18 @@ Pair = tuple[Request, Request]
 
 
 def play_pairs(contest: Contest, a: Written, b: Written, options: RunOptions) -> list[Pair]:
-    pairs = pairs_as_stored(contest.pairs(a, b), options.workspace)
+    pairs = contest.pairs(a, b)
     if contest.caveat:
         options.watcher.warn(contest.caveat)
     outcome = run_here(Sweep(f"compare {contest.game}", kept_in_full(pairs)), options)
     if outcome.error:
         raise WorkFailed(outcome.error)
-    return pairs
+    return pairs_as_stored(pairs, options.workspace)
 
 
 def pairs_as_stored(pairs: Sequence[Pair], workspace: Workspace) -> list[Pair]:
-    found = with_stored_values([request for pair in pairs for request in pair], workspace)
+    requests = [request for pair in pairs for request in pair]
+    found = with_stored_values(with_policies(requests, workspace), workspace)
     return list(zip(found[::2], found[1::2], strict=True))
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 
 from parlour.base import RunCancelled, WorkFailed
 from parlour.flows.runtime.dispatcher import Dispatcher
+from parlour.flows.runtime.planning import Planned
 from parlour.flows.runtime.pool import Pool
 from parlour.flows.runtime.progress import Progress, Watcher, seconds_left, share_done
 from parlour.flows.runtime.recording import Recording
@@ -29,8 +30,12 @@ class Coordinator:
         self.expected = sum(not each.job.finished for each in recording.planned)
         """How many jobs there will be in all, for the progress shown."""
 
-    def complete(self, jobs: Sequence[Job]) -> dict[Job, str]:
-        """Starts jobs, waits for them, and gives the errors of any that fail."""
+    def complete(self, planned: Sequence[Planned]) -> dict[Job, str]:
+        """Starts jobs, waits for them, and gives the errors of any that fail.
+
+        Any solves that they wait for must have ended.
+        """
+        jobs = [each.job for each in self.recording.with_policies_seated(planned)]
         outcomes = zip(jobs, self.dispatcher.admit(jobs), strict=True)
         return {job: error for job, outcome in outcomes if (error := outcome.result())}
 
@@ -47,6 +52,7 @@ class Coordinator:
         if self.stop_after:
             share = min(1.0, max(share or 0.0, elapsed / self.stop_after))
             left = min(math.inf if left is None else left, max(0.0, self.stop_after - elapsed))
+        unsolved = (ticket.job.nash_conv for ticket in tickets if not ticket.outcome.done())
         return Progress(
             finished=sum(ticket.outcome.done() for ticket in tickets),
             configurations=expected,
@@ -54,6 +60,7 @@ class Coordinator:
             games_per_second=self.dispatcher.games_played / elapsed,
             share=share,
             seconds_left=left,
+            nash_conv=max(filter(None, unsolved), default=None),
         )
 
     def report(self) -> None:

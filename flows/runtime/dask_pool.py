@@ -6,11 +6,12 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import Future, InvalidStateError
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from parlour.base import WorkFailed
 from parlour.flows.runtime.dask_client import address_of, connected, on_loop_of
+from parlour.flows.runtime.dask_placement import Placement
 from parlour.flows.runtime.dask_workers import OTHER_CODE, SILENT, WorkerRoll, least_memory
 from parlour.flows.runtime.local_dask_cluster import ChildCluster, local_cluster
 from parlour.flows.runtime.options import RunOptions
@@ -47,7 +48,10 @@ class DaskPool(Pool):
         self.slots = 0
         self.workers = WorkerRoll(client, options.watcher.warn)
         self._address = address_of(client)
-        self._able: list[str] = []
+        self.placement = Placement(client)
+        self._able: dict[str, int] = {}
+        """The threads of each able worker."""
+        self._unsent: list[_Piece] = []
         self._pieces: set[_Piece] = set()
         self._has_had_workers = False
         self._checked_at, self._manned_at = -math.inf, time.monotonic()
@@ -67,13 +71,17 @@ class DaskPool(Pool):
         return max(2, math.ceil(backlog / max(1, piece_seconds))) * self.slots + 2
 
     def check(self, *, is_late: bool = False) -> None:
+        unsent, self._unsent = self._unsent, []
+        for piece in unsent:
+            if not piece.result.done():
+                self._send(piece)
         pause = _CHECK_EVERY if self.slots else _CHECK_WHILE_SHORT
         if time.monotonic() - self._checked_at < pause * max(1, len(self.workers) / 100):
             return
         self.workers.update(self._ask("identity", n_workers=-1)["workers"])
         able, self._checked_at = self.workers.able, time.monotonic()
-        self._able, self.memory = list(able), least_memory(able.values())
-        self.slots = sum(facts["nthreads"] for facts in able.values())
+        self._able = {address: facts["nthreads"] for address, facts in able.items()}
+        self.slots, self.memory = sum(self._able.values()), least_memory(able.values())
         self._has_had_workers |= bool(able)
         if able:
             self._resend_what_is_stuck()
@@ -82,16 +90,27 @@ class DaskPool(Pool):
         else:
             self._give_up_if_hopeless(is_late=is_late)
 
+    def release(self, key: str) -> None:
+        self.placement.release(key)
+
     def doubt_workers(self) -> None:
+        self.placement.doubt_deliveries()
         self.workers.doubt()
         self.slots, self._checked_at = 0, -math.inf
 
     def _send(self, piece: _Piece) -> None:
-        piece.allowed = self._able if len(self._able) < len(self.workers) else None
+        work = piece.work
+        needs_placing = bool(work.home or work.cargo)
         try:
+            allowed = self.placement.workers_for(work, self._able) if self._able else []
+            if needs_placing and self.workers and not allowed:
+                self._unsent += [piece] * (piece not in self._unsent)
+                return
+            is_free = len(allowed) == len(self.workers) and not (needs_placing and allowed)
+            piece.allowed = None if is_free else allowed
             copy = self._client.submit(
                 perform,
-                piece.work,
+                replace(work, cargo=None),
                 code_stamp(),
                 key=f"{piece.work.function.__name__}-{uuid.uuid4().hex}",
                 workers=piece.allowed,
@@ -156,7 +175,11 @@ def dask_pool(options: RunOptions, started: ChildCluster | None = None) -> Itera
         client = stack.enter_context(connected(scheduler))
         options.watcher.note(f"Dask dashboard: {client.dashboard_link}")
         pool = DaskPool(client, options)
-        yield pool
+        try:
+            yield pool
+        finally:
+            if options.scheduler is not None:
+                pool.placement.wait_for_drops()
         if options.scheduler is not None:  # Ours may only be slow to start.
             pool.workers.name_the_unanswered()
 

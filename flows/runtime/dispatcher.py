@@ -26,6 +26,8 @@ class Ticket:
     outcome: Future[str | None] = field(default_factory=Future)
     """None once the job is finished, or its error once it has failed."""
     is_queued: bool = False
+    home: str | None = None
+    """The key of the state that the job has on a worker."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Dispatcher(threading.Thread):
         self._open: set[Ticket] = set()
         self._flying: dict[Future[Any], _Flight] = {}
         self._retries: deque[_Flight] = deque()
+        self._kept: set[str] = set()
         self._time_is_up = False
 
     @property
@@ -88,6 +91,8 @@ class Dispatcher(threading.Thread):
                 for future in list(self._flying):
                     future.cancel()
                 self.writer.flush()
+                for key in self._kept:
+                    self.pool.release(key)
         except BaseException as error:
             self.trouble = error
         with self._admitting:
@@ -141,9 +146,7 @@ class Dispatcher(threading.Thread):
             if not self._ready:
                 return
             ticket = self._ready.popleft()
-            work = (
-                ticket.job.next_work(pace) if ticket in self._open and self._fits(ticket) else None
-            )
+            work = self._next_work(ticket, pace) if ticket in self._open else None
             ticket.is_queued = work is not None
             if work:
                 self._ready.append(ticket)
@@ -151,14 +154,15 @@ class Dispatcher(threading.Thread):
             elif ticket in self._open and ticket.job.finished:
                 self._close(ticket, None)
 
-    def _fits(self, ticket: Ticket) -> bool:
-        """Fails a job that is too large for workers that came after it was planned."""
+    def _next_work(self, ticket: Ticket, pace: Pace) -> Work | None:
+        """Fails a job that cannot go on, such as one too large for workers that came later."""
         try:
             if self.pool.memory:
                 ticket.job.refuse_unless_it_fits(self.pool.memory)
-        except BadInput as error:
+            return ticket.job.next_work(pace)
+        except (BadInput, WorkFailed) as error:
             self._close(ticket, str(error))
-        return ticket in self._open
+            return None
 
     def _pace(self) -> Pace:
         slots, left = max(1, self.pool.slots), self.deadline - time.time()
@@ -167,10 +171,13 @@ class Dispatcher(threading.Thread):
         turn = left * slots / (4 * len(self._open) + 4)
         # and the two chunks that a slot holds should end by it, if the coordinator can keep up.
         last = max(left / 3, usual / 8)
-        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots)
+        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots, memory=self.pool.memory)
 
     def _launch(self, flight: _Flight) -> None:
-        future = self.pool.submit(flight.work)
+        work = flight.work
+        flight.ticket.home = work.home
+        self._kept.update(filter(None, [work.home, work.cargo and work.cargo.key]))
+        future = self.pool.submit(work)
         self._flying[future] = flight
         future.add_done_callback(self._inbox.put)
 
@@ -217,6 +224,9 @@ class Dispatcher(threading.Thread):
 
     def _close(self, ticket: Ticket, error: str | None) -> None:
         self._open.discard(ticket)
+        if ticket.home:
+            self._kept.discard(ticket.home)
+            self.pool.release(ticket.home)
         if error:
             self.failures[ticket.job] = error
         ticket.outcome.set_result(error)

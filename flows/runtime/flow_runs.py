@@ -74,7 +74,8 @@ def open_run(
                 )
             yield run
             failures = run.coordinator.dispatcher.failures if has_work else {}
-            if any(not (p.job.finished or p.job in failures) for p in recording.planned):
+            unfinished = (p for p in recording.planned if not p.job.finished)
+            if any(not (p.job in failures or (p.needs and failures)) for p in unfinished):
                 raise WorkFailed("a Prefect task ended before its work did. Run again to go on.")
     except RunCancelled:
         raise

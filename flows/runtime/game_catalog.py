@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from parlour.games.contract import Figure, Printout, Rules, Simulation, SqlView, all_games
-from parlour.tasks.cfr import ALGORITHMS
+from parlour.tasks.cfr import current_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE
 from parlour.warehouse.views import (
     SOLVE_TABLES,
@@ -47,7 +47,7 @@ def catalog() -> Catalog:
             for name, g in games
             if g.solving
         ],
-        solver_revisions={name: algorithm.revision for name, algorithm in ALGORITHMS.items()},
+        solver_revisions=current_revisions(),
     )
 
 

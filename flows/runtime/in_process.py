@@ -13,10 +13,11 @@ def run_here(sweep: Sweep, options: RunOptions) -> Outcome:
     planned = plan_sweep(sweep, options, on_dask=False)
     with recorded(options.workspace, sweep.name) as recording:
         recording.register(planned)
-        if to_do := [each.job for each in planned if not each.job.finished]:
+        if to_do := [each for each in planned if not each.job.finished]:
             with (
                 threads(options.workers) as pool,
                 coordinating(recording, pool, options.watcher, sweep.stop_after) as coordinator,
             ):
-                coordinator.complete(to_do)
+                failed = coordinator.complete([each for each in to_do if not each.needs])
+                coordinator.complete([p for p in to_do if p.needs and not failed.keys() & p.needs])
     return outcome_of(recording)

@@ -23,7 +23,7 @@ class Outcome:
 
 
 def outcome_of(recording: Recording) -> Outcome:
-    config_ids = [each.job.config_id for each in recording.planned]
+    config_ids = [each.job.config_id for each in recording.planned if not each.needs]
     return Outcome(recording.workspace, config_ids, recording.error)
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from parlour.base import counted
 from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.options import RunOptions
+from parlour.flows.runtime.seated_policies import book_reader, solves_needed, with_policies
 from parlour.flows.runtime.solve_planning import refuse_too_large, solve_jobs
 from parlour.games.contract import simulation_of
 from parlour.tasks import Job
@@ -21,6 +23,8 @@ from parlour.warehouse.files import (
     without,
 )
 
+_MOST_FORECASTS = 3
+
 
 @dataclass(frozen=True)
 class Planned:
@@ -28,6 +32,8 @@ class Planned:
     job: Job
     before: int
     """The games or iterations that were stored."""
+    needs: Sequence[Job] = ()
+    """Solves that it waits for. Until they end it has no identity, and its job is a stand-in."""
 
 
 def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> list[Planned]:
@@ -37,6 +43,11 @@ def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> li
     planned = plan(sweep.requests, options.workspace)
     if all(each.job.finished for each in planned):
         options.watcher.note("All of this is stored already, so there is nothing to work out.")
+    if added := len(planned) - len(sweep.requests):
+        options.watcher.note(f"Solving {counted(added, 'round')} first, to seat the policies.")
+    forecasts = [each.job.forecast for each in planned if each.job.forecast and each.job.left != 0]
+    for forecast in forecasts[-_MOST_FORECASTS:]:
+        options.watcher.note(forecast)
     fuller = sum(each.before > (each.request.budget.asked or each.before) for each in planned)
     if fuller:
         options.watcher.note(
@@ -47,11 +58,43 @@ def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> li
 
 
 def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:
+    """A job for each request, and after those one for each solve that their policies lack."""
     with workspace.locked():
-        requests = with_stored_values(requests, workspace)
-        jobs = _simulation_jobs(requests, workspace) | solve_jobs(requests, workspace)
-    found = ((request, jobs[request.configuration.config_id]) for request in requests)
-    return [Planned(request, job, job.amount) for request, job in found]
+        needed = solves_needed(requests, workspace)
+        asked = {request.configuration for request in requests}
+        added = {r.configuration: r for own in needed.values() for r in own}
+        lacking = [request for each, request in added.items() if each not in asked]
+        jobs = solve_jobs([*requests, *lacking], workspace)
+        waits = {
+            configuration: unfinished
+            for configuration, own in needed.items()
+            if (
+                unfinished := [
+                    j for r in own if not (j := jobs[r.configuration.config_id]).finished
+                ]
+            )
+        }
+        ready = [request for request in requests if request.configuration not in waits]
+        seated = with_stored_values(with_policies(ready, workspace), workspace)
+        jobs |= _simulation_jobs(seated, workspace)
+
+    def planned(request: Request) -> Planned:
+        job = jobs[request.configuration.config_id]
+        return Planned(request, job, job.amount)
+
+    in_order = map(planned, seated)
+    return [
+        _waiting(r, waits[r.configuration]) if r.configuration in waits else next(in_order)
+        for r in requests
+    ] + [each for each in map(planned, lacking) if not each.job.finished]
+
+
+def _waiting(request: Request, needs: Sequence[Job]) -> Planned:
+    assert isinstance(request.budget, GamesBudget)
+    everything = Missing(uncounted=list(grid_blocks([range(request.budget.games or ENDLESS)])))
+    return Planned(
+        request, SimulationJob(request.configuration, request.budget, everything), 0, needs
+    )
 
 
 def _simulation_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[str, Job]:
@@ -79,5 +122,6 @@ def _simulation_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[
             reached=counted[-1].stop if counted else 0,
             histogram=histograms.get((config_id, simulation.main_figure.metric), {}),
         )
-        jobs[config_id] = SimulationJob(configuration, budget, missing)
+        read_book = book_reader(configuration, workspace)
+        jobs[config_id] = SimulationJob(configuration, budget, missing, read_book)
     return jobs

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from parlour.flows.runtime.quota import cores
-from parlour.tasks import Work, WorkerMemory, code_stamp, perform
+from parlour.flows.runtime.quota import cores, memory_here
+from parlour.tasks import Work, WorkerMemory, code_stamp, drop, keep, perform
 from parlour.tasks.simulation import dismiss_guards
 
 
@@ -30,6 +30,10 @@ class Pool(ABC):
         Raises `WorkFailed` if all is lost, which it takes less long to decide once `is_late`.
         """
 
+    @abstractmethod
+    def release(self, key: str) -> None:
+        """Has workers drop what they keep under a key."""
+
     def doubt_workers(self) -> None:  # noqa: B027
         """Has workers checked again before they get more, as some work has failed oddly."""
 
@@ -38,11 +42,16 @@ class Threads(Pool):
     """This process's own threads, which use every core since kernels release the GIL."""
 
     def __init__(self, count: int) -> None:
-        self.slots = count
+        self.slots, self.memory = count, WorkerMemory(memory_here())
         self.executor = ThreadPoolExecutor(count, thread_name_prefix="parlour")
 
     def submit(self, work: Work) -> Future[Any]:
+        if work.cargo:
+            keep(work.cargo.key, work.cargo.value)
         return self.executor.submit(perform, work, code_stamp())
+
+    def release(self, key: str) -> None:
+        drop(key)
 
 
 @contextmanager

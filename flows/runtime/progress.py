@@ -27,6 +27,8 @@ class Progress:
     share: float | None
     """From 0 to 1, or None for a run with no end."""
     seconds_left: float | None
+    nash_conv: float | None = None
+    """The highest among the solves that are under way."""
 
 
 class Watcher:
@@ -73,9 +75,11 @@ def progress_in_words(progress: Progress) -> str:
         parts.insert(0, f"{progress.share:.0%}")
     if progress.games:
         parts.append(f"{progress.games_per_second:,.0f} games/s")
+    if progress.nash_conv is not None:
+        parts.append(f"NashConv {progress.nash_conv:.2g}")
     if progress.seconds_left is not None:
         parts.append(f"{spoken_time(progress.seconds_left)} left")
-    elif not (progress.share or progress.games):
+    elif not (progress.share or progress.games or progress.nash_conv):
         parts.append("starting workers and compiling")
     return ", ".join(parts)
 

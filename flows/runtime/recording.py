@@ -8,7 +8,8 @@ from importlib.metadata import version
 
 from parlour.base import RunCancelled, WorkFailed, counted
 from parlour.flows.runtime.game_catalog import catalog
-from parlour.flows.runtime.planning import Planned
+from parlour.flows.runtime.planning import Planned, plan
+from parlour.flows.runtime.seated_policies import with_policies
 from parlour.flows.runtime.solve_planning import target_rows
 from parlour.tasks import Job
 from parlour.warehouse import (
@@ -35,6 +36,7 @@ class Recording:
         self.record = RunRecord(workspace, name, version("parlour"))
         self.planned: list[Planned] = []
         self.failures: dict[Job, str] = {}
+        self._seating = threading.Lock()
 
     @property
     def error(self) -> str | None:
@@ -43,10 +45,31 @@ class Recording:
         lines = [f"{job.label} ({job.config_id}): {text}" for job, text in self.failures.items()]
         if len(lines) > _FAILURES_NAMED:
             lines[_FAILURES_NAMED:] = ["The view run_configs has the errors of the rest."]
+        if unplayed := sum(bool(each.needs) for each in self.planned):
+            lines.append(f"{counted(unplayed, 'other')} waited for a solve, and had no games.")
         return "\n".join([f"{counted(len(self.failures), 'configuration')} failed.", *lines])
 
     def register(self, planned: Sequence[Planned]) -> None:
         """Stores what the run asks for, before any result of it."""
+        self.planned += planned
+        self.record.run.configurations = len(self.planned)
+        self._store_requests([each for each in planned if not each.needs])
+
+    def with_policies_seated(self, planned: Sequence[Planned]) -> list[Planned]:
+        """Plans anew those that have waited for solves, in place of their stand-ins."""
+        waited = [each for each in planned if each.needs]
+        if not waited:
+            return list(planned)
+        with self._seating:
+            seated = plan(
+                with_policies([w.request for w in waited], self.workspace), self.workspace
+            )
+            anew = dict(zip((each.job for each in waited), seated, strict=True))
+            self.planned = [anew.get(each.job, each) for each in self.planned]
+            self._store_requests(seated)
+        return [anew.get(each.job, each) for each in planned]
+
+    def _store_requests(self, planned: Sequence[Planned]) -> None:
         configurations = [each.request.configuration for each in planned]
         plugins = {p.plugin_id: p for each in configurations for p in each.plugins}
         now = datetime.now(UTC)
@@ -63,8 +86,6 @@ class Recording:
             known = config_ids_in(self.workspace, CONFIGS)
         self.add(CONFIGS, [c.as_row() for c in configurations if c.config_id not in known])
         self.add(SOLVE_TARGETS, target_rows([each.request for each in planned]))
-        self.planned += planned
-        self.record.run.configurations = len(self.planned)
         self._add_run_configs(over=False)
 
     def add(self, kind: RecordKind, rows: Sequence[Mapping[str, object]]) -> None:
@@ -93,6 +114,7 @@ class Recording:
                 "error": self.failures.get(each.job),
             }
             for position, each in enumerate(self.planned)
+            if not each.needs
         ]
         self.add(RUN_CONFIGS, rows)
 

@@ -12,6 +12,7 @@ from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.quota import cores, local_workers, memory_here, usable_share
 from parlour.tasks import Configuration, Job, WorkerMemory
 from parlour.tasks.cfr import Problem, SolveBudget, SolveJob, Stored, is_small, refuse_if_too_large
+from parlour.tasks.growing import GrowingJob
 from parlour.tasks.sweeps import Request
 from parlour.warehouse import CHECKPOINTS, SOLUTIONS, Workspace
 from parlour.warehouse.files import StoredBundle, latest_bundles, read_bundle
@@ -26,9 +27,9 @@ def solve_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[str, J
         config_id = configuration.config_id
         stored = _stored(workspace, solutions[config_id]) if config_id in solutions else None
         read = partial(_checkpoint, workspace, config_id)
-        jobs[config_id] = SolveJob(
-            Problem.of(configuration), configuration.label, budget, stored, read
-        )
+        problem = Problem.of(configuration)
+        kind = GrowingJob if problem.grows else SolveJob
+        jobs[config_id] = kind(problem, configuration.label, budget, stored, read)
     return jobs
 
 
@@ -46,8 +47,8 @@ def refuse_too_large(
     requests: Sequence[Request], options: RunOptions, *, on_dask: bool = True
 ) -> None:
     """Raises `BadInput` for the first solve that a worker has not the memory for."""
-    sizes = {f"{each.game} {each.label}": Problem.of(each).size for each in _solves(requests)}
-    large = {name: size for name, size in sizes.items() if not is_small(size)}
+    problems = {f"{each.game} {each.label}": Problem.of(each) for each in _solves(requests)}
+    large = {name: p for name, p in problems.items() if not (p.grows or is_small(p.size))}
     if not large:
         return
     memory: WorkerMemory | None
@@ -58,8 +59,8 @@ def refuse_too_large(
     else:
         with connected(options.scheduler) as client:
             memory = least_memory(client.scheduler_info(n_workers=-1)["workers"].values())
-    for name, size in large.items():
-        refuse_if_too_large(name, size, memory)
+    for name, problem in large.items():
+        refuse_if_too_large(name, problem, memory)
 
 
 def _solves(requests: Sequence[Request]) -> dict[Configuration, SolveBudget]:

@@ -11,6 +11,7 @@ from parlour.flows.runtime.batches import Batch
 from parlour.flows.runtime.comparisons import Pair, kept_in_full, pairs_as_stored
 from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.planning import Planned, plan
+from parlour.flows.runtime.seated_policies import book_reader, with_policies
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import as_table
 from parlour.tasks.tuning import ROUND, Search, TrialJob, Values
@@ -42,13 +43,26 @@ class Study:
         self.name = f"tune {search.contest.game} {search.strategy}"
         self._search, self._workspace = search, options.workspace
         self._workspace.create()
-        self._trials = _stored_trials(search, self._workspace)
+        self._watcher = options.watcher
+        self._trials: list[Trial] = []
         self._round: list[tuple[int, Values]] = []
         self._playing: dict[str, list[Planned]] = {}
-        if self._trials:
-            options.watcher.note(f"{len(self._trials):,} trials of this search are stored already.")
         if search.contest.caveat:
             options.watcher.warn(search.contest.caveat)
+
+    def plan_solves(self, run: "OpenRun") -> list[Planned]:
+        """Plans the solves that a policy at the table lacks."""
+        starts = self._search.starts
+        solves = plan(starts, self._workspace)[len(starts) :]
+        run.recording.register(solves)
+        return solves
+
+    def resume(self) -> None:
+        """Takes up the trials that are stored, once any solves have ended."""
+        self._search.starts = with_policies(self._search.starts, self._workspace)
+        self._trials = _stored_trials(self._search, self._workspace)
+        if self._trials:
+            self._watcher.note(f"{len(self._trials):,} trials of this search are stored already.")
 
     def next_round(self, run: "OpenRun") -> list[Batch]:
         """The trials to play next, or none at the end. Values tried before are not played again."""
@@ -65,7 +79,7 @@ class Study:
                 if _key(values) not in known | self._playing.keys():
                     planned = self._playing[_key(values)] = self._plan(values)
                     name = f"trial {number}: {label_of(search, values)}"
-                    batches.append(Batch("trial", name, [each.job for each in planned]))
+                    batches.append(Batch("trial", name, planned))
             if batches:
                 break
             self.store_round(run)
@@ -102,10 +116,11 @@ class Study:
 
     def _plan(self, values: Values) -> list[Planned]:
         planned, figure = [], self._search.contest.figure
-        for request in self._search.requests(values):
+        for request in with_policies(self._search.requests(values), self._workspace):
             assert isinstance(request.budget, GamesBudget)
             blocks = list(grid_blocks([range(request.budget.games or 0)]))
-            job = TrialJob(request.configuration, request.budget, blocks, figure)
+            read_book = book_reader(request.configuration, self._workspace)
+            job = TrialJob(request.configuration, request.budget, blocks, figure, read_book)
             planned.append(Planned(request, job, 0))
         return planned
 
@@ -137,7 +152,8 @@ def _stored_trials(search: Search, workspace: Workspace) -> list[Trial]:
     """The stored trials, from trial 0 to the first that is missing."""
     with workspace.locked():
         rows = read_records(workspace, TRIALS).to_pylist()
-    found = {row["trial"]: row for row in rows if row["study_id"] == search.study_id}
+    study_id = search.study_id
+    found = {row["trial"]: row for row in rows if row["study_id"] == study_id}
     trials: list[Trial] = []
     while row := found.get(len(trials)):
         trials.append((json.loads(row["params"]), row["value"]))

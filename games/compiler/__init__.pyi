@@ -10,6 +10,7 @@ from .questions import Question as Question
 from .questions import View as View
 from .seats import Player as Player
 from .seats import Seats as Seats
+from .strategy import Book as Book
 from .strategy import ByPlayers as ByPlayers
 from .strategy import Parameter as Parameter
 from .strategy import Rule as Rule

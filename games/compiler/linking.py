@@ -12,17 +12,17 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from filelock import FileLock
 from llvmlite import ir
-from numba import float64, int64
+from numba import float64, int32, int64, types
 
 from parlour.base import cache_folder, digest
 from parlour.games.compiler.disk_cache import cached_kernel, source_hash
 from parlour.games.compiler.kernels import folder_of, native
 from parlour.games.compiler.questions import PASS, Question
-from parlour.games.compiler.strategy import Strategy
+from parlour.games.compiler.strategy import Book, Strategy
 
 _READERS = {
     int: "int(parameter(values, {0}))",
@@ -45,6 +45,28 @@ def parameter(values: Sequence[float], index: int) -> float:
 def _parameter(_context: Any, builder: Any, address: Any, index: Any) -> Any:
     values = builder.inttoptr(address, ir.DoubleType().as_pointer())
     return builder.load(builder.gep(values, [index]))
+
+
+def book_in(values: Sequence[Any], index: int) -> Book:
+    """Reads the book, which follows the parameters: in compiled code, as its address and length."""
+    return cast(Book, values[index])
+
+
+_BOOK = types.Array(int32, 1, "C", readonly=True)
+
+
+@native(book_in, _BOOK, int64, int64)
+def _book_in(context: Any, builder: Any, address: Any, index: Any) -> Any:
+    slots = (
+        _parameter(context, builder, address, builder.add(index, index.type(n))) for n in (0, 1)
+    )
+    start, length = (builder.fptosi(slot, index.type) for slot in slots)
+    book, size = context.make_array(_BOOK)(context, builder), index.type(4)
+    data = builder.inttoptr(start, book.data.type)
+    context.populate_array(
+        book, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
+    )
+    return book._getvalue()
 
 
 def interpreted_answer(strategy: Strategy, question: Question[Any, Any]) -> Callable[..., Any]:
@@ -88,7 +110,7 @@ def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
 
 def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:
     rules = {f"rule_{n}": rule.function for n, rule in enumerate(strategy.rules[question])}
-    return {"parameter": parameter, "isnan": math.isnan, **rules}
+    return {"parameter": parameter, "book_in": book_in, "isnan": math.isnan, **rules}
 
 
 def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
@@ -99,6 +121,8 @@ def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
             f"{name}={_READERS[declared.kind].format(slots.index(name))}"
             for name, declared in rule.parameters.items()
         ]
+        if rule.book_argument:
+            arguments.append(f"{rule.book_argument}=book_in(values, {len(slots)})")
         calls.append(f"rule_{number}({', '.join(['view', *arguments])})")
     if question.combine == "union":
         lines = [f"return {' | '.join(['0', *calls])}"]

@@ -10,7 +10,7 @@ import numpy as np
 from parlour.games.compiler.kernels import Function
 from parlour.games.compiler.linking import compiled_address, interpreted_answer
 from parlour.games.compiler.questions import ADDRESSES, Answer, Answers, Question, View
-from parlour.games.compiler.strategy import Strategy
+from parlour.games.compiler.strategy import Book, Strategy
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Player:
     values: Mapping[str, Any] = field(default_factory=dict)
     origin: str = ""
     """For a plug-in, stands for its source."""
+    book: Book = field(default_factory=lambda: np.zeros(0, np.int32), compare=False, repr=False)
 
 
 class Seats:
@@ -37,7 +38,10 @@ class Seats:
         """What the engine passes to `question.ask`. When interpreted, a list of callables."""
         seated = list(zip(self.players, self._values, strict=True))
         if self.interpreted:
-            return [_bound(player, question, values.tolist()) for player, values in seated]
+            return [
+                _bound(player, question, [*values[:-2].tolist(), player.book])
+                for player, values in seated
+            ]
         addresses = [
             (compiled_address(player.strategy, question, player.origin), values.ctypes.data)
             for player, values in seated
@@ -53,11 +57,12 @@ class Seats:
             player.values.get(name, parameter.default_for(len(self.players)))
             for name, parameter in player.strategy.parameters.items()
         ]
+        values += [player.book.ctypes.data, len(player.book)]  # An address has under 53 bits.
         return np.array([math.nan if value is None else value for value in values], np.float64)
 
 
 def _bound(
-    player: Player, question: Question[View, Answer], values: list[float]
+    player: Player, question: Question[View, Answer], values: list[Any]
 ) -> Callable[[View], Answer]:
     answer = interpreted_answer(player.strategy, question)
     convert: Any = getattr(question.answer, "__supertype__", question.answer)

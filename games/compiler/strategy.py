@@ -7,15 +7,20 @@ import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Generic, overload
+from typing import Annotated, Any, Generic, TypeAlias, overload
 
+import numpy as np
 from numba.core.registry import cpu_target
 from numba.extending import typeof_impl
+from numpy.typing import NDArray
 
 from parlour.base import BadInput, unknown
 from parlour.games.compiler.kernels import compiled
 from parlour.games.compiler.questions import Answer, Question, View
 from parlour.games.contract import AddedLater
+
+Book: TypeAlias = NDArray[np.int32]
+"""Solved policies, as the game lays them out. A rule gets them in an argument of this type."""
 
 
 class ByPlayers:
@@ -72,10 +77,19 @@ class Rule(Generic[View, Answer]):
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
+        named = (each for each in self._arguments if each.name != self.book_argument)
+        return {argument.name: self._parameter(argument) for argument in named}
+
+    @cached_property
+    def book_argument(self) -> str | None:
+        return next((each.name for each in self._arguments if each.annotation is Book), None)
+
+    @cached_property
+    def _arguments(self) -> Sequence[inspect.Parameter]:
         arguments = list(inspect.signature(self.function, eval_str=True).parameters.values())
         if not arguments:
             raise BadInput(f"{self.function.__name__} must take the view as its first argument.")
-        return {argument.name: self._parameter(argument) for argument in arguments[1:]}
+        return arguments[1:]
 
     def _parameter(self, argument: inspect.Parameter) -> Parameter:
         default = self.defaults.get(argument.name, argument.default)
@@ -124,7 +138,9 @@ class Strategy:
             for question, listed in rules.items()
         }
         self.parameters: dict[str, Parameter] = {}
+        self.takes_book = False
         for each in (each for listed in self.rules.values() for each in listed):
+            self.takes_book |= each.book_argument is not None
             for name, parameter in each.parameters.items():
                 shared = self.parameters.setdefault(name, parameter)
                 if shared.default != parameter.default:

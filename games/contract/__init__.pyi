@@ -5,6 +5,7 @@ from .engine import Table as Table
 from .engine import root_key as root_key
 from .game import Game as Game
 from .layout import CHOOSE as CHOOSE
+from .layout import BetOnCount as BetOnCount
 from .layout import BetOnTotal as BetOnTotal
 from .layout import Deal as Deal
 from .layout import Layout as Layout
@@ -13,6 +14,7 @@ from .layout import Stake as Stake
 from .options import AddedLater as AddedLater
 from .options import Rules as Rules
 from .phrasebook import Phrasebook as Phrasebook
+from .policy_tree import PolicyTree as PolicyTree
 from .registry import all_games as all_games
 from .registry import game_named as game_named
 from .registry import simulation_of as simulation_of

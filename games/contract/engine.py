@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeAlias
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias
 
-from parlour.base import digest
-from parlour.games.contract.options import RulesT
+from parlour.base import BadInput, digest
+from parlour.games.contract.options import Rules, RulesT
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from parlour.games.compiler import Seats, Strategy
+    from parlour.games.compiler import Book, Seats, Strategy
+    from parlour.games.contract.policy_tree import PolicyTree
 
 
 Ints: TypeAlias = "NDArray[np.int64]"
@@ -68,3 +69,11 @@ class Engine(ABC, Generic[RulesT]):
     @abstractmethod
     def table(self, rules: RulesT, key: int, seats: Seats) -> Table:
         """Sets the game up. `key` stands for the seed and is the root of every random stream."""
+
+    def solved_rounds(self, rules: RulesT) -> Sequence[Rules]:
+        """The rules of each solve that a strategy with a `Book` needs. Else raises `BadInput`."""
+        raise BadInput("this game cannot seat a solved policy.")
+
+    def book(self, policies: Mapping[Any, Sequence[PolicyTree]]) -> Book:
+        """Lays out each player's policy in each of the `solved_rounds`."""
+        raise NotImplementedError

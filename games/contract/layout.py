@@ -40,6 +40,20 @@ class BetOnTotal(Stake):
         return self.amounts if sum(deal) == self.total else (0.0,) * len(deal)
 
 
+@dataclass(frozen=True)
+class BetOnCount(Stake):
+    """Between two: `backer` wins 1 if the hands' counts add up to `least` or more, else loses 1."""
+
+    backer: int
+    least: int
+    counts: tuple[tuple[int, ...], ...]
+    """For each player and hand, a small whole number."""
+
+    def payoffs(self, deal: Deal) -> Sequence[float]:
+        is_reached = self.counts[0][deal[0]] + self.counts[1][deal[1]] >= self.least
+        return (1, -1) if is_reached == (self.backer == 0) else (-1, 1)
+
+
 class Move(NamedTuple, Generic[Position]):
     name: str
     then: Position | None
@@ -76,6 +90,14 @@ class Layout(ABC, Generic[Position]):
     @abstractmethod
     def moves(self, position: Position) -> Sequence[Move[Position]]:
         """The legal moves, of which there is at least one."""
+
+    def default_move(self, position: Position) -> Move[Position] | None:
+        """What is played off a partial tree, in a game whose `Solving` says that it `can_grow`.
+
+        Every position but the start has one. It ends the game with a `BetOnCount` that the other
+        player backs. All other moves have no stake, and pass the turn.
+        """
+        return None
 
     def weights(self, player: int) -> Sequence[float]:
         """How often each hand is dealt, in proportion."""

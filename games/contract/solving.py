@@ -45,6 +45,10 @@ class Solving(ABC, Generic[RulesT]):
     def is_duel(self, rules: RulesT) -> bool:
         """Whether there are two players and one wins what the other loses, so CFR must converge."""
 
+    def can_grow(self, rules: RulesT) -> bool:
+        """Whether it is a duel with dealt, independent hands, whose layout has a `default_move`."""
+        return False
+
     def phrasebook(self, rules: RulesT) -> Phrasebook:
         """The words for playing against the solved policy. Without any, its own names are used."""
         return Phrasebook()

@@ -102,9 +102,15 @@ def _call_or_raise(chance_of: Callable[[View, Bid], float], view: View) -> Bid:
 @borrowing
 def move_at_random(view: View) -> Bid:
     """Picks uniformly among calling and each face's lowest legal bid."""
-    closed = view.last.face if view.last.quantity == view.in_play else 0
-    face = closed + 1 + below(view.luck, 0, view.faces - closed + (view.last.quantity > 0))
-    return lowest_bid(view, face) if face <= view.faces else CALL
+    moves = int(view.last.quantity > 0)
+    for face in range(1, view.faces + 1):
+        moves += lowest_bid(view, face).quantity <= view.in_play
+    left = below(view.luck, 0, moves)
+    for face in range(1, view.faces + 1):
+        left -= lowest_bid(view, face).quantity <= view.in_play
+        if left < 0:
+            return lowest_bid(view, face)
+    return CALL
 
 
 @rule

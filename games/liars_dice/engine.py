@@ -39,6 +39,7 @@ class Setup(NamedTuple):
     faces: int
     wild: int
     sudden_death: bool
+    perudo: bool
 
 
 class State(NamedTuple):
@@ -55,7 +56,9 @@ class State(NamedTuple):
 
 def set_up(rules: LiarsDiceRules, key: int) -> tuple[Setup, State]:
     players, faces = rules.players, rules.faces
-    return Setup(key, players, rules.dice, faces, rules.wild_face, rules.sudden_death), State(
+    perudo = rules.bidding == "perudo"
+    setup = Setup(key, players, rules.dice, faces, rules.wild_face, rules.sudden_death, perudo)
+    return setup, State(
         dice_left=np.zeros(players, np.int64),
         shown=np.zeros((players + 1) * (faces + 1), np.int64),
         bids=np.zeros(players * rules.dice * faces, np.int64),
@@ -71,7 +74,7 @@ class IllegalBid(IllegalMove):
     """
 
     def __str__(self) -> str:
-        seat, quantity, face, last_quantity, last_face, in_play, faces = self.args
+        seat, quantity, face, last_quantity, last_face, in_play, faces, perudo = self.args
         bid = f"in seat {seat} bid {quantity}x{face}"
         if (quantity, face) == CALL:
             return f"in seat {seat} called before any bid was made"
@@ -79,7 +82,10 @@ class IllegalBid(IllegalMove):
             return f"{bid}, but the faces run from 1 to {faces}"
         if not 1 <= quantity <= in_play:
             return f"{bid}, but the quantity must be from 1 to {in_play}, the dice in play"
-        return f"{bid}, which does not beat {last_quantity}x{last_face}"
+        if not last_quantity:
+            return f"{bid}, but under bidding=perudo nobody opens on ones"
+        rule = " under bidding=perudo" if perudo and 1 in (face, last_face) else ""
+        return f"{bid}, which does not beat {last_quantity}x{last_face}{rule}"
 
 
 class IllegalGuess(IllegalMove):
@@ -91,8 +97,9 @@ class IllegalGuess(IllegalMove):
 
 
 @compiled
-def _refuse(seat: int, bid: Bid, last: Bid, in_play: int, faces: int) -> None:
-    raise IllegalBid(seat, bid.quantity, bid.face, last.quantity, last.face, in_play, faces)
+def _refuse(setup: Setup, seat: int, bid: Bid, last: Bid, in_play: int) -> None:
+    faces, perudo = setup.faces, setup.perudo
+    raise IllegalBid(seat, bid.quantity, bid.face, last.quantity, last.face, in_play, faces, perudo)
 
 
 @borrowing
@@ -158,13 +165,14 @@ def play_round(
             luck=_luck(setup, game, round_, turn),
             temperament=_temperament(setup, game, seat),
             tails=lend_table(state.tails),
+            perudo=setup.perudo,
         )
         quantity, face = ask_move(movers, seat, view)
         if turn and quantity == 0 and face == 0:
             state.tallies[seat * len(TALLIES) + _CALLS + false] += 1
             return bidder if false else seat
         if not can_bid(view, Bid(quantity, face)):
-            _refuse(seat, Bid(quantity, face), last, in_play, setup.faces)
+            _refuse(setup, seat, Bid(quantity, face), last, in_play)
         last, bidder = Bid(quantity, face), seat
         false = count_for(table, face, setup.wild) < quantity
         state.tallies[seat * len(TALLIES) + _BIDS + false] += 1

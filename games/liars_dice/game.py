@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from parlour.games.contract import Game, Hosting, Narrator, Simulation, Sitting, Table
+from parlour.games.contract import Game, Hosting, Narrator, PolicyTree, Simulation, Sitting, Table
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.reporting import LiarsDiceReporting
-from parlour.games.liars_dice.solving import DuelSolving
+from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
 
 if TYPE_CHECKING:
-    from parlour.games.compiler import Seats, Strategy
+    from parlour.games.compiler import Book, Seats, Strategy
 
 
 class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
@@ -35,6 +35,14 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         from parlour.games.liars_dice.table import LiarsDiceTable
 
         return LiarsDiceTable(rules, key, seats)
+
+    def solved_rounds(self, rules: LiarsDiceRules) -> list[DuelRules]:
+        return rounds_of(rules)
+
+    def book(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> Book:
+        from parlour.games.liars_dice.book import book_of
+
+        return book_of(policies)
 
     def narrator(self, sitting: Sitting[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
         from parlour.games.liars_dice.terminal import LiarsDiceNarrator

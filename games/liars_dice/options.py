@@ -1,13 +1,19 @@
 """The options of Liar's Dice, and their limits."""
 
-from typing import Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from parlour.games.contract import Rules
+from parlour.games.contract import AddedLater, Rules
 
 MOST_PLAYERS = 12
 MOST_DICE = 6
+
+BiddingRule = Annotated[
+    Literal["plain", "perudo"],
+    Field(description="The order of bids: under perudo, a bid on ones counts double."),
+    AddedLater(),
+]
 
 
 class LiarsDiceRules(Rules):
@@ -20,6 +26,12 @@ class LiarsDiceRules(Rules):
     sudden_death: bool = Field(
         False, description="Whether the last two, with a die each, guess the sum and do not bid."
     )
+    bidding: BiddingRule = "plain"
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        refuse_perudo_without_wild_ones(self.bidding, self.wild)
+        return self
 
     @property
     def wild_face(self) -> int:
@@ -29,3 +41,8 @@ class LiarsDiceRules(Rules):
 def wild_face_of(wild: str, faces: int) -> int:
     """The face that is wild, or 0 if none is."""
     return {"none": 0, "ones": 1, "highest": faces}[wild]
+
+
+def refuse_perudo_without_wild_ones(bidding: str, wild: str) -> None:
+    if bidding == "perudo" and wild != "ones":
+        raise ValueError(f"bidding=perudo needs wild=ones, got wild={wild}")

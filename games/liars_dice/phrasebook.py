@@ -4,10 +4,17 @@ from parlour.base import spaced
 from parlour.games.contract import Mistake, Phrasebook, Round, numbers_in
 from parlour.games.liars_dice.options import wild_face_of
 
-BIDDING = (
-    "A bid of 3x5 says that at least three dice on the table show a five. Raise it with more dice, "
-    "or as many of a higher face, or call it."
+ONES_IN_PERUDO = (
+    "Nobody opens on ones. A bid on ones needs half the last quantity, rounded up, and leaving "
+    "ones needs twice the quantity and one more."
 )
+
+
+def how_to_bid(*, perudo: bool) -> str:
+    return (
+        "A bid of 3x5 says that at least three dice on the table show a five. Raise it with more "
+        "dice, or as many of a higher face, or call it."
+    ) + (f" {ONES_IN_PERUDO}" if perudo else "")
 
 
 def read_move(text: str) -> tuple[int, int] | None:
@@ -22,12 +29,14 @@ def read_move(text: str) -> tuple[int, int] | None:
 
 
 class DuelPhrases(Phrasebook):
-    def __init__(self, faces: int, wild: str) -> None:
+    def __init__(self, faces: int, wild: str, bidding: str) -> None:
         self._faces = faces
         self._wild = wild_face_of(wild, faces)
         wilds = f" Every {self._wild} is wild." if self._wild else ""
+        self._ones = f" {ONES_IN_PERUDO}" if bidding == "perudo" else ""
         self.guide = (
-            f"{BIDDING} Whoever is right about the call wins 1 from the other.{wilds}\n"
+            f"{how_to_bid(perudo=bidding == 'perudo')} "
+            f"Whoever is right about the call wins 1 from the other.{wilds}\n"
             "  1 5    bid one five\n"
             "  call   say that the last bid is false"
         )
@@ -53,7 +62,7 @@ class DuelPhrases(Phrasebook):
             raise Mistake("No bid is higher than the last, so you must call.")
         raise Mistake(
             f"{action} cannot be bid. The bids left run from {bids[0]} to {bids[-1]}, "
-            f"with faces from 1 to {self._faces}."
+            f"with faces from 1 to {self._faces}.{self._ones}"
         )
 
     def outcome(self, round_: Round) -> str:

@@ -12,11 +12,12 @@ from parlour.games.liars_dice.odds import (
     chance_called,
     match_chance,
 )
-from parlour.games.liars_dice.phrasebook import BIDDING, read_move
+from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, how_to_bid, read_move
 from parlour.games.liars_dice.view import CALL, Bid, Duel, View, can_bid, dice_of, next_seat
 
 _DOUBT = 0.25
-_GUIDE = f"""{BIDDING} Whoever is wrong loses a die, and the last player with dice wins.
+_GUIDE = """\
+Whoever is wrong loses a die, and the last player with dice wins.
   3 5    bid three fives
   call   say that the last bid is false
   hint   show the odds"""
@@ -32,7 +33,8 @@ def spelled(bid: Bid) -> str:
 
 def ask_move(screen: Screen, view: View, adviser: Callable[[View], Bid]) -> Bid:
     prompt = f"Raise {spelled(view.last)}, or call?" if view.last.quantity else "Your bid?"
-    return screen.ask(prompt, partial(_read, view), _GUIDE, hint=lambda: _odds(view, adviser(view)))
+    guide = f"{how_to_bid(perudo=view.perudo)} {_GUIDE}"
+    return screen.ask(prompt, partial(_read, view), guide, hint=lambda: _odds(view, adviser(view)))
 
 
 def ask_guess(screen: Screen, duel: Duel, adviser: Callable[[Duel], int]) -> int:
@@ -60,6 +62,8 @@ def _read(view: View, text: str) -> Bid:
         raise Mistake(f"The faces run from 1 to {view.faces}. The quantity comes first.")
     if not 1 <= bid.quantity <= view.in_play:
         raise Mistake(f"Bid from 1 to the {counted(view.in_play, 'die', 'dice')} in play.")
+    if not can_bid(view, bid) and view.perudo and 1 in (bid.face, view.last.face):
+        raise Mistake(f"{spelled(bid)} cannot be bid now. {ONES_IN_PERUDO}")
     if not can_bid(view, bid):
         raise Mistake(
             f"{spelled(bid)} does not beat {spelled(view.last)}. "

@@ -129,7 +129,7 @@ def read_the_table(
             if prize * (1 - true) - true > best_worth:
                 best, best_worth = CALL, prize * (1 - true) - true
         whim = bluff * uniform(view.luck, face) * (matches(view, face) == 0)
-        lowest = lowest_quantity(view.last, face)
+        lowest = lowest_quantity(view, view.last, face)
         for quantity in range(lowest, min(lowest + _JUMP, view.in_play) + 1):
             _, called, both = _outcomes(view, Bid(quantity, face), beliefs, at_least, suspicion)
             worth = prize * (both + whim) - (called - both)

@@ -57,7 +57,7 @@ SELECT config_id, label,
     called.low AS right_call_pct_ci_low, called.high AS right_call_pct_ci_high,
     first_seat_win_pct, first_seat_win_pct_ci_low, first_seat_win_pct_ci_high,
     mean_rounds, mean_rounds_ci_low, mean_rounds_ci_high,
-    seed, params, revision, is_current
+    seed, params, revision, is_current, bidding
 FROM measured JOIN sides USING (config_id)
 LEFT JOIN (FROM intervals WHERE move = 'bids') AS bid USING (config_id, first_seat)
 LEFT JOIN (FROM intervals WHERE move = 'calls') AS called USING (config_id, first_seat)

@@ -9,6 +9,7 @@ from parlour.games.liars_dice.bots import (
     play_the_odds,
 )
 from parlour.games.liars_dice.reader_bot import read_the_table
+from parlour.games.liars_dice.solved_bot import play_the_solution
 
 STRATEGIES = {
     "random": Bot(move_at_random, guess=guess_at_random),
@@ -16,4 +17,5 @@ STRATEGIES = {
     "personality": Bot(play_in_character),
     "inference": Bot(infer_from_last_bid),
     "reader": Bot(read_the_table),
+    "solved": Bot(play_the_solution),
 }

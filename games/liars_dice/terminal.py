@@ -8,6 +8,7 @@ from parlour.games.compiler import Question
 from parlour.games.contract import Narrator, Sitting, StandIn, Tone
 from parlour.games.liars_dice.engine import die_face, set_up
 from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO
 from parlour.games.liars_dice.prompts import ask_guess, ask_move, spelled
 from parlour.games.liars_dice.view import CALL, GUESS, MOVE, Bid, Duel, View, can_bid
 
@@ -25,6 +26,8 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
     def begin(self) -> None:
         if self.rules.wild_face:
             self.screen.say(f"Every {self.rules.wild_face} is wild, and counts for any face.")
+        if self.rules.bidding == "perudo":
+            self.screen.say(ONES_IN_PERUDO)
 
     def end(self, result: Mapping[str, int]) -> None:
         winner = result["winner"]

@@ -47,6 +47,8 @@ class View(NamedTuple):
     """A key for random draws, the same for this seat all through a game."""
     tails: NDArray[np.float64]
     """The binomial tails that `bid_chance` looks up."""
+    perudo: bool = False
+    """Whether `bidding` is "perudo". `lowest_bid` and `can_bid` allow for it."""
 
 
 class Duel(NamedTuple):
@@ -81,18 +83,22 @@ def count_for(shown: NDArray[np.int64], face: int, wild: int) -> int:
 @borrowing
 def lowest_bid(view: View, face: int) -> Bid:
     """The lowest bid on a face that beats the last. It may need more dice than are in play."""
-    return Bid(lowest_quantity(view.last, face), face)
+    return Bid(lowest_quantity(view, view.last, face), face)
 
 
 @borrowing
-def lowest_quantity(last: Bid, face: int) -> int:
+def lowest_quantity(view: View, last: Bid, face: int) -> int:
+    if view.perudo and (face == 1) != (last.face == 1):
+        if last.face == 1:
+            return 2 * last.quantity + 1
+        return (last.quantity + 1) // 2 if last.quantity else view.in_play + 1
     return max(1, last.quantity + (face <= last.face))
 
 
 @borrowing
 def can_bid(view: View, bid: Bid) -> bool:
     """Whether the rules allow this bid now."""
-    lowest = lowest_quantity(view.last, bid.face)
+    lowest = lowest_quantity(view, view.last, bid.face)
     return 1 <= bid.face <= view.faces and lowest <= bid.quantity <= view.in_play
 
 

@@ -1,7 +1,8 @@
 """The commands `play` and `replay`."""
 
 import secrets
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import typer
 
@@ -24,7 +25,7 @@ def play(
     """
     from parlour.games.contract import game_named
     from parlour.play import Left, TerminalScreen
-    from parlour.tasks.sweeps import game_name, plain_name, whole_number
+    from parlour.tasks.sweeps import game_name, whole_number
 
     name, keys = game_name(game), arguments.parse_keys(pairs)
     for key, value in keys.items():
@@ -33,19 +34,27 @@ def play(
     seed = whole_number("seed", keys.pop("seed", secrets.randbelow(1_000_000)), 0)
     screen = TerminalScreen()
     try:
-        if game_named(name).simulation is None or plain_name(keys.get("strategy")) == "solved":
+        if game_named(name).simulation is None or _is_one_round(keys):
             from parlour.play import play_against_policy
 
             play_against_policy(name, keys, seed, screen, workspace)
         else:
             from parlour.play import play_with_bots
 
-            play_with_bots(name, keys, seed, screen)
+            play_with_bots(name, keys, seed, screen, workspace)
     except Left:
         screen.say(f"You leave the table. seed={seed} deals this game again.")
     except KeyboardInterrupt:
         screen.say()
         raise typer.Exit(130) from None
+
+
+def _is_one_round(keys: Mapping[str, Any]) -> bool:
+    """Whether a solved round is meant, and not a whole game, which `players` asks for."""
+    from parlour.tasks.sweeps import plain_name
+
+    is_whole = "players" in keys and not keys.keys() & {"rounds", "opponent_dice"}
+    return plain_name(keys.get("strategy")) == "solved" and not is_whole
 
 
 def replay(

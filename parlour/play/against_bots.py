@@ -1,11 +1,13 @@
 """Seats a person at a simulated game."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
+from parlour.flows.runtime import Location
 from parlour.games.contract import (
     YOU,
     Hosting,
@@ -22,7 +24,9 @@ from parlour.tasks.simulation import players_of
 from parlour.tasks.sweeps import Roster, plain_name, validated, whole_number
 
 
-def play_with_bots(game: str, keys: Mapping[str, Any], seed: int, screen: Screen) -> None:
+def play_with_bots(
+    game: str, keys: Mapping[str, Any], seed: int, screen: Screen, workspace: Location | None
+) -> None:
     simulation = simulation_of(game)
     if simulation.hosting is None:
         raise BadInput(
@@ -40,6 +44,10 @@ def play_with_bots(game: str, keys: Mapping[str, Any], seed: int, screen: Screen
     person = table.index(YOU) if YOU in table else None
 
     configuration = _configuration(game, table, keys, simulation.hosting, seed)
+    if configuration.takes_book:
+        from parlour.play.solving_first import with_book
+
+        configuration = with_book(replace(configuration, options=rules.stated()), workspace)
     bots = cycle(BOTS)
     sitting = Sitting(
         rules=rules,

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from parlour.base import BadInput, counted, unknown
-from parlour.flows.runtime import Location
+from parlour.flows.runtime import Location, Policy
 from parlour.games.contract import (
     CHOOSE,
     YOU,
@@ -20,7 +20,7 @@ from parlour.games.contract import (
     solving_of,
 )
 from parlour.play.bot_names import BOTS
-from parlour.play.stored_policies import Policy, policy_for
+from parlour.play.solving_first import policy_for
 from parlour.tasks.sweeps import plain_name, validated, whole_number
 
 _NEAR_EQUILIBRIUM = 1e-3
@@ -78,7 +78,7 @@ class _Table:
             if round_.player == self.person:
                 action = self._ask(round_)
             else:
-                [action] = luck.choices(round_.actions, self.policy.chances(round_))
+                [action] = luck.choices(round_.actions, self._chances(round_))
                 if round_.infoset != CHOOSE:
                     move = self.words.move(round_, action)
                     self.screen.say(f"  {does(self.names[round_.player], move)}.")
@@ -95,6 +95,9 @@ class _Table:
             "aside",
         )
 
+    def _chances(self, round_: Round) -> list[float]:
+        return list(self.policy(round_.infoset, round_.player).values())
+
     def _ask(self, round_: Round) -> str:
         return self.screen.ask(
             self.words.prompt(round_),
@@ -104,7 +107,7 @@ class _Table:
         )
 
     def _hint(self, round_: Round) -> str:
-        mix = sorted(zip(self.policy.chances(round_), round_.actions, strict=True), reverse=True)
+        mix = sorted(zip(self._chances(round_), round_.actions, strict=True), reverse=True)
         moves = (
             f"{self.words.move(round_, action)} ({chance:.0%})"
             for chance, action in mix

@@ -41,6 +41,10 @@ def replay_game(
     rules = _rules_of(configuration, simulation)
     if configuration.plugins and not trust:
         _ask_leave(configuration, screen)
+    if configuration.takes_book:
+        from parlour.play.solving_first import keep_book
+
+        keep_book(configuration, workspace)
     sitting = Sitting(
         rules=rules,
         key=root_key(configuration.game, configuration.seed),

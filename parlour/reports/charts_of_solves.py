@@ -60,7 +60,7 @@ def solve_charts(connection: Connection) -> Iterator[Chart]:
     )
     small = connection.sql(f"""
         SELECT config_id, game, label FROM solve_summary
-        WHERE is_current AND infosets <= {_MOST_INFOSETS}
+        WHERE is_current AND listed_from = 0 AND infosets <= {_MOST_INFOSETS}
         ORDER BY row_number() OVER (PARTITION BY game ORDER BY infosets DESC, nash_conv), game
         LIMIT {_MOST_POLICIES}
     """).fetchall()

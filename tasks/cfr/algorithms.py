@@ -37,14 +37,16 @@ _DAMPED = Method(floored=True, predictive=True, damping=0.25, averages=False)
 class Algorithm(NamedTuple):
     about: str
     method: Method | None
-    """None for `auto`, which goes by the game."""
+    """None for `auto`, which goes by the game, and for `growing`, which has a package."""
     revision: int = 1
     """Raised whenever it gives other results. Those that are stored then stop being current."""
 
 
 ALGORITHMS = {
     "auto": Algorithm(
-        "dcfr for a zero-sum duel; else damped pcfr_plus from random starts. Keeps the best.", None
+        "For a zero-sum duel dcfr, or growing where that is quicker; else damped pcfr_plus from "
+        "random starts. Keeps the best.",
+        None,
     ),
     "cfr": Algorithm("Regret matching, with the players updating in turn.", Method()),
     "cfr_plus": Algorithm(
@@ -55,12 +57,17 @@ ALGORITHMS = {
         "Predictive CFR+, with iteration t weighing t squared.",
         Method(floored=True, predictive=True, power=2),
     ),
+    "growing": Algorithm(
+        "CFR on partial trees that grow where a best response gains. For Liar's Dice.", None
+    ),
     "gain": Algorithm(
         "Plays in proportion to the running sum of likelihood × gain.",
         Method(by_gain=True, averages=False),
     ),
 }
 
+_QUICKER_GROWN = 250_000
+"""The actions from which a full tree takes longer than a growing one."""
 _LARGE = 1_000_000
 _FIRST_LIFE = 50_000
 
@@ -88,10 +95,26 @@ class Recipe:
         return life_is_over if self.method.damping else iteration == 0
 
 
-def solver_options(algorithm: str) -> dict[str, Any]:
+def grows(solving: Solving[Any], rules: Rules, algorithm: str) -> bool:
+    """Whether a solve is made on growing trees."""
+    if algorithm == "auto":
+        return solving.can_grow(rules) and solving.size(rules).actions >= _QUICKER_GROWN
+    return algorithm == "growing"
+
+
+def solver_options(solving: Solving[Any], rules: Rules, algorithm: str) -> dict[str, Any]:
     """What a solve's `params` say of its solver. Revision 1 is unsaid, as it was at first."""
     revision = ALGORITHMS[algorithm].revision
+    if algorithm == "auto" and grows(solving, rules, algorithm):
+        revision += ALGORITHMS["growing"].revision
     return {"algorithm": algorithm} | ({"solver_revision": revision} if revision > 1 else {})
+
+
+def current_revisions() -> dict[str, tuple[int, ...]]:
+    """For each algorithm, the revisions that `solver_options` may give."""
+    current = {name: (algorithm.revision,) for name, algorithm in ALGORITHMS.items()}
+    auto = ALGORITHMS["auto"].revision
+    return {**current, "auto": (auto, auto + ALGORITHMS["growing"].revision)}
 
 
 def recipe_for(solving: Solving[Any], rules: Rules, algorithm: str) -> Recipe:

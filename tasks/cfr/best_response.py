@@ -25,6 +25,8 @@ class Verdict:
     total_gain: float
     """Likelihood × gain, summed over every action at every infoset."""
     player_values: tuple[float, ...]
+    best_values: tuple[float, ...]
+    """What each player would get by a best response."""
 
 
 def judge(tree: Tree, scratch: Scratch, policy: Floats) -> Verdict:
@@ -32,7 +34,7 @@ def judge(tree: Tree, scratch: Scratch, policy: Floats) -> Verdict:
     values, best_values = np.zeros((2, len(tree.hands)))
     total_gain = _judge(tree, scratch, policy, values, best_values)
     nash_conv = fsum(np.maximum(best_values - values, 0).tolist())
-    return Verdict(nash_conv, total_gain, tuple(values.tolist()))
+    return Verdict(nash_conv, total_gain, tuple(values.tolist()), tuple(best_values.tolist()))
 
 
 @kernel

@@ -5,7 +5,6 @@ no result does: a solve ends at the first check at which any lane meets the targ
 the other lanes have done beyond that check is kept for later and otherwise ignored.
 """
 
-import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -80,11 +79,14 @@ class SolveJob(Job):
         if self._stopped:
             return 1.0
         done = sum(lane.iterations for lane in self._lanes) / self._recipe.lanes - self._began_at
-        return min(1.0, max(self._nearness, done / max(1, self._goal - self._began_at)))
+        return min(
+            1.0,
+            max(self._budget.nearness(self.nash_conv), done / max(1, self._goal - self._began_at)),
+        )
 
     def refuse_unless_it_fits(self, memory: WorkerMemory) -> None:
         if not is_small(self._problem.size):
-            refuse_if_too_large("it", self._problem.size, memory)
+            refuse_if_too_large("it", self._problem, memory)
 
     def next_work(self, pace: Pace) -> Work | None:
         if not self._lanes and not self._stopped:
@@ -134,6 +136,7 @@ class SolveJob(Job):
         self.seconds += seconds
         measured = seconds / (lane.iterations - before.iterations)
         self._iteration_seconds = max(measured, self._iteration_seconds / 8)
+        self.nash_conv = min(each.answer.nash_conv for each in self._lanes if each.answer)
         self._running -= 1
         self._round_ends = min(self._round_ends, self._goal)
         self._waiting = [n for n in self._waiting if self._lanes[n].iterations < self._round_ends]
@@ -161,14 +164,6 @@ class SolveJob(Job):
         ]
         last = Check(reached * len(lanes), answer.nash_conv, answer.total_gain, self._total_seconds)
         return Work(write_up, (self._problem, winner.policy, [*trail, last]))
-
-    @property
-    def _nearness(self) -> float:
-        """How near the target is, from 0 to 1, given that each decimal place takes longer."""
-        reached = min((lane.answer.nash_conv for lane in self._lanes if lane.answer), default=1)
-        if not 0 < self._budget.target < reached < 1:
-            return 0.0
-        return (math.log(reached) / math.log(self._budget.target)) ** 2
 
     @property
     def _in_round(self) -> bool:

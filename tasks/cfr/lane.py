@@ -1,9 +1,9 @@
 """A lane: one line of iterations, as it travels between workers and rests in a checkpoint."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -19,7 +19,7 @@ _FIELDS = ("policy", "regrets", "strategy", "average")
 class Check(NamedTuple):
     iteration: int
     nash_conv: float
-    total_gain: float
+    total_gain: float | None
     seconds: float
 
 
@@ -44,17 +44,17 @@ class Lane:
     average: Packed = ()
 
 
-def pack(table: NDArray[np.float64]) -> Packed:
+def pack(table: NDArray[Any]) -> Packed:
     codec = pa.Codec("zstd", compression_level=1)
     pieces = (table[start : start + _PIECE] for start in range(0, len(table), _PIECE))
-    return tuple(codec.compress(piece.data, asbytes=True) for piece in pieces)
+    return tuple(codec.compress(piece.view(np.uint8).data, asbytes=True) for piece in pieces)
 
 
-def unpack(packed: Packed, cells: int) -> NDArray[np.float64]:
-    table = np.empty(cells)
+def unpack(packed: Iterable[bytes], cells: int, kind: Any = np.float64) -> NDArray[Any]:
+    table = np.empty(cells, kind)
     for start, data in zip(range(0, cells, _PIECE), packed, strict=True):
         piece = table[start : start + _PIECE]
-        piece[:] = np.frombuffer(pa.decompress(data, piece.nbytes, "zstd"))
+        piece[:] = np.frombuffer(pa.decompress(data, piece.nbytes, "zstd"), kind)
     return table
 
 

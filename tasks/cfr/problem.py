@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
-from parlour.games.contract import Rules, Size, solving_of
+from parlour.games.contract import Rules, Size, Solving, solving_of
 from parlour.tasks import Configuration
-from parlour.tasks.cfr.algorithms import Recipe, recipe_for
+from parlour.tasks.cfr.algorithms import Recipe, grows, recipe_for
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,17 @@ class Problem:
         )
 
     @property
+    def solving(self) -> Solving[Any]:
+        return solving_of(self.game)
+
+    @property
     def size(self) -> Size:
-        return solving_of(self.game).size(self.rules)
+        return self.solving.size(self.rules)
+
+    @property
+    def grows(self) -> bool:
+        return grows(self.solving, self.rules, self.algorithm)
 
     @property
     def recipe(self) -> Recipe:
-        return recipe_for(solving_of(self.game), self.rules, self.algorithm)
+        return recipe_for(self.solving, self.rules, self.algorithm)

@@ -1,4 +1,4 @@
-"""A policy written out as the tables that the warehouse stores."""
+"""A policy on the full tree, written out infoset by infoset."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,12 +11,12 @@ from parlour.tasks.cfr.beliefs import Nodes, evidence, row_at, sunk
 from parlour.tasks.cfr.best_response import judge
 from parlour.tasks.cfr.lane import Check, Packed, unpack
 from parlour.tasks.cfr.positions import NONE, Floats
+from parlour.tasks.cfr.solution_tables import Listed, solution_of
 from parlour.tasks.cfr.tree import Model, ranks
 from parlour.tasks.cfr.tree_walk import scratch_for
 
 _TREMBLE = 1e-15
 """Beliefs where the policy never goes are those of a player who expects every slip this often."""
-_ROUNDING = 1e-12
 _CELLS_AT_ONCE = 2**18
 
 
@@ -43,8 +43,8 @@ class _Infosets:
     sunk: Floats
 
 
-def solution_tables(
-    model: Model, config_id: str, packed: Packed, trail: Sequence[Check]
+def full_tables(
+    model: Model, config_id: str, packed: Packed, trail: Sequence[Check], *, is_duel: bool
 ) -> dict[str, pa.Table]:
     policy, scratch = unpack(packed, model.cells), scratch_for(model)
     verdict = judge(model.tree, scratch, policy)
@@ -54,25 +54,17 @@ def solution_tables(
 
     hands = [name for names in model.layout.hands for name in names]
     actions = pa.array([*model.positions.names, *hands]).dictionary_encode()
-    parts = [_tables(judged, config_id, part, actions) for part in _all_infosets(judged)]
-    policies, infosets = map(pa.concat_tables, zip(*parts, strict=True))
     summary = {
-        "config_id": config_id,
-        "players": model.players,
-        "infosets": len(infosets),
-        "iterations": trail[-1].iteration,
+        "infosets": int(model.tree.nodes["hands"].sum()),
         "nash_conv": verdict.nash_conv,
         "total_gain": verdict.total_gain,
         "player_values": verdict.player_values,
-        "seconds": trail[-1].seconds,
+        "value_low": -verdict.best_values[1] if is_duel else None,
+        "value_high": verdict.best_values[0] if is_duel else None,
+        "listed_from": 0.0,
     }
-    convergence = [{"config_id": config_id, **check._asdict()} for check in trail]
-    return {
-        "summary": pa.Table.from_pylist([summary]),
-        "convergence": pa.Table.from_pylist(convergence),
-        "policies": policies,
-        "infosets": infosets,
-    }
+    listed = (_listed(judged, part, actions) for part in _all_infosets(judged))
+    return solution_of(config_id, summary, trail, listed)
 
 
 def _all_infosets(judged: _Judged) -> Iterator[_Infosets]:
@@ -125,10 +117,7 @@ def _turns(judged: _Judged, player: int, nodes: Nodes, histories: Sequence[str])
     )
 
 
-def _tables(
-    judged: _Judged, config_id: str, part: _Infosets, actions: pa.DictionaryArray
-) -> tuple[pa.Table, pa.Table]:
-    """The rows of `policies` and of `infosets`."""
+def _listed(judged: _Judged, part: _Infosets, actions: pa.DictionaryArray) -> Listed:
     model = judged.model
     nodes = model.tree.nodes[part.nodes]
     counts = nodes["actions"].astype(np.int64)
@@ -141,32 +130,14 @@ def _tables(
     probability = judged.policy[cells]
     worth = judged.trembling_values[cells] / reach[infoset]
     utility = np.bincount(infoset, probability * worth)
-    gain = worth - utility[infoset]
-    beliefs = part.weights / reach[:, None]
-    offsets = np.arange(0, beliefs.size + 1, beliefs.shape[1], dtype=np.int32)
-
-    names = pa.array(part.names)
-    policies = {
-        **_constants(config_id, part.player, len(cells)),
-        "infoset": pa.DictionaryArray.from_arrays(infoset, names),
-        "action": actions.take(first_name[infoset] + action),
-        "probability": probability,
-        "gain": np.where(gain > _ROUNDING, gain, 0),
-    }
-    infosets = {
-        **_constants(config_id, part.player, len(nodes)),
-        "infoset": names,
-        "likelihood": part.likelihood,
-        "utility": utility + part.sunk / reach,
-        "beliefs": pa.ListArray.from_arrays(
-            offsets, np.where(beliefs > _ROUNDING, beliefs, 0).ravel()
-        ),
-    }
-    return pa.table(policies), pa.table(infosets)
-
-
-def _constants(config_id: str, player: int, rows: int) -> dict[str, pa.Array]:
-    return {
-        "config_id": pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [config_id]),
-        "player": pa.array(np.full(rows, player, np.int8)),
-    }
+    return Listed(
+        player=part.player,
+        names=part.names,
+        likelihood=part.likelihood,
+        utility=utility + part.sunk / reach,
+        beliefs=part.weights / reach[:, None],
+        infoset=infoset,
+        action=actions.take(first_name[infoset] + action),
+        probability=probability,
+        gain=worth - utility[infoset],
+    )

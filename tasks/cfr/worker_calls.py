@@ -29,9 +29,10 @@ def advance(problem: Problem, budget: SolveBudget, lane: Lane, until: int) -> La
 
 def write_up(problem: Problem, policy: Packed, trail: Sequence[Check]) -> dict[str, pa.Table]:
     """The tables of a solution. The last check of the trail is the policy's."""
-    from parlour.tasks.cfr.solution import solution_tables
+    from parlour.tasks.cfr.solution import full_tables
 
-    return solution_tables(_model(problem.game, problem.rules), problem.config_id, policy, trail)
+    model, is_duel = _model(problem.game, problem.rules), problem.solving.is_duel(problem.rules)
+    return full_tables(model, problem.config_id, policy, trail, is_duel=is_duel)
 
 
 @lru_cache(maxsize=2)

@@ -16,6 +16,7 @@ import numpy as np
 
 from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
 from parlour.games.contract import Ints
+from parlour.tasks import Cargo, drop, keep, kept
 from parlour.tasks.simulation.chunk import WORKING_OUT
 
 Result = TypeVar("Result")
@@ -35,13 +36,21 @@ def guarded(
     argument: Argument,
     time_limit: float,
     blame: Blame,
+    needs: str | None = None,
 ) -> Result:
-    """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call."""
+    """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call.
+
+    What this process keeps under the key `needs` is kept in that one too.
+    """
+    cargo = Cargo(needs, kept(needs)) if needs else None
     try:
         guard = _idle.pop()
     except IndexError:
         guard = _Guard()
     try:
+        if cargo and cargo.key != guard.holds:
+            guard.call(_swap_cargo, (guard.holds, cargo), time_limit, blame)
+            guard.holds = cargo.key
         outcome = guard.call(function, argument, time_limit, blame)
     except BaseException:
         guard.close()
@@ -58,7 +67,16 @@ def dismiss_guards() -> None:
         _idle.pop().close()
 
 
+def _swap_cargo(change: tuple[str, Cargo], _cursor: Ints) -> None:
+    old, new = change
+    drop(old)
+    keep(new.key, new.value, expires=False)
+
+
 class _Guard:
+    holds = ""
+    """The key of the cargo that it keeps."""
+
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
         with tempfile.TemporaryFile() as memory, theirs:

@@ -1,11 +1,20 @@
 """The job of playing one configuration up to its budget."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlour.games.contract import simulation_of
-from parlour.tasks import Configuration, Job, Pace, Records, Work, estimate, is_interval_sound
+from parlour.tasks import (
+    Cargo,
+    Configuration,
+    Job,
+    Pace,
+    Records,
+    Work,
+    estimate,
+    is_interval_sound,
+)
 from parlour.tasks.simulation.blocks import Blocks
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.chunk import Chunk, Played
@@ -49,8 +58,15 @@ class SimulationJob(Job):
     So the stopping point depends on nothing but the games themselves.
     """
 
-    def __init__(self, configuration: Configuration, budget: GamesBudget, missing: Missing) -> None:
-        self.configuration = configuration
+    def __init__(
+        self,
+        configuration: Configuration,
+        budget: GamesBudget,
+        missing: Missing,
+        read_book: Callable[[], Cargo | None] = lambda: None,
+    ) -> None:
+        """Puts off reading any book until work is asked for."""
+        self.configuration, self._read_book = configuration, read_book
         self.config_id, self.label = configuration.config_id, configuration.label
         self.budget = budget
         self.amount = missing.stored
@@ -102,7 +118,7 @@ class SimulationJob(Job):
         )
         self._needs_exact = False
         self._out += 1
-        return Work(play_chunk, (chunk,))
+        return Work(play_chunk, (chunk,), cargo=self._read_book())
 
     def accept(self, work: Work, result: Played) -> Sequence[Records]:
         chunk: Chunk = work.arguments[0]

@@ -1,12 +1,12 @@
 """Seats a configuration's strategies at a table: compiled if they can be, else interpreted."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
 from parlour.games.contract import Table, root_key, simulation_of
-from parlour.tasks import Configuration, SeatChoice
+from parlour.tasks import Configuration, SeatChoice, kept
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,12 @@ class CompiledPlayers:
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
-    return tuple(_player(configuration.game, seat) for seat in configuration.seats)
+    """Any book that they take must be kept in this process."""
+    players = tuple(_player(configuration.game, seat) for seat in configuration.seats)
+    if configuration.book_key is None:
+        return players
+    book = kept(configuration.book_key)
+    return tuple(replace(each, book=book) if each.strategy.takes_book else each for each in players)
 
 
 def compile_players(configuration: Configuration) -> CompiledPlayers:
@@ -39,8 +44,13 @@ def compile_players(configuration: Configuration) -> CompiledPlayers:
     return CompiledPlayers(configuration, players, tuple(sorted(warnings)))
 
 
-@lru_cache(maxsize=32)
 def table_for(configuration: Configuration) -> Table:
+    """A table that is kept for the next chunk, unless that would keep a book alive."""
+    return (_kept_table.__wrapped__ if configuration.takes_book else _kept_table)(configuration)
+
+
+@lru_cache(maxsize=32)
+def _kept_table(configuration: Configuration) -> Table:
     return compile_players(configuration).table()
 
 

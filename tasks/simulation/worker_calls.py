@@ -12,7 +12,8 @@ from parlour.tasks.simulation.guarded_process import guarded
 def play_chunk(chunk: Chunk) -> Played:
     """Plays a chunk: here, or in a guarded process if a plug-in takes part."""
     if chunk.configuration.plugins:
-        return guarded(play_here, chunk, chunk.time_limit, partial(failure, chunk.configuration))
+        blame = partial(failure, chunk.configuration)
+        return guarded(play_here, chunk, chunk.time_limit, blame, chunk.configuration.book_key)
     return play_here(chunk, np.zeros(1, np.int64))
 
 

@@ -15,6 +15,7 @@ from .reading import read_block as read_block
 from .reading import read_sweep as read_sweep
 from .reading import sweep_of_block as sweep_of_block
 from .reading import sweep_of_document as sweep_of_document
+from .solve_block import request_to_seat as request_to_seat
 from .sweep import Request as Request
 from .sweep import Sweep as Sweep
 from .validate_options import allowed as allowed

@@ -44,7 +44,8 @@ class Entrant:
         name = self.name + version + (f"({', '.join(changed)})" if changed else "")
         at_default = (key for key in values if values[key] == defaults[key])
         unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
-        return SeatChoice(self.name, values, name, self.plugin, unstated)
+        policies = () if self.strategy.takes_book else None
+        return SeatChoice(self.name, values, name, self.plugin, unstated, policies)
 
 
 @dataclass(frozen=True)

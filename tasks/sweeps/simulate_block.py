@@ -6,7 +6,7 @@ from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules
-from parlour.tasks import Configuration, SeatChoice
+from parlour.tasks import Configuration, table_label
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps.lineups import Lineup, Roster, count_of, product_of
 from parlour.tasks.sweeps.parse_values import (
@@ -50,7 +50,7 @@ class SimulateBlock(Block):
             for rules in variants:
                 options, words = rules.stated(), notable(rules)
                 for seats, seed in itertools.product(tables[rules.seat_count], seeds):
-                    label = [_table_label(seats), *words, *([f"seed={seed}"] if seed else [])]
+                    label = [table_label(seats), *words, *([f"seed={seed}"] if seed else [])]
                     configuration = Configuration(
                         kind="simulate",
                         game=self.game,
@@ -70,6 +70,8 @@ class SimulateBlock(Block):
             if lineup.by_seat and rules.seat_count != seats:
                 has = "players is" if implied else f"{self.game} has"
                 raise BadInput(f"seats names {seats} players, but {has} {rules.seat_count}.")
+            if any(entrant.strategy.takes_book for entrant in lineup.entrants):
+                self.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
         return variants
 
     def _refuse_unknown(self, keys: Mapping[str, Any], known: Sequence[str]) -> None:
@@ -84,13 +86,6 @@ class SimulateBlock(Block):
                         f"a sweep file strategy = {{ name = {quoted(entrant.name)}, {key} = ... }}."
                     )
             raise unknown("key", key, known)
-
-
-def _table_label(seats: Sequence[SeatChoice]) -> str:
-    runs = [(name, len(list(run))) for name, run in itertools.groupby(s.name for s in seats)]
-    if len(runs) == 1:
-        return runs[0][0]
-    return "+".join(f"{count}×{name}" if count > 1 else name for name, count in runs)
 
 
 def _budget(keys: Mapping[str, Any]) -> GamesBudget:

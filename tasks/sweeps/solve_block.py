@@ -12,8 +12,10 @@ from parlour.tasks.cfr import (
     DEFAULT_TARGET,
     SolveBudget,
     default_iterations,
+    grows,
     solver_options,
 )
+from parlour.tasks.growing import affordable_iterations, reachable_target
 from parlour.tasks.sweeps.lineups import count_of, product_of
 from parlour.tasks.sweeps.parse_values import (
     LARGEST,
@@ -27,6 +29,7 @@ from parlour.tasks.sweeps.sweep import Block, Request
 from parlour.tasks.sweeps.validate_options import notable, validated
 
 BUDGET_KEYS = ("iterations", "target", "gain_target")
+_SECONDS_TO_SEAT, _TARGET_TO_SEAT = 60, 2e-3
 
 
 class SolveBlock(Block):
@@ -55,6 +58,11 @@ class SolveBlock(Block):
             raise BadInput('gain_target is only for the algorithm "gain". The others take target.')
         variants = [validated(self.game, self.solving.rules, g) for g in product_of(self.axes)]
         for rules, algorithm, seed in itertools.product(variants, algorithms, seeds):
+            if algorithm == "growing" and not self.solving.can_grow(rules):
+                raise BadInput(
+                    f'"growing" needs a game that says what is played off the tree, as liars_dice '
+                    f"does. For {self.game}, use algorithm=auto."
+                )
             label = [
                 *([] if algorithm == "auto" else [algorithm]),
                 *notable(rules, self.solving.always_named),
@@ -63,7 +71,7 @@ class SolveBlock(Block):
             configuration = Configuration(
                 kind="solve",
                 game=self.game,
-                options={**rules.stated(), **solver_options(algorithm)},
+                options={**rules.stated(), **solver_options(self.solving, rules, algorithm)},
                 seed=seed,
                 code_revision=self.solving.revision,
                 label=" ".join(label),
@@ -71,14 +79,16 @@ class SolveBlock(Block):
             yield Request(configuration, self._budget_for(rules, algorithm))
 
     def _budget_for(self, rules: Rules, algorithm: str) -> SolveBudget:
-        given = self.budget
+        given, size = self.budget, self.solving.size(rules)
+        is_grown = grows(self.solving, rules, algorithm)
         if "iterations" not in given:
-            iterations = default_iterations(self.solving.size(rules))
+            iterations = affordable_iterations(size) if is_grown else default_iterations(size)
         elif plain_name(given["iterations"]) == "unlimited":
             iterations = None
         else:
             iterations = whole_number("iterations", given["iterations"], 1)
-        target = _target("target", given.get("target", DEFAULT_TARGET))
+        usual = reachable_target(size) if is_grown else DEFAULT_TARGET
+        target = _target("target", given.get("target", usual))
         gain_target = _target("gain_target", given.get("gain_target", 0))
         return SolveBudget(iterations, target, gain_target if algorithm == "gain" else 0.0)
 
@@ -95,3 +105,13 @@ def _target(key: str, written: object) -> float:
     if amount is None or not 0 <= amount < LARGEST:
         raise BadInput(f"{key} must be a number above 0, or 0 for none, got {quoted(written)}.")
     return float(amount)
+
+
+def request_to_seat(game: str, rules: Rules) -> Request:
+    """The solve that is made when a policy is to be seated and none is stored: a quick one."""
+    solving = solving_of(game)
+    keys, size = rules.model_dump(), solving.size(rules)
+    if grows(solving, rules, "auto"):
+        keys["iterations"] = affordable_iterations(size, _SECONDS_TO_SEAT)
+        keys["target"] = max(_TARGET_TO_SEAT, 2 * reachable_target(size))
+    return next(SolveBlock(game, keys).requests())

@@ -2,12 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from parlour.base import BadInput, digest, quoted, unknown
 from parlour.games.contract import Figure
-from parlour.tasks import Configuration, Records, Work, estimate
+from parlour.tasks import Cargo, Configuration, Records, Work, estimate
 from parlour.tasks.simulation import GamesBudget, Missing, Played, SimulationJob
 from parlour.tasks.sweeps import LARGEST, Contest, Request, axis, by_name, whole_number
 
@@ -26,8 +26,9 @@ class TrialJob(SimulationJob):
         budget: GamesBudget,
         blocks: Sequence[range],
         figure: Figure,
+        read_book: Callable[[], Cargo | None],
     ) -> None:
-        super().__init__(configuration, budget, Missing(uncounted=blocks))
+        super().__init__(configuration, budget, Missing(uncounted=blocks), read_book)
         self.figure = figure
 
     def accept(self, work: Work, result: Played) -> Sequence[Records]:
@@ -66,9 +67,13 @@ class Search:
                 f"The parameters of {strategy}: {', '.join(parameters) or 'none'}."
             )
         self.starts = self.requests({})
+        """What the defaults would play. If that takes a book, its policies are to be put in."""
+
+    @property
+    def study_id(self) -> str:
         ids = sorted(request.configuration.config_id for request in self.starts)
         space = json.dumps([self.ranges, self.choices])
-        self.study_id = digest(ids, space, self.contest.figure.name, self.starts[0].budget.asked)
+        return digest(ids, space, self.contest.figure.name, self.starts[0].budget.asked)
 
     def requests(self, values: Values) -> list[Request]:
         return self.contest.requests(
@@ -128,7 +133,7 @@ class Search:
     def _read(self, key: str, written: Any) -> None:
         ends = isinstance(written, str) and re.fullmatch(r"(.+?)\.\.(.+)", written)
         tried = ends.groups() if ends else axis(key, written)
-        # CompiledPlayers the strategy with each value checks it, and gives it its proper type.
+        # Seating the strategy with each value checks it, and gives it its proper type.
         seated = (self.contest.requests(self.strategy, {key: v}, self.strategy) for v in tried)
         values = [_value_of(key, requests[0].configuration) for requests in seated]
         if not ends and len(set(values)) == 1:

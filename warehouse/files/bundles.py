@@ -9,17 +9,18 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from parlour.warehouse import BundleKind, Columns, Workspace, remove
+from parlour.warehouse import BundleKind, Workspace, remove
 from parlour.warehouse.files.parquet import Content, check_file, intact, read_file, write_file
 from parlour.warehouse.files.schemas import conformed
 
-_NAME = re.compile(r"(?P<config_id>[0-9a-f]+)-(?P<version>\d+)of\d+")
+_NAME = re.compile(r"(?P<config_id>[0-9a-f]+)-(?P<version>\d+)of(?P<tables>\d+)")
 
 
 class StoredBundle(NamedTuple):
     config_id: str
     version: int
     folder: Path
+    tables: tuple[str, ...]
 
     def file_of(self, table: str) -> Path:
         return self.folder / f"{table}.parquet"
@@ -32,12 +33,15 @@ def add_bundle(
     version: int,
     tables: Mapping[str, pa.Table],
 ) -> None:
-    folder = workspace.results / kind.name / f"{config_id}-{version}of{len(kind.tables)}"
+    names = _tables_of(kind, len(tables))
+    folder = workspace.results / kind.name / f"{config_id}-{version}of{len(names)}"
     try:
         with workspace.writing(folder) as partial:
             partial.mkdir()
-            for name, columns in kind.tables.items():
-                write_file(tables[name].select(list(columns)), partial / f"{name}.parquet")
+            for name in names:
+                write_file(
+                    tables[name].select(list(kind.tables[name])), partial / f"{name}.parquet"
+                )
     except OSError as error:
         # A version is the same whoever works it out, so the one that is there will do.
         if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
@@ -53,7 +57,7 @@ def latest_bundles(
         bundle.config_id: bundle
         for bundle in stored
         if (config_ids is None or bundle.config_id in config_ids)
-        and _each(workspace, kind, bundle, kind.tables, check_file)
+        and _each(workspace, kind, bundle, bundle.tables, check_file)
     }
 
 
@@ -62,8 +66,11 @@ def read_bundle(
 ) -> dict[str, pa.Table] | None:
     """Some of a bundle's tables, or None if it proves damaged."""
 
-    def read(file: Path, columns: Columns) -> pa.Table:
-        return conformed(read_file(file, columns), columns)
+    def read(file: Path, required: Collection[str]) -> pa.Table:
+        table, columns = read_file(file, required), kind.tables[file.stem]
+        for name in columns.keys() - set(table.column_names):
+            table = table.append_column(name, pa.nulls(len(table)))
+        return conformed(table, columns)
 
     return _each(workspace, kind, bundle, names, read)
 
@@ -93,7 +100,16 @@ def _stored(workspace: Workspace, kind: BundleKind) -> list[StoredBundle]:
     """All bundles of a kind, each configuration's lowest version first."""
     folders = (workspace.results / kind.name).glob("*/")
     names = ((path, _NAME.fullmatch(path.name)) for path in folders)
-    return sorted(StoredBundle(n["config_id"], int(n["version"]), path) for path, n in names if n)
+    return sorted(
+        StoredBundle(n["config_id"], int(n["version"]), path, _tables_of(kind, int(n["tables"])))
+        for path, n in names
+        if n
+    )
+
+
+def _tables_of(kind: BundleKind, count: int) -> tuple[str, ...]:
+    names = tuple(kind.tables)
+    return names[:-1] if kind.last_is_optional and count < len(names) else names
 
 
 def _each(
@@ -101,13 +117,13 @@ def _each(
     kind: BundleKind,
     bundle: StoredBundle,
     names: Collection[str],
-    reader: Callable[[Path, Columns], Content],
+    reader: Callable[[Path, Collection[str]], Content],
 ) -> dict[str, Content] | None:
     """Reads the tables by their declared names, so a stray file in the folder is never met."""
 
     def read_all(_folder: Path) -> dict[str, Content]:
         if not all(bundle.file_of(name).is_file() for name in names):
             raise ValueError("a table is missing")
-        return {name: reader(bundle.file_of(name), kind.tables[name]) for name in names}
+        return {name: reader(bundle.file_of(name), kind.required(name)) for name in names}
 
     return intact(workspace, [bundle.folder], read_all).get(bundle.folder)

@@ -14,8 +14,8 @@ from parlour.warehouse.views.solves import solve_views
 class Catalog:
     simulated: Sequence[SimulatedGame]
     solved: Sequence[SolvedGame]
-    solver_revisions: Mapping[str, int]
-    """The revision of today's solver, by algorithm."""
+    solver_revisions: Mapping[str, Sequence[int]]
+    """The revisions of today's solver, by algorithm."""
 
     @property
     def views(self) -> list[View]:

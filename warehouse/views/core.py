@@ -59,6 +59,7 @@ CORE_VIEWS = [
                     AND (kind <> 'solve' OR (algorithm, solver_revision) IN (
                         SELECT (algorithm, today) FROM _stored.solver_revisions
                     ))
+                    AND config_id NOT IN (FROM _stored.superseded)
                     AND NOT list_has_any(plugin_ids, (FROM _stored.outdated_plugins)) AS is_current,
                 CASE kind WHEN 'simulate' THEN coalesce(amount, 0) END AS games
             FROM (
@@ -79,7 +80,7 @@ CORE_VIEWS = [
             "seed": "The seed of the random streams.",
             "params": "Every rule and parameter, in the shape of a sweep file's block.",
             "revision": "The revision of the game's code, then the solver's or each plug-in's id.",
-            "is_current": "False once the code or a plug-in has changed.",
+            "is_current": "False once the code, a plug-in or a seated policy has changed.",
             "games": "The number of games.",
         },
     ),

@@ -10,16 +10,24 @@ _MOST_PRINTED_INFOSETS = 64
 
 _SUMMARY_COLUMNS = {
     "players": "The number of players.",
-    "infosets": "The number of situations in which a player has to act.",
+    "infosets": "The situations in which a player has to act; under growing, those on its trees.",
     "iterations": "Iterations done, over all restarts.",
     "nash_conv": "What the players would gain by exact best responses, summed: 0 at equilibrium.",
-    "total_gain": "Likelihood × gain, summed over the policy's actions.",
+    "total_gain": "Likelihood × gain, summed over the actions in `policies`.",
     "converged": "Whether the policy meets a target of the latest run. False if that had none.",
     "target": "The NashConv that the latest run asked for; null for none.",
     "gain_target": "The total gain that the latest run asked for; null for none.",
     "player_values": "Each player's expected payoff under the policy, from player 0 on.",
+    "value_low": "In a two-player zero-sum game, what player 0's policy is proved to get at least.",
+    "value_high": "And what player 1's policy is proved to hold player 0 to.",
+    "listed_from": "The least likelihood of an infoset in `policies` and `infosets`; 0 for all.",
     "seconds": "CPU seconds spent iterating and checking, over all restarts.",
 }
+_OLDER_DUEL = """
+    CASE WHEN listed_from IS NULL AND players = 2 AND abs(list_sum(player_values)) < 1e-9
+    THEN player_values[1] END
+"""
+"""Player 0's value in a duel that was stored without bounds. They lie within its NashConv."""
 _DETAILS = [
     View(
         name="convergence",
@@ -29,7 +37,9 @@ _DETAILS = [
     ),
     View(
         name="policies",
-        comment="Each solve's policy: a row for each legal action at each infoset.",
+        comment="Each solve's policy: a row for each legal action at each infoset. Of a large "
+        "one, only the infosets that are as likely as its listed_from. "
+        "parlour.policy has the rest.",
         sql="FROM _stored.solutions_policies()",
         columns={
             "player": "Who acts, counting from 0.",
@@ -41,7 +51,7 @@ _DETAILS = [
     ),
     View(
         name="infosets",
-        comment="What each player can expect and believe at each infoset, under the policy.",
+        comment="What each player can expect and believe at each infoset in `policies`.",
         sql="FROM _stored.solutions_infosets()",
         columns={
             "likelihood": "The chance that a game comes to this infoset.",
@@ -79,7 +89,10 @@ def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> lis
                 iterations, nash_conv,
                 coalesce(nash_conv <= target OR total_gain <= gain_target, false) AS converged,
                 player_values, seconds, total_gain, target, gain_target,
-                {", ".join(options)}, seed, params, revision, is_current
+                {", ".join(options)}, seed, params, revision, is_current,
+                coalesce(value_low, {_OLDER_DUEL} - nash_conv) AS value_low,
+                coalesce(value_high, {_OLDER_DUEL} + nash_conv) AS value_high,
+                coalesce(listed_from, 0) AS listed_from
             FROM configs JOIN _stored.solutions_summary() USING (config_id) LEFT JOIN (
                 SELECT config_id,
                     nullif(target, 0) AS target, nullif(gain_target, 0) AS gain_target
@@ -108,6 +121,12 @@ SOLVE_TABLES = {
                 ) AS values_by_seat
             FROM shown ORDER BY position
         """,
+    "Proved bounds. SQL lists only these solves' likely infosets; parlour.policy has all.": """
+            SELECT game, label AS rules,
+                format('{:.5f}', floor(value_low * 1e5) / 1e5) AS value_low,
+                format('{:.5f}', ceil(value_high * 1e5) / 1e5) AS value_high
+            FROM shown WHERE listed_from > 0 ORDER BY position
+        """,
     "Not converged: these missed their targets. More iterations go on from here.": """
             SELECT game, label AS rules,
                 CASE WHEN gain_target IS NULL
@@ -119,7 +138,7 @@ SOLVE_TABLES = {
         """,
     "Policies": f"""
             WITH small AS (
-                FROM shown WHERE infosets <= {_MOST_PRINTED_INFOSETS}
+                FROM shown WHERE listed_from = 0 AND infosets <= {_MOST_PRINTED_INFOSETS}
                 QUALIFY sum(infosets) OVER () <= {_MOST_PRINTED_INFOSETS}
             ), mixes AS (
                 SELECT config_id, player, infoset, string_agg(

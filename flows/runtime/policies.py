@@ -1,0 +1,110 @@
+"""A stored solve's policy, which answers for any infoset."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from parlour.base import BadInput, WorkFailed, quoted
+from parlour.flows.runtime.game_catalog import catalog
+from parlour.flows.runtime.stored_solves import StoredSolve, all_solves, policy_trees, stored_solves
+from parlour.games.contract import CHOOSE, IllegalMove, Layout, Round
+from parlour.warehouse import Workspace, literal, reading
+
+
+class Policy:
+    """`policy("25566|2x3,3x6")` gives the chance of each legal move there, by its name.
+
+    An infoset is a hand, a bar and the moves so far, as in the view `policies`.
+    """
+
+    def __init__(self, workspace: Workspace, solve: StoredSolve) -> None:
+        """Hold the workspace's lock."""
+        self.config_id = solve.configuration.config_id
+        self.label = solve.configuration.label
+        self.nash_conv = solve.nash_conv
+        self.player_values: Sequence[float] = solve.player_values
+        self._workspace, self._problem = workspace, solve.problem
+        is_compact = "policy_tree" in solve.bundle.tables
+        self._trees = policy_trees(workspace, solve) if is_compact else None
+
+    def __call__(self, infoset: str, player: int | None = None) -> dict[str, float]:
+        """`player` is needed only for the infoset `choose`, which every player has."""
+        round_ = _round_at(self._layout, infoset, player)
+        given = self._on_tree(round_) if self._trees else self._in_rows(round_)
+        return {action: given.get(action, 0.0) for action in round_.actions}
+
+    def __getitem__(self, infoset: str) -> dict[str, float]:
+        return self(infoset)
+
+    def __repr__(self) -> str:
+        return f"<Policy {self._problem.game} {self.label}, NashConv {self.nash_conv:.2g}>"
+
+    @cached_property
+    def _layout(self) -> Layout[Any]:
+        return self._problem.solving.layout(self._problem.rules)
+
+    def _on_tree(self, round_: Round) -> dict[str, float]:
+        assert self._trees
+        history, player = [move.name for move in round_.history], round_.player
+        chances = self._trees[player].chances_after(history, round_.deal[player])
+        if history and (default := self._layout.default_move(round_.history[-1].then)):
+            chances[default.name] = round(1.0 - sum(chances.values()), 12) + 0.0
+        return chances
+
+    def _in_rows(self, round_: Round) -> dict[str, float]:
+        """Of millions of rows, only these are read."""
+        query = f"""
+            SELECT action, probability FROM policies
+            WHERE config_id = {literal(self.config_id)} AND player = {round_.player}
+                AND infoset = {literal(round_.infoset)}
+        """
+        stored = dict(reading(self._workspace, catalog(), lambda db: db.sql(query).fetchall()))
+        if stored.keys() != set(round_.actions):
+            raise WorkFailed(f"the policy of {self.config_id} is no longer in the warehouse.")
+        return stored
+
+
+def stored_policy(workspace: Workspace, config_id: str) -> Policy:
+    """The policy of the one solve whose id is, or begins with, this."""
+    prefix = str(config_id).strip().lower()
+    with workspace.locked():
+        named = [each for each in all_solves(workspace) if each.config_id.startswith(prefix)]
+        found = stored_solves(workspace, named)
+        if len(found) == 1:
+            return Policy(workspace, found[0])
+    raise BadInput(
+        f"{len(found) or 'no'} stored solves have an id that starts with {quoted(config_id)}. "
+        'To list them: parlour sql "SELECT config_id, game, label FROM solve_summary"'
+    )
+
+
+def _round_at(layout: Layout[Any], infoset: str, player: int | None) -> Round:
+    """A round in which the mover is at this infoset. The others' hands are arbitrary."""
+    players = len(layout.hands)
+    if infoset == CHOOSE and layout.chosen:
+        if player not in range(players):
+            raise BadInput(f'the infoset "{CHOOSE}" needs a player, from 0 to {players - 1}.')
+        return Round(layout, (0,) * player)
+    hand, bar, moves = str(infoset).partition("|")
+    if not bar:
+        raise BadInput(
+            f'an infoset is a hand, a bar and the moves so far, such as "{layout.hands[0][0]}|", '
+            f"got {quoted(infoset)}."
+        )
+    round_ = Round(layout, (0,) * players)
+    try:
+        for move in moves.split(layout.separator) if layout.separator and moves else moves:
+            round_ = round_.after(move)
+    except IllegalMove as error:
+        raise BadInput(f"in {quoted(infoset)}, somebody {error}.") from None
+    if round_.over or player not in (None, round_.player):
+        whose = "nobody's" if round_.over else f"player {round_.player}'s"
+        raise BadInput(f"after {quoted(moves)} it is {whose} turn.")
+    hands = layout.hands[round_.player]
+    if hand not in hands:
+        raise BadInput(
+            f"player {round_.player} cannot hold {quoted(hand)}. "
+            f"The hands run from {hands[0]} to {hands[-1]}, each written in rising order."
+        )
+    deal = tuple(hands.index(hand) if seat == round_.player else 0 for seat in range(players))
+    return Round(layout, deal, round_.history)

@@ -1,0 +1,41 @@
+"""One player's policy in a game that has default moves, told by the moves that are not those."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class PolicyTree(NamedTuple):
+    """The player's moves, and the other's that lead to them. A move comes after its parent.
+
+    Whatever chance a hand has left at a turn goes to the default move, as does all off the tree.
+    """
+
+    parents: NDArray[np.int64]
+    """For each move, the one before it, or -1."""
+    actions: Sequence[str]
+    entries_from: NDArray[np.int64]
+    """Where each move's entries begin, and the last one's end. The other's moves have none."""
+    hands: NDArray[np.int64]
+    """For each entry, a hand that makes the move, in rising order."""
+    chances: NDArray[np.float64]
+
+    def chances_after(self, history: Sequence[str], hand: int) -> dict[str, float]:
+        """The chance of each move that a hand makes after these, but for the default move."""
+        following = (self.parents == -1).nonzero()[0]
+        for action in history:
+            taken = next((move for move in following if self.actions[move] == action), None)
+            if taken is None:
+                return {}
+            following = (self.parents == taken).nonzero()[0]
+        return {
+            self.actions[move]: float(self.chances[entry])
+            for move in following
+            for entry in range(*self.entries_from[move : move + 2])
+            if self.hands[entry] == hand
+        }

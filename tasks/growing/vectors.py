@@ -1,0 +1,157 @@
+"""Sixteen numbers as one value, which compiled code works on with vector instructions.
+
+The width and the order of every sum are fixed here and not left to the compiler, so each processor
+gives the same bits. In plain Python a vector is a small array.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import float32, float64, int64, types, uint16
+from numba.core import cgutils
+from numba.extending import models, register_model
+from numpy.typing import NDArray
+
+from parlour.games.compiler import native
+
+LANES = 16
+Vector: TypeAlias = NDArray[Any]
+Cells: TypeAlias = NDArray[Any]
+"""A flat array of float32, float64 or uint16. The last is read as float64."""
+
+
+def load(cells: Cells, start: int) -> Vector:
+    return cells[start : start + LANES].astype(np.float32 if cells.itemsize == 4 else np.float64)
+
+
+def store(cells: Cells, start: int, vector: Vector) -> None:
+    cells[start : start + LANES] = vector
+
+
+def filled(cells: Cells, number: float) -> Vector:
+    """A vector of one number, of the type that `load` gives for these cells."""
+    return np.full_like(load(cells, 0), number)
+
+
+def larger(one: Vector, other: Vector) -> Vector:
+    return np.where(one > other, one, other)
+
+
+def where_above(tested: Vector, limit: Vector, kept: Vector) -> Vector:
+    """`kept` where `tested` is above `limit`, and elsewhere 0."""
+    return np.where(tested > limit, kept, 0)
+
+
+def rounded(vector: Vector) -> Vector:
+    return np.rint(vector)
+
+
+def total(vector: Vector) -> float:
+    while len(vector) > 1:
+        vector = vector[: len(vector) // 2] + vector[len(vector) // 2 :]
+    return float(vector[0])
+
+
+class VectorType(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"Vector({element})")
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: VectorType) -> None:
+        super().__init__(manager, kind, _vector_of(manager.lookup(kind.element).get_value_type()))
+
+
+def _vector_of(element: Any) -> Any:
+    return ir.VectorType(element, LANES)
+
+
+def _lanes(numbers: Any) -> Any:
+    listed = list(numbers)
+    return ir.Constant(ir.VectorType(ir.IntType(32), len(listed)), listed)
+
+
+def _spread(context: Any, builder: Any, kind: VectorType, number: Any) -> Any:
+    number = context.cast(builder, number, float64, kind.element)
+    first = builder.insert_element(_vector_of(number.type)(None), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _lanes([0] * LANES))
+
+
+def _declare_access(stored: Any, loaded: VectorType, given: VectorType) -> None:
+    array = types.Array(stored, 1, "C")
+
+    def pointer(context: Any, builder: Any, cells: Any, start: Any) -> Any:
+        first = builder.gep(context.make_array(array)(context, builder, cells).data, [start])
+        return builder.bitcast(first, _vector_of(context.get_value_type(stored)).as_pointer())
+
+    @native(load, loaded, array, int64)
+    def _load(context: Any, builder: Any, cells: Any, start: Any) -> Any:
+        vector = builder.load(pointer(context, builder, cells, start), align=1)
+        is_whole = stored == uint16
+        return builder.uitofp(vector, context.get_value_type(loaded)) if is_whole else vector
+
+    @native(store, types.none, array, int64, given)
+    def _store(context: Any, builder: Any, cells: Any, start: Any, vector: Any) -> Any:
+        if stored == uint16:
+            vector = builder.fptoui(vector, _vector_of(ir.IntType(16)))
+        builder.store(vector, pointer(context, builder, cells, start), align=1)
+        return context.get_dummy_value()
+
+    @native(filled, loaded, array, float64)
+    def _filled(context: Any, builder: Any, _cells: Any, number: Any) -> Any:
+        return _spread(context, builder, loaded, number)
+
+
+def _declare_operator(kind: VectorType, function: Callable[..., Any], instruction: str) -> None:
+    @native(function, kind, kind, kind)
+    def _with_vector(_context: Any, builder: Any, one: Any, other: Any) -> Any:
+        return getattr(builder, instruction)(one, other)
+
+    @native(function, kind, kind, float64)
+    def _with_number(context: Any, builder: Any, one: Any, number: Any) -> Any:
+        return getattr(builder, instruction)(one, _spread(context, builder, kind, number))
+
+
+def _declare_arithmetic(kind: VectorType) -> None:
+    for name, instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul"}.items():
+        _declare_operator(kind, getattr(operator, name), instruction)
+        _declare_operator(kind, getattr(operator, f"i{name}"), instruction)
+    _declare_operator(kind, operator.truediv, "fdiv")
+
+    @native(larger, kind, kind, kind)
+    def _larger(_context: Any, builder: Any, one: Any, other: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", one, other), one, other)
+
+    @native(where_above, kind, kind, kind, kind)
+    def _where_above(_context: Any, builder: Any, tested: Any, limit: Any, kept: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", tested, limit), kept, kept.type(None))
+
+    @native(rounded, kind, kind)
+    def _rounded(_context: Any, builder: Any, vector: Any) -> Any:
+        name = f"llvm.rint.v{LANES}f{kind.element.bitwidth}"
+        declared = ir.FunctionType(vector.type, [vector.type])
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, declared, name), [vector]
+        )
+
+    @native(total, float64, kind)
+    def _total(context: Any, builder: Any, vector: Any) -> Any:
+        while (half := vector.type.count // 2) > 0:
+            low = builder.shuffle_vector(vector, vector, _lanes(range(half)))
+            high = builder.shuffle_vector(vector, vector, _lanes(range(half, 2 * half)))
+            vector = builder.fadd(low, high)
+        number = builder.extract_element(vector, ir.IntType(32)(0))
+        return context.cast(builder, number, kind.element, float64)
+
+
+_SINGLES, _DOUBLES = VectorType(float32), VectorType(float64)
+_declare_access(float32, _SINGLES, _SINGLES)
+_declare_access(float64, _DOUBLES, _DOUBLES)
+_declare_access(uint16, _DOUBLES, _SINGLES)
+_declare_arithmetic(_SINGLES)
+_declare_arithmetic(_DOUBLES)
