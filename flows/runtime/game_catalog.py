@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from parlour.games.contract import Figure, Printout, Rules, Simulation, SqlView, all_games
+from parlour.games.contract import Figure, Printout, Rules, Simulation, Solving, SqlView, all_games
 from parlour.tasks.cfr import current_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE
 from parlour.warehouse.views import (
@@ -34,6 +34,7 @@ def summaries() -> list[Summary]:
     games = all_games().items()
     played = [Summary(f"{n}_summary", g.simulation.printouts) for n, g in games if g.simulation]
     solves = [Printout(title=title, sql=sql) for title, sql in SOLVE_TABLES.items()]
+    solves += [each for _, g in games if g.solving for each in g.solving.printouts]
     return [*played, Summary("solve_summary", solves)]
 
 
@@ -42,11 +43,7 @@ def catalog() -> Catalog:
     games = all_games().items()
     return Catalog(
         simulated=[simulated_game(name, g.simulation) for name, g in games if g.simulation],
-        solved=[
-            SolvedGame(name=name, revision=g.solving.revision, options=_options(g.solving.rules))
-            for name, g in games
-            if g.solving
-        ],
+        solved=[_solved_game(name, g.solving) for name, g in games if g.solving],
         solver_revisions=current_revisions(),
     )
 
@@ -63,6 +60,12 @@ def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:
         summary=_view(f"{name}_summary", simulation.summary),
         games=_view(f"{name}_games", simulation.games_view),
     )
+
+
+def _solved_game(name: str, solving: Solving[Any]) -> SolvedGame:
+    views = [_view(f"{name}_{ending}", view) for ending, view in solving.views]
+    options = _options(solving.rules)
+    return SolvedGame(name=name, revision=solving.revision, options=options, views=views)
 
 
 def _options(rules: type[Rules]) -> list[OptionColumn]:

@@ -9,6 +9,7 @@ from typing import Any, Generic
 from parlour.games.contract.layout import Layout
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.phrasebook import Phrasebook
+from parlour.games.contract.reporting import Chart, Printout, SqlView
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,11 @@ class Solving(ABC, Generic[RulesT]):
     rules: type[RulesT]
     always_named: tuple[str, ...] = ("players",)
     """The rules that a label gives even when they are at their defaults."""
+    views: tuple[tuple[str, SqlView], ...] = ()
+    """Queries over `solve_summary`, each with the name that follows `<game>_` in its view's."""
+    printouts: tuple[Printout, ...] = ()
+    """Their `shown` has rows of `solve_summary`."""
+    charts: tuple[Chart, ...] = ()
 
     @abstractmethod
     def size(self, rules: RulesT) -> Size:

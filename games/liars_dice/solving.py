@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 
 from parlour.base import BadInput
 from parlour.games.contract import BetOnCount, Layout, Move, Rules, Size, Solving
+from parlour.games.liars_dice.matches import MATCH_CHARTS, MATCHES, WHOLE_GAMES
 from parlour.games.liars_dice.options import (
     MOST_DICE,
     BiddingRule,
@@ -147,6 +148,9 @@ class DuelSolving(Solving[DuelRules]):
     revision = 1
     rules = DuelRules
     always_named = ("dice",)
+    views = (("matches", MATCHES),)
+    printouts = (WHOLE_GAMES,)
+    charts = MATCH_CHARTS
 
     def size(self, rules: DuelRules) -> Size:
         opener, other = (hand_count(n, rules.faces) for n in (rules.dice, rules.opponent_dice))

@@ -6,7 +6,7 @@ from itertools import islice
 
 from parlour.base import Sheet, sheet_of
 from parlour.flows.runtime import Summary, sheets_of, summaries_of
-from parlour.games.contract import game_named, simulation_of
+from parlour.games.contract import all_games, game_named, simulation_of
 from parlour.reports.charts_of_solves import solve_charts
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import Plot, plot_of
@@ -79,7 +79,8 @@ def _section(connection: Connection, summary: Summary) -> Section:
     name = summary.view.removesuffix("_summary")
     swept: list[Plot] = []
     if name == "solve":
-        title, charts = "Solves", tuple(solve_charts(connection))
+        own = [c for game in all_games().values() if game.solving for c in game.solving.charts]
+        title, charts = "Solves", (*own, *solve_charts(connection))
     else:
         title, charts = game_named(name).title, simulation_of(name).charts
         swept = list(islice(swept_plots(connection, name, simulation_of(name)), _MOST_SWEPT))

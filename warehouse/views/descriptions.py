@@ -76,3 +76,5 @@ class SolvedGame:
     name: str
     revision: int
     options: Sequence[OptionColumn]
+    views: Sequence[View]
+    """Queries over `solve_summary`."""

@@ -101,7 +101,7 @@ def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> lis
         """,
         columns={**comments, **_SUMMARY_COLUMNS, "algorithm": f"One of {', '.join(algorithms)}."},
     )
-    return [summary, *_DETAILS]
+    return [summary, *_DETAILS, *(view for game in games for view in game.views)]
 
 
 def _by_game(cases: Mapping[str, str]) -> str:
