@@ -1,6 +1,7 @@
 from .configuration import Configuration as Configuration
 from .configuration import SeatChoice as SeatChoice
 from .configuration import table_label as table_label
+from .estimates import Estimate as Estimate
 from .estimates import estimate as estimate
 from .estimates import is_interval_sound as is_interval_sound
 from .job import Bundle as Bundle

@@ -1,4 +1,5 @@
 from .connection import Connection as Connection
+from .connection import constant as constant
 from .connection import identifier as identifier
 from .connection import literal as literal
 from .connection import named_rows as named_rows

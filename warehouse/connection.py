@@ -43,3 +43,10 @@ def literal(text: str | Path) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def constant(value: object) -> str:
+    """Text, a number, a truth value or None, as SQL."""
+    if isinstance(value, float):
+        return f"{value!r}::DOUBLE"
+    return literal(value) if isinstance(value, str) else "NULL" if value is None else str(value)

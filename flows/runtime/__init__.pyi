@@ -6,6 +6,7 @@ from .comparisons import compare_sql as compare_sql
 from .comparisons import play_pairs as play_pairs
 from .comparisons import verdict as verdict
 from .display import Display as Display
+from .exploiting import run_exploit as run_exploit
 from .flow_calls import call_flow as call_flow
 from .flow_calls import sweep_parameters as sweep_parameters
 from .flow_runs import OpenRun as OpenRun
@@ -37,8 +38,8 @@ from .schedule_orders import TIME_TO_STORE as TIME_TO_STORE
 from .schedule_orders import ScheduleOrders as ScheduleOrders
 from .schedule_serving import Schedule as Schedule
 from .schedule_times import Timetable as Timetable
-from .seated_policies import book_reader as book_reader
-from .seated_policies import with_policies as with_policies
 from .solve_planning import refuse_too_large as refuse_too_large
-from .stored_solves import best_solves as best_solves
+from .solving_first import keep_book as keep_book
+from .solving_first import policy_for as policy_for
+from .solving_first import with_book as with_book
 from .tuning import Study as Study

@@ -14,7 +14,7 @@ from parlour.games.contract import Figure, Rules, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import Contest, Request, Sweep, Written
-from parlour.warehouse import Workspace, identifier, literal
+from parlour.warehouse import Workspace, constant, identifier, literal
 from parlour.warehouse.views import paired_sql
 
 Pair = tuple[Request, Request]
@@ -89,11 +89,7 @@ def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
         a.config_id,
         b.config_id,
     ]
-    return f"({', '.join(map(_constant, values))})"
-
-
-def _constant(value: object) -> str:
-    return literal(value) if isinstance(value, str) else "NULL" if value is None else str(value)
+    return f"({', '.join(map(constant, values))})"
 
 
 def _all_options(configuration: Configuration) -> dict[str, Any]:

@@ -3,6 +3,7 @@ from .engine import IllegalMove as IllegalMove
 from .engine import Ints as Ints
 from .engine import Table as Table
 from .engine import root_key as root_key
+from .exploiting import Exploiting as Exploiting
 from .game import Game as Game
 from .layout import CHOOSE as CHOOSE
 from .layout import BetOnCount as BetOnCount

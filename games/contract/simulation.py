@@ -5,6 +5,7 @@ its methods import the engine and the strategies when they are called.
 """
 
 from parlour.games.contract.engine import Engine
+from parlour.games.contract.exploiting import Exploiting
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.reporting import Figure, Reporting
 from parlour.games.contract.terminal import Terminal
@@ -16,6 +17,10 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
     A small game fills in all three parts in one subclass. A large one subclasses `Reporting` in a
     file of its own, and names that class before this one among its bases.
     """
+
+    def exploiting(self) -> Exploiting[RulesT] | None:
+        """How `parlour exploit` finds a counter, in a game that can."""
+        return None
 
     @property
     def compared_figure(self) -> Figure:

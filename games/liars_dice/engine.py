@@ -54,6 +54,19 @@ class State(NamedTuple):
     tails: NDArray[np.float64]
 
 
+class Moment(NamedTuple):
+    """What a view has besides the arrays. `turn` is the number of bids so far."""
+
+    seat: int
+    round: int
+    in_play: int
+    turn: int
+    last: Bid
+    bidder: int
+    luck: int
+    temperament: int
+
+
 def set_up(rules: LiarsDiceRules, key: int) -> tuple[Setup, State]:
     players, faces = rules.players, rules.faces
     perudo = rules.bidding == "perudo"
@@ -136,6 +149,32 @@ def _roll(setup: Setup, state: State, game: int, round_: int) -> None:
 
 
 @borrowing
+def legal_move(setup: Setup, state: State, movers: Answers[View, Bid], moment: Moment) -> Bid:
+    """Shows a seat its view and gives its move, or raises `IllegalBid`."""
+    stretch = setup.faces + 1
+    view = View(
+        seat=moment.seat,
+        hand=lend(state.shown, moment.seat * stretch, stretch),
+        dice_left=lend(state.dice_left, 0, setup.players),
+        in_play=moment.in_play,
+        faces=setup.faces,
+        wild=setup.wild,
+        round=moment.round,
+        last=moment.last,
+        bidder=moment.bidder,
+        bids=lend(state.bids, 0, moment.turn),
+        luck=moment.luck,
+        temperament=moment.temperament,
+        tails=lend_table(state.tails),
+        perudo=setup.perudo,
+    )
+    quantity, face = ask_move(movers, moment.seat, view)
+    if not (moment.turn and quantity == 0 and face == 0) and not can_bid(view, Bid(quantity, face)):
+        _refuse(setup, moment.seat, Bid(quantity, face), moment.last, moment.in_play)
+    return Bid(quantity, face)
+
+
+@borrowing
 def play_round(
     setup: Setup,
     state: State,
@@ -151,28 +190,12 @@ def play_round(
     table = lend(state.shown, setup.players * stretch, stretch)
     last, bidder, false, turn = Bid(0, 0), -1, False, 0
     while True:
-        view = View(
-            seat=seat,
-            hand=lend(state.shown, seat * stretch, stretch),
-            dice_left=lend(state.dice_left, 0, setup.players),
-            in_play=in_play,
-            faces=setup.faces,
-            wild=setup.wild,
-            round=round_,
-            last=last,
-            bidder=bidder,
-            bids=lend(state.bids, 0, turn),
-            luck=_luck(setup, game, round_, turn),
-            temperament=_temperament(setup, game, seat),
-            tails=lend_table(state.tails),
-            perudo=setup.perudo,
-        )
-        quantity, face = ask_move(movers, seat, view)
-        if turn and quantity == 0 and face == 0:
+        luck, temperament = _luck(setup, game, round_, turn), _temperament(setup, game, seat)
+        moment = Moment(seat, round_, in_play, turn, last, bidder, luck, temperament)
+        quantity, face = legal_move(setup, state, movers, moment)
+        if quantity == 0:
             state.tallies[seat * len(TALLIES) + _CALLS + false] += 1
             return bidder if false else seat
-        if not can_bid(view, Bid(quantity, face)):
-            _refuse(setup, seat, Bid(quantity, face), last, in_play)
         last, bidder = Bid(quantity, face), seat
         false = count_for(table, face, setup.wild) < quantity
         state.tallies[seat * len(TALLIES) + _BIDS + false] += 1
@@ -199,6 +222,13 @@ def play_duel(
 
 
 @borrowing
+def take_die(dice_left: Ints, loser: int) -> int:
+    """Takes a die from a round's loser, and gives the seat that opens the next."""
+    dice_left[loser] -= 1
+    return loser if dice_left[loser] else seat_after(dice_left, loser)
+
+
+@borrowing
 def play_game(
     setup: Setup, state: State, movers: Answers[View, Bid], guessers: Answers[Duel, int], game: int
 ) -> tuple[int, int]:
@@ -214,9 +244,7 @@ def play_game(
             loser = play_round(setup, state, movers, game, rounds, opener, in_play)
         rounds += 1
         if loser >= 0:
-            dice_left[loser] -= 1
-            in_play -= 1
-            opener = loser if dice_left[loser] else seat_after(dice_left, loser)
+            opener, in_play = take_die(dice_left, loser), in_play - 1
     return opener, rounds
 
 

@@ -6,7 +6,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from parlour.games.contract import Game, Hosting, Narrator, PolicyTree, Simulation, Sitting, Table
+from parlour.games.contract import (
+    Exploiting,
+    Game,
+    Hosting,
+    Narrator,
+    PolicyTree,
+    Simulation,
+    Sitting,
+    Table,
+)
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.reporting import LiarsDiceReporting
 from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
@@ -43,6 +52,11 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         from parlour.games.liars_dice.book import book_of
 
         return book_of(policies)
+
+    def exploiting(self) -> Exploiting[LiarsDiceRules]:
+        from parlour.games.liars_dice.exploiting import LiarsDiceExploiting
+
+        return LiarsDiceExploiting()
 
     def narrator(self, sitting: Sitting[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
         from parlour.games.liars_dice.terminal import LiarsDiceNarrator

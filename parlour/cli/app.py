@@ -9,6 +9,7 @@ import typer
 from parlour.base import BadInput, WorkFailed, logged, say, tell
 from parlour.cli import (
     compare_commands,
+    exploit_command,
     list_command,
     play_commands,
     plugin_commands,
@@ -33,6 +34,7 @@ app.command()(run_commands.simulate)
 app.command()(run_commands.solve)
 app.command()(compare_commands.compare)
 app.command()(compare_commands.tune)
+app.command()(exploit_command.exploit)
 app.command()(plugin_commands.new)
 app.command()(plugin_commands.check)
 app.command()(schedule_command.schedule)

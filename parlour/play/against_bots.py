@@ -45,7 +45,7 @@ def play_with_bots(
 
     configuration = _configuration(game, table, keys, simulation.hosting, seed)
     if configuration.takes_book:
-        from parlour.play.solving_first import with_book
+        from parlour.flows.runtime import with_book
 
         configuration = with_book(replace(configuration, options=rules.stated()), workspace)
     bots = cycle(BOTS)

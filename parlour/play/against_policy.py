@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from parlour.base import BadInput, counted, unknown
-from parlour.flows.runtime import Location, Policy
+from parlour.flows.runtime import Location, Policy, policy_for
 from parlour.games.contract import (
     CHOOSE,
     YOU,
@@ -20,7 +20,6 @@ from parlour.games.contract import (
     solving_of,
 )
 from parlour.play.bot_names import BOTS
-from parlour.play.solving_first import policy_for
 from parlour.tasks.sweeps import plain_name, validated, whole_number
 
 _NEAR_EQUILIBRIUM = 1e-3

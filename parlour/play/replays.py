@@ -42,7 +42,7 @@ def replay_game(
     if configuration.plugins and not trust:
         _ask_leave(configuration, screen)
     if configuration.takes_book:
-        from parlour.play.solving_first import keep_book
+        from parlour.flows.runtime import keep_book
 
         keep_book(configuration, workspace)
     sitting = Sitting(

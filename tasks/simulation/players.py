@@ -16,10 +16,13 @@ class CompiledPlayers:
     warnings: tuple[str, ...]
     """One for each plug-in that cannot be compiled."""
 
+    def seats(self, *, interpreted: bool = False) -> Seats:
+        return Seats(self.players, interpreted=interpreted or bool(self.warnings))
+
     def table(self, *, interpreted: bool = False) -> Table:
         game = self.configuration.game
         simulation = simulation_of(game)
-        seats = Seats(self.players, interpreted=interpreted or bool(self.warnings))
+        seats = self.seats(interpreted=interpreted)
         rules = simulation.rules(**self.configuration.options)
         return simulation.table(rules, root_key(game, self.configuration.seed), seats)
 

@@ -3,6 +3,7 @@ from .contest import Written as Written
 from .lineups import Roster as Roster
 from .lineups import as_table as as_table
 from .lineups import plays as plays
+from .lineups import seats_in as seats_in
 from .parse_values import LARGEST as LARGEST
 from .parse_values import axis as axis
 from .parse_values import by_name as by_name

@@ -1,17 +1,13 @@
-"""Finds the policies that a game at the terminal needs, and solves first those that lack."""
+"""Finds the policies that a command needs in this process, and solves first those that lack."""
 
 from parlour.base import WorkFailed, tell
-from parlour.flows.runtime import (
-    Location,
-    Policy,
-    best_solves,
-    book_reader,
-    plan,
-    run_here,
-    run_options,
-    with_policies,
-    workspace_at,
-)
+from parlour.flows.runtime.in_process import run_here
+from parlour.flows.runtime.locations import Location, workspace_at
+from parlour.flows.runtime.options import run_options
+from parlour.flows.runtime.planning import plan
+from parlour.flows.runtime.policies import Policy
+from parlour.flows.runtime.seated_policies import book_reader, with_policies
+from parlour.flows.runtime.stored_solves import best_solves
 from parlour.games.contract import Rules
 from parlour.tasks import Configuration, keep
 from parlour.tasks.simulation import GamesBudget
