@@ -1,4 +1,7 @@
-"""Runs `main()` of every `bench_*.py` here, or of those named: `make bench ONLY="cfr scale"`."""
+"""Runs `main()` of every `bench_*.py` here, or of those named: `make bench ONLY="cfr scale"`.
+
+One whose name begins with `long_` runs only when it is named.
+"""
 
 import sys
 from importlib import import_module
@@ -6,8 +9,10 @@ from pathlib import Path
 
 import measuring
 
-files = sorted(Path(__file__).parent.glob("bench_*.py"))
-for name in sys.argv[1:] or [file.stem.removeprefix("bench_") for file in files]:
+names = sorted(
+    file.stem.removeprefix("bench_") for file in Path(__file__).parent.glob("bench_*.py")
+)
+for name in sys.argv[1:] or [name for name in names if not name.startswith("long_")]:
     print(f"\n{name}")
     import_module(f"bench_{name}").main()
 sys.exit(f"Missed: {'; '.join(measuring.missed)}" if measuring.missed else 0)

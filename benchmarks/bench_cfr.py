@@ -1,17 +1,14 @@
 """The solver beside OpenSpiel's C++ CFR+, and the time that `auto` takes to its targets."""
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import pyspiel
 from measuring import cpu_seconds, report
+from solving import report_solve, solved
 
 import parlour
 from parlour.games.contract.layout import Layout
@@ -92,21 +89,6 @@ def as_efg(layout: Layout[Any]) -> str:
 
 
 def large_game(players: int, coins: int) -> None:
-    """One process is both worker and coordinator here, so a worker alone takes less."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["solve", "coin_game", f"players={players}", f"coins={coins}", "--workers", "1"]
-        with Path(folder, "log").open("w") as log:
-            child = subprocess.Popen(
-                [sys.executable, "-m", "parlour", *command, "--workspace", f"{folder}/results"],
-                stdout=log,
-                stderr=log,
-            )
-            _, _, usage = os.wait4(child.pid, 0)
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-        report(f"auto, coins {players} x {coins}: peak memory", megabytes, "MB", most=1000)
-        report_solve(parlour.sql("FROM solve_summary", workspace=f"{folder}/results").iloc[0])
-
-
-def report_solve(row: Any, target: float | None = None) -> None:
-    report(f"  NashConv after {row.iterations:,} iterations", row.nash_conv, "", most=target)
-    report("  CPU time of solving", row.seconds, "s")
+    result = solved("coin_game", players=players, coins=coins)
+    report(f"auto, coins {players} x {coins}: peak memory", result.peak_megabytes, "MB", most=1000)
+    report_solve(result.row)

@@ -49,8 +49,9 @@ def run_sweep(
             with open_run(wanted.name, launcher, options, planned, wanted.stop_after) as run:
                 tasks: dict[Batch, Any] = {}
                 for batch in batches_of(planned):
-                    task = TASK_FOR[batch.kind]
-                    tasks[batch] = task.submit(run, batch, wait_for=batch.needs(tasks))
+                    tasks[batch] = TASK_FOR[batch.kind].submit(
+                        run, batch, wait_for=batch.needs(tasks)
+                    )
                 wait(list(tasks.values()))
             publish_tables(run)
             return run.id

@@ -36,7 +36,7 @@ def play_trial(run: OpenRun, batch: Batch) -> State[Any]:
     return _complete(run, batch)
 
 
-TASK_FOR = {"simulate": simulate_configurations, "solve": solve_configurations}
+TASK_FOR: dict[str, Any] = {"simulate": simulate_configurations, "solve": solve_configurations}
 
 
 def _complete(run: OpenRun, batch: Batch) -> State[Any]:

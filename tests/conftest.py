@@ -19,7 +19,8 @@ def pytest_collection_modifyitems(items):
     """Keeps a file's tests in one process, and all that need the shared server in the same one."""
     for item in items:
         group = "server" if "shared_prefect" in item.fixturenames else item.path.stem
-        item.add_marker(pytest.mark.xdist_group(group))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -45,7 +45,7 @@ class Placement:
 
     def _home_of(self, key: str, able: Mapping[str, int], *, may_move: bool) -> str:
         home = self._homes.get(key)
-        if home in able and not may_move:
+        if home and home in able and not may_move:
             return home
         others = Counter(address for each, address in self._homes.items() if each != key)
         freest = min(able, key=lambda each: ((others[each] + 1) / able[each], each != home))

@@ -82,7 +82,7 @@ def _round_at(layout: Layout[Any], infoset: str, player: int | None) -> Round:
     """A round in which the mover is at this infoset. The others' hands are arbitrary."""
     players = len(layout.hands)
     if infoset == CHOOSE and layout.chosen:
-        if player not in range(players):
+        if player is None or player not in range(players):
             raise BadInput(f'the infoset "{CHOOSE}" needs a player, from 0 to {players - 1}.')
         return Round(layout, (0,) * player)
     hand, bar, moves = str(infoset).partition("|")

@@ -54,7 +54,7 @@ class CounterSearch:
         self._bids = [Bid(*bid) for bid in rules.bids]
         self._places = {bid: place for place, bid in enumerate(self._bids)}
         self._dealt, self._theirs = (
-            np.array(weights, np.float32) / sum(weights)
+            (np.array(weights) / sum(weights)).astype(np.float32)
             for weights in map(layout.weights, (player, 1 - player))
         )
         mine, theirs = (

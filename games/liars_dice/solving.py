@@ -9,7 +9,6 @@ from pydantic import Field, model_validator
 
 from parlour.base import BadInput
 from parlour.games.contract import BetOnCount, Layout, Move, Rules, Size, Solving
-from parlour.games.liars_dice.matches import MATCH_CHARTS, MATCHES, WHOLE_GAMES
 from parlour.games.liars_dice.options import (
     MOST_DICE,
     BiddingRule,
@@ -18,6 +17,7 @@ from parlour.games.liars_dice.options import (
     wild_face_of,
 )
 from parlour.games.liars_dice.phrasebook import DuelPhrases
+from parlour.games.liars_dice.whole_games import MATCH_CHARTS, MATCHES, WHOLE_GAMES
 
 _MOST_HANDS = 2500
 """The solver keeps numbers for every hand on every bid. With more, it has room for too few bids."""

@@ -50,7 +50,8 @@ def value_moves(
     player, cells, root = turn.mover, stack.cells, places[0]
     root.rows[player], root.rows[1 - player] = row_at(bets, 0, SPARE), row_at(bets, 0, REACH)
     fill_row(cells, root.rows[player], bets.widths[player], 1.0)
-    cells[root.rows[1 - player] :][: len(turn.reach)] = turn.reach
+    for hand in range(bets.widths[1 - player]):
+        cells[root.rows[1 - player] + hand] = turn.reach[hand] if hand < len(turn.reach) else 0
     root.masses[player], root.masses[1 - player] = 1.0, turn.reach.sum()
     for move in range(len(to)):
         root.position, root.next = to[move], ENDS if to[move] == turn.position else 0

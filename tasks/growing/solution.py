@@ -106,7 +106,7 @@ def _listed(board: Board, player: int, turns: Sequence[_Likely]) -> Listed:
     named = np.concatenate([np.tile([numbers[a] for a in t.actions], len(h)) for t, h in shown])
     return Listed(
         player=player,
-        names=[f"{hands[hand]}|{t.history}" for t, held in shown for hand in held],
+        names=[f"{hands[hand]}|{t.history}" for t, held in shown for hand in held.tolist()],
         likelihood=np.concatenate([t.likelihood[held] for t, held in shown]),
         utility=np.concatenate([u[held] for (_, held), u in zip(shown, utilities, strict=True)]),
         beliefs=np.concatenate([np.tile(t.beliefs, (len(held), 1)) for t, held in shown]),

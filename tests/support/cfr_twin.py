@@ -7,6 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import permutations, product
 
+from liars_dice_twin import beats
+
 
 @dataclass
 class Turn:
@@ -65,18 +67,18 @@ def kuhn_poker(players=2):
     return chance(betting(cards, "", [1] * players, players) for cards in deals)
 
 
-def liars_dice(dice=1, opponent_dice=None, faces=6, wild="none"):
+def liars_dice(dice=1, opponent_dice=None, faces=6, wild="none", bidding="plain"):
     counts = dice, opponent_dice or dice
     sides = range(1, faces + 1)
     rolls = [[tuple(sorted(roll)) for roll in product(sides, repeat=count)] for count in counts]
     wild_face = {"none": 0, "ones": 1, "highest": faces}[wild]
 
-    def bidding(held, bids):
+    def after(held, bids):
         seat = len(bids) % 2
         children = {
-            f"{bid[0]}x{bid[1]}": bidding(held, [*bids, bid])
+            f"{bid[0]}x{bid[1]}": after(held, [*bids, bid])
             for bid in product(range(1, sum(counts) + 1), sides)
-            if not bids or bid > bids[-1]
+            if beats(bid, bids[-1] if bids else None, perudo=bidding == "perudo")
         }
         if bids:
             quantity, face = bids[-1]
@@ -86,7 +88,7 @@ def liars_dice(dice=1, opponent_dice=None, faces=6, wild="none"):
         name = "".join(map(str, held[seat])) + "|" + ",".join(f"{q}x{f}" for q, f in bids)
         return Turn((seat, name), children, sorted(set(rolls[1 - seat])).index(held[1 - seat]))
 
-    return chance(bidding(held, []) for held in product(*rolls))
+    return chance(after(held, []) for held in product(*rolls))
 
 
 GAMES = {"coin_game": coin_game, "kuhn_poker": kuhn_poker, "liars_dice": liars_dice}
@@ -136,17 +138,19 @@ def action_values(members, policy, player):
     }
 
 
+def best_value(root, policy, player):
+    response = dict(policy)
+    # An infoset is first met after any that leads to it, so the last ones are settled first.
+    for key, members in reversed(infosets(root, policy, player).items()):
+        worth = action_values(members, response, player)
+        best = max(worth, key=worth.get)
+        response[key] = {action: float(action == best) for action in worth}
+    return value(root, response, player)
+
+
 def nash_conv(root, policy):
-    total = 0
-    for player in {player for player, _ in policy}:
-        response = dict(policy)
-        # An infoset is first met after any that leads to it, so the last ones are settled first.
-        for key, members in reversed(infosets(root, policy, player).items()):
-            worth = action_values(members, response, player)
-            best = max(worth, key=worth.get)
-            response[key] = {action: float(action == best) for action in worth}
-        total += value(root, response, player) - value(root, policy, player)
-    return total
+    players = {player for player, _ in policy}
+    return sum(best_value(root, policy, each) - value(root, policy, each) for each in players)
 
 
 def in_proportion(weights):

@@ -22,6 +22,17 @@ def matching(dice, face, wild):
     return sum(die in (face, wild) for die in dice)
 
 
+def beats(bid, last, *, perudo):
+    quantity, face = bid
+    if not last:
+        return not (perudo and face == 1)
+    if perudo and face == 1 != last[1]:
+        return 2 * quantity >= last[0]
+    if perudo and last[1] == 1 != face:
+        return quantity > 2 * last[0]
+    return bid > last
+
+
 def move(strategy, setup, hand, n, last, bidder_dice):
     """The bid of `odds` or `inference`, or None for a call."""
     m, s = len(hand), bidder_dice
@@ -37,7 +48,9 @@ def move(strategy, setup, hand, n, last, bidder_dice):
 
     raises = []
     for face in range(1, setup.faces + 1):
-        raises += [(k, face) for k in range(1, n + 1) if not last or (k, face) > last][:1]
+        raises += [
+            (k, face) for k in range(1, n + 1) if beats((k, face), last, perudo=setup.perudo)
+        ][:1]
     if not raises:
         return None
     safest = max(raises, key=lambda bid: (chance(bid), matching(hand, bid[1], setup.wild), -bid[1]))

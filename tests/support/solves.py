@@ -7,6 +7,7 @@ from parlour.games.contract.registry import solving_of
 from parlour.tasks.cfr.budget import SolveBudget, default_iterations
 from parlour.tasks.cfr.job import SolveJob, Stored
 from parlour.tasks.cfr.problem import Problem
+from parlour.tasks.growing.job import GrowingJob
 from parlour.tasks.job import Pace
 
 
@@ -28,11 +29,12 @@ class Solve:
         if "solutions" in self.bundles:
             stored = Stored(*(self.summary[name] for name in Stored._fields))
         checkpoint = self.bundles.get("checkpoints")
-        return SolveJob(self.problem, "", budget, stored, lambda: checkpoint and checkpoint.tables)
+        kind = GrowingJob if self.problem.grows else SolveJob
+        return kind(self.problem, "", budget, stored, lambda: checkpoint and checkpoint.tables)
 
-    def run(self, iterations=None, *, seconds=1.0, slots=1, order=0, **targets):
+    def run(self, iterations=None, *, seconds=1.0, slots=1, order=0, memory=None, **targets):
         job = self.job(iterations, **targets)
-        for _ in self.steps(job, Pace(seconds, slots), order):
+        for _ in self.steps(job, Pace(seconds, slots, memory), order):
             pass
         return self
 

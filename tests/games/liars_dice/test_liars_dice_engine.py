@@ -9,9 +9,10 @@ from tables import play
 
 from parlour.games import IllegalMove, rule
 from parlour.games.contract.engine import root_key
-from parlour.games.liars_dice import CALL, Bid, Bot, earlier_bid, engine, next_seat
+from parlour.games.liars_dice import CALL, Bid, Bot, can_bid, earlier_bid, engine, next_seat
 from parlour.games.liars_dice.bots import guess_the_middle, play_the_odds
 from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.solving import DuelRules
 
 GAME = "liars_dice"
 
@@ -41,6 +42,8 @@ def watch(games, **options):
         (["odds", "inference", "odds", "inference"], {"wild": "ones", "dice": 3}),
         (["inference", "inference", "odds"], {"wild": "highest", "faces": 4, "dice": 6}),
         (["odds", "inference"], {"wild": "ones", "faces": 2}),
+        (["inference", "odds", "odds"], {"wild": "ones", "bidding": "perudo"}),
+        (["odds", "inference"], {"wild": "ones", "bidding": "perudo", "faces": 2, "dice": 3}),
         (["inference"] + ["odds"] * 11, {"dice": 1}),
     ],
     ids=str,
@@ -163,3 +166,26 @@ def test_sudden_death_waits_for_the_last_two_dice():
 def test_bad_rules_name_the_limit(options, message):
     with pytest.raises(ValidationError, match=message):
         LiarsDiceRules(**options)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        (Bid(1, 1), CALL, "bid 1x1, but under bidding=perudo nobody opens on ones"),
+        (Bid(5, 2), Bid(2, 1), "bid 2x1, which does not beat 5x2 under bidding=perudo"),
+    ],
+)
+def test_illegal_perudo_bids_name_the_rule(first, second, message):
+    bot = Bot(lambda view: second if view.last.quantity else first)
+    with pytest.raises(IllegalMove, match=message):
+        play(GAME, bot, 1, players=2, wild="ones", bidding="perudo", interpreted=True)
+
+
+def test_the_solved_round_and_the_game_have_one_order_of_perudo_bids():
+    rules = {"wild": "ones", "bidding": "perudo"}
+    order = [Bid(*bid) for bid in DuelRules(dice=5, **rules).bids]
+    assert " ".join(f"{q}x{f}" for q, f in order[20:28]) == "4x6 2x1 5x2 5x3 5x4 5x5 5x6 6x2"
+    opening = watch(1, players=2, **rules)[1][0][1]
+    assert [bid for bid in order if not can_bid(opening, bid)] == [(n, 1) for n in range(1, 11)]
+    for place, last in enumerate(order, 1):
+        assert [bid for bid in order if can_bid(opening._replace(last=last), bid)] == order[place:]

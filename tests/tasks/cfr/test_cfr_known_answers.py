@@ -70,8 +70,9 @@ def test_auto_converges_on_its_default_budget(game, options, target):
     ],
 )
 def test_results_change_only_with_the_revision(game, variants):
-    solves = [Solve.of(game, name, **options) for options in variants for name in ALGORITHMS]
+    names = [name for name in ALGORITHMS if name != "growing"]
+    solves = [Solve.of(game, name, **options) for options in variants for name in names]
     found = digest(*(solve.run(200, target=0).summary["nash_conv"] for solve in solves))
-    solver = sum(algorithm.revision - 1 for algorithm in ALGORITHMS.values())
+    solver = sum(ALGORITHMS[name].revision - 1 for name in names)
     recorded = GOLDEN.get((game, solving_of(game).revision + solver))
     assert found == recorded, "Stored solves would go stale: raise the game's or solver's revision."

@@ -1,0 +1,47 @@
+"""What the growing solver takes to its targets on one core, and that its loops are vectors."""
+
+import re
+
+from measuring import report, shuffle_seconds
+from numba import njit
+from solving import report_solve, solved
+
+from parlour.games.liars_dice.solving import DuelLayout, DuelRules
+from parlour.tasks.growing.bets import board_of
+from parlour.tasks.growing.defence import Defence
+from parlour.tasks.growing.edges import stack_for
+from parlour.tasks.growing.regret_updates import Step, update
+
+# Dice each, target, the most CPU seconds where a shuffle takes 1 µs, and the most MB.
+TARGETS = [(2, 2e-4, 5, None), (3, 0.005, 30, None), (5, 0.05, 120, 1500), (5, 0.01, 1800, 4000)]
+
+
+def main() -> None:
+    solved("liars_dice", algorithm="growing")  # Compiles.
+    report("a shuffle", shuffle_seconds() * 1e6, "µs")
+    for dice, target, seconds, megabytes in TARGETS:
+        measure(target, seconds, megabytes, dice=dice)
+    report("share of an iteration's float32 code that is vector", vector_share(), "", least=0.8)
+
+
+def measure(target: float, seconds: float, megabytes: int | None, **rules: object) -> None:
+    result = solved("liars_dice", target=target, iterations="unlimited", **rules)
+    name = f"{result.row.label} to {target:g}"
+    report(f"{name}: peak memory", result.peak_megabytes, "MB", most=megabytes)
+    report_solve(result.row, target, round(seconds * shuffle_seconds() * 1e6, 1))
+    report("  CPU time of the whole command", result.process_seconds, "s")
+    report("  stored solution", result.stored_megabytes, "MB", most=300)
+    report("  value_low", result.row.value_low, "")
+    report("  value_high", result.row.value_high, "")
+
+
+def vector_share() -> float:
+    """Of the instructions that add, subtract, multiply or divide, on x86 or Arm."""
+    bets, defence = board_of(DuelLayout(DuelRules())).bets.in_singles(), Defence(0)
+    defence.iterate(bets, 1)
+    uncached = njit(update.py_func)
+    uncached(bets, defence.edges, defence.tables, stack_for(bets), Step(0, 1.0, explores=True))
+    [assembly] = uncached.inspect_asm().values()
+    vector = re.findall(r"(?:add|sub|mul|div)(?:ps|\s+v\d+\.4s)\b", assembly)
+    scalar = re.findall(r"(?:add|sub|mul|div)(?:ss|\s+s\d+)\b", assembly)
+    return len(vector) / (len(vector) + len(scalar))

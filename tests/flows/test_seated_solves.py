@@ -1,0 +1,254 @@
+"""The strategy `solved`, from the solves that it lacks to its games, and `parlour.policy`."""
+
+import shutil
+import signal
+from functools import cache
+from pathlib import Path
+
+import pytest
+from numba import njit
+from prefect_api import flow_run_named, parts_of
+from processes import wait_for
+from stored import rows, value
+from tables import player
+from terminal import Session
+
+import parlour
+from parlour.flows.runtime import dask_placement
+from parlour.flows.runtime.solving_first import with_book
+from parlour.games.compiler.seats import Seats
+from parlour.games.liars_dice import CALL, Bid, engine
+from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.view import MOVE, bid_code
+from parlour.tasks import kept_on_worker
+from parlour.tasks.simulation.players import compile_players
+from parlour.tasks.sweeps.reading import sweep_of_block
+
+GROWING = pytest.mark.xdist_group("growing")
+RULES = {"dice": 2, "faces": 4}
+KEYS = ["dice=2", "faces=4"]
+
+
+@pytest.fixture(scope="module")
+def solved_once(tmp_path_factory):
+    place = tmp_path_factory.mktemp("solved") / "results"
+    parlour.simulate("liars_dice", seats="solved+solved", games=100, workspace=place, **RULES)
+    return place
+
+
+@pytest.fixture
+def solved(solved_once, workspace):
+    return shutil.copytree(solved_once, workspace)
+
+
+@GROWING
+def test_the_view_is_the_recurrence_over_the_rounds(solved):
+    found = "SELECT dice, opponent_dice, value_low, value_high FROM solve_summary"
+    rounds = {(a, b): ((1 + low) / 2, (1 + high) / 2) for a, b, low, high in rows(found)}
+
+    @cache
+    def wins(a, b, end):
+        p = rounds[a, b][end] if a else 0
+        return a and p * (1 - wins(b - 1, a, 1 - end)) + (1 - p) * wins(a - 1, b, end)
+
+    matches = rows("SELECT dice, opponent_dice, win_pct_low, win_pct_high FROM liars_dice_matches")
+    assert len(matches) == 4
+    for a, b, *bounds in matches:
+        assert bounds == pytest.approx([100 * wins(a, b, 0), 100 * wins(a, b, 1)])
+    assert 49.8 < value("SELECT solved_win_pct_low FROM liars_dice_matches OFFSET 3") < 50
+
+    parlour.solve("liars_dice", dice=3, faces=4, iterations=10)
+    [(low, high, is_whole)] = rows(
+        "SELECT win_pct_low, win_pct_high, all_rounds_solved FROM liars_dice_matches WHERE dice = 3"
+    )
+    assert (low < 25, high > 75, is_whole) == (True, True, False)
+
+
+@pytest.mark.slow
+def test_against_itself_each_round_goes_within_its_bounds(solved):
+    [request] = sweep_of_block(
+        "simulate", "liars_dice", {"seats": "solved+solved", **RULES}
+    ).requests
+    seats = compile_players(with_book(request.configuration, solved)).seats()
+    setup, state = engine.set_up(LiarsDiceRules(players=2, **RULES), 0)
+
+    @njit
+    def opener_wins(setup, state, movers, in_play):
+        losers = [engine.play_round(setup, state, movers, n, 0, 0, in_play) for n in range(400_000)]
+        return 100 * sum(losers) / len(losers)
+
+    bounds = (
+        "SELECT dice, opponent_dice, round_win_pct_low, round_win_pct_high FROM liars_dice_matches"
+    )
+    for *dice, low, high in rows(bounds):
+        state.dice_left[:] = dice
+        assert low - 0.25 < opener_wins(setup, state, seats.answers(MOVE), sum(dice)) < high + 0.25
+
+
+def test_it_raises_where_its_hand_proves_the_bid_even_off_its_trees():
+    setup, state = engine.set_up(LiarsDiceRules(players=2), 0)
+    state.dice_left[:], state.shown[3] = 5, 2
+    no_trees = Seats([player("liars_dice", "solved")] * 2, interpreted=True).answers(MOVE)
+
+    def answer(last):
+        state.bids[0] = bid_code(1, last)
+        return engine.legal_move(setup, state, no_trees, engine.Moment(0, 0, 10, 1, last, 1, 0, 0))
+
+    assert (answer(Bid(2, 3)), answer(Bid(3, 3))) == (Bid(3, 3), CALL)
+
+
+@GROWING
+def test_a_deeper_solve_makes_a_new_version(solved, cli):
+    [old] = rows("SELECT config_id, label FROM configs WHERE kind = 'simulate'")
+    assert "Matches the stored result" in cli("replay", old[0], 7).out
+    again = cli("simulate", "liars_dice", "seats=solved+solved", *KEYS)
+    assert "stored already" in again.err
+
+    parlour.solve("liars_dice", **RULES, algorithm="growing", target=1e-4)
+    parlour.solve("liars_dice", **RULES, target=1e-4)
+    [row] = parlour.simulate("liars_dice", seats="solved+solved", games=10, **RULES).itertuples()
+    assert (row.strategy, row.games, row.is_current) == ("solved", 10, True)
+    assert row.config_id != old[0]
+    assert row.label != old[1]
+    assert rows("SELECT config_id FROM configs WHERE NOT is_current") == [old[:1]]
+    assert "has since been solved further" in cli("replay", old[0], 7).err
+
+
+@GROWING
+def test_a_policy_answers_for_any_infoset(solved):
+    for (config_id,) in rows("SELECT config_id FROM solve_summary"):
+        policy = parlour.policy(config_id[:8])
+        listed = f"""
+            SELECT infoset, list((action, probability)) FROM policies
+            WHERE config_id = '{config_id}' GROUP BY infoset ORDER BY hash(infoset) LIMIT 5
+        """
+        for infoset, chances in rows(listed):
+            assert policy(infoset) == pytest.approx(dict(chances))
+    policy = parlour.policy(value("SELECT config_id FROM solve_summary WHERE listed_from > 0"))
+    far_off = policy["11|1x1,1x2,1x3,1x4,2x1,2x2,2x3,2x4,3x1,3x2,3x3,3x4,4x1"]
+    assert far_off == {"4x2": 0, "4x3": 0, "4x4": 0, "call": 1}
+    for infoset, message in [
+        ("21|", 'cannot hold "21"'),
+        ("11|2x2,1x1", 'played "1x1"'),
+        ("11|1x1,call", "nobody's turn"),
+        ("11", "a hand, a bar and the moves"),
+    ]:
+        with pytest.raises(parlour.BadInput, match=message):
+            policy(infoset)
+    with pytest.raises(parlour.BadInput, match="no stored solves"):
+        parlour.policy("xyz")
+
+
+@GROWING
+def test_a_person_plays_a_whole_game(solved, capsys, monkeypatch):
+    def call_or_open(screen):
+        return "1 2" if screen.endswith("Your bid? > ") else "call"
+
+    run = Session(capsys, monkeypatch, solved)
+    run("play", "liars_dice", "players=2", "strategy=solved", *KEYS, "seed=1", typed=call_or_open)
+    assert (run.status, run.err) == (0, "")
+    assert "(solved@" in run.out
+    assert " after " in run.out.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("simulate liars_dice seats=solved+odds+odds", "this table has 3. Use players=2"),
+        ("play liars_dice strategy=solved players=3", "this table has 3. Use players=2"),
+        ("simulate liars_dice seats=solved+odds sudden_death=true", "Use sudden_death=false"),
+        ("simulate liars_dice seats=solved+odds dice=6 faces=20", "at most 3 dice, or 8 faces"),
+        ("solve liars_dice dice=6 faces=20", "at most 3 dice, or 8 faces"),
+        ("solve liars_dice bidding=perudo", "bidding=perudo needs wild=ones, got wild=none"),
+        ("simulate liars_dice bidding=perudo wild=highest", "needs wild=ones, got wild=highest"),
+        ("solve liars_dice dice=5 algorithm=dcfr", "algorithm=growing needs no full tree"),
+        ("solve kuhn_poker algorithm=growing", "For kuhn_poker, use algorithm=auto"),
+        ("exploit liars_dice odds players=3", "Use players=2"),
+        ("exploit liars_dice odds dice=1,2", "one value for each key"),
+        ("exploit liars_dice odds+reader", "takes one strategy"),
+        ("exploit liars_dice odds dice=6 faces=20", "at most 3 dice, or 8 faces"),
+        ("exploit the_game simple", "These have: liars_dice"),
+    ],
+)
+def test_bad_input_says_what_would_work(cli, workspace, command, message):
+    result = cli(*command.split())
+    assert (result.status, message in result.err, workspace.exists()) == (2, True, False), (
+        result.err
+    )
+
+
+@pytest.mark.slow
+def test_games_wait_for_their_solves_in_one_flow(workspace, servers, monkeypatch, no_report):
+    kept_on_worker.drop(*list(kept_on_worker._kept))
+    deliveries = []
+    new_key = dask_placement._new_key
+    monkeypatch.setattr(dask_placement, "_new_key", lambda n: deliveries.append(n) or new_key(n))
+    tables = {"game": "liars_dice", "seats": ["solved+odds", "solved+random"], "games": "1m"}
+    own_solve = {"game": "liars_dice", **RULES, "target": 5e-4}
+    frames = parlour.run({"name": "seated", "simulate": [tables | RULES], "solve": [own_solve]})
+
+    assert len(frames["solve_summary"]) == 4
+    assert frames["liars_dice_summary"].query("strategy == 'solved'").win_pct.min() > 50
+    tasks = parts_of(servers.api_url, flow_run_named(servers.api_url, "seated"), "task_runs")
+    games = [task for task in tasks if "solved+" in task["name"]]
+    assert [len(task["task_inputs"]["wait_for"]) for task in games] == [4, 4]
+    assert deliveries == ["cargo", "keep"]
+    assert value("SELECT count(*) FROM configs WHERE is_current") == 6
+    wait_for(lambda: not kept_on_worker.all_kept(), 10)
+
+
+@pytest.mark.slow
+def test_games_are_not_played_if_a_solve_fails(workspace, servers, monkeypatch, no_report):
+    def fail(*_):
+        raise parlour.WorkFailed("no luck")
+
+    monkeypatch.setattr("parlour.tasks.growing.growth.Growth.step", fail)
+    block = {"game": "liars_dice", "seats": ["solved+odds", "odds+odds"], **RULES}
+    for run in (lambda: parlour.run({"simulate": [block]}), lambda: parlour.simulate(**block)):
+        with pytest.raises(parlour.WorkFailed, match=r"no luck\n1 other waited for a solve"):
+            run()
+    assert rows("SELECT strategy, games FROM configs WHERE kind = 'simulate'") == [("odds", 10_000)]
+
+
+@pytest.mark.slow
+def test_it_meets_plug_ins_and_is_compared_and_tuned_against(cli, servers, no_report):
+    cli("new", "liars_dice", "mine.py")
+    keys = ["players=2", *KEYS, "games=4000"]
+    tuned = cli(
+        "tune",
+        "liars_dice",
+        "personality",
+        "strategy.craziness=0..0.5",
+        "against=solved",
+        "trials=2",
+        *keys,
+    )
+    assert (tuned.status, "Winner: personality(" in tuned.out) == (0, True), tuned.err
+    [row] = cli("compare", "liars_dice", "mine.py:mine", "solved", *keys, "--format", "json").rows
+    assert row["ci_low"] > 0
+    assert row["b"].startswith("solved@")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("prefect")
+def test_a_solve_outlasts_its_worker_and_ctrl_c(processes, workspace, tmp_path):
+    keys = {"dice": 4, "iterations": 1500, "target": 0}
+    body = "".join(f"{key} = {given}\n" for key, given in keys.items())
+    Path("four.toml").write_text(f'[[solve]]\ngame = "liars_dice"\n{body}')
+    _, address = processes.scheduler()
+    first = processes.worker(address, "first")
+    run = processes.parlour("run", "four.toml", "--scheduler", address)
+    run.says("NashConv")
+    wait_for(lambda: list(workspace.glob("data/solutions/*")))
+    run.send_signal(signal.SIGINT)
+    run.ends_with(130)
+    assert 0 < value("SELECT iterations FROM solve_summary") < 1500
+
+    run = processes.parlour("run", "four.toml", "--scheduler", address)
+    run.says("NashConv")
+    processes.worker(address, "second")
+    first.kill()
+    run.ends_with(0)
+    parlour.solve("liars_dice", **keys, workspace=tmp_path / "unbroken")
+    for query in ("SELECT iteration, nash_conv FROM convergence", "FROM policies ORDER BY ALL"):
+        assert rows(query) == rows(query, tmp_path / "unbroken")

@@ -1,0 +1,103 @@
+"""A growing solve ends where an unbroken one does, whatever befalls it on the way."""
+
+import pickle
+from itertools import islice
+
+import pytest
+from solves import Solve
+
+from parlour.base.errors import WorkFailed
+from parlour.tasks import kept_on_worker
+from parlour.tasks.growing import job as job_module
+from parlour.tasks.growing import worker_calls
+from parlour.tasks.job import Pace, WorkerMemory
+
+pytestmark = pytest.mark.xdist_group("growing")
+STEP_BY_STEP = Pace(1e-9, 1)
+
+
+def two_dice():
+    return Solve.of("liars_dice", dice=2)
+
+
+def lose_the_worker():
+    kept_on_worker.drop(*list(kept_on_worker._kept))
+
+
+@pytest.fixture(autouse=True)
+def _a_new_worker():
+    lose_the_worker()
+
+
+@pytest.fixture(scope="module")
+def unbroken():
+    return two_dice().run(300, target=0).results
+
+
+def test_in_slices_of_any_length(unbroken):
+    solve = two_dice().run(300, target=0, seconds=1e-9)
+    assert solve.pieces > 250
+    assert solve.results == unbroken
+    assert not kept_on_worker.all_kept()
+
+
+def test_topped_up(unbroken):
+    solve = two_dice().run(75, target=0)
+    assert solve.summary["iterations"] == 70
+    assert solve.run(300, target=0.5).summary["nash_conv"] <= 0.5
+    assert solve.run(300, target=0).results == unbroken
+    assert solve.job(300, target=0).finished
+
+
+def test_a_target_ends_it_at_the_same_check_after_a_stop_between_checks():
+    expected, solve = two_dice().run(5000, target=0.1), two_dice()
+    job = solve.job(5000, target=0.1)
+    for number, _ in enumerate(solve.steps(job, STEP_BY_STEP)):
+        if number == 34:
+            job.wind_down()
+    assert (solve.summary["iterations"], solve.bundles["checkpoints"].version) == (40, 44)
+    lose_the_worker()
+    assert solve.run(5000, target=0.1).results == expected.results
+
+
+@pytest.mark.parametrize("between_checkpoints", [1e-3, 1e3])
+def test_with_its_worker_lost(unbroken, monkeypatch, between_checkpoints):
+    monkeypatch.setattr(job_module, "_LEAST_SECONDS_TO_CHECKPOINT", between_checkpoints)
+    solve = two_dice()
+    for number, _ in enumerate(solve.steps(solve.job(300, target=0), STEP_BY_STEP)):
+        if number in (57, 200):
+            assert ("checkpoints" in solve.bundles) == (between_checkpoints < 1)
+            lose_the_worker()
+    assert solve.results == unbroken
+
+
+def test_the_first_slice_stores_a_solution_and_later_ones_send_next_to_nothing():
+    solve = two_dice()
+    job = solve.job(300, target=0)
+    list(islice(solve.steps(job, STEP_BY_STEP), 100))
+    assert solve.summary["value_low"] < -0.017 < solve.summary["value_high"]
+    work = job.next_work(STEP_BY_STEP)
+    assert len(pickle.dumps((work, work.function(*work.arguments)))) < 2000
+
+
+def test_a_tree_that_fills_its_worker_stops_growing_and_keeps_its_proof(monkeypatch):
+    monkeypatch.setattr(worker_calls, "_LEAST_CELLS", 20_000)
+    monkeypatch.setattr(worker_calls, "PROGRAM_BYTES", 0)
+    solve, small = two_dice(), WorkerMemory(30_000 * worker_calls.PEAK_BYTES_PER_CELL)
+    job = solve.job(1000, target=0)
+    list(solve.steps(job, Pace(1, 1, small)))
+    assert "has filled its worker's memory" in job.warnings[0]
+    assert 25_000 < job._cells <= 30_000
+    assert solve.summary["value_low"] < -0.017 < solve.summary["value_high"]
+
+    cramped = solve.summary["nash_conv"]
+    assert solve.run(1500, target=0).summary["nash_conv"] < cramped / 5
+    with pytest.raises(WorkFailed, match=r"trees have grown to need .* What is stored stands"):
+        solve.run(1600, target=0, memory=small)
+
+
+def test_only_a_long_solve_says_what_it_will_cost():
+    assert two_dice().job(5000).forecast is None
+    forecast = Solve.of("liars_dice", dice=5).job(3000, target=0.01).forecast
+    assert "3,000 iterations take up to about 4m" in forecast
+    assert "GB of memory. It ends sooner at NashConv 0.01." in forecast
