@@ -1,5 +1,6 @@
 from .compiler import PASS as PASS
 from .compiler import Answers as Answers
+from .compiler import Book as Book
 from .compiler import Parameter as Parameter
 from .compiler import Player as Player
 from .compiler import Question as Question
@@ -12,10 +13,12 @@ from .compiler import rule as rule
 from .contract import CHOOSE as CHOOSE
 from .contract import YOU as YOU
 from .contract import AddedLater as AddedLater
+from .contract import BetOnCount as BetOnCount
 from .contract import BetOnTotal as BetOnTotal
 from .contract import Chart as Chart
 from .contract import Deal as Deal
 from .contract import Engine as Engine
+from .contract import Exploiting as Exploiting
 from .contract import Figure as Figure
 from .contract import Game as Game
 from .contract import Hosting as Hosting
@@ -26,6 +29,7 @@ from .contract import Mistake as Mistake
 from .contract import Move as Move
 from .contract import Narrator as Narrator
 from .contract import Phrasebook as Phrasebook
+from .contract import PolicyTree as PolicyTree
 from .contract import Printout as Printout
 from .contract import Reporting as Reporting
 from .contract import Round as Round

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
-from parlour.flows.runtime.quota import cores, memory_here
+from parlour.flows.runtime.quota import cores
 from parlour.tasks import Work, WorkerMemory, code_stamp, drop, keep, perform
 from parlour.tasks.simulation import dismiss_guards
 
@@ -30,8 +30,7 @@ class Pool(ABC):
         Raises `WorkFailed` if all is lost, which it takes less long to decide once `is_late`.
         """
 
-    @abstractmethod
-    def release(self, key: str) -> None:
+    def release(self, key: str) -> None:  # noqa: B027
         """Has workers drop what they keep under a key."""
 
     def doubt_workers(self) -> None:  # noqa: B027
@@ -41,8 +40,8 @@ class Pool(ABC):
 class Threads(Pool):
     """This process's own threads, which use every core since kernels release the GIL."""
 
-    def __init__(self, count: int) -> None:
-        self.slots, self.memory = count, WorkerMemory(memory_here())
+    def __init__(self, count: int, memory: WorkerMemory | None) -> None:
+        self.slots, self.memory = count, memory
         self.executor = ThreadPoolExecutor(count, thread_name_prefix="parlour")
 
     def submit(self, work: Work) -> Future[Any]:
@@ -55,8 +54,8 @@ class Threads(Pool):
 
 
 @contextmanager
-def threads(count: int | None) -> Iterator[Pool]:
-    pool = Threads(count or cores())
+def threads(count: int | None, memory: WorkerMemory | None = None) -> Iterator[Pool]:
+    pool = Threads(count or cores(), memory)
     try:
         yield pool
     finally:

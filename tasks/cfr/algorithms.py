@@ -68,6 +68,8 @@ ALGORITHMS = {
 
 _QUICKER_GROWN = 250_000
 """The actions from which a full tree takes longer than a growing one."""
+_AUTO_GROWING = 100
+"""Where `auto` stands for `growing`, its revision is that algorithm's plus this."""
 _LARGE = 1_000_000
 _FIRST_LIFE = 50_000
 
@@ -106,15 +108,14 @@ def solver_options(solving: Solving[Any], rules: Rules, algorithm: str) -> dict[
     """What a solve's `params` say of its solver. Revision 1 is unsaid, as it was at first."""
     revision = ALGORITHMS[algorithm].revision
     if algorithm == "auto" and grows(solving, rules, algorithm):
-        revision += ALGORITHMS["growing"].revision
+        revision = _AUTO_GROWING + ALGORITHMS["growing"].revision
     return {"algorithm": algorithm} | ({"solver_revision": revision} if revision > 1 else {})
 
 
 def current_revisions() -> dict[str, tuple[int, ...]]:
     """For each algorithm, the revisions that `solver_options` may give."""
     current = {name: (algorithm.revision,) for name, algorithm in ALGORITHMS.items()}
-    auto = ALGORITHMS["auto"].revision
-    return {**current, "auto": (auto, auto + ALGORITHMS["growing"].revision)}
+    return {**current, "auto": (*current["auto"], _AUTO_GROWING + ALGORITHMS["growing"].revision)}
 
 
 def recipe_for(solving: Solving[Any], rules: Rules, algorithm: str) -> Recipe:

@@ -82,9 +82,10 @@ def representative_rules(game: str) -> list[Rules]:
     """A few rules that stretch a strategy.
 
     The defaults; other choices at the smallest and the largest table; every number lowest.
+    Options that were added later stay at their defaults, so a strategy that once passed still does.
     """
     model = simulation_of(game).rules
-    fields: Mapping[str, FieldInfo] = model.model_fields
+    fields = {k: field for k, field in model.model_fields.items() if k not in model.added_later()}
     choices = {name: found for name, field in fields.items() if (found := _other_choices(field))}
     first, last = ({name: found[end] for name, found in choices.items()} for end in (0, -1))
     variants = [

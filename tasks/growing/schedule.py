@@ -44,5 +44,5 @@ def reachable_target(size: Size) -> float:
     return next(target for bits, target in _TARGETS if size.turns <= 2**bits)
 
 
-_TARGETS = ((24, 1e-4), (30, 5e-4), (36, 2e-3), (48, 5e-3), (1000, 1e-2))
+_TARGETS = ((24, 1e-4), (30, 5e-4), (36, 2e-3), (42, 5e-3), (1000, 1e-2))
 """By the logarithm of the turns in the full tree."""

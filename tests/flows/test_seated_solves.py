@@ -101,7 +101,7 @@ def test_it_raises_where_its_hand_proves_the_bid_even_off_its_trees():
 def test_a_deeper_solve_makes_a_new_version(solved, cli):
     [old] = rows("SELECT config_id, label FROM configs WHERE kind = 'simulate'")
     assert "Matches the stored result" in cli("replay", old[0], 7).out
-    again = cli("simulate", "liars_dice", "seats=solved+solved", *KEYS)
+    again = cli("simulate", "liars_dice", "seats=solved+solved", "games=100", *KEYS)
     assert "stored already" in again.err
 
     parlour.solve("liars_dice", **RULES, algorithm="growing", target=1e-4)
@@ -252,3 +252,16 @@ def test_a_solve_outlasts_its_worker_and_ctrl_c(processes, workspace, tmp_path):
     parlour.solve("liars_dice", **keys, workspace=tmp_path / "unbroken")
     for query in ("SELECT iteration, nash_conv FROM convergence", "FROM policies ORDER BY ALL"):
         assert rows(query) == rows(query, tmp_path / "unbroken")
+
+
+@GROWING
+def test_a_full_tree_solve_that_auto_once_made_stands_until_it_is_done_again(
+    workspace, monkeypatch
+):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("parlour.tasks.cfr.algorithms._QUICKER_GROWN", 10**9)
+        parlour.solve("liars_dice", dice=2, opponent_dice=1, faces=5, iterations=2)
+    solves = "SELECT revision, listed_from > 0, is_current FROM solve_summary ORDER BY revision"
+    assert rows(solves) == [("1", False, True)]
+    parlour.solve("liars_dice", dice=2, opponent_dice=1, faces=5, iterations=20)
+    assert rows(solves) == [("1", False, False), ("1+solver101", True, True)]

@@ -112,7 +112,7 @@ def test_a_missed_target_is_said_plainly(command):
     ("line", "message"),
     [
         ("coin_game players=12", "141,757,300,033,705,892 infosets need about"),
-        ("liars_dice dice=5", "290,536,219,160,925,437,952 infosets need about"),
+        ("liars_dice dice=5 algorithm=dcfr", "290,536,219,160,925,437,952 infosets need about"),
         ("coin_game players=100 coins=1000", "too large"),
         ("coin_game players=1", "takes 2 to 100 players, got 1"),
         ("liars_dice players=3", "takes 2 players, got 3"),

@@ -20,6 +20,7 @@ GOLDEN = tomllib.loads((HERE / "golden.toml").read_text())
 BUILT_IN = [name for name, game in all_games().items() if game.simulation and name != "pig"]
 STRATEGIES = [(game, name) for game in BUILT_IN for name in simulation_of(game).strategies()]
 STRATEGIES.append(("pig", "hold"))
+ADDED_LATER = {("liars_dice", "bidding"): {"players": 3, "wild": "ones", "bidding": "perudo"}}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -96,9 +97,26 @@ def test_every_strategy_meets_the_same_deals(game, strategy):
 def test_results_change_only_with_the_revision(game, strategy):
     played = [play(game, strategy, 30, **dict(rules)) for rules in representative_rules(game)]
     found = digest(*((name, each[name].tolist()) for each in played for name in sorted(each)))
-    section = f"{game}-{simulation_of(game).revision}"
-    recorded = GOLDEN.get(section, {}).get(strategy)
-    assert recorded, f'Add {strategy} = "{found}" under [{section}] in golden.toml.'
+    assert_golden(f"{game}-{simulation_of(game).revision}", strategy, found)
+
+
+@pytest.mark.parametrize(
+    ("game", "option"),
+    [(g, option) for g in BUILT_IN for option in simulation_of(g).rules.added_later()],
+)
+def test_every_strategy_conforms_under_an_option_added_later(game, option):
+    simulation, options = simulation_of(game), ADDED_LATER[game, option]
+    rules, played = simulation.rules(**options), []
+    for strategy in simulation.strategies():
+        players = [player(game, strategy)] * rules.seat_count
+        assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
+        played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
+    assert_golden(f"{game}-{simulation.revision}", option, digest(played))
+
+
+def assert_golden(section, name, found):
+    recorded = GOLDEN.get(section, {}).get(name)
+    assert recorded, f'Add {name} = "{found}" under [{section}] in golden.toml.'
     assert found == recorded, "Stored results would go stale: raise the game's revision."
 
 

@@ -87,3 +87,11 @@ def test_its_search_is_found_again(workspace):
 
     search = Search("the_game", "simple", {"strategy.reach": "0..12", "players": 2, "games": 100})
     assert len(_stored_trials(search, Workspace(workspace, print))) == ROWS["trials"]
+
+
+def test_a_duel_that_was_stored_without_bounds_gets_them_from_its_nash_conv():
+    found = "SELECT value_low, value_high, player_values[1], nash_conv FROM solve_summary"
+    [(low, high, worth, nash_conv)] = rows(found)
+    assert (low, high) == (worth - nash_conv, worth + nash_conv)
+    assert low < -1 / 18 < high
+    assert parlour.policy(value("SELECT config_id FROM solve_summary"))("2|b")["b"] > 0.99

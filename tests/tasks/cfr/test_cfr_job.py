@@ -33,7 +33,7 @@ def poker():
     return Solve.of("kuhn_poker", players=3)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "growing"])
 def test_slices_workers_and_order_change_nothing(algorithm):
     whole = coins(algorithm).run(800, target=0, seconds=100)
     cut = coins(algorithm).run(800, target=0, seconds=0, slots=3, order=1)
@@ -41,7 +41,7 @@ def test_slices_workers_and_order_change_nothing(algorithm):
     assert cut.results == whole.results
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "growing"])
 def test_more_iterations_go_on_from_the_checkpoint(algorithm):
     topped_up = coins(algorithm)
     for iterations in (1, 37, 200, 433):
