@@ -21,10 +21,13 @@ from .contract import Engine as Engine
 from .contract import Exploiting as Exploiting
 from .contract import Figure as Figure
 from .contract import Game as Game
+from .contract import HandValues as HandValues
 from .contract import Hosting as Hosting
 from .contract import IllegalMove as IllegalMove
 from .contract import Ints as Ints
 from .contract import Layout as Layout
+from .contract import LogitPolicy as LogitPolicy
+from .contract import LogitTurn as LogitTurn
 from .contract import Mistake as Mistake
 from .contract import Move as Move
 from .contract import Narrator as Narrator
@@ -35,6 +38,7 @@ from .contract import Reporting as Reporting
 from .contract import Round as Round
 from .contract import Rules as Rules
 from .contract import Screen as Screen
+from .contract import Shortcut as Shortcut
 from .contract import Simulation as Simulation
 from .contract import Sitting as Sitting
 from .contract import Size as Size

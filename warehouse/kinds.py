@@ -158,6 +158,8 @@ SOLUTIONS = BundleKind(
         "summary": _columns(
             config_id=TEXT, players=WHOLE, infosets=WHOLE, iterations=WHOLE,
             player_values=f"{REAL}[]", **_CHECK, value_low=REAL, value_high=REAL, listed_from=REAL,
+            hand_chances=f"{REAL}[][]", temperature=REAL, path_nash_convs=f"{REAL}[]",
+            path_values=f"{REAL}[][]",
         ),
         "convergence": _columns(config_id=TEXT, iteration=WHOLE, **_CHECK),
         "policies": _columns(**_INFOSET, action=TEXT, probability=REAL, gain=REAL),
@@ -169,7 +171,10 @@ SOLUTIONS = BundleKind(
     copied=("summary", "convergence"),
     linked=("policies", "infosets"),
     last_is_optional=True,
-    added_later=("value_low", "value_high", "listed_from"),
+    added_later=(
+        "value_low", "value_high", "listed_from", "hand_chances", "temperature", "path_nash_convs",
+        "path_values",
+    ),
 )  # fmt: skip
 CHECKPOINTS = BundleKind(
     name="checkpoints",

@@ -21,20 +21,13 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SUPERSEDED = """
-    SELECT config_id FROM _stored.configs() LEFT JOIN _stored.amounts USING (config_id)
-    WHERE kind = 'solve'
-    QUALIFY coalesce((params ->> 'solver_revision')::INT, 1)
-        < max((params ->> 'solver_revision')::INT) FILTER (amount > 0) OVER (
-            PARTITION BY game, seed, json_merge_patch(params, '{"solver_revision": null}')
-        )
-    UNION ALL
     SELECT config_id FROM _stored.configs()
     WHERE contains(params, '"policies"') AND NOT list_has_all(
         (SELECT coalesce(list(config_id || ':' || amount), []) FROM _stored.amounts),
         regexp_extract_all(params, '"([0-9a-f]+:[0-9]+):[0-9a-f]+"', 1)
     )
 """
-"""Solves that a later revision has done again, and games whose policies are no longer stored."""
+"""The simulations that seat a policy which is no longer stored."""
 
 
 def fill_tables(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 from parlour.base import BadInput, WorkFailed, quoted
 from parlour.flows.runtime.game_catalog import catalog
 from parlour.flows.runtime.stored_solves import StoredSolve, all_solves, policy_trees, stored_solves
-from parlour.games.contract import CHOOSE, IllegalMove, Layout, Round
+from parlour.games.contract import CHOOSE, IllegalMove, Layout, LogitPolicy, Round
+from parlour.tasks.growing import chances_at
 from parlour.warehouse import Workspace, literal, reading
 
 
@@ -23,14 +24,17 @@ class Policy:
         self.label = solve.configuration.label
         self.nash_conv = solve.nash_conv
         self.player_values: Sequence[float] = solve.player_values
-        self._workspace, self._problem = workspace, solve.problem
+        self._workspace, self._problem, self._logit = workspace, solve.problem, solve.logit
         is_compact = "policy_tree" in solve.bundle.tables
         self._trees = policy_trees(workspace, solve) if is_compact else None
 
     def __call__(self, infoset: str, player: int | None = None) -> dict[str, float]:
         """`player` is needed only for the infoset `choose`, which every player has."""
         round_ = _round_at(self._layout, infoset, player)
-        given = self._on_tree(round_) if self._trees else self._in_rows(round_)
+        if self._trees:
+            given = chances_at(self._trees, round_)
+        else:
+            given = self._by_logit(self._logit, round_) if self._logit else self._in_rows(round_)
         return {action: given.get(action, 0.0) for action in round_.actions}
 
     def __getitem__(self, infoset: str) -> dict[str, float]:
@@ -43,13 +47,13 @@ class Policy:
     def _layout(self) -> Layout[Any]:
         return self._problem.solving.layout(self._problem.rules)
 
-    def _on_tree(self, round_: Round) -> dict[str, float]:
-        assert self._trees
-        history, player = [move.name for move in round_.history], round_.player
-        chances = self._trees[player].chances_after(history, round_.deal[player])
-        if history and (default := self._layout.default_move(round_.history[-1].then)):
-            chances[default.name] = round(1.0 - sum(chances.values()), 12) + 0.0
-        return chances
+    def _by_logit(self, policy: LogitPolicy, round_: Round) -> dict[str, float]:
+        chances = policy.hand_chances[round_.player]
+        if round_.infoset != CHOOSE:
+            shortcut = self._problem.solving.shortcut(self._problem.rules)
+            turn = shortcut.turn(policy, [move.name for move in round_.history])
+            chances = turn.chances[round_.deal[round_.player]]
+        return dict(zip(round_.actions, chances.tolist(), strict=True))
 
     def _in_rows(self, round_: Round) -> dict[str, float]:
         """Of millions of rows, only these are read."""

@@ -10,6 +10,7 @@ from parlour.flows.runtime.stored_solves import (
     StoredSolve,
     all_solves,
     best_solves,
+    can_be_seated,
     policy_trees,
     stored_solves,
 )
@@ -37,12 +38,13 @@ def solves_needed(
         return {}
     asked: dict[Rules, list[Request]] = {}
     for request in (each for each in requests if each.configuration.kind == "solve"):
-        asked.setdefault(Problem.of(request.configuration).rules, []).append(request)
+        if can_be_seated(request.configuration):
+            asked.setdefault(Problem.of(request.configuration).rules, []).append(request)
     earlier = read_records(workspace, RUN_CONFIGS).select(["config_id", "asked"])
     ever_asked = set(zip(*earlier.to_pydict().values(), strict=True))
     for game in {configuration.game for configuration in rounds}:
         own = {rules for each in rounds if each.game == game for rules in rounds[each]}
-        stored = best_solves(workspace, game, own)
+        stored = best_solves(workspace, game, own, to_seat=True)
         for rules in own - asked.keys():
             usual = request_to_seat(game, rules)
             was_begun = (usual.configuration.config_id, usual.budget.asked) in ever_asked
@@ -57,7 +59,7 @@ def with_policies(requests: Sequence[Request], workspace: Workspace) -> list[Req
     @cache
     def versions(game: str, rounds: tuple[Rules, ...]) -> list[str]:
         with workspace.locked():
-            stored = best_solves(workspace, game, rounds)
+            stored = best_solves(workspace, game, rounds, to_seat=True)
         if lacking := [rules for rules in rounds if rules not in stored]:
             label = request_to_seat(game, lacking[0]).configuration.label
             raise WorkFailed(f"it needs a solve of {game} {label}, and none is stored.")
@@ -83,7 +85,7 @@ def _book(configuration: Configuration, workspace: Workspace) -> Cargo | None:
         return cargo
     with workspace.locked():
         policies = {
-            solve.problem.rules: policy_trees(workspace, solve)
+            solve.problem.rules: solve.logit or policy_trees(workspace, solve)
             for solve in _solves_at(configuration.policies, workspace)
         }
     cargo = _books[key] = Cargo(key, simulation_of(configuration.game).book(policies))

@@ -1,6 +1,6 @@
 """Makes jobs of solves, from what is stored of them, and refuses those that cannot fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
 
@@ -13,9 +13,13 @@ from parlour.flows.runtime.quota import cores, local_workers, memory_here, usabl
 from parlour.tasks import Configuration, Job, WorkerMemory
 from parlour.tasks.cfr import Problem, SolveBudget, SolveJob, Stored, is_small, refuse_if_too_large
 from parlour.tasks.growing import GrowingJob
+from parlour.tasks.logit import LogitJob
 from parlour.tasks.sweeps import Request
 from parlour.warehouse import CHECKPOINTS, SOLUTIONS, Workspace
 from parlour.warehouse.files import StoredBundle, latest_bundles, read_bundle
+
+JOB_FOR: Mapping[str, Callable[..., Job]] = {"growing": GrowingJob, "logit": LogitJob}
+"""The algorithms that need no full tree."""
 
 
 def solve_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[str, Job]:
@@ -28,7 +32,7 @@ def solve_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[str, J
         stored = _stored(workspace, solutions[config_id]) if config_id in solutions else None
         read = partial(_checkpoint, workspace, config_id)
         problem = Problem.of(configuration)
-        kind = GrowingJob if problem.grows else SolveJob
+        kind = JOB_FOR.get(problem.chosen_algorithm, SolveJob)
         jobs[config_id] = kind(problem, configuration.label, budget, stored, read)
     return jobs
 
@@ -48,7 +52,8 @@ def refuse_too_large(
 ) -> None:
     """Raises `BadInput` for the first solve that a worker has not the memory for."""
     problems = {f"{each.game} {each.label}": Problem.of(each) for each in _solves(requests)}
-    large = {name: p for name, p in problems.items() if not (p.grows or is_small(p.size))}
+    full = {name: p for name, p in problems.items() if p.chosen_algorithm not in JOB_FOR}
+    large = {name: problem for name, problem in full.items() if not is_small(problem.size)}
     if not large:
         return
     memory: WorkerMemory | None

@@ -6,10 +6,11 @@ This reads the files, as the snapshot may not yet show what a run under way has 
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
 import pyarrow.compute as pc
 
 from parlour.base import WorkFailed, digest
-from parlour.games.contract import PolicyTree, Rules, solving_of
+from parlour.games.contract import LogitPolicy, PolicyTree, Rules, solving_of
 from parlour.tasks import Configuration
 from parlour.tasks.cfr import Problem, current_revisions
 from parlour.warehouse import CONFIGS, SOLUTIONS, Workspace
@@ -22,6 +23,7 @@ class StoredSolve:
     bundle: StoredBundle
     nash_conv: float
     player_values: list[float]
+    logit: LogitPolicy | None
 
     @property
     def problem(self) -> Problem:
@@ -45,16 +47,21 @@ def stored_solves(workspace: Workspace, wanted: Collection[Configuration]) -> li
     for config_id, bundle in latest_bundles(workspace, SOLUTIONS, by_id).items():
         if tables := read_bundle(workspace, SOLUTIONS, bundle, ["summary"]):
             [row] = tables["summary"].to_pylist()
+            hands, temperature = np.array(row["hand_chances"]), row["temperature"]
+            logit = LogitPolicy(hands, temperature) if temperature else None
             found.append(
-                StoredSolve(by_id[config_id], bundle, row["nash_conv"], row["player_values"])
+                StoredSolve(by_id[config_id], bundle, row["nash_conv"], row["player_values"], logit)
             )
     return sorted(found, key=lambda each: (each.nash_conv, each.bundle.config_id))
 
 
 def best_solves(
-    workspace: Workspace, game: str, rules: Collection[Rules]
+    workspace: Workspace, game: str, rules: Collection[Rules], *, to_seat: bool = False
 ) -> dict[Rules, StoredSolve]:
-    """For each of these rules that today's code has solved, the solve nearest to an equilibrium."""
+    """For each of these rules that today's code has solved, the solve nearest to an equilibrium.
+
+    A game that has a shortcut can seat only a policy that was found by it.
+    """
     solving, revisions = solving_of(game), current_revisions()
     stated = [each.stated() for each in rules]
 
@@ -65,7 +72,13 @@ def best_solves(
         return is_current and revision in revisions.get(algorithm, ()) and options in stated
 
     wanted = [each for each in all_solves(workspace) if each.game == game and is_wanted(each)]
+    wanted = [each for each in wanted if not to_seat or can_be_seated(each)]
     return {each.problem.rules: each for each in reversed(stored_solves(workspace, wanted))}
+
+
+def can_be_seated(solve: Configuration) -> bool:
+    problem = Problem.of(solve)
+    return problem.chosen_algorithm == "logit" or problem.solving.can_grow(problem.rules)
 
 
 def policy_trees(workspace: Workspace, solve: StoredSolve) -> list[PolicyTree]:

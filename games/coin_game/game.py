@@ -1,6 +1,58 @@
-"""The coin game, as the rest of Parlour sees it."""
+"""The coin game, as the rest of Parlour sees it: a round to solve, and Spoof to simulate."""
 
-from parlour.games.coin_game.solving import CoinSolving
-from parlour.games.contract import Game
+from __future__ import annotations
 
-GAME = Game(name="coin_game", title="The coin game", solving=CoinSolving())
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from parlour.games.coin_game.options import CoinRules, SpoofRules
+from parlour.games.coin_game.reporting import SpoofReporting
+from parlour.games.coin_game.solving import CoinSolving, rounds_of
+from parlour.games.contract import Game, Hosting, LogitPolicy, Narrator, Simulation, Sitting, Table
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import Book, Seats, Strategy
+
+
+class Spoof(SpoofReporting, Simulation[SpoofRules]):
+    revision = 1
+    rules = SpoofRules
+    default_strategy = "reader"
+    rivals = True
+    columns = ("loser", "rounds", "lost")
+    starter = Path(__file__).with_name("starter.py")
+    hosting = Hosting(adviser="reader", company=("reader", "likeliest"))
+
+    def strategies(self) -> Mapping[str, Strategy]:
+        from parlour.games.coin_game.strategies import STRATEGIES
+
+        return STRATEGIES
+
+    def table(self, rules: SpoofRules, key: int, seats: Seats) -> Table:
+        from parlour.games.coin_game.table import SpoofTable
+
+        return SpoofTable(rules, key, seats)
+
+    def solved_rounds(self, rules: SpoofRules) -> list[CoinRules]:
+        return rounds_of(rules)
+
+    def book(self, policies: Mapping[CoinRules, LogitPolicy]) -> Book:
+        from parlour.games.coin_game.solved_bot import book_of
+
+        return book_of(policies)
+
+    def narrator(self, sitting: Sitting[SpoofRules]) -> Narrator[SpoofRules]:
+        from parlour.games.coin_game.terminal import SpoofNarrator
+
+        return SpoofNarrator(sitting)
+
+
+GAME = Game(
+    name="coin_game",
+    title="The coin game",
+    other_names=("spoof",),
+    simulation=Spoof(),
+    solving=CoinSolving(),
+    plays_one_round=True,
+)

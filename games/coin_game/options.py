@@ -20,3 +20,8 @@ class CoinRules(Rules):
     @property
     def totals(self) -> int:
         return self.players * self.coins + 1
+
+
+class SpoofRules(Rules):
+    players: int = Field(4, ge=2, le=12, description="Players, of whom the last one left loses.")
+    coins: int = Field(3, ge=1, le=20, description="The most coins that a player may hide.")

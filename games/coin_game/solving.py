@@ -6,11 +6,14 @@ The rules follow the study Joel-Baptista/CoinGame-CFR.
 from math import perm
 from typing import TypeAlias
 
-from parlour.games.coin_game.options import CoinRules
-from parlour.games.coin_game.terminal import CoinPhrases
-from parlour.games.contract import BetOnTotal, Layout, Move, Size, Solving
+from parlour.base import BadInput
+from parlour.games.coin_game.options import CoinRules, SpoofRules
+from parlour.games.coin_game.phrasebook import CoinPhrases
+from parlour.games.coin_game.seat_advice import SEAT_CHARTS, SEATS
+from parlour.games.contract import BetOnTotal, Layout, Move, Shortcut, Size, Solving
 
 Guessed: TypeAlias = frozenset[int]
+_MOST_TOTALS, _MOST_TURNS = 50, 120_000_000
 
 
 class CoinLayout(Layout[Guessed]):
@@ -44,6 +47,8 @@ class CoinSolving(Solving[CoinRules]):
     revision = 1
     rules = CoinRules
     always_named = ("players", "coins")
+    printouts = (SEATS,)
+    charts = SEAT_CHARTS
 
     def size(self, rules: CoinRules) -> Size:
         hands = rules.coins + 1
@@ -63,5 +68,33 @@ class CoinSolving(Solving[CoinRules]):
     def is_duel(self, rules: CoinRules) -> bool:
         return rules.players == 2 and rules.payoff == "zero_sum"
 
+    def why_no_shortcut(self, rules: CoinRules) -> str | None:
+        if rules.payoff != "win":
+            return "needs payoff=win, as otherwise a guess also counts for what it tells and blocks"
+        if rules.totals > _MOST_TOTALS or self.size(rules).turns > _MOST_TURNS:
+            return (
+                f"takes up to {_MOST_TOTALS} totals and {_MOST_TURNS:,} sequences of guesses, "
+                "which allows 7 players with 3 coins"
+            )
+        return None
+
+    def shortcut(self, rules: CoinRules) -> Shortcut:
+        from parlour.games.coin_game.shortcut import CoinShortcut
+
+        return CoinShortcut()
+
     def phrasebook(self, rules: CoinRules) -> CoinPhrases:
         return CoinPhrases()
+
+
+def rounds_of(rules: SpoofRules) -> list[CoinRules]:
+    """A round for each number of players that may be left."""
+    solving, rounds = CoinSolving(), []
+    for players in range(2, rules.players + 1):
+        rounds.append(CoinRules(players=players, coins=rules.coins))
+        if solving.why_no_shortcut(rounds[-1]):
+            raise BadInput(
+                f"with coins={rules.coins}, a round can be solved for at most {players - 1} players, "
+                f"and this table has {rules.players}. Seat reader, or use fewer players or coins."
+            )
+    return rounds

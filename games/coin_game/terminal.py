@@ -1,43 +1,87 @@
-"""The words of the coin game."""
+"""Spoof at the terminal."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 from parlour.base import counted
-from parlour.games.contract import CHOOSE, Mistake, Phrasebook, Round, numbers_in
+from parlour.games.coin_game.engine import ROUNDS_BEFORE_LOTS, place_by_lot, set_up
+from parlour.games.coin_game.options import SpoofRules
+from parlour.games.coin_game.phrasebook import (
+    ROUND,
+    TYPING,
+    prompt_for,
+    read_number,
+    total_in_words,
+)
+from parlour.games.coin_game.view import GUESS, HIDE, Hiding, View, is_free
+from parlour.games.compiler import Question
+from parlour.games.contract import Narrator, Sitting, StandIn, Tone
+
+_GUIDE = f"""{ROUND} Whoever is right is safe and drops out. The last one left loses.
+{TYPING}
+  hint   suggest a move"""
 
 
-class CoinPhrases(Phrasebook):
-    guide = (
-        "Everyone hides some coins. Then each in turn guesses the total, and no guess may repeat. "
-        "An exact guess wins the round.\n"
-        "  2      hide two coins, or guess a total of two"
-    )
+class SpoofNarrator(Narrator[SpoofRules]):
+    def __init__(self, sitting: Sitting[SpoofRules]) -> None:
+        super().__init__(sitting)
+        self._hands: dict[int, int] = {}
+        """By seat, in the order of guessing."""
+        self._misses = 0
 
-    def hand(self, name: str) -> str:
-        return counted(int(name), "coin")
+    def stand_ins(self) -> Mapping[Question[Any, Any], StandIn]:
+        return {HIDE: self._hide, GUESS: self._guess}
 
-    def move(self, round_: Round, action: str) -> str:
-        return f"hide {action}" if round_.infoset == CHOOSE else f"guess {action}"
+    def end(self, result: Mapping[str, int]) -> None:
+        loser, rounds = result["loser"], counted(result["rounds"], "round")
+        text = f"\n{self.sitting.does(loser, 'buy')} the drinks, after {rounds}."
+        self.screen.say(text, "bad" if loser == self.sitting.person else "heading")
 
-    def prompt(self, round_: Round) -> str:
-        question = (
-            "Hide how many coins?" if round_.infoset == CHOOSE else "Your guess at the total?"
-        )
-        return f"{question} (0 to {_most(round_)})"
+    def _hide(self, seat: int, hiding: Hiding, usual: Callable[[Hiding], int]) -> int:
+        if not hiding.place:
+            self._hands = {}
+            heading = f"\nRound {hiding.round + 1}: {hiding.players_left} players left"
+            self.screen.say(f"{heading}. {self.sitting.does(seat, 'guess')} first.", "heading")
+        if seat == self.sitting.person:
+            prompt = prompt_for(hiding.coins, is_hiding=True)
+            read, hint = (
+                partial(read_number, hiding.coins, ()),
+                "Hide at random, so as to tell nothing.",
+            )
+            self._hands[seat] = self.screen.ask(prompt, read, _GUIDE, hint=lambda: hint)
+        else:
+            self._hands[seat] = usual(hiding)
+        return self._hands[seat]
 
-    def read(self, round_: Round, text: str) -> str:
-        expected = f"Type one number from 0 to {_most(round_)}, or help."
-        number, *more = numbers_in(text, expected)
-        if more or number > _most(round_):
-            raise Mistake(expected)
-        if str(number) not in round_.actions:
-            raise Mistake(f"{number} has been guessed already.")
-        return str(number)
+    def _guess(self, seat: int, view: View, usual: Callable[[View], int]) -> int:
+        most, guesses = view.players_left * view.coins, view.guesses.tolist()
+        if seat == self.sitting.person:
+            guess = self.screen.ask(
+                prompt_for(most, is_hiding=False),
+                partial(read_number, most, guesses),
+                _GUIDE,
+                hint=lambda: (
+                    f"You hold {view.hand}. The reader strategy would guess {usual(view)}."
+                ),
+            )
+        else:
+            guess = usual(view)
+            self.screen.say(f"  {self.sitting.does(seat, 'guess')} {guess}.")
+        if len(guesses) + 1 == view.players_left and is_free(view, guess):
+            self._show_hands([*guesses, guess], view.round)
+        return guess
 
-    def outcome(self, round_: Round) -> str:
-        total = sum(round_.deal)
-        guessed = any(move.name == str(total) for move in round_.history)
-        return f"The total is {total}{'' if guessed else ', which nobody guessed'}."
-
-
-def _most(round_: Round) -> int:
-    coins = [len(hands) - 1 for hands in round_.layout.hands]
-    return coins[round_.player] if round_.infoset == CHOOSE else sum(coins)
+    def _show_hands(self, guesses: list[int], round_: int) -> None:
+        seats, total = list(self._hands), sum(self._hands.values())
+        shown = (f"{self.sitting.names[seat]} {hand}" for seat, hand in self._hands.items())
+        self.screen.say(f"  Hands: {', '.join(shown)}. {total_in_words(total, guesses)}")
+        self._misses = 0 if total in guesses else (self._misses + 1) % ROUNDS_BEFORE_LOTS
+        if self._misses:
+            return
+        setup, _ = set_up(self.rules, self.sitting.key)
+        by_lot = place_by_lot(setup, self.sitting.game_index, round_, len(seats))
+        safe = seats[guesses.index(total) if total in guesses else by_lot]
+        how = "" if total in guesses else f", by lot after {ROUNDS_BEFORE_LOTS} misses"
+        tone: Tone = "good" if safe == self.sitting.person else "plain"
+        self.screen.say(f"  {self.sitting.does(safe, 'drop')} out, safe{how}.", tone)

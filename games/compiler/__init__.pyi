@@ -8,6 +8,8 @@ from .questions import Answer as Answer
 from .questions import Answers as Answers
 from .questions import Question as Question
 from .questions import View as View
+from .read_only_arrays import lend as lend
+from .read_only_arrays import lend_table as lend_table
 from .seats import Player as Player
 from .seats import Seats as Seats
 from .strategy import Book as Book

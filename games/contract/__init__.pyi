@@ -26,6 +26,13 @@ from .reporting import Printout as Printout
 from .reporting import Reporting as Reporting
 from .reporting import SqlView as SqlView
 from .round import Round as Round
+from .shortcut import HandValues as HandValues
+from .shortcut import LogitPolicy as LogitPolicy
+from .shortcut import LogitTurn as LogitTurn
+from .shortcut import Shortcut as Shortcut
+from .sides import SIDE_COLUMNS as SIDE_COLUMNS
+from .sides import STRATEGY_OF_PLAYER as STRATEGY_OF_PLAYER
+from .sides import sides_sql as sides_sql
 from .simulation import Simulation as Simulation
 from .solving import Size as Size
 from .solving import Solving as Solving

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from parlour.games.compiler import Book, Seats, Strategy
-    from parlour.games.contract.policy_tree import PolicyTree
 
 
 Ints: TypeAlias = "NDArray[np.int64]"
@@ -74,6 +73,9 @@ class Engine(ABC, Generic[RulesT]):
         """The rules of each solve that a strategy with a `Book` needs. Else raises `BadInput`."""
         raise BadInput("this game cannot seat a solved policy.")
 
-    def book(self, policies: Mapping[Any, Sequence[PolicyTree]]) -> Book:
-        """Lays out each player's policy in each of the `solved_rounds`."""
+    def book(self, policies: Mapping[Any, Any]) -> Book:
+        """Lays out the policy of each of the `solved_rounds`.
+
+        That is a `LogitPolicy` if the round has a shortcut, and else each player's `PolicyTree`.
+        """
         raise NotImplementedError

@@ -17,3 +17,6 @@ class Game:
     title: str
     simulation: Simulation[Any] | None = None
     solving: Solving[Any] | None = None
+    other_names: tuple[str, ...] = ()
+    plays_one_round: bool = False
+    """Whether `play` with its own name and no bots means a solved round, and not a whole game."""

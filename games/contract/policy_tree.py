@@ -25,17 +25,20 @@ class PolicyTree(NamedTuple):
     """For each entry, a hand that makes the move, in rising order."""
     chances: NDArray[np.float64]
 
-    def chances_after(self, history: Sequence[str], hand: int) -> dict[str, float]:
-        """The chance of each move that a hand makes after these, but for the default move."""
-        following = (self.parents == -1).nonzero()[0]
+    def moves_after(self, history: Sequence[str], hands: int) -> dict[str, NDArray[np.float64]]:
+        """Each hand's chance of each move that follows these, but for the default move."""
+        import numpy as np
+
+        following = np.flatnonzero(self.parents == -1)
         for action in history:
             taken = next((move for move in following if self.actions[move] == action), None)
             if taken is None:
                 return {}
-            following = (self.parents == taken).nonzero()[0]
+            following = np.flatnonzero(self.parents == taken)
+        entries = {
+            self.actions[m]: slice(*self.entries_from[m : m + 2]) for m in following.tolist()
+        }
         return {
-            self.actions[move]: float(self.chances[entry])
-            for move in following
-            for entry in range(*self.entries_from[move : move + 2])
-            if self.hands[entry] == hand
+            action: np.bincount(self.hands[own], self.chances[own], hands).astype(float)
+            for action, own in entries.items()
         }

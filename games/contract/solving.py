@@ -10,6 +10,7 @@ from parlour.games.contract.layout import Layout
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.phrasebook import Phrasebook
 from parlour.games.contract.reporting import Chart, Printout, SqlView
+from parlour.games.contract.shortcut import Shortcut
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +55,13 @@ class Solving(ABC, Generic[RulesT]):
     def can_grow(self, rules: RulesT) -> bool:
         """Whether it is a duel with dealt, independent hands, whose layout has a `default_move`."""
         return False
+
+    def why_no_shortcut(self, rules: RulesT) -> str | None:
+        """None if the game has a `shortcut` under these rules. Else it completes "logit ..."."""
+        return "needs a game whose moves follow from the chances of its hands, as coin_game's do"
+
+    def shortcut(self, rules: RulesT) -> Shortcut:
+        raise NotImplementedError
 
     def phrasebook(self, rules: RulesT) -> Phrasebook:
         """The words for playing against the solved policy. Without any, its own names are used."""

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import Answers, borrowing, compiled, kernel
+from parlour.games.compiler import Answers, borrowing, compiled, kernel, lend, lend_table
 from parlour.games.contract import IllegalMove, Ints
 from parlour.games.liars_dice.odds import tail_table
 from parlour.games.liars_dice.options import LiarsDiceRules
-from parlour.games.liars_dice.read_only_arrays import lend, lend_table
 from parlour.games.liars_dice.view import (
     CALL,
     GUESS,

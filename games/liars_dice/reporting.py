@@ -1,6 +1,14 @@
 """The figures, warehouse views and printed tables of Liar's Dice."""
 
-from parlour.games.contract import Figure, Printout, Reporting, SqlView
+from parlour.games.contract import (
+    SIDE_COLUMNS,
+    STRATEGY_OF_PLAYER,
+    Figure,
+    Printout,
+    Reporting,
+    SqlView,
+    sides_sql,
+)
 from parlour.games.liars_dice.charts import CHARTS
 
 # A strategy's metrics end in the number of its first seat: `bids_0`, `right_calls_3`.
@@ -8,17 +16,8 @@ from parlour.games.liars_dice.charts import CHARTS
 # Moves in one game are not independent, so a rate's Wilson interval is taken over the number of
 # independent trials that would give the variance seen between games. With r the rate, that variance
 # is the sum of (hits - r * tries)^2, which the three sums of squares give without a cross term.
-_SUMMARY = r"""
-WITH seated AS (
-    SELECT config_id, unnest(seats) AS player, unnest(range(len(seats))) AS seat FROM measured
-), sides AS (
-    SELECT config_id, player, min(seat) AS first_seat, count(*) AS seats_held,
-        coalesce(sum(wins), 0)::BIGINT AS wins
-    FROM seated LEFT JOIN (
-        SELECT config_id, value AS seat, games AS wins FROM histograms WHERE metric = 'winner'
-    ) USING (config_id, seat)
-    GROUP BY ALL
-), moves AS (
+_SUMMARY = rf"""
+WITH sides AS ({sides_sql("winner", "wins")}), moves AS (
     SELECT config_id,
         regexp_extract(metric, '(bids|calls)_\d+$', 1) AS move,
         try_cast(regexp_extract(metric, '\d+$') AS BIGINT) AS first_seat,
@@ -45,7 +44,7 @@ WITH seated AS (
     FROM weighed
 )
 SELECT config_id, label,
-    regexp_replace(player, '(@[0-9a-f]+)?(\([^()]*\))?$', '') AS strategy, player, seats,
+    {STRATEGY_OF_PLAYER} AS strategy, player, seats,
     first_seat, seats_held, players, dice, faces, wild, sudden_death, games, wins,
     100 * wins / games AS win_pct,
     wilson_low(wins, games) AS win_pct_ci_low, wilson_high(wins, games) AS win_pct_ci_high,
@@ -67,10 +66,7 @@ SUMMARY = SqlView(
     comment="Liar's Dice, a row for each strategy at a table, summed over its seats.",
     sql=_SUMMARY,
     columns={
-        "strategy": "The strategy that this row is about.",
-        "player": "The strategy as it stands in `seats`, with its parameters and a plug-in's hash.",
-        "first_seat": "The first seat that the strategy holds, counted from 0.",
-        "seats_held": "How many seats the strategy holds.",
+        **SIDE_COLUMNS,
         "wins": "Games won by the strategy.",
         "fair_pct": "The percentage of games that it would win if all seats were equal.",
         "times_fair": "`win_pct` over `fair_pct`.",

@@ -40,7 +40,8 @@ def _list_game(game: Game) -> None:
 
     if game.simulation:
         _list_options(
-            f"{game.title}: parlour simulate {game.name}", game.simulation.rules.model_fields
+            f"{game.title}: parlour simulate {' or '.join([game.name, *game.other_names])}",
+            game.simulation.rules.model_fields,
         )
         rows = [
             (

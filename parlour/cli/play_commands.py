@@ -2,13 +2,16 @@
 
 import secrets
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from parlour.base import BadInput
 from parlour.cli import arguments
 from parlour.flows.runtime import workspace_at
+
+if TYPE_CHECKING:
+    from parlour.games.contract import Game
 
 
 def play(
@@ -34,7 +37,7 @@ def play(
     seed = whole_number("seed", keys.pop("seed", secrets.randbelow(1_000_000)), 0)
     screen = TerminalScreen()
     try:
-        if game_named(name).simulation is None or _is_one_round(keys):
+        if _is_one_round(game_named(name), game, keys):
             from parlour.play import play_against_policy
 
             play_against_policy(name, keys, seed, screen, workspace)
@@ -49,12 +52,22 @@ def play(
         raise typer.Exit(130) from None
 
 
-def _is_one_round(keys: Mapping[str, Any]) -> bool:
-    """Whether a solved round is meant, and not a whole game, which `players` asks for."""
+def _is_one_round(game: "Game", written: str, keys: Mapping[str, Any]) -> bool:
+    """Whether rounds against a solved policy are meant, and not a whole game with bots."""
     from parlour.tasks.sweeps import plain_name
 
-    is_whole = "players" in keys and not keys.keys() & {"rounds", "opponent_dice"}
-    return plain_name(keys.get("strategy")) == "solved" and not is_whole
+    if game.simulation is None or game.solving is None:
+        return game.simulation is None
+    if "seats" in keys or plain_name(keys.get("strategy", "solved")) != "solved":
+        return False
+    if game.plays_one_round:
+        return plain_name(written) == game.name
+    only_of_a_round = (
+        game.solving.rules.model_fields.keys() - game.simulation.rules.model_fields.keys()
+    )
+    return "strategy" in keys and (
+        "players" not in keys or bool(keys.keys() & {"rounds", *only_of_a_round})
+    )
 
 
 def replay(

@@ -1,6 +1,6 @@
 from .algorithms import ALGORITHMS as ALGORITHMS
+from .algorithms import chosen_algorithm as chosen_algorithm
 from .algorithms import current_revisions as current_revisions
-from .algorithms import grows as grows
 from .algorithms import is_recorded as is_recorded
 from .algorithms import solver_options as solver_options
 from .budget import DEFAULT_TARGET as DEFAULT_TARGET
@@ -18,5 +18,7 @@ from .positions import NONE as NONE
 from .positions import Floats as Floats
 from .positions import hand_chances as hand_chances
 from .problem import Problem as Problem
-from .solution_tables import Listed as Listed
+from .solution_tables import ListedTurn as ListedTurn
+from .solution_tables import listed_of as listed_of
 from .solution_tables import solution_of as solution_of
+from .solution_tables import with_total_gain as with_total_gain

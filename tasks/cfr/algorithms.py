@@ -37,16 +37,17 @@ _DAMPED = Method(floored=True, predictive=True, damping=0.25, averages=False)
 class Algorithm(NamedTuple):
     about: str
     method: Method | None
-    """None for `auto`, which goes by the game, and for `growing`, which has a package."""
+    """None for `auto`, which goes by the game, and for those that have a package."""
     revision: int = 1
     """Raised whenever it gives other results. Those that are stored then stop being current."""
 
 
 ALGORITHMS = {
     "auto": Algorithm(
-        "For a zero-sum duel dcfr, or growing where that is quicker; else damped pcfr_plus from "
-        "random starts. Keeps the best.",
+        "logit or growing where they are quicker; else dcfr for a zero-sum duel, or damped "
+        "pcfr_plus from random starts. Keeps the best.",
         None,
+        revision=2,
     ),
     "cfr": Algorithm("Regret matching, with the players updating in turn.", Method()),
     "cfr_plus": Algorithm(
@@ -60,6 +61,9 @@ ALGORITHMS = {
     "growing": Algorithm(
         "CFR on partial trees that grow where a best response gains. For Liar's Dice.", None
     ),
+    "logit": Algorithm(
+        "Follows logit equilibria as they cool, from seeded starts. For the coin game's win.", None
+    ),
     "gain": Algorithm(
         "Plays in proportion to the running sum of likelihood × gain.",
         Method(by_gain=True, averages=False),
@@ -68,8 +72,8 @@ ALGORITHMS = {
 
 _QUICKER_GROWN = 250_000
 """The actions from which a full tree takes longer than a growing one."""
-_AUTO_GROWING = 100
-"""Where `auto` stands for `growing`, its revision is that algorithm's plus this."""
+_UNDER_AUTO = {"growing": 100, "logit": 200}
+"""Where `auto` stands for one of these, its revision is that algorithm's plus this."""
 _LARGE = 1_000_000
 _FIRST_LIFE = 50_000
 
@@ -97,25 +101,28 @@ class Recipe:
         return life_is_over if self.method.damping else iteration == 0
 
 
-def grows(solving: Solving[Any], rules: Rules, algorithm: str) -> bool:
-    """Whether a solve is made on growing trees."""
-    if algorithm == "auto":
-        return solving.can_grow(rules) and solving.size(rules).actions >= _QUICKER_GROWN
-    return algorithm == "growing"
+def chosen_algorithm(solving: Solving[Any], rules: Rules, algorithm: str) -> str:
+    """The algorithm that makes a solve. `auto` stays `auto` where it walks the full tree."""
+    if algorithm != "auto":
+        return algorithm
+    if solving.why_no_shortcut(rules) is None:
+        return "logit"
+    is_grown = solving.can_grow(rules) and solving.size(rules).actions >= _QUICKER_GROWN
+    return "growing" if is_grown else "auto"
 
 
 def solver_options(solving: Solving[Any], rules: Rules, algorithm: str) -> dict[str, Any]:
     """What a solve's `params` say of its solver. Revision 1 is unsaid, as it was at first."""
-    revision = ALGORITHMS[algorithm].revision
-    if algorithm == "auto" and grows(solving, rules, algorithm):
-        revision = _AUTO_GROWING + ALGORITHMS["growing"].revision
+    chosen = chosen_algorithm(solving, rules, algorithm)
+    revision = ALGORITHMS[chosen].revision + (0 if chosen == algorithm else _UNDER_AUTO[chosen])
     return {"algorithm": algorithm} | ({"solver_revision": revision} if revision > 1 else {})
 
 
 def current_revisions() -> dict[str, tuple[int, ...]]:
     """For each algorithm, the revisions that `solver_options` may give."""
     current = {name: (algorithm.revision,) for name, algorithm in ALGORITHMS.items()}
-    return {**current, "auto": (*current["auto"], _AUTO_GROWING + ALGORITHMS["growing"].revision)}
+    chosen = (ALGORITHMS[name].revision + added for name, added in _UNDER_AUTO.items())
+    return {**current, "auto": (*current["auto"], *chosen)}
 
 
 def recipe_for(solving: Solving[Any], rules: Rules, algorithm: str) -> Recipe:

@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.games.contract import Rules, Size, Solving, solving_of
 from parlour.tasks import Configuration
-from parlour.tasks.cfr.algorithms import Recipe, grows, recipe_for
+from parlour.tasks.cfr.algorithms import Recipe, chosen_algorithm, recipe_for
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Problem:
         return self.solving.size(self.rules)
 
     @property
-    def grows(self) -> bool:
-        return grows(self.solving, self.rules, self.algorithm)
+    def chosen_algorithm(self) -> str:
+        return chosen_algorithm(self.solving, self.rules, self.algorithm)
 
     @property
     def recipe(self) -> Recipe:

@@ -11,12 +11,12 @@ from parlour.tasks.cfr.beliefs import Nodes, evidence, row_at, sunk
 from parlour.tasks.cfr.best_response import judge
 from parlour.tasks.cfr.lane import Check, Packed, unpack
 from parlour.tasks.cfr.positions import NONE, Floats
+from parlour.tasks.cfr.problem import Problem
 from parlour.tasks.cfr.solution_tables import Listed, solution_of
 from parlour.tasks.cfr.tree import Model, ranks
 from parlour.tasks.cfr.tree_walk import scratch_for
+from parlour.tasks.cfr.unreached import TREMBLE, with_sense_everywhere
 
-_TREMBLE = 1e-15
-"""Beliefs where the policy never goes are those of a player who expects every slip this often."""
 _CELLS_AT_ONCE = 2**18
 
 
@@ -44,27 +44,29 @@ class _Infosets:
 
 
 def full_tables(
-    model: Model, config_id: str, packed: Packed, trail: Sequence[Check], *, is_duel: bool
+    model: Model, problem: Problem, packed: Packed, trail: Sequence[Check]
 ) -> dict[str, pa.Table]:
-    policy, scratch = unpack(packed, model.cells), scratch_for(model)
+    policy, is_duel = unpack(packed, model.cells), problem.solving.is_duel(problem.rules)
+    if problem.algorithm == "auto":
+        policy = with_sense_everywhere(model, policy)
+    scratch = scratch_for(model)
     verdict = judge(model.tree, scratch, policy)
+    last = trail[-1]._replace(nash_conv=verdict.nash_conv, total_gain=verdict.total_gain)
     plan = scratch.plan.copy()
-    judge(model.tree, scratch, np.maximum(policy, _TREMBLE))
+    judge(model.tree, scratch, np.maximum(policy, TREMBLE))
     judged = _Judged(model, policy, plan, scratch.plan, scratch.values)
 
     hands = [name for names in model.layout.hands for name in names]
     actions = pa.array([*model.positions.names, *hands]).dictionary_encode()
     summary = {
         "infosets": int(model.tree.nodes["hands"].sum()),
-        "nash_conv": verdict.nash_conv,
-        "total_gain": verdict.total_gain,
         "player_values": verdict.player_values,
         "value_low": -verdict.best_values[1] if is_duel else None,
         "value_high": verdict.best_values[0] if is_duel else None,
         "listed_from": 0.0,
     }
     listed = (_listed(judged, part, actions) for part in _all_infosets(judged))
-    return solution_of(config_id, summary, trail, listed)
+    return solution_of(problem.config_id, summary, [*trail[:-1], last], listed)
 
 
 def _all_infosets(judged: _Judged) -> Iterator[_Infosets]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,15 @@ from parlour.tasks.cfr.lane import Check
 from parlour.tasks.cfr.positions import Floats
 
 _ROUNDING = 1e-12
-_MAY_BE_NULL = ("value_low", "value_high")
+_REAL = pa.float64()
+_NULL_UNLESS_GIVEN = {
+    "value_low": _REAL,
+    "value_high": _REAL,
+    "hand_chances": pa.list_(pa.list_(_REAL)),
+    "temperature": _REAL,
+    "path_nash_convs": pa.list_(_REAL),
+    "path_values": pa.list_(pa.list_(_REAL)),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +39,52 @@ class Listed:
     gain: Floats
 
 
+class ListedTurn(NamedTuple):
+    """A turn, with an infoset for each of the mover's hands."""
+
+    player: int
+    names: Sequence[str]
+    actions: list[str]
+    likelihood: Floats
+    beliefs: Floats
+    """[hand, belief]"""
+    chances: Floats
+    """[action, hand], as is `worth`."""
+    worth: Floats
+    is_opening: bool
+
+
+def listed_of(player: int, turns: Sequence[ListedTurn], least: float) -> Listed:
+    """A player's infosets that are opening ones or have at least this likelihood."""
+    own = [turn for turn in turns if turn.player == player]
+    shown = [(t, np.flatnonzero(t.likelihood >= (0 if t.is_opening else least))) for t in own]
+    actions = sorted({action for turn in own for action in turn.actions})
+    numbers = {name: number for number, name in enumerate(actions)}
+    counts = np.concatenate([np.full(len(held), len(t.actions)) for t, held in shown])
+    infoset = np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+    named = np.concatenate([np.tile([numbers[a] for a in t.actions], len(h)) for t, h in shown])
+    chances = np.concatenate([t.chances[:, held].T.ravel() for t, held in shown])
+    worth = np.concatenate([t.worth[:, held].T.ravel() for t, held in shown])
+    utility = np.bincount(infoset, chances * worth).astype(float)
+    return Listed(
+        player=player,
+        names=[t.names[hand] for t, held in shown for hand in held.tolist()],
+        likelihood=np.concatenate([t.likelihood[held] for t, held in shown]),
+        utility=utility,
+        beliefs=np.concatenate([t.beliefs[held] for t, held in shown]),
+        infoset=infoset,
+        action=pa.DictionaryArray.from_arrays(named.astype(np.int32), actions),
+        probability=chances,
+        gain=np.maximum(worth - utility[infoset], 0),
+    )
+
+
+def with_total_gain(trail: Sequence[Check], listed: Iterable[Listed]) -> list[Check]:
+    """The trail, with the total gain of these infosets in its last check."""
+    total_gain = sum(float(each.likelihood[each.infoset] @ each.gain) for each in listed)
+    return [*trail[:-1], trail[-1]._replace(total_gain=total_gain)]
+
+
 def solution_of(
     config_id: str, facts: Mapping[str, Any], trail: Sequence[Check], listed: Iterable[Listed]
 ) -> dict[str, pa.Table]:
@@ -41,8 +95,8 @@ def solution_of(
     last["iterations"] = last.pop("iteration")
     summary = {"config_id": config_id, "players": len(facts["player_values"]), **last, **facts}
     columns = {
-        name: pa.array([value], pa.float64() if name in _MAY_BE_NULL else None)
-        for name, value in summary.items()
+        name: pa.array([summary.get(name)], _NULL_UNLESS_GIVEN.get(name))
+        for name in {**summary, **_NULL_UNLESS_GIVEN}
     }
     convergence = [{"config_id": config_id, **check._asdict()} for check in trail]
     return {

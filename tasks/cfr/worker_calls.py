@@ -31,8 +31,7 @@ def write_up(problem: Problem, policy: Packed, trail: Sequence[Check]) -> dict[s
     """The tables of a solution. The last check of the trail is the policy's."""
     from parlour.tasks.cfr.solution import full_tables
 
-    model, is_duel = _model(problem.game, problem.rules), problem.solving.is_duel(problem.rules)
-    return full_tables(model, problem.config_id, policy, trail, is_duel=is_duel)
+    return full_tables(_model(problem.game, problem.rules), problem, policy, trail)
 
 
 @lru_cache(maxsize=2)

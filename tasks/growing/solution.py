@@ -1,13 +1,20 @@
 """A growing solve written out as the tables that the warehouse stores."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from parlour.games.contract import PolicyTree
-from parlour.tasks.cfr import NONE, Check, Floats, Listed, solution_of
+from parlour.tasks.cfr import (
+    NONE,
+    Check,
+    Floats,
+    ListedTurn,
+    listed_of,
+    solution_of,
+    with_total_gain,
+)
 from parlour.tasks.growing.bets import Board
 from parlour.tasks.growing.defence import Proved
 from parlour.tasks.growing.edges import ENDS, stack_for
@@ -20,25 +27,13 @@ _LISTED_FROM = 1e-4
 _ROWS_AT_ONCE = 4096
 
 
-class _Likely(NamedTuple):
-    """A turn, with a column for each of the mover's hands and a row for each legal move."""
-
-    player: int
-    history: str
-    actions: list[str]
-    likelihood: Floats
-    beliefs: Floats
-    chances: Floats
-    worth: Floats
-
-
 def grown_tables(
     board: Board, config_id: str, proved: Sequence[Proved], trail: Sequence[Check]
 ) -> dict[str, pa.Table]:
     turns = list(_likely_turns(board, proved))
     opening = turns[0]
     value = float((opening.chances * opening.worth * opening.likelihood).sum())
-    listed = [_listed(board, player, turns) for player in (0, 1)]
+    listed = [listed_of(player, turns, _LISTED_FROM) for player in (0, 1)]
     trees = [_tree_of(board, player, each) for player, each in enumerate(proved)]
     covered = (
         len(np.unique(tree.parents[np.diff(tree.entries_from) > 0])) * len(hands)
@@ -51,12 +46,11 @@ def grown_tables(
         "value_high": proved[1].concedes,
         "listed_from": _LISTED_FROM,
     }
-    total_gain = sum(float(each.likelihood[each.infoset] @ each.gain) for each in listed)
-    trail = [*trail[:-1], trail[-1]._replace(total_gain=total_gain)]
+    trail = with_total_gain(trail, listed)
     return solution_of(config_id, summary, trail, listed) | {"policy_tree": trees_as_table(trees)}
 
 
-def _likely_turns(board: Board, proved: Sequence[Proved]) -> Iterator[_Likely]:
+def _likely_turns(board: Board, proved: Sequence[Proved]) -> Iterator[ListedTurn]:
     bets, hands, (first, second) = board.bets, [len(each) for each in board.layout.hands], proved
     pair = Pair((first.edges, second.edges), (first.policy, second.policy))
     stack, places = stack_for(bets), np.zeros(len(bets.positions) + 2, PLACE)
@@ -69,11 +63,19 @@ def _likely_turns(board: Board, proved: Sequence[Proved]) -> Iterator[_Likely]:
         turn = Turn(position, arrivals, mover, reaches[1 - mover])
         value_moves(bets, pair, stack, places, turn, np.array(list(moves)), values.ravel())
         chances = _chances(proved[mover], arrivals[mover], position, list(moves), hands[mover])
-        likelihood, beliefs = reaches[mover] * mass, reaches[1 - mover] / mass
-        worth = values[:, : hands[mover]] / mass
-        yield _Likely(mover, history, list(moves.values()), likelihood, beliefs, chances, worth)
+        yield ListedTurn(
+            player=mover,
+            names=[f"{hand}|{history}" for hand in board.layout.hands[mover]],
+            actions=list(moves.values()),
+            likelihood=reaches[mover] * mass,
+            beliefs=np.broadcast_to(reaches[1 - mover] / mass, (hands[mover], hands[1 - mover])),
+            chances=chances,
+            worth=values[:, : hands[mover]] / mass,
+            is_opening=not history,
+        )
         for (then, name), taken in zip(moves.items(), chances * reaches[mover], strict=True):
-            if then != position and taken.sum() * reaches[1 - mover].max() >= _LISTED_FROM:
+            likeliest = taken.sum() * reaches[1 - mover].max()
+            if then != position and likeliest >= (_LISTED_FROM if history else 1e-12):
                 one, other = (edge_after(pair.edges[n], arrivals[n], then) for n in (0, 1))
                 after = [taken if n == mover else reaches[n] for n in (0, 1)]
                 longer = f"{history}{board.layout.separator}{name}" if history else name
@@ -89,32 +91,6 @@ def _chances(proved: Proved, arrival: int, position: int, to: list[int], hands: 
     if not count:
         chances[to.index(position)] = 1
     return chances
-
-
-def _listed(board: Board, player: int, turns: Sequence[_Likely]) -> Listed:
-    """The player's likely infosets. Each player's likeliest is among them, however unlikely."""
-    own = [turn for turn in turns if turn.player == player]
-    least = min([_LISTED_FROM, max(turn.likelihood.max() for turn in own)])
-    shown = [(t, np.flatnonzero(t.likelihood >= (least if t.history else 0))) for t in own]
-    actions = sorted({name for names in board.moves for name in names.values()})
-    numbers, hands = {name: n for n, name in enumerate(actions)}, board.layout.hands[player]
-    utilities = [(t.chances * t.worth).sum(axis=0) for t in own]
-    counts = np.concatenate([np.full(len(held), len(t.actions)) for t, held in shown])
-    gains = (
-        (t.worth - u)[:, held].T.ravel() for (t, held), u in zip(shown, utilities, strict=True)
-    )
-    named = np.concatenate([np.tile([numbers[a] for a in t.actions], len(h)) for t, h in shown])
-    return Listed(
-        player=player,
-        names=[f"{hands[hand]}|{t.history}" for t, held in shown for hand in held.tolist()],
-        likelihood=np.concatenate([t.likelihood[held] for t, held in shown]),
-        utility=np.concatenate([u[held] for (_, held), u in zip(shown, utilities, strict=True)]),
-        beliefs=np.concatenate([np.tile(t.beliefs, (len(held), 1)) for t, held in shown]),
-        infoset=np.repeat(np.arange(len(counts), dtype=np.int32), counts),
-        action=pa.DictionaryArray.from_arrays(named.astype(np.int32), actions),
-        probability=np.concatenate([t.chances[:, held].T.ravel() for t, held in shown]),
-        gain=np.maximum(np.concatenate(list(gains)), 0),
-    )
 
 
 def _tree_of(board: Board, player: int, proved: Proved) -> PolicyTree:

@@ -83,9 +83,11 @@ def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
 def game_name(written: object) -> str:
     if is_list(written):
         raise BadInput(f"a block has one game, got {quoted(written)}. Write a block for each.")
-    if plain_name(written) not in all_games():
-        raise unknown("game", written, all_games())
-    return plain_name(written)
+    names = {other: name for name, game in all_games().items() for other in game.other_names}
+    names |= {name: name for name in all_games()}
+    if plain_name(written) not in names:
+        raise unknown("game", written, sorted(names))
+    return names[plain_name(written)]
 
 
 def _stop_after(keys: Mapping[str, Any]) -> float | None:

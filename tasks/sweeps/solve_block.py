@@ -1,7 +1,7 @@
 """A `[[solve]]` block."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
@@ -11,11 +11,13 @@ from parlour.tasks.cfr import (
     ALGORITHMS,
     DEFAULT_TARGET,
     SolveBudget,
+    chosen_algorithm,
     default_iterations,
-    grows,
+    is_small,
     solver_options,
 )
 from parlour.tasks.growing import affordable_iterations, reachable_target
+from parlour.tasks.logit import affordable_steps
 from parlour.tasks.sweeps.lineups import count_of, product_of
 from parlour.tasks.sweeps.parse_values import (
     LARGEST,
@@ -29,6 +31,10 @@ from parlour.tasks.sweeps.sweep import Block, Request
 from parlour.tasks.sweeps.validate_options import notable, validated
 
 BUDGET_KEYS = ("iterations", "target", "gain_target")
+_AFFORDABLE: Mapping[str, Callable[..., int]] = {
+    "growing": affordable_iterations,
+    "logit": affordable_steps,
+}
 _SECONDS_TO_SEAT, _TARGET_TO_SEAT = 60, 2e-3
 
 
@@ -63,6 +69,8 @@ class SolveBlock(Block):
                     f'"growing" needs a game that says what is played off the tree, as liars_dice '
                     f"does. For {self.game}, use algorithm=auto."
                 )
+            if algorithm == "logit" and (why := self.solving.why_no_shortcut(rules)):
+                raise BadInput(f'"logit" {why}. Use algorithm=auto.')
             label = [
                 *([] if algorithm == "auto" else [algorithm]),
                 *notable(rules, self.solving.always_named),
@@ -80,14 +88,14 @@ class SolveBlock(Block):
 
     def _budget_for(self, rules: Rules, algorithm: str) -> SolveBudget:
         given, size = self.budget, self.solving.size(rules)
-        is_grown = grows(self.solving, rules, algorithm)
+        chosen = chosen_algorithm(self.solving, rules, algorithm)
         if "iterations" not in given:
-            iterations = affordable_iterations(size) if is_grown else default_iterations(size)
+            iterations = _AFFORDABLE.get(chosen, default_iterations)(size)
         elif plain_name(given["iterations"]) == "unlimited":
             iterations = None
         else:
             iterations = whole_number("iterations", given["iterations"], 1)
-        usual = reachable_target(size) if is_grown else DEFAULT_TARGET
+        usual = reachable_target(size) if chosen == "growing" else DEFAULT_TARGET
         target = _target("target", given.get("target", usual))
         gain_target = _target("gain_target", given.get("gain_target", 0))
         return SolveBudget(iterations, target, gain_target if algorithm == "gain" else 0.0)
@@ -111,7 +119,9 @@ def request_to_seat(game: str, rules: Rules) -> Request:
     """The solve that is made when a policy is to be seated and none is stored: a quick one."""
     solving = solving_of(game)
     keys, size = rules.model_dump(), solving.size(rules)
-    if grows(solving, rules, "auto"):
-        keys["iterations"] = affordable_iterations(size, _SECONDS_TO_SEAT)
-        keys["target"] = max(_TARGET_TO_SEAT, 2 * reachable_target(size))
+    chosen = chosen_algorithm(solving, rules, "auto")
+    if chosen in _AFFORDABLE and not is_small(size):
+        keys["iterations"] = _AFFORDABLE[chosen](size, _SECONDS_TO_SEAT)
+        usual = reachable_target(size) if chosen == "growing" else DEFAULT_TARGET
+        keys["target"] = max(_TARGET_TO_SEAT, 2 * usual)
     return next(SolveBlock(game, keys).requests())

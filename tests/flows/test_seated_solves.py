@@ -125,8 +125,8 @@ def test_a_policy_answers_for_any_infoset(solved):
         for infoset, chances in rows(listed):
             assert policy(infoset) == pytest.approx(dict(chances))
     policy = parlour.policy(value("SELECT config_id FROM solve_summary WHERE listed_from > 0"))
-    far_off = policy["11|1x1,1x2,1x3,1x4,2x1,2x2,2x3,2x4,3x1,3x2,3x3,3x4,4x1"]
-    assert far_off == {"4x2": 0, "4x3": 0, "4x4": 0, "call": 1}
+    assert policy["44|1x1,1x2,1x3,1x4,2x1,2x2,2x3,2x4,3x1,3x2,3x3,3x4,4x1"]["call"] == 1
+    assert policy["44|1x1,1x2,1x3,1x4,2x1,2x2,2x3,2x4"]["call"] == 0
     for infoset, message in [
         ("21|", 'cannot hold "21"'),
         ("11|2x2,1x1", 'played "1x1"'),
@@ -252,16 +252,3 @@ def test_a_solve_outlasts_its_worker_and_ctrl_c(processes, workspace, tmp_path):
     parlour.solve("liars_dice", **keys, workspace=tmp_path / "unbroken")
     for query in ("SELECT iteration, nash_conv FROM convergence", "FROM policies ORDER BY ALL"):
         assert rows(query) == rows(query, tmp_path / "unbroken")
-
-
-@GROWING
-def test_a_full_tree_solve_that_auto_once_made_stands_until_it_is_done_again(
-    workspace, monkeypatch
-):
-    with monkeypatch.context() as earlier:
-        earlier.setattr("parlour.tasks.cfr.algorithms._QUICKER_GROWN", 10**9)
-        parlour.solve("liars_dice", dice=2, opponent_dice=1, faces=5, iterations=2)
-    solves = "SELECT revision, listed_from > 0, is_current FROM solve_summary ORDER BY revision"
-    assert rows(solves) == [("1", False, True)]
-    parlour.solve("liars_dice", dice=2, opponent_dice=1, faces=5, iterations=20)
-    assert rows(solves) == [("1", False, False), ("1+solver101", True, True)]

@@ -3,11 +3,11 @@
 import random
 from dataclasses import dataclass, field
 
+from parlour.flows.runtime.solve_planning import JOB_FOR
 from parlour.games.contract.registry import solving_of
 from parlour.tasks.cfr.budget import SolveBudget, default_iterations
 from parlour.tasks.cfr.job import SolveJob, Stored
 from parlour.tasks.cfr.problem import Problem
-from parlour.tasks.growing.job import GrowingJob
 from parlour.tasks.job import Pace
 
 
@@ -29,7 +29,7 @@ class Solve:
         if "solutions" in self.bundles:
             stored = Stored(*(self.summary[name] for name in Stored._fields))
         checkpoint = self.bundles.get("checkpoints")
-        kind = GrowingJob if self.problem.grows else SolveJob
+        kind = JOB_FOR.get(self.problem.chosen_algorithm, SolveJob)
         return kind(self.problem, "", budget, stored, lambda: checkpoint and checkpoint.tables)
 
     def run(self, iterations=None, *, seconds=1.0, slots=1, order=0, memory=None, **targets):

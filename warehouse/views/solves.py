@@ -21,6 +21,9 @@ _SUMMARY_COLUMNS = {
     "value_low": "In a two-player zero-sum game, what player 0's policy is proved to get at least.",
     "value_high": "And what player 1's policy is proved to hold player 0 to.",
     "listed_from": "The least likelihood of an infoset in `policies` and `infosets`; 0 for all.",
+    "paths_converged": "Under logit, how many of its paths meet the target of the latest run.",
+    "player_values_low": "Each player's lowest value over those paths.",
+    "player_values_high": "Each player's highest value over those paths.",
     "seconds": "CPU seconds spent iterating and checking, over all restarts.",
 }
 _OLDER_DUEL = """
@@ -28,6 +31,12 @@ _OLDER_DUEL = """
     THEN player_values[1] END
 """
 """Player 0's value in a duel that was stored without bounds. They lie within its NashConv."""
+_MET = "[n FOR n IN range(1, len(path_values) + 1) IF path_nash_convs[n] <= target]"
+_RANGE = f"""
+    CASE WHEN len({_MET}) > 0 THEN
+        [list_{{}}([path_values[met][seat] FOR met IN {_MET}]) FOR seat IN range(1, players + 1)]
+    END
+"""
 _DETAILS = [
     View(
         name="convergence",
@@ -92,7 +101,9 @@ def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> lis
                 {", ".join(options)}, seed, params, revision, is_current,
                 coalesce(value_low, {_OLDER_DUEL} - nash_conv) AS value_low,
                 coalesce(value_high, {_OLDER_DUEL} + nash_conv) AS value_high,
-                coalesce(listed_from, 0) AS listed_from
+                coalesce(listed_from, 0) AS listed_from,
+                len({_MET}) AS paths_converged, {_RANGE.format("min")} AS player_values_low,
+                {_RANGE.format("max")} AS player_values_high
             FROM configs JOIN _stored.solutions_summary() USING (config_id) LEFT JOIN (
                 SELECT config_id,
                     nullif(target, 0) AS target, nullif(gain_target, 0) AS gain_target
@@ -125,7 +136,7 @@ SOLVE_TABLES = {
             SELECT game, label AS rules,
                 format('{:.5f}', floor(value_low * 1e5) / 1e5) AS value_low,
                 format('{:.5f}', ceil(value_high * 1e5) / 1e5) AS value_high
-            FROM shown WHERE listed_from > 0 ORDER BY position
+            FROM shown WHERE listed_from > 0 AND value_low IS NOT NULL ORDER BY position
         """,
     "Not converged: these missed their targets. More iterations go on from here.": """
             SELECT game, label AS rules,

@@ -13,8 +13,10 @@ import pytest
 from solves import Solve
 
 from parlour.base.hashing import digest
+from parlour.flows.runtime.policies import _round_at
 from parlour.tasks.cfr.algorithms import ALGORITHMS
 from parlour.tasks.growing import vectors
+from parlour.tasks.growing.answers import chances_at
 from parlour.tasks.growing.policy_trees import trees_in_policies, trees_in_table
 
 pytestmark = pytest.mark.xdist_group("growing")
@@ -44,19 +46,12 @@ def test_the_bounds_overlap_the_known_ones(row):
 
 
 def whole_policy(solve, root, trees):
-    layout, policy = solve.problem.solving.layout(solve.problem.rules), {}
-    for turn in cfr_twin.turns(root):
-        if turn.key not in policy:
-            hand, _, history = turn.key[1].partition("|")
-            moves, held = (
-                history.split(",") if history else [],
-                layout.hands[turn.player].index(hand),
-            )
-            chances = trees[turn.player].chances_after(moves, held)
-            policy[turn.key] = dict.fromkeys(turn.children, 0.0) | chances
-            if history:
-                policy[turn.key]["call"] = 1 - sum(chances.values())
-    return policy
+    layout = solve.problem.solving.layout(solve.problem.rules)
+    actions = {turn.key: turn.children for turn in cfr_twin.turns(root)}
+    return {
+        key: dict.fromkeys(actions[key], 0.0) | chances_at(trees, _round_at(layout, key[1], key[0]))
+        for key in actions
+    }
 
 
 @pytest.mark.parametrize("iterations", [20, 150])
@@ -90,8 +85,11 @@ def test_a_walk_of_the_whole_tree_finds_all_that_is_stored(options, iterations):
         assert listed[key]["likelihood"] == pytest.approx(likelihoods[key])
         assert listed[key]["utility"] == pytest.approx(utility)
         assert listed[key]["beliefs"] == pytest.approx(beliefs / reach)
-        expected = [max(0, value - utility) for value in worth.values()]
-        assert [gains[*key, action] for action in worth] == pytest.approx(expected, abs=1e-9)
+        expected = {action: max(0, value - utility) for action, value in worth.items()}
+        made = [action for action in worth if chances[action] or action == "call"]
+        assert [gains[*key, a] for a in made] == pytest.approx(
+            [expected[a] for a in made], abs=1e-9
+        )
 
 
 def test_a_policy_that_is_stored_in_full_makes_the_same_trees():

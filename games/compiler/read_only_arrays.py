@@ -6,7 +6,7 @@ import numpy as np
 from numba import float64, int64, types
 from numpy.typing import NDArray
 
-from parlour.games.compiler import native
+from parlour.games.compiler.kernels import native
 from parlour.games.contract import Ints
 
 

@@ -1,0 +1,2 @@
+from .budget import affordable_steps as affordable_steps
+from .job import LogitJob as LogitJob

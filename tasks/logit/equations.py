@@ -1,0 +1,79 @@
+"""The equations of a logit equilibrium (McKelvey and Palfrey, Games and Economic Behavior, 1995).
+
+A point has a coordinate for each player's each hand, and last the coldness, which is the logarithm
+of 1 / temperature.
+"""
+
+from dataclasses import dataclass
+from math import exp, sqrt
+
+import numpy as np
+
+from parlour.games.contract import HandValues, LogitPolicy, Shortcut
+from parlour.tasks.cfr import Floats
+
+_COLDER_MOVES = 100.0
+"""Moves start far colder than hands, as a warm tree has no turn that can be left out."""
+_NEGLIGIBLE = 3e-4
+"""While a path is followed, a turn fades out at this chance times the temperature."""
+_FIRST_COLDNESS = -1.0
+_MEAN_WEIGHT = 4
+
+
+@dataclass(frozen=True)
+class Equations:
+    """Each hand's chance is in proportion to exp(its value / temperature + its bias)."""
+
+    shortcut: Shortcut
+    bias: Floats
+    """[player, hand]. It breaks symmetry, and fades with the temperature."""
+    is_dealt: bool
+    """If so the hands are equally likely, and only the moves cool."""
+
+    def start(self) -> Floats:
+        """A point near the solution at which the values hardly count."""
+        weights = np.exp(self.bias)
+        weights *= _MEAN_WEIGHT / weights.mean(axis=1, keepdims=True)
+        hands = np.maximum(np.sqrt(weights) - 1, -0.5)
+        return np.append([] if self.is_dealt else hands, _FIRST_COLDNESS)
+
+    def policy_at(self, point: Floats) -> LogitPolicy:
+        logarithms = self._logarithms(point)
+        chances = np.exp(logarithms - logarithms.max(axis=1, keepdims=True))
+        chances /= chances.sum(axis=1, keepdims=True)
+        return LogitPolicy(chances, 1 / (exp(point[-1]) + _COLDER_MOVES))
+
+    def errors_at(self, point: Floats) -> tuple[Floats, float]:
+        """How far a point is from solving each equation, and roughly its NashConv."""
+        policy, logarithms = self.policy_at(point), self._logarithms(point)
+        values = self.shortcut.hand_values(policy, _NEGLIGIBLE * policy.temperature, smooth=True)
+        gaps = (logarithms - self.bias) * exp(-point[-1]) - values.followed
+        scale = np.exp(logarithms).mean(axis=1, keepdims=True) / _MEAN_WEIGHT - 1
+        errors = np.hstack([gaps[:, 1:] - gaps[:, :1], scale]).ravel()
+        return errors[: len(point) - 1], self.gain_of(policy, values)
+
+    def slopes_at(self, point: Floats, errors: Floats) -> Floats:
+        """[equation, coordinate], by finite differences."""
+        nudge = 1e-7 * sqrt(min(1, 100 * exp(-point[-1])))
+        nudged = (self.errors_at(point + step)[0] for step in nudge * np.eye(len(point)))
+        return np.column_stack([(each - errors) / nudge for each in nudged])
+
+    def gain_of(self, policy: LogitPolicy, values: HandValues) -> float:
+        """What the players would gain by best responses, in the turns that were walked."""
+        best = values.best.mean(axis=1) if self.is_dealt else values.best.max(axis=1)
+        return float(
+            np.maximum(best - (policy.hand_chances * values.followed).sum(axis=1), 0).sum()
+        )
+
+    def _logarithms(self, point: Floats) -> Floats:
+        """Of the hands' weights.
+
+        A likely hand's weight is the square of one more than its coordinate. An unlikely one's
+        logarithm grows as 1 / temperature, so its coordinate follows the logarithm of that. In
+        these coordinates the path runs nearly straight, however cold it gets.
+        """
+        if self.is_dealt:
+            return np.zeros(self.bias.shape)
+        hands = point[:-1].reshape(self.bias.shape)
+        logarithms: Floats = 2 * np.where(hands > 0, np.log1p(abs(hands)), -np.expm1(-hands))
+        return logarithms
