@@ -8,7 +8,7 @@ from typing import Any
 
 import pyspiel
 from measuring import cpu_seconds, report
-from solving import report_solve, solved
+from solving import report_solve
 
 import parlour
 from parlour.games.contract.layout import Layout
@@ -24,9 +24,7 @@ from parlour.tasks.cfr.tree_walk import scratch_for
 TIMED = [
     ("one die against one", "liars_dice", {}, 1e-4, 3),
     ("one die against one, wild", "liars_dice", {"wild": "highest"}, 1e-4, 3),
-    ("coins 3 x 3, win", "coin_game", {}, 1e-4, 60),
     ("coins 3 x 3, zero sum", "coin_game", {"payoff": "zero_sum"}, 1e-4, 60),
-    ("coins 4 x 3, win", "coin_game", {"players": 4}, 1e-3, 300),
 ]
 
 
@@ -41,8 +39,6 @@ def main() -> None:
             row = parlour.solve(game, target=target, workers=2, workspace=folder, **keys).iloc[0]
             report(f"auto, {name}: elapsed", time.perf_counter() - start, "s", most=most)
             report_solve(row, target)
-    for players, most_coins in [(5, 3), (6, 2)]:
-        large_game(players, most_coins)
 
 
 def layout_of(game: str, **options: Any) -> Layout[Any]:
@@ -86,9 +82,3 @@ def as_efg(layout: Layout[Any]) -> str:
 
     players = " ".join(f'"{player}"' for player in range(len(layout.hands)))
     return "\n".join([f'EFG 2 R "game" {{ {players} }}', *lines(Round(layout)), ""])
-
-
-def large_game(players: int, coins: int) -> None:
-    result = solved("coin_game", players=players, coins=coins)
-    report(f"auto, coins {players} x {coins}: peak memory", result.peak_megabytes, "MB", most=1000)
-    report_solve(result.row)

@@ -1,4 +1,4 @@
-"""What a game of Shut the Box and of Liar's Dice costs, in shuffles."""
+"""What a game of Shut the Box, of Liar's Dice and of Spoof costs, in shuffles."""
 
 from measuring import game_seconds, report, shuffle_seconds
 
@@ -16,3 +16,8 @@ def main() -> None:
         cost = game_seconds("liars_dice", name, 3_000, players=4) / shuffle
         most = 25 if name == "inference" else None
         report(f"Liar's Dice, 4 players, {name}", cost, "shuffles", most=most)
+    for name in ("random", "likeliest", "reader"):
+        cost = game_seconds("coin_game", name, 50_000, players=4) / shuffle
+        report(
+            f"Spoof, 4 players, {name}", cost, "shuffles", most=3 if name == "likeliest" else None
+        )

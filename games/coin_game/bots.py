@@ -49,7 +49,7 @@ def guess_at_random(view: View) -> int:
 
 @borrowing
 def _middle_totals(view: View) -> tuple[int, int]:
-    """The free totals nearest to the middle of the possible ones: two if they tie, else one twice."""
+    """The free totals nearest to the middle of those possible: two that tie, or one twice."""
     twice_the_middle = view.hand + highest_possible(view)
     low, high = twice_the_middle // 2, (twice_the_middle + 1) // 2
     while True:

@@ -16,7 +16,8 @@ SUMMARY = SqlView(
     sql=f"""
     SELECT config_id, label, {STRATEGY_OF_PLAYER} AS strategy, player, seats, first_seat,
         seats_held, players, coins, games, losses, 100 * losses / games AS loss_pct,
-        wilson_low(losses, games) AS loss_pct_ci_low, wilson_high(losses, games) AS loss_pct_ci_high,
+        wilson_low(losses, games) AS loss_pct_ci_low,
+        wilson_high(losses, games) AS loss_pct_ci_high,
         100 * seats_held / players AS fair_pct,
         losses * players / (games * seats_held) AS times_fair,
         first_seat_loss_pct, first_seat_loss_pct_ci_low, first_seat_loss_pct_ci_high,

@@ -2,38 +2,33 @@
 
 from parlour.games.contract import Chart, Printout
 
-# `{}` stands for the solves. A move is told if it is made at least one time in twenty.
+# A guess is told as what it adds to the guesser's own coins, which for the first is all of it.
 _ADVICE = """
 WITH solves AS (
-    FROM {} WHERE game = 'coin_game' AND payoff = 'win'
+    FROM shown WHERE game = 'coin_game' AND payoff = 'win'
 ), moves AS (
-    SELECT config_id, player, infoset = 'choose' AS is_hiding, action::INT AS move,
-        CASE WHEN player = 0 THEN try_cast(split_part(infoset, '|', 1) AS INT) END AS hand,
-        sum(likelihood * probability) AS chance
+    SELECT config_id, player, infoset = 'choose' AS is_hiding,
+        action::INT - coalesce(try_cast(split_part(infoset, '|', 1) AS INT), 0) AS move,
+        round(sum(likelihood * probability), 2) AS share
     FROM (FROM policies SEMI JOIN solves USING (config_id))
     JOIN infosets USING (config_id, player, infoset)
     GROUP BY ALL
-), mixes AS (
-    SELECT config_id, player, is_hiding, hand, any_value(whole) AS whole, CASE count(*)
-        WHEN 1 THEN min(move)::VARCHAR
-        ELSE string_agg(format('{{}} ({{:.0f}}%)', move, 100 * share), ', '
-            ORDER BY share DESC, move)
-    END AS mix
-    FROM (
-        SELECT *, sum(chance) OVER own AS whole, round(chance / whole, 2) AS share FROM moves
-        WINDOW own AS (PARTITION BY config_id, player, is_hiding, hand)
-        QUALIFY row_number() OVER (own ORDER BY round(chance, 4) DESC, move) <= 4
-    )
-    WHERE share >= 0.05 GROUP BY config_id, player, is_hiding, hand
 )
-SELECT config_id, player, coalesce(any_value(mix) FILTER (is_hiding), 'as dealt') AS hides,
-    string_agg(coalesce('holding ' || hand || ': ', 'mostly ') || mix, '; ' ORDER BY hand)
-        FILTER (NOT is_hiding AND whole >= 0.05) AS guesses
-FROM mixes GROUP BY config_id, player
+SELECT config_id, player,
+    CASE WHEN NOT bool_or(is_hiding) THEN 'as dealt'
+        WHEN max(share) FILTER (is_hiding) - min(share) FILTER (is_hiding) < 0.1 THEN 'any, evenly'
+        ELSE string_agg(format('{} ({:.0f}%)', move, 100 * share), ', ' ORDER BY share DESC, move)
+            FILTER (is_hiding AND share >= 0.1)
+    END AS hides,
+    CASE WHEN player > 0 THEN 'mostly ' ELSE '' END || 'own + '
+        || string_agg(move, ' or ' ORDER BY move) FILTER (NOT is_hiding AND share >= 0.6 * most)
+        AS guesses
+FROM (SELECT *, max(share) OVER (PARTITION BY config_id, player, is_hiding) AS most FROM moves)
+GROUP BY config_id, player
 """
 
 SEATS = Printout(
-    title="The coin game: each seat's chance, its range over the equilibria found, and how to play",
+    title="The coin game: each seat's chance, its range over equilibria, and how to play",
     sql=f"""
     SELECT CASE player WHEN 0 THEN label ELSE '' END AS rules, player + 1 AS guesser,
         format('{{:.1f}}%', 100 * player_values[player + 1]) AS wins,
@@ -42,7 +37,7 @@ SEATS = Printout(
             100 * player_values_high[player + 1]
         ) END AS range,
         hides, guesses
-    FROM shown JOIN ({_ADVICE.format("shown")}) USING (config_id) ORDER BY position, player
+    FROM shown JOIN ({_ADVICE}) USING (config_id) ORDER BY position, player
     """,
 )
 

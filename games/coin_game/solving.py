@@ -91,10 +91,10 @@ def rounds_of(rules: SpoofRules) -> list[CoinRules]:
     """A round for each number of players that may be left."""
     solving, rounds = CoinSolving(), []
     for players in range(2, rules.players + 1):
-        rounds.append(CoinRules(players=players, coins=rules.coins))
+        rounds.append(CoinRules(players=players, coins=rules.coins, hands="chosen", payoff="win"))
         if solving.why_no_shortcut(rounds[-1]):
             raise BadInput(
-                f"with coins={rules.coins}, a round can be solved for at most {players - 1} players, "
-                f"and this table has {rules.players}. Seat reader, or use fewer players or coins."
+                f"with coins={rules.coins}, a round can be solved for at most {players - 1} "
+                f"players, and this table has {rules.players}. Seat reader, or use fewer of either."
             )
     return rounds

@@ -31,7 +31,9 @@ class PolicyTree(NamedTuple):
 
         following = np.flatnonzero(self.parents == -1)
         for action in history:
-            taken = next((move for move in following if self.actions[move] == action), None)
+            taken = next(
+                (move for move in following.tolist() if self.actions[move] == action), None
+            )
             if taken is None:
                 return {}
             following = np.flatnonzero(self.parents == taken)

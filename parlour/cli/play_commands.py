@@ -57,7 +57,7 @@ def _is_one_round(game: "Game", written: str, keys: Mapping[str, Any]) -> bool:
     from parlour.tasks.sweeps import plain_name
 
     if game.simulation is None or game.solving is None:
-        return game.simulation is None
+        return game.simulation is None or plain_name(keys.get("strategy")) == "solved"
     if "seats" in keys or plain_name(keys.get("strategy", "solved")) != "solved":
         return False
     if game.plays_one_round:

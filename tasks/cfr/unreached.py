@@ -17,23 +17,30 @@ from parlour.tasks.cfr.tree_walk import scratch_for
 TREMBLE = 1e-15
 """Beliefs where the policy never goes are those of a player who expects every slip this often."""
 _NEVER, _WORTH_MENDING = 1e-6, 1e-3
-_MOST_PASSES = 30
+_ROUNDING = 1e-14
+_MOST_PASSES = 40
 _CELLS_TO_JUDGE = 60_000_000
 _NODES_AT_ONCE = 2**14
 
 
 def with_sense_everywhere(model: Model, policy: Floats) -> Floats:
     mending = _Mending(model, policy)
+    refused_of = policy
     for _ in range(_MOST_PASSES):
-        if mending.tries_left <= 0 or not mending.make_a_pass():
+        if mending.tries_left <= 0:
             break
+        if not mending.make_a_pass():
+            if mending.policy is refused_of:
+                break
+            # Later changes may have made room for one that was refused.
+            refused_of, mending.is_refused[:] = mending.policy, False
     return mending.policy
 
 
 class _Mending:
     def __init__(self, model: Model, policy: Floats) -> None:
         self.model, self.policy, self.scratch = model, policy, scratch_for(model)
-        self.limit = judge(model.tree, self.scratch, policy).nash_conv
+        self.limit = judge(model.tree, self.scratch, policy).nash_conv + _ROUNDING
         self.tries_left = min(max(_CELLS_TO_JUDGE // model.cells, 12), 2000)
         self.turns = [model.owned_by(n)[int(model.layout.chosen) :] for n in range(model.players)]
         nodes = model.tree.nodes[np.concatenate(self.turns)]

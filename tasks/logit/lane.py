@@ -74,4 +74,5 @@ def _lane_of(facts: dict[str, Any]) -> LogitLane:
         arrays = {name: np.array(path[name]) for name in ("point", "tangent")}
         slopes = np.array(path["slopes"]).reshape(-1, len(path["point"]))
         facts["path"] = Path(**path | arrays | {"slopes": slopes})
-    return LogitLane(**facts | {"found": tuple(Found(*each) for each in facts["found"])})
+    facts["found"] = tuple(Found(*each) for each in facts["found"])
+    return LogitLane(**facts)

@@ -8,7 +8,6 @@ from solves import Solve
 
 import parlour
 from parlour.cli.app import run_command
-from parlour.flows.runtime.locations import sweep_at
 from parlour.flows.runtime.options import run_options
 from parlour.flows.runtime.solve_planning import refuse_too_large
 from parlour.tasks.cfr.budget import bytes_needed
@@ -135,7 +134,9 @@ def test_bad_input_changes_nothing(line, message, command, results):
 def test_the_limit_is_one_workers_memory(command, monkeypatch, tmp_path):
     monkeypatch.setattr("distributed.system.memory_limit", lambda: 2_400_000_000)
     sweep = tmp_path / "large.toml"
-    sweep.write_text('[[solve]]\ngame = "coin_game"\nplayers = 5\niterations = 1000\n')
+    sweep.write_text(
+        '[[solve]]\ngame = "coin_game"\nplayers = 5\npayoff = "zero_sum"\niterations = 1000\n'
+    )
     status, text = command(f"run {sweep} --dry-run --workers 2")
     assert status == 0
     assert "0 iterations stored, 1,000 to do" in text
@@ -147,7 +148,9 @@ def test_the_limit_is_one_workers_memory(command, monkeypatch, tmp_path):
 def test_on_a_cluster_the_limit_is_its_workers():
     from distributed import LocalCluster
 
-    requests = sweep_at("coin-atlas").requests
+    requests = sweep_of_block(
+        "solve", "coin_game", {"players": [3, 5], "payoff": "zero_sum"}
+    ).requests
     settings = {"processes": False, "host": "127.0.0.1", "protocol": "tcp://"}
     with (
         LocalCluster(
@@ -175,10 +178,10 @@ def test_list_names_the_options_and_algorithms(command):
 
 
 def test_a_solve_that_dask_would_pause_is_refused(command, monkeypatch, tmp_path):
-    [request] = sweep_of_block("solve", "coin_game", {"players": 5}).requests
+    [request] = sweep_of_block("solve", "coin_game", {"players": 5, "payoff": "zero_sum"}).requests
     needed = bytes_needed(Problem.of(request.configuration).size)
     monkeypatch.setattr("distributed.system.memory_limit", lambda: int(needed / 0.9))
     sweep = tmp_path / "large.toml"
-    sweep.write_text('[[solve]]\ngame = "coin_game"\nplayers = 5\n')
+    sweep.write_text('[[solve]]\ngame = "coin_game"\nplayers = 5\npayoff = "zero_sum"\n')
     status, text = command(f"run {sweep} --workers 1")
     assert (status, "Dask pauses it at 80% of that" in text) == (2, True)

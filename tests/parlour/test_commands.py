@@ -47,7 +47,7 @@ from parlour.flows.runtime.options import run_options
         (["schedule", "baseline", "--cron", "0 2 * * *", "--timezone", "berlin"], "Europe/Berlin"),
         (["run", "baseline", "--wait-for-workers", "soon"], "a time with its unit"),
         (["prune", "abc"], "0 configurations"),
-        (["new", "coin_game", "x.py"], "These do: "),
+        (["new", "kuhn_poker", "x.py"], "These do: "),
         (["rnu"], "run"),
     ],
 )

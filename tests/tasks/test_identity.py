@@ -86,10 +86,10 @@ def test_a_parameter_added_later_keeps_the_ids(release):
 def test_a_new_revision_of_one_algorithm_outdates_only_its_own_solves(release):
     keys = {"algorithm": ["auto", "cfr"], "iterations": 5}
     parlour.solve("kuhn_poker", **keys)
-    release(ALGORITHMS, "auto", ALGORITHMS["auto"]._replace(revision=2))
+    release(ALGORITHMS, "auto", ALGORITHMS["auto"]._replace(revision=3))
     parlour.solve("kuhn_poker", **keys)
     assert rows("SELECT algorithm, revision, is_current FROM solve_summary ORDER BY ALL") == [
-        ("auto", "1", False),
-        ("auto", "1+solver2", True),
+        ("auto", "1+solver2", False),
+        ("auto", "1+solver3", True),
         ("cfr", "1", True),
     ]

@@ -36,6 +36,7 @@ def read_with(tmp_path_factory):
     shutil.copytree(Path(__file__).with_name("format-1"), place)
     parlour.simulate("liars_dice", seats="odds+odds+odds", games=100, workspace=place)
     parlour.solve("liars_dice", dice=[1, 2], opponent_dice=[1, 2], faces=2, workspace=place)
+    parlour.simulate("spoof", strategy="solved", players=2, games=100, workspace=place)
     queries = ["SELECT wilson_low(1, 10) AS a, wilson_high(1, 10) AS b, mean_margin(3, 4, 9) AS c"]
     for game, metric in [("the_game", "perfect_pct"), ("liars_dice", "mean_rounds")]:
         a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' LIMIT 2", place)

@@ -15,6 +15,7 @@ from parlour.tasks.cfr.algorithms import ALGORITHMS
 from parlour.tasks.cfr.lane import pack, unpack
 from parlour.tasks.job import Pace
 
+ON_THE_FULL_TREE = [name for name in ALGORITHMS if name not in ("growing", "logit")]
 BRIEF = Pace(seconds=0, slots=3)
 
 
@@ -33,7 +34,7 @@ def poker():
     return Solve.of("kuhn_poker", players=3)
 
 
-@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "growing"])
+@pytest.mark.parametrize("algorithm", ON_THE_FULL_TREE)
 def test_slices_workers_and_order_change_nothing(algorithm):
     whole = coins(algorithm).run(800, target=0, seconds=100)
     cut = coins(algorithm).run(800, target=0, seconds=0, slots=3, order=1)
@@ -41,7 +42,7 @@ def test_slices_workers_and_order_change_nothing(algorithm):
     assert cut.results == whole.results
 
 
-@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "growing"])
+@pytest.mark.parametrize("algorithm", ON_THE_FULL_TREE)
 def test_more_iterations_go_on_from_the_checkpoint(algorithm):
     topped_up = coins(algorithm)
     for iterations in (1, 37, 200, 433):

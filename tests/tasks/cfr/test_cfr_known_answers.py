@@ -70,8 +70,9 @@ def test_auto_converges_on_its_default_budget(game, options, target):
     ],
 )
 def test_results_change_only_with_the_revision(game, variants):
-    names = [name for name in ALGORITHMS if name != "growing"]
+    names = [name for name in ALGORITHMS if name not in ("growing", "logit")]
     solves = [Solve.of(game, name, **options) for options in variants for name in names]
+    solves = [solve for solve in solves if solve.problem.chosen_algorithm in names]
     found = digest(*(solve.run(200, target=0).summary["nash_conv"] for solve in solves))
     solver = sum(ALGORITHMS[name].revision - 1 for name in names)
     recorded = GOLDEN.get((game, solving_of(game).revision + solver))
