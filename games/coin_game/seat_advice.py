@@ -20,10 +20,16 @@ SELECT config_id, player,
         ELSE string_agg(format('{} ({:.0f}%)', move, 100 * share), ', ' ORDER BY share DESC, move)
             FILTER (is_hiding AND share >= 0.1)
     END AS hides,
-    CASE WHEN player > 0 THEN 'mostly ' ELSE '' END || 'own + '
-        || string_agg(move, ' or ' ORDER BY move) FILTER (NOT is_hiding AND share >= 0.6 * most)
-        AS guesses
-FROM (SELECT *, max(share) OVER (PARTITION BY config_id, player, is_hiding) AS most FROM moves)
+    CASE WHEN player > 0 THEN 'mostly ' ELSE '' END || 'own + ' || concat_ws(
+        CASE count(*) FILTER (is_usual) WHEN 2 THEN ' or ' ELSE ' to ' END,
+        min(move) FILTER (is_usual),
+        nullif(max(move) FILTER (is_usual), min(move) FILTER (is_usual))
+    ) AS guesses
+FROM (
+    SELECT *, NOT is_hiding
+        AND share >= 0.6 * max(share) OVER (PARTITION BY config_id, player, is_hiding) AS is_usual
+    FROM moves
+)
 GROUP BY config_id, player
 """
 

@@ -18,8 +18,8 @@ TREMBLE = 1e-15
 """Beliefs where the policy never goes are those of a player who expects every slip this often."""
 _NEVER, _WORTH_MENDING = 1e-6, 1e-3
 _ROUNDING = 1e-14
-_MOST_PASSES = 40
-_CELLS_TO_JUDGE = 60_000_000
+_MOST_PASSES, _WHOLE_CHANGES = 200, 12
+_CELLS_TO_JUDGE = 50_000_000
 _NODES_AT_ONCE = 2**14
 
 
@@ -41,17 +41,18 @@ class _Mending:
     def __init__(self, model: Model, policy: Floats) -> None:
         self.model, self.policy, self.scratch = model, policy, scratch_for(model)
         self.limit = judge(model.tree, self.scratch, policy).nash_conv + _ROUNDING
-        self.tries_left = min(max(_CELLS_TO_JUDGE // model.cells, 12), 2000)
+        self.tries_left = min(max(_CELLS_TO_JUDGE // model.cells, 30), 2000)
         self.turns = [model.owned_by(n)[int(model.layout.chosen) :] for n in range(model.players)]
         nodes = model.tree.nodes[np.concatenate(self.turns)]
         of_infoset = np.repeat(nodes, nodes["hands"])
         self.firsts: Ints = of_infoset["first"] + ranks(nodes["hands"].astype(np.int64))
         self.counts, self.strides = (of_infoset[n].astype(np.int64) for n in ("actions", "hands"))
+        self.changes = np.zeros(len(of_infoset))
         self.is_refused = np.zeros(len(of_infoset), np.bool_)
 
     def make_a_pass(self) -> bool:
-        """Gives each foolish infoset its best action. That may make others foolish."""
-        self.tries_left -= 2
+        """Moves each foolish infoset to its best action. That may make others foolish."""
+        self.tries_left -= 4
         own, others = self._reaches(self.policy)
         rare = np.flatnonzero((own * others < _NEVER) & ~self.is_refused)
         if not len(rare):
@@ -75,10 +76,13 @@ class _Mending:
             return
         self.tries_left -= 1
         changed = self.policy.copy()
-        changed[self._cells_of(infosets)] = 0
-        changed[chosen] = 1
+        # Best replies can go in a circle, so what keeps changing goes less far each time.
+        shares = 1 / np.maximum(1, self.changes[infosets] - _WHOLE_CHANGES)
+        changed[self._cells_of(infosets)] *= np.repeat(1 - shares, self.counts[infosets])
+        changed[chosen] += shares
         if judge(self.model.tree, self.scratch, changed).nash_conv <= self.limit:
             self.policy = changed
+            self.changes[infosets] += 1
         elif half := len(infosets) // 2:
             self._try(infosets[half:], chosen[half:])
             self._try(infosets[:half], chosen[:half])

@@ -7,7 +7,7 @@ _MOST_ITERATIONS = 80_000
 
 
 def lanes_for(size: Size, *, is_dealt: bool) -> int:
-    return 1 if is_dealt else 8 if size.turns < _LARGE else 4
+    return 1 if is_dealt else 6 if size.turns < _LARGE else 4
 
 
 def affordable_steps(size: Size, seconds: float = 240) -> int:

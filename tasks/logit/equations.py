@@ -38,25 +38,17 @@ class Equations:
         return np.append([] if self.is_dealt else hands, _FIRST_COLDNESS)
 
     def policy_at(self, point: Floats) -> LogitPolicy:
-        logarithms = self._logarithms(point)
-        chances = np.exp(logarithms - logarithms.max(axis=1, keepdims=True))
-        chances /= chances.sum(axis=1, keepdims=True)
-        return LogitPolicy(chances, 1 / (exp(point[-1]) + _COLDER_MOVES))
+        return self._policies(point[None], self._logarithms(point[None]))[0]
 
     def errors_at(self, point: Floats) -> tuple[Floats, float]:
         """How far a point is from solving each equation, and roughly its NashConv."""
-        policy, logarithms = self.policy_at(point), self._logarithms(point)
-        values = self.shortcut.hand_values(policy, _NEGLIGIBLE * policy.temperature, smooth=True)
-        gaps = (logarithms - self.bias) * exp(-point[-1]) - values.followed
-        scale = np.exp(logarithms).mean(axis=1, keepdims=True) / _MEAN_WEIGHT - 1
-        errors = np.hstack([gaps[:, 1:] - gaps[:, :1], scale]).ravel()
-        return errors[: len(point) - 1], self.gain_of(policy, values)
+        [errors], [policy], [values] = self._errors(point[None])
+        return errors, self.gain_of(policy, values)
 
     def slopes_at(self, point: Floats, errors: Floats) -> Floats:
         """[equation, coordinate], by finite differences."""
         nudge = 1e-7 * sqrt(min(1, 100 * exp(-point[-1])))
-        nudged = (self.errors_at(point + step)[0] for step in nudge * np.eye(len(point)))
-        return np.column_stack([(each - errors) / nudge for each in nudged])
+        return (self._errors(point + nudge * np.eye(len(point)))[0] - errors).T / nudge
 
     def gain_of(self, policy: LogitPolicy, values: HandValues) -> float:
         """What the players would gain by best responses, in the turns that were walked."""
@@ -65,15 +57,35 @@ class Equations:
             np.maximum(best - (policy.hand_chances * values.followed).sum(axis=1), 0).sum()
         )
 
-    def _logarithms(self, point: Floats) -> Floats:
-        """Of the hands' weights.
+    def _errors(self, points: Floats) -> tuple[Floats, list[LogitPolicy], list[HandValues]]:
+        """Takes many points at once, as in a small game NumPy's calls cost more than the walks."""
+        logarithms = self._logarithms(points)
+        policies = self._policies(points, logarithms)
+        walk = self.shortcut.hand_values
+        values = [walk(each, _NEGLIGIBLE * each.temperature, smooth=True) for each in policies]
+        gaps = (logarithms - self.bias) * np.exp(-points[:, -1, None, None])
+        gaps -= [each.followed for each in values]
+        gaps[..., 1:] -= gaps[..., :1]
+        # Only differences count among a player's hands, so one equation is free to fix the scale.
+        gaps[..., 0] = np.exp(logarithms).mean(axis=2) / _MEAN_WEIGHT - 1
+        return gaps.reshape(len(points), -1)[:, : points.shape[1] - 1], policies, values
+
+    def _policies(self, points: Floats, logarithms: Floats) -> list[LogitPolicy]:
+        chances = np.exp(logarithms - logarithms.max(axis=2, keepdims=True))
+        chances /= chances.sum(axis=2, keepdims=True)
+        return list(
+            map(LogitPolicy, chances, (1 / (np.exp(points[:, -1]) + _COLDER_MOVES)).tolist())
+        )
+
+    def _logarithms(self, points: Floats) -> Floats:
+        """[point, player, hand]: those of the hands' weights.
 
         A likely hand's weight is the square of one more than its coordinate. An unlikely one's
         logarithm grows as 1 / temperature, so its coordinate follows the logarithm of that. In
         these coordinates the path runs nearly straight, however cold it gets.
         """
         if self.is_dealt:
-            return np.zeros(self.bias.shape)
-        hands = point[:-1].reshape(self.bias.shape)
+            return np.zeros((len(points), *self.bias.shape))
+        hands = points[:, :-1].reshape(-1, *self.bias.shape)
         logarithms: Floats = 2 * np.where(hands > 0, np.log1p(abs(hands)), -np.expm1(-hands))
         return logarithms

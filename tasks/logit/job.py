@@ -1,10 +1,11 @@
 """The coordinator's side of a logit solve.
 
-Lanes go on side by side. The solve ends at the first iteration by which half of them have met the
-target, so that there are several equilibria to compare. Each lane remembers when it found what, so
-whatever one has done beyond that iteration is kept for later and otherwise ignored.
+Lanes go on side by side, each until it meets the target. The solve ends at the first iteration by
+which half of them have, so that there are several equilibria to compare. A lane remembers when it
+found what, so whatever it has done beyond its end is kept for later and otherwise ignored.
 """
 
+import math
 import sys
 from collections.abc import Callable, Mapping, Sequence
 
@@ -13,11 +14,11 @@ import pyarrow as pa
 from parlour.tasks import Bundle, Job, Pace, Work
 from parlour.tasks.cfr import Check, Problem, SolveBudget, Stored, is_recorded
 from parlour.tasks.logit.budget import lanes_for
-from parlour.tasks.logit.lane import LogitLane, lanes_as_checkpoint, lanes_in_checkpoint
+from parlour.tasks.logit.lane import Found, LogitLane, lanes_as_checkpoint, lanes_in_checkpoint
 from parlour.tasks.logit.lane_slice import follow_paths
 from parlour.tasks.logit.solution import logit_tables
 
-_LEAD = 50
+_LEAD = 20
 """How far a lane may get ahead of the last, besides a fifth of the way so far."""
 _FIRST_SOLUTION, _BETWEEN_SOLUTIONS, _BETWEEN_CHECKPOINTS = 5.0, 30.0, 2.0
 
@@ -47,7 +48,7 @@ class LogitJob(Job):
 
     @property
     def finished(self) -> bool:
-        return not (self._out or self._writing) and self._goal * len(self._lanes) <= self.amount
+        return not (self._out or self._writing) and sum(self._ends(self._goal)) <= self.amount
 
     @property
     def left(self) -> int | None:
@@ -63,7 +64,7 @@ class LogitJob(Job):
             return 1.0
         bests = sorted(min((f.nash_conv for f in lane.found), default=1.0) for lane in self._lanes)
         nearness = self._budget.nearness(bests[self._quorum - 1]) ** 2
-        to_do = max(1, self._goal * len(self._lanes) - self._began_at)
+        to_do = max(1, sum(self._ends(self._goal)) - self._began_at)
         return min(1.0, max(nearness, (self._done - self._began_at) / to_do))
 
     def wind_down(self) -> None:
@@ -77,11 +78,11 @@ class LogitJob(Job):
             min(_BETWEEN_SOLUTIONS, max(_FIRST_SOLUTION, self._written_at)),
         )
         is_due = reached == self._goal or self.seconds - self._written_at >= gap
-        if is_due and not self._writing and reached * len(self._lanes) > self.amount:
+        if is_due and not self._writing and sum(self._ends(reached)) > self.amount:
             return self._solution_work(reached)
         until = min(self._goal, reached + reached // 5 + _LEAD)
         idle = [
-            each for each in self._lanes if each.number not in self._out and each.iterations < until
+            each for each in self._going if each.number not in self._out and each.iterations < until
         ]
         if not idle:
             return None
@@ -106,17 +107,31 @@ class LogitJob(Job):
     def _solution_work(self, reached: int) -> Work:
         self._writing, self._written_at, lanes = True, self.seconds, self._lanes
 
+        def found_by(iteration: int) -> list[list[Found]]:
+            return list(map(LogitLane.found_by, lanes, self._ends(iteration)))
+
         def check(iteration: int) -> Check:
-            found = [lane.found_by(iteration) for lane in lanes]
+            found = found_by(iteration)
             best = min(each.nash_conv for own in found for each in own)
             seconds = sum(max(each.seconds for each in own) for own in found)
-            return Check(iteration * len(lanes), best, None, seconds)
+            return Check(sum(self._ends(iteration)), best, None, seconds)
 
         trail = [check(n) for n in range(1, reached) if is_recorded(n)]
         trail.append(check(reached)._replace(seconds=sum(lane.seconds for lane in lanes)))
-        paths = [each for lane in lanes for each in lane.found_by(reached)]
+        paths = [each for own in found_by(reached) for each in own]
         paths.sort(key=lambda each: (each.nash_conv, each.iteration))
         return Work(logit_tables, (self._problem, paths, trail))
+
+    def _ends(self, iteration: int) -> list[int]:
+        """How far each lane counts, if the solve ends at this iteration."""
+        return [
+            int(min(iteration, each.first_to_meet(self._budget.target))) for each in self._lanes
+        ]
+
+    @property
+    def _going(self) -> list[LogitLane]:
+        """The lanes that have not met the target."""
+        return [each for each in self._lanes if each.first_to_meet(self._budget.target) == math.inf]
 
     @property
     def _quorum(self) -> int:
@@ -130,7 +145,7 @@ class LogitJob(Job):
 
     @property
     def _reached(self) -> int:
-        return min(self._goal, *(lane.iterations for lane in self._lanes))
+        return min([self._goal, *(lane.iterations for lane in self._going)])
 
     @property
     def _done(self) -> int:

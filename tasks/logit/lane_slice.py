@@ -24,12 +24,12 @@ _LEFT_OUT = 1e-4
 def follow_paths(
     problem: Problem, lane: LogitLane, until: int, seconds: float, target: float
 ) -> LogitLane:
-    """The lane at iteration `until`, or sooner if time is up or it has just met the target."""
+    """The lane at iteration `until`, or sooner if time is up or it meets the target."""
     done, ended, path, found = lane.iterations, lane.paths_ended, lane.path, list(lane.found)
     equations = _equations(problem, lane.number, ended)
     # A call that changes nothing, so that compiling is not counted as solving.
     equations.shortcut.hand_values(equations.policy_at(equations.start()), 1.0, smooth=True)
-    began, was_met = time.thread_time(), lane.first_to_meet(target) < math.inf
+    began = time.thread_time()
     while done < until:
         with np.errstate(all="ignore"):  # A step too far gives no number, and is then refused.
             path = path.stepped(equations) if path else Path.begun(equations)
@@ -50,7 +50,7 @@ def follow_paths(
         if path.has_ended:
             path, ended = None, ended + 1
             equations = _equations(problem, lane.number, ended)
-        if time.thread_time() - began > seconds or (not was_met and found[-1].nash_conv <= target):
+        if time.thread_time() - began > seconds or 0 < target >= found[-1].nash_conv:
             break
     spent = lane.seconds + time.thread_time() - began
     return LogitLane(lane.number, done, spent, ended, path, tuple(found))

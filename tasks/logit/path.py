@@ -18,7 +18,7 @@ _FIRST_STEP, _LONGEST_STEP, _SHORTEST_STEP = 0.2, 1.0, 1e-9
 _AT_A_CORNER = 1e-6
 """A step this short is taken however sharply the path turns."""
 _TOLERANCE, _CORRECTIONS, _FIRST_CORRECTIONS = 0.01, 8, 12
-_COLDEST, _MOST_STEPS = 17.0, 1000
+_COLDEST, _CLEARLY_COLDER, _MOST_IDLE_STEPS = 17.0, 0.25, 60
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Path:
     """The sign of the determinant, which changes only if a step jumps to another branch."""
     rough_nash_conv: float
     stride: float = _FIRST_STEP
-    steps: int = 0
+    coldest: float = -_COLDEST
+    idle_steps: int = 0
+    """Since it last got clearly colder. Once a path wanders, a new one is quicker."""
 
     @classmethod
     def begun(cls, equations: Equations) -> Path:
@@ -48,12 +50,12 @@ class Path:
 
     @property
     def has_ended(self) -> bool:
-        is_stuck = self.stride < _SHORTEST_STEP or self.steps >= _MOST_STEPS
+        is_stuck = self.stride < _SHORTEST_STEP or self.idle_steps >= _MOST_IDLE_STEPS
         return is_stuck or not -_COLDEST < self.point[-1] < _COLDEST
 
     def stepped(self, equations: Equations) -> Path:
         """The path a step further, or with a shorter stride if the step fails."""
-        shorter = replace(self, stride=self.stride / 2.5, steps=self.steps + 1)
+        shorter = replace(self, stride=self.stride / 2.5, idle_steps=self.idle_steps + 1)
         try:
             found = self._corrected(equations)
             if found is None:
@@ -67,7 +69,9 @@ class Path:
             return shorter
         growth = 2 if cosine > 0.97 and corrections < 5 else 1.2 if cosine > 0.85 else 0.8
         stride = min(_LONGEST_STEP, self.stride * growth)
-        return Path(point, tangent, slopes, turning, gain, stride, self.steps + 1)
+        is_colder = point[-1] > self.coldest + _CLEARLY_COLDER
+        progress = (float(point[-1]), 0) if is_colder else (self.coldest, self.idle_steps + 1)
+        return Path(point, tangent, slopes, turning, gain, stride, *progress)
 
     def _corrected(self, equations: Equations) -> tuple[Floats, Floats, float, int] | None:
         point, matrix = (

@@ -12,9 +12,9 @@ from parlour.tasks.cfr.algorithms import ALGORITHMS
 
 REFERENCE = Path(__file__).with_name("open_spiel_nash_conv.csv").read_text().splitlines()
 GOLDEN = {
-    ("coin_game", 1): "017cf9047c38a881",
-    ("kuhn_poker", 1): "4b3c06c5c08a005b",
-    ("liars_dice", 1): "daf59de11488e351",
+    ("coin_game", 2): "1b7dc2ca96dbabc8",
+    ("kuhn_poker", 2): "4b3c06c5c08a005b",
+    ("liars_dice", 2): "b6180b746b523c9e",
 }
 
 
