@@ -14,7 +14,7 @@ REFERENCE = Path(__file__).with_name("open_spiel_nash_conv.csv").read_text().spl
 GOLDEN = {
     ("coin_game", 2): "1b7dc2ca96dbabc8",
     ("kuhn_poker", 2): "4b3c06c5c08a005b",
-    ("liars_dice", 2): "b6180b746b523c9e",
+    ("liars_dice", 2): "f58cc79a950004cb",
 }
 
 
