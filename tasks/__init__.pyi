@@ -11,7 +11,6 @@ from .job import Pace as Pace
 from .job import Records as Records
 from .job import Work as Work
 from .job import WorkerMemory as WorkerMemory
-from .kept_on_worker import all_kept as all_kept
 from .kept_on_worker import drop as drop
 from .kept_on_worker import keep as keep
 from .kept_on_worker import kept as kept

@@ -121,7 +121,8 @@ class Configuration:
         seats = []
         for name, params in zip(row["seats"], map(dict, listed), strict=True):
             plugin = plugins[params.pop("plugin_id")] if "plugin_id" in params else None
-            policies = tuple(params.pop("policies", ())) or None
+            is_seated = isinstance(params.get("policies"), list)  # A parameter may be named so too.
+            policies = tuple(params.pop("policies")) if is_seated else None
             seats.append(SeatChoice(params.pop("name"), params, name, plugin, policies=policies))
         same = {key: row[key] for key in ("kind", "game", "seed", "code_revision", "label")}
         return cls(options=options, seats=tuple(seats), **same)

@@ -43,10 +43,6 @@ def drop(*keys: str) -> None:
         take(key)
 
 
-def all_kept() -> list[Any]:
-    return list(_kept.values())
-
-
 @cache
 def _start_tidying() -> None:
     def keep_tidying() -> None:

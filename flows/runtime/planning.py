@@ -65,14 +65,12 @@ def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:
         added = {r.configuration: r for own in needed.values() for r in own}
         lacking = [request for each, request in added.items() if each not in asked]
         jobs = solve_jobs([*requests, *lacking], workspace)
+        unfinished = {config_id for config_id, job in jobs.items() if not job.finished}
+        needed_ids = {each: [r.configuration.config_id for r in needed[each]] for each in needed}
         waits = {
-            configuration: unfinished
-            for configuration, own in needed.items()
-            if (
-                unfinished := [
-                    j for r in own if not (j := jobs[r.configuration.config_id]).finished
-                ]
-            )
+            configuration: [jobs[each] for each in config_ids if each in unfinished]
+            for configuration, config_ids in needed_ids.items()
+            if not unfinished.isdisjoint(config_ids)
         }
         ready = [request for request in requests if request.configuration not in waits]
         seated = with_stored_values(with_policies(ready, workspace), workspace)

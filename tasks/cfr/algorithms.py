@@ -49,23 +49,27 @@ ALGORITHMS = {
         None,
         revision=2,
     ),
-    "cfr": Algorithm("Regret matching, with the players updating in turn.", Method()),
-    "cfr_plus": Algorithm(
-        "CFR+: regrets floored at 0, and iteration t weighing t.", Method(floored=True, power=1)
+    "cfr": Algorithm(
+        "Regret matching (Zinkevich and others), the players updating in turn.", Method()
     ),
-    "dcfr": Algorithm("Discounted CFR (1.5, 0, 2).", _DISCOUNTED),
+    "cfr_plus": Algorithm(
+        "CFR+ (Tammelin): regrets floored at 0, and iteration t weighing t.",
+        Method(floored=True, power=1),
+    ),
+    "dcfr": Algorithm("Discounted CFR (Brown and Sandholm), with 1.5, 0 and 2.", _DISCOUNTED),
     "pcfr_plus": Algorithm(
-        "Predictive CFR+, with iteration t weighing t squared.",
+        "Predictive CFR+ (Farina, Kroer and Sandholm), with iteration t weighing t squared.",
         Method(floored=True, predictive=True, power=2),
     ),
     "growing": Algorithm(
         "CFR on partial trees that grow where a best response gains. For Liar's Dice.", None
     ),
     "logit": Algorithm(
-        "Follows logit equilibria as they cool, from seeded starts. For the coin game's win.", None
+        "Follows logit equilibria as they cool (McKelvey, Palfrey, Turocy). For the coin game.",
+        None,
     ),
     "gain": Algorithm(
-        "Plays in proportion to the running sum of likelihood × gain.",
+        "Plays in proportion to the running sum of likelihood × gain (CoinGame-CFR).",
         Method(by_gain=True, averages=False),
     ),
 }

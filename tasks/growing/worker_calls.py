@@ -10,10 +10,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from parlour.base import WorkFailed, in_bytes
 from parlour.games.contract import Rules, solving_of
-from parlour.tasks import WorkerMemory, all_kept, keep, take
+from parlour.tasks import WorkerMemory, keep, take
 from parlour.tasks.cfr import PROGRAM_BYTES, Problem
 from parlour.tasks.growing.schedule import CHECK_EVERY, PEAK_BYTES_PER_CELL
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 
 _LEAST_CELLS = 2_000_000
 """Trees of this size fit wherever Parlour itself does."""
+_in_memory: WeakValueDictionary[int, Growth] = WeakValueDictionary()
+"""The solves that share this process's memory, be they kept or at work in another thread."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,14 +61,14 @@ class Grown:
 
 def grow(order: Slice) -> Grown | None:
     """Takes a solve further, and keeps it here. None if it is neither here nor in the order."""
-    from parlour.tasks.growing.growth import Growth
     from parlour.tasks.growing.solution import grown_tables
 
     growth = take(order.home) or _started(order)
     if growth is None:
         return None
     board, singles = _board(order.problem.game, order.problem.rules)
-    others = sum(each.cells for each in all_kept() if isinstance(each, Growth))
+    _in_memory[id(growth)] = growth
+    others = sum(each.cells for each in list(_in_memory.values()) if each is not growth)
     most_cells = max(_LEAST_CELLS, _cells_that_fit(order.memory) - others)
     began = growth.seconds
     while not _is_done(growth, order):

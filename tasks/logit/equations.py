@@ -1,4 +1,4 @@
-"""The equations of a logit equilibrium (McKelvey and Palfrey, Games and Economic Behavior, 1995).
+"""The equations of McKelvey and Palfrey's logit quantal response equilibrium.
 
 A point has a coordinate for each player's each hand, and last the coldness, which is the logarithm
 of 1 / temperature.

@@ -73,10 +73,8 @@ class LogitJob(Job):
     def next_work(self, pace: Pace) -> Work | None:
         if self.finished:
             return None
-        reached, gap = (
-            self._reached,
-            min(_BETWEEN_SOLUTIONS, max(_FIRST_SOLUTION, self._written_at)),
-        )
+        reached = self._reached
+        gap = min(_BETWEEN_SOLUTIONS, max(_FIRST_SOLUTION, self._written_at))
         is_due = reached == self._goal or self.seconds - self._written_at >= gap
         if is_due and not self._writing and sum(self._ends(reached)) > self.amount:
             return self._solution_work(reached)

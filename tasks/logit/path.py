@@ -1,7 +1,7 @@
 """Follows a path of logit equilibria as it cools, a step at a time.
 
-The path folds back on itself, so it is followed by its length, as Turocy does (Games and Economic
-Behavior, 2005): a step along the tangent, and then back onto the path by Broyden's method.
+The path folds back on itself, so it is followed by its length, as Turocy does in Gambit: a step
+along the tangent, and then back onto the path by Broyden's method.
 """
 
 from __future__ import annotations

@@ -194,7 +194,7 @@ def test_games_wait_for_their_solves_in_one_flow(workspace, servers, monkeypatch
     assert [len(task["task_inputs"]["wait_for"]) for task in games] == [4, 4]
     assert deliveries == ["cargo", "keep"]
     assert value("SELECT count(*) FROM configs WHERE is_current") == 6
-    wait_for(lambda: not kept_on_worker.all_kept(), 10)
+    wait_for(lambda: not kept_on_worker._kept, 10)
 
 
 @pytest.mark.slow

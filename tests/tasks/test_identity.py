@@ -93,3 +93,13 @@ def test_a_new_revision_of_one_algorithm_outdates_only_its_own_solves(release):
         ("auto", "1+solver3", True),
         ("cfr", "1", True),
     ]
+
+
+def test_a_parameter_may_be_named_as_a_seats_policies_are():
+    from parlour.tasks.configuration import Configuration, SeatChoice
+
+    seat = SeatChoice("mine", {"policies": 3}, "mine")
+    given = Configuration(
+        kind="simulate", game="pig", options={}, seats=(seat,), seed=0, code_revision=1, label=""
+    )
+    assert Configuration.from_row(given.as_row(), {}) == given

@@ -38,7 +38,7 @@ def test_in_slices_of_any_length(unbroken):
     solve = two_dice().run(300, target=0, seconds=1e-9)
     assert solve.pieces > 250
     assert solve.results == unbroken
-    assert not kept_on_worker.all_kept()
+    assert not kept_on_worker._kept
 
 
 def test_topped_up(unbroken):
@@ -101,3 +101,15 @@ def test_only_a_long_solve_says_what_it_will_cost():
     forecast = Solve.of("liars_dice", dice=5).job(3000, target=0.01).forecast
     assert "3,000 iterations take up to about 4m" in forecast
     assert "GB of memory. It ends sooner at NashConv 0.01." in forecast
+
+
+def test_solves_on_one_worker_share_its_memory(monkeypatch):
+    monkeypatch.setattr(worker_calls, "_LEAST_CELLS", 20_000)
+    monkeypatch.setattr(worker_calls, "PROGRAM_BYTES", 0)
+    first = two_dice()
+    list(islice(first.steps(first.job(1000, target=0), STEP_BY_STEP), 400))
+    [at_work] = [kept_on_worker.take(key) for key in list(kept_on_worker._kept)]
+    memory = WorkerMemory((at_work.cells + 30_000) * worker_calls.PEAK_BYTES_PER_CELL)
+    job = (second := two_dice()).job(1000, target=0)
+    list(second.steps(job, Pace(1, 1, memory)))
+    assert job._cells <= 30_000 < at_work.cells
