@@ -26,8 +26,8 @@ SELECT config_id, player,
         nullif(max(move) FILTER (is_usual), min(move) FILTER (is_usual))
     ) AS guesses
 FROM (
-    SELECT *, NOT is_hiding
-        AND share >= 0.6 * max(share) OVER (PARTITION BY config_id, player, is_hiding) AS is_usual
+    SELECT *, NOT is_hiding AND share >= CASE player WHEN 0 THEN 0.2 ELSE 0.6 END
+        * max(share) OVER (PARTITION BY config_id, player, is_hiding) AS is_usual
     FROM moves
 )
 GROUP BY config_id, player
