@@ -39,7 +39,7 @@ def read_with(tmp_path_factory):
     parlour.simulate("spoof", strategy="solved", players=2, games=100, workspace=place)
     queries = ["SELECT wilson_low(1, 10) AS a, wilson_high(1, 10) AS b, mean_margin(3, 4, 9) AS c"]
     for game, metric in [("the_game", "perfect_pct"), ("liars_dice", "mean_rounds")]:
-        a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' LIMIT 2", place)
+        a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' AND games > 0", place)[:2]
         queries.append(f"FROM compare('{a[0]}', '{b[0]}')")
         queries.append(f"FROM compare((SELECT '{a[0]}'), (SELECT '{b[0]}'), metric := '{metric}')")
 
