@@ -13,7 +13,7 @@ pytestmark = pytest.mark.xdist_group("coins")
 
 def test_a_solve_says_what_it_means(cli):
     out = cli("solve", "spoof", "players=3").out
-    assert re.search(r"players=3 coins=3 +1 +2\d\.\d% +2\d\.\d to 2\d\.\d .* own \+ \d\n", out)
+    assert re.search(r"players=3 coins=3 +1 +2\d\.\d% +2\d\.\d to 2\d\.\d .*  own \+ \d", out)
     assert re.search(r"\n +3 +4\d\.\d% .* any, evenly +mostly own \+ ", out)
     [(paths, low, own, high)] = rows(
         "SELECT paths_converged, player_values_low, player_values, player_values_high "
