@@ -53,7 +53,7 @@ def run_sweep(
                         run, batch, wait_for=batch.needs(tasks)
                     )
                 wait(list(tasks.values()))
-            publish_tables(run)
+            publish_tables(run, tournaments=wanted.tournaments)
             return run.id
     except RunCancelled as reason:
         return cancelled(reason)

@@ -6,3 +6,4 @@ from .api import run as run
 from .api import simulate as simulate
 from .api import solve as solve
 from .api import sql as sql
+from .api import tournament as tournament

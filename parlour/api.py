@@ -55,7 +55,7 @@ def simulate(
     The keys are those of a `[[simulate]]` block, so a list is an axis. The rows cover all that is
     stored for each configuration, which may be more games than were asked for.
     """
-    return _run_block("simulate", game, keys, workspace, workers)
+    return _first_frame(_run_block("simulate", game, keys, workspace, workers))
 
 
 def compare(
@@ -80,6 +80,29 @@ def compare(
     return sql(compare_sql(contest.figure, pairs), workspace=workspace)
 
 
+def tournament(
+    game: str,
+    *strategies: Any,
+    workspace: Location | None = None,
+    workers: int | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Ranks strategies on the same deals, and gives a row for each, best first.
+
+    With none named, all the built-in ones enter. The keys are those of a `[[tournament]]` block.
+    The view `head_to_head` has each pairing.
+    """
+    from parlour.flows.runtime import ranking_sql
+    from parlour.tasks.sweeps import game_name, is_list
+
+    if entrants := [each for own in strategies for each in (own if is_list(own) else [own])]:
+        if "strategy" in keys:
+            raise BadInput("name the strategies either by themselves or with strategy=, not both.")
+        keys["strategy"] = entrants
+    outcome = _run_block("tournament", game, keys, workspace, workers)
+    return sql(ranking_sql(game_name(game), outcome.tournament_ids), workspace=workspace)
+
+
 def solve(
     game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
 ) -> DataFrame:
@@ -87,7 +110,7 @@ def solve(
 
     The keys are those of a `[[solve]]` block. A missed target is no error: look at `converged`.
     """
-    return _run_block("solve", game, keys, workspace, workers)
+    return _first_frame(_run_block("solve", game, keys, workspace, workers))
 
 
 def policy(config_id: str, *, workspace: Location | None = None) -> Policy:
@@ -112,13 +135,18 @@ def _as_frame(connection: Connection, query: str) -> DataFrame:
 
 def _run_block(
     kind: str, game: str, keys: dict[str, Any], workspace: Location | None, workers: int | None
-) -> DataFrame:
+) -> Outcome:
     from parlour.flows.runtime import run_here
     from parlour.tasks.sweeps import sweep_of_block
 
-    options = run_options(workspace, workers)
-    outcome = run_here(sweep_of_block(kind, game, keys), options)
-    return next(iter(_frames(options.workspace, outcome).values()))  # Added solves come last.
+    outcome = run_here(sweep_of_block(kind, game, keys), run_options(workspace, workers))
+    if outcome.error:
+        raise WorkFailed(outcome.error)
+    return outcome
+
+
+def _first_frame(outcome: Outcome) -> DataFrame:
+    return next(iter(_frames(outcome.workspace, outcome).values()))  # Added solves come last.
 
 
 def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:

@@ -1,8 +1,10 @@
 from .configuration import Configuration as Configuration
 from .configuration import SeatChoice as SeatChoice
+from .configuration import rules_in_label as rules_in_label
 from .configuration import table_label as table_label
 from .estimates import Estimate as Estimate
 from .estimates import estimate as estimate
+from .estimates import furthest_by_chance as furthest_by_chance
 from .estimates import is_interval_sound as is_interval_sound
 from .job import Bundle as Bundle
 from .job import Cargo as Cargo

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -71,6 +71,11 @@ class Configuration:
         return any(seat != self.seats[0] for seat in self.seats)
 
     @property
+    def rules_label(self) -> str:
+        """The label without who sits at the table."""
+        return rules_in_label(self.label, [seat.name for seat in self.seats])
+
+    @property
     def plugins(self) -> list[Plugin]:
         found = {seat.plugin.plugin_id: seat.plugin for seat in self.seats if seat.plugin}
         return list(found.values())
@@ -95,7 +100,7 @@ class Configuration:
             name = seat.name.replace(seat.strategy, seat.strategy + mark * (not seat.plugin), 1)
             chosen = replace(seat, name=name, policies=tuple(policies))
             seats.append(seat if seat.policies is None else chosen)
-        label = table_label(seats) + self.label.removeprefix(table_label(self.seats))
+        label = f"{table_label(seat.name for seat in seats)} {self.rules_label}".rstrip()
         return replace(self, seats=tuple(seats), label=label)
 
     def as_row(self) -> dict[str, Any]:
@@ -128,8 +133,12 @@ class Configuration:
         return cls(options=options, seats=tuple(seats), **same)
 
 
-def table_label(seats: Sequence[SeatChoice]) -> str:
-    runs = [(name, len(list(run))) for name, run in itertools.groupby(s.name for s in seats)]
+def table_label(names: Iterable[str]) -> str:
+    runs = [(name, len(list(run))) for name, run in itertools.groupby(names)]
     if len(runs) == 1:
         return runs[0][0]
     return "+".join(f"{count}×{name}" if count > 1 else name for name, count in runs)
+
+
+def rules_in_label(label: str, names: Iterable[str]) -> str:
+    return label.removeprefix(table_label(names)).strip()

@@ -63,5 +63,13 @@ def is_interval_sound(figure: Figure, histogram: Mapping[int, int]) -> bool:
     return count - max(histogram.values()) >= _UNUSUAL_GAMES or count >= _LONGEST_WAIT
 
 
+def furthest_by_chance(variance: float, span: float, games: int) -> float:
+    """How far a mean of games may be from the exact one, whose variance and range are given.
+
+    By Bernstein's inequality, a right one strays further less than once in 10**8 tries.
+    """
+    return math.sqrt(40 * max(variance, 0) / games) + 14 * span / games + 1e-9
+
+
 def _hits(within: tuple[int, int], histogram: Mapping[int, int]) -> int:
     return sum(games for value, games in histogram.items() if within[0] <= value <= within[1])

@@ -1,14 +1,19 @@
 import json
 import os
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from processes import Processes
 
 from parlour.base.garbage_collection import collect_less_often
 from parlour.cli.app import run_command
+from parlour.flows.runtime.game_catalog import catalog
 from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS, own_server
 from parlour.flows.runtime.prefect_settings import talking_to, users_settings
+from parlour.games.contract.registry import all_games
+from parlour.tasks.worker import code_stamp
 from parlour.warehouse.workspace import Workspace
 
 collect_less_often()
@@ -128,3 +133,23 @@ def own_prefect(servers):
 def no_report(monkeypatch):
     """Spares flows in this process the seconds that the report's own process takes."""
     monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)
+
+
+@pytest.fixture(scope="module")
+def pig_installed(tmp_path_factory):
+    """Puts the example on the path with its entry points, as installing it would."""
+    example, site = Path(__file__).parents[1] / "examples" / "pig", tmp_path_factory.mktemp("site")
+    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
+    info = site / "parlour_pig-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: parlour-pig\nVersion: 1.0\n")
+    points = [f"{name} = {at}" for name, at in project["entry-points"]["parlour.games"].items()]
+    (info / "entry_points.txt").write_text("\n".join(["[parlour.games]", *points]))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(example)
+        patch.syspath_prepend(site)
+        for known in (all_games, catalog, code_stamp):
+            known.cache_clear()
+        yield
+    for known in (all_games, catalog, code_stamp):
+        known.cache_clear()

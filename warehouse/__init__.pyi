@@ -8,6 +8,7 @@ from .kinds import BUNDLE_KINDS as BUNDLE_KINDS
 from .kinds import CHECKPOINTS as CHECKPOINTS
 from .kinds import CONFIGS as CONFIGS
 from .kinds import EXACT as EXACT
+from .kinds import HEAD_TO_HEAD as HEAD_TO_HEAD
 from .kinds import HISTOGRAMS as HISTOGRAMS
 from .kinds import PLUGINS as PLUGINS
 from .kinds import REAL as REAL
@@ -15,6 +16,7 @@ from .kinds import RECORD_KINDS as RECORD_KINDS
 from .kinds import RUN_CONFIGS as RUN_CONFIGS
 from .kinds import SOLUTIONS as SOLUTIONS
 from .kinds import SOLVE_TARGETS as SOLVE_TARGETS
+from .kinds import STANDINGS as STANDINGS
 from .kinds import TEXT as TEXT
 from .kinds import TIME as TIME
 from .kinds import TRIALS as TRIALS

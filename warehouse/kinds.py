@@ -144,7 +144,30 @@ RUN_CONFIGS = RecordKind(
     kept_first="amount_after DESC NULLS LAST",
 )  # fmt: skip
 
-RECORD_KINDS = (PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, RUN_CONFIGS)
+HEAD_TO_HEAD = RecordKind(
+    name="head_to_head",
+    columns=_columns(
+        tournament_id=TEXT, strategy=TEXT, opponent=TEXT, score=REAL, score_ci_low=REAL,
+        score_ci_high=REAL, config_id=TEXT, rated_at=TIME,
+    ),
+    key=("tournament_id", "strategy", "opponent"),
+    kept_first="rated_at DESC",
+)  # fmt: skip
+STANDINGS = RecordKind(
+    name="standings",
+    columns=_columns(
+        tournament_id=TEXT, game=TEXT, label=TEXT, rank=WHOLE, strategy=TEXT, rating=REAL,
+        rating_ci_low=REAL, rating_ci_high=REAL, metric=TEXT, tied_with_next="BOOLEAN",
+        circle=f"{TEXT}[]", deals=WHOLE, seed=WHOLE, params="JSON", rated_at=TIME,
+    ),
+    key=("tournament_id", "strategy"),
+    kept_first="rated_at DESC",
+    pruned=False,
+)  # fmt: skip
+RECORD_KINDS = (
+    PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, RUN_CONFIGS, HEAD_TO_HEAD,
+    STANDINGS,
+)  # fmt: skip
 """In the order of writing, in which a row refers only to earlier kinds.
 
 Reading and pruning go the other way. So neither a run under way nor a crash can look like a loss.

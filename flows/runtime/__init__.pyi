@@ -6,7 +6,9 @@ from .comparisons import compare_sql as compare_sql
 from .comparisons import play_pairs as play_pairs
 from .comparisons import verdict as verdict
 from .display import Display as Display
+from .exact_checks import far_from_exact as far_from_exact
 from .exploiting import run_exploit as run_exploit
+from .findings import findings_of as findings_of
 from .flow_calls import call_flow as call_flow
 from .flow_calls import sweep_parameters as sweep_parameters
 from .flow_runs import OpenRun as OpenRun
@@ -30,6 +32,7 @@ from .planning import plan as plan
 from .planning import plan_sweep as plan_sweep
 from .policies import Policy as Policy
 from .policies import stored_policy as stored_policy
+from .policies_in_words import policy_sheets as policy_sheets
 from .result_sheets import sheets as sheets
 from .result_sheets import sheets_of as sheets_of
 from .result_sheets import shown_sql as shown_sql
@@ -42,4 +45,7 @@ from .solve_planning import refuse_too_large as refuse_too_large
 from .solving_first import keep_book as keep_book
 from .solving_first import policy_for as policy_for
 from .solving_first import with_book as with_book
+from .standings import ranking_sheets as ranking_sheets
+from .standings import ranking_sql as ranking_sql
+from .standings import rankings as rankings
 from .tuning import Study as Study

@@ -17,10 +17,12 @@ from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.outcome import outcome_of
 from parlour.flows.runtime.planning import Planned
 from parlour.flows.runtime.prefect_reporting import attach_tables, followed_in_prefect
+from parlour.flows.runtime.progress import Watcher
 from parlour.flows.runtime.recording import Recording, recorded
 from parlour.flows.runtime.report_process import refresh_report
 from parlour.flows.runtime.schedule_orders import ScheduleOrders
 from parlour.flows.runtime.schedule_turns import turn_on_schedule
+from parlour.tasks.sweeps import Tournament
 
 SchedulerParameter = Annotated[
     Any, WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "null"}]})
@@ -33,8 +35,8 @@ class OpenRun:
 
     coordinator: Coordinator
 
-    def __init__(self, recording: Recording, launcher: Launcher) -> None:
-        self.recording, self.launcher = recording, launcher
+    def __init__(self, recording: Recording, launcher: Launcher, watcher: Watcher) -> None:
+        self.recording, self.launcher, self.watcher = recording, launcher, watcher
         self.id = recording.record.run.run_id
 
 
@@ -66,7 +68,7 @@ def open_run(
             stack.enter_context(followed_in_prefect(name, options.watcher, launcher.ask_to_stop))
             recording = stack.enter_context(recorded(options.workspace, name))
             recording.register(planned)
-            run = OpenRun(recording, launcher)
+            run = OpenRun(recording, launcher, options.watcher)
             if has_work:
                 pool = stack.enter_context(dask_pool(options, launcher.cluster))
                 run.coordinator = stack.enter_context(
@@ -84,11 +86,13 @@ def open_run(
         raise
 
 
-def publish_tables(run: OpenRun, detail: object = None) -> None:
+def publish_tables(
+    run: OpenRun, detail: object = None, tournaments: Sequence[Tournament] = ()
+) -> None:
     """Gives a run's tables to the report, the launcher and Prefect, and fails if any task did."""
+    outcome = outcome_of(run.recording, run.watcher, tournaments)
     with ThreadPoolExecutor(1) as thread:
         thread.submit(refresh_report, run.recording.workspace)
-        outcome = outcome_of(run.recording)
         tables = outcome.sheets
     run.launcher.take(outcome, detail)
     attach_tables(run.recording.record.run.sweep, tables)

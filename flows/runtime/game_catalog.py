@@ -1,12 +1,22 @@
 """Describes the installed games to the warehouse, which makes views of them."""
 
+import json
 import typing
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from parlour.games.contract import Figure, Printout, Rules, Simulation, Solving, SqlView, all_games
+from parlour.games.contract import (
+    Figure,
+    Printout,
+    Rules,
+    Simulation,
+    Solving,
+    SqlView,
+    all_games,
+    solving_of,
+)
 from parlour.tasks.cfr import current_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE
 from parlour.warehouse.views import (
@@ -55,7 +65,7 @@ def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:
         options=_options(simulation.rules),
         metrics=simulation.columns,
         has_exact=simulation.has_exact,
-        figures=[_figure(figure) for figure in simulation.figures],
+        figures=[figure_column(figure) for figure in simulation.figures],
         compared_by=simulation.compared_figure.name,
         summary=_view(f"{name}_summary", simulation.summary),
         games=_view(f"{name}_games", simulation.games_view),
@@ -80,7 +90,7 @@ def _options(rules: type[Rules]) -> list[OptionColumn]:
     return options
 
 
-def _figure(figure: Figure) -> FigureColumn:
+def figure_column(figure: Figure) -> FigureColumn:
     return FigureColumn(
         name=figure.name, metric=figure.metric, comment=figure.comment, within=figure.within
     )
@@ -88,3 +98,10 @@ def _figure(figure: Figure) -> FigureColumn:
 
 def _view(name: str, view: SqlView) -> View:
     return View(name=name, comment=view.comment, sql=view.sql, columns=view.columns)
+
+
+def rules_of_solve(row: Mapping[str, Any]) -> Rules:
+    """The rules in a row of `solve_summary`."""
+    model, stated = solving_of(row["game"]).rules, json.loads(row["params"])
+    rules: Rules = model(**{key: stated[key] for key in stated.keys() & model.model_fields.keys()})
+    return rules

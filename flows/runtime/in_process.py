@@ -26,4 +26,4 @@ def run_here(sweep: Sweep, options: RunOptions) -> Outcome:
             ):
                 failed = coordinator.complete([each for each in to_do if not each.needs])
                 coordinator.complete([p for p in to_do if p.needs and not failed.keys() & p.needs])
-    return outcome_of(recording)
+    return outcome_of(recording, options.watcher, sweep.tournaments)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import pyarrow.compute as pc
@@ -28,7 +29,7 @@ def with_stored_values(requests: Sequence[Request], workspace: Workspace) -> lis
         if twin is None:
             return request
         plugins = {plugin.plugin_id: plugin for plugin in wanted.plugins}
-        return Request(Configuration.from_row(twin, plugins), request.budget)
+        return replace(request, configuration=Configuration.from_row(twin, plugins))
 
     return [as_stored(request) for request in requests]
 

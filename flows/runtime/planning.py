@@ -8,7 +8,7 @@ from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.seated_policies import book_reader, solves_needed, with_policies
 from parlour.flows.runtime.solve_planning import refuse_too_large, solve_jobs
-from parlour.games.contract import simulation_of
+from parlour.games.contract import doubts_about, simulation_of
 from parlour.tasks import Job
 from parlour.tasks.simulation import ENDLESS, GamesBudget, Missing, SimulationJob
 from parlour.tasks.sweeps import Request, Sweep
@@ -39,6 +39,8 @@ class Planned:
 def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> list[Planned]:
     """Refuses what cannot be done, makes the workspace, and plans the rest."""
     refuse_too_large(sweep.requests, options, on_dask=on_dask)
+    for doubt in doubts_about({request.configuration.game for request in sweep.requests}):
+        options.watcher.warn(doubt)
     options.workspace.create()
     planned = plan(sweep.requests, options.workspace)
     if all(each.job.finished for each in planned):

@@ -30,7 +30,7 @@ class Policy:
 
     def __call__(self, infoset: str, player: int | None = None) -> dict[str, float]:
         """`player` is needed only for the infoset `choose`, which every player has."""
-        round_ = _round_at(self._layout, infoset, player)
+        round_ = round_at(self._layout, infoset, player)
         if self._trees:
             given = chances_at(self._trees, round_)
         else:
@@ -82,7 +82,7 @@ def stored_policy(workspace: Workspace, config_id: str) -> Policy:
     )
 
 
-def _round_at(layout: Layout[Any], infoset: str, player: int | None) -> Round:
+def round_at(layout: Layout[Any], infoset: str, player: int | None) -> Round:
     """A round in which the mover is at this infoset. The others' hands are arbitrary."""
     players = len(layout.hands)
     if infoset == CHOOSE and layout.chosen:

@@ -36,6 +36,7 @@ class Recording:
         self.record = RunRecord(workspace, name, version("parlour"))
         self.planned: list[Planned] = []
         self.failures: dict[Job, str] = {}
+        self.tournament_ids: list[str] = []
         self._seating = threading.Lock()
 
     @property

@@ -4,15 +4,25 @@ from collections.abc import Sequence
 
 from parlour.base import Sheet, sheet_of
 from parlour.flows.runtime.game_catalog import Summary, catalog, summaries
+from parlour.flows.runtime.standings import ranking_sheets, rankings
 from parlour.warehouse import Connection, Workspace, identifier, literal, reading
 
 
-def sheets(workspace: Workspace, config_ids: Sequence[str] | None = None) -> list[Sheet]:
-    """The tables of some configurations, in their order, or else of all that are current."""
+def sheets(
+    workspace: Workspace,
+    config_ids: Sequence[str] | None = None,
+    tournament_ids: Sequence[str] | None = None,
+    *,
+    is_brief: bool = False,
+) -> list[Sheet]:
+    """The tables of some configurations and tournaments, in order, or of all that are current."""
 
     def read(connection: Connection) -> list[Sheet]:
-        found = summaries_of(connection, config_ids)
-        return [sheet for summary in found for sheet in sheets_of(connection, summary, config_ids)]
+        found = []
+        for summary in summaries_of(connection, config_ids):
+            found += sheets_of(connection, summary, config_ids)[: 1 if is_brief else None]
+        ranked = rankings(connection, tournament_ids)
+        return found + [sheet for each in ranked for sheet in ranking_sheets(connection, each)]
 
     return reading(workspace, catalog(), read)
 

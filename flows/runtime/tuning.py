@@ -12,6 +12,7 @@ from parlour.flows.runtime.comparisons import Pair, kept_in_full, pairs_as_store
 from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.planning import Planned, plan
 from parlour.flows.runtime.seated_policies import book_reader, with_policies
+from parlour.games.contract import doubts_about
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import as_table
 from parlour.tasks.tuning import ROUND, Search, TrialJob, Values
@@ -47,8 +48,8 @@ class Study:
         self._trials: list[Trial] = []
         self._round: list[tuple[int, Values]] = []
         self._playing: dict[str, list[Planned]] = {}
-        if search.contest.caveat:
-            options.watcher.warn(search.contest.caveat)
+        for caveat in filter(None, [search.contest.caveat, *doubts_about([search.contest.game])]):
+            options.watcher.warn(caveat)
 
     def plan_solves(self, run: "OpenRun") -> list[Planned]:
         """Plans the solves that a policy at the table lacks."""

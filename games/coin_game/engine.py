@@ -6,7 +6,7 @@ import numpy as np
 
 from parlour.games.coin_game.options import SpoofRules
 from parlour.games.coin_game.view import GUESS, HIDE, Hiding, View, is_free
-from parlour.games.compiler import Answers, borrowing, compiled, kernel, lend
+from parlour.games.compiler import Answers, Memory, borrowing, compiled, forget, kernel, lend
 from parlour.games.contract import IllegalMove, Ints
 from parlour.games.streams import below, deal_stream, draw, luck_stream
 
@@ -24,16 +24,21 @@ class Setup(NamedTuple):
 
 
 class State(NamedTuple):
-    """The arrays that a game is played in, each by place in the order of guessing."""
+    """The arrays that a game is played in. The first three are by place in the guessing order."""
 
     seats: Ints
     hands: Ints
     guesses: Ints
+    log: Ints
+    """By round and place: the seat, its hand and its guess."""
+    memory: Memory
 
 
-def set_up(rules: SpoofRules, key: int) -> tuple[Setup, State]:
-    arrays = (np.zeros(rules.players, np.int64) for _ in State._fields)
-    return Setup(key, rules.players, rules.coins), State(*arrays)
+def set_up(rules: SpoofRules, key: int, memory: Memory | None = None) -> tuple[Setup, State]:
+    seats, hands, guesses = np.zeros((3, rules.players), np.int64)
+    log = np.zeros((ROUNDS_BEFORE_LOTS * (rules.players - 1), rules.players, 3), np.int64)
+    state = State(seats, hands, guesses, log, np.zeros(0) if memory is None else memory)
+    return Setup(key, rules.players, rules.coins), state
 
 
 class IllegalHand(IllegalMove):
@@ -101,6 +106,8 @@ def play_round(
         if not is_free(view, guess):
             _refuse_guess(seat, guess, left * setup.coins)
         state.guesses[place], winner = guess, place if guess == total else winner
+        state.log[round_, place, 0], state.log[round_, place, 1] = seat, hand
+        state.log[round_, place, 2] = guess
     return winner
 
 
@@ -123,6 +130,7 @@ def play_game(
     game: int,
 ) -> tuple[int, int]:
     """Gives the loser's seat and the number of rounds."""
+    forget(state.memory)
     first, left, rounds, misses = first_guesser(setup, game), setup.players, 0, 0
     for place in range(left):
         state.seats[place] = (first + place) % left

@@ -21,6 +21,7 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
     default_strategy = "reader"
     rivals = True
     columns = ("loser", "rounds", "lost")
+    clears_memory = True
     starter = Path(__file__).with_name("starter.py")
     hosting = Hosting(adviser="reader", company=("reader", "likeliest"))
 
@@ -51,6 +52,8 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
 GAME = Game(
     name="coin_game",
     title="The coin game",
+    about="Rivals hide coins and guess the total. In Spoof a right guess drops out, and the "
+    "last one loses.",
     other_names=("spoof",),
     simulation=Spoof(),
     solving=CoinSolving(),

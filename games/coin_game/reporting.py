@@ -1,5 +1,7 @@
 """The figures, warehouse views, printed table and chart of Spoof."""
 
+from types import MappingProxyType
+
 from parlour.games.contract import (
     SIDE_COLUMNS,
     STRATEGY_OF_PLAYER,
@@ -60,10 +62,10 @@ SELECT label AS panel, player AS y,
 FROM coin_game_summary WHERE is_current AND seats_held < players
 ORDER BY games DESC, panel, x
 """,
-    x="Games lost (%)",
+    x="Loss %",
     y="Strategy",
-    value="games lost, with the 95% interval",
-    mark="fair share",
+    value="loss %, with the 95% interval",
+    mark="fair %",
 )
 
 
@@ -76,6 +78,7 @@ class SpoofReporting(Reporting):
             comment="Percentage of games lost by the strategy, in any of its seats.",
             higher_is_better=False,
             verdict="loses {amount} percentage points {more} often",
+            claim="loses {amount}% of games",
             more=("more", "less"),
         ),
         Figure(
@@ -100,4 +103,5 @@ class SpoofReporting(Reporting):
     games_view = GAMES
     printouts = (LOSSES,)
     charts = (TABLES,)
+    terms = MappingProxyType({"fair %": "What the strategy would lose if all seats were equal."})
     main_row = "first_seat = 0"

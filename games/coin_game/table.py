@@ -21,7 +21,8 @@ class SpoofTable(Table):
         losers, rounds = np.zeros((2, count), np.int64)
         answers = self.seats.answers(HIDE), self.seats.answers(GUESS)
         play = self.seats.engine(play_games)
-        play(*set_up(self.rules, self.key), *answers, first, losers, rounds, cursor)
+        setup, state = set_up(self.rules, self.key, self.seats.memory())
+        play(setup, state, *answers, first, losers, rounds, cursor)
         players = self.seats.players
         is_like_first = np.array([player.name == players[0].name for player in players], np.int64)
         return {"loser": losers, "rounds": rounds, "lost": is_like_first[losers]}

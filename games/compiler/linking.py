@@ -22,7 +22,7 @@ from parlour.base import cache_folder, digest
 from parlour.games.compiler.disk_cache import cached_kernel, source_hash
 from parlour.games.compiler.kernels import folder_of, native
 from parlour.games.compiler.questions import PASS, Question
-from parlour.games.compiler.strategy import Book, Strategy
+from parlour.games.compiler.strategy import Book, Memory, Strategy
 
 _READERS = {
     int: "int(parameter(values, {0}))",
@@ -52,21 +52,28 @@ def book_in(values: Sequence[Any], index: int) -> Book:
     return cast(Book, values[index])
 
 
-_BOOK = types.Array(int32, 1, "C", readonly=True)
+def memory_in(values: Sequence[Any], index: int) -> Memory:
+    """Reads the scratch memory, which follows the book in the same way."""
+    return cast(Memory, values[index])
 
 
-@native(book_in, _BOOK, int64, int64)
-def _book_in(context: Any, builder: Any, address: Any, index: Any) -> Any:
-    slots = (
-        _parameter(context, builder, address, builder.add(index, index.type(n))) for n in (0, 1)
-    )
-    start, length = (builder.fptosi(slot, index.type) for slot in slots)
-    book, size = context.make_array(_BOOK)(context, builder), index.type(4)
-    data = builder.inttoptr(start, book.data.type)
-    context.populate_array(
-        book, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
-    )
-    return book._getvalue()
+def _compile_as_array(reader: Callable[..., Any], kind: Any) -> None:
+    @native(reader, kind, int64, int64)
+    def _read(context: Any, builder: Any, address: Any, index: Any) -> Any:
+        places = (builder.add(index, index.type(n)) for n in (0, 1))
+        start, length = (
+            builder.fptosi(_parameter(context, builder, address, at), index.type) for at in places
+        )
+        array = context.make_array(kind)(context, builder)
+        data, size = builder.inttoptr(start, array.data.type), index.type(kind.dtype.bitwidth // 8)
+        context.populate_array(
+            array, data=data, shape=[length], strides=[size], itemsize=size, meminfo=None
+        )
+        return array._getvalue()
+
+
+_compile_as_array(book_in, types.Array(int32, 1, "C", readonly=True))
+_compile_as_array(memory_in, types.Array(float64, 1, "C"))
 
 
 def interpreted_answer(strategy: Strategy, question: Question[Any, Any]) -> Callable[..., Any]:
@@ -110,7 +117,8 @@ def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
 
 def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:
     rules = {f"rule_{n}": rule.function for n, rule in enumerate(strategy.rules[question])}
-    return {"parameter": parameter, "book_in": book_in, "isnan": math.isnan, **rules}
+    readers = {"parameter": parameter, "book_in": book_in, "memory_in": memory_in}
+    return {**readers, "isnan": math.isnan, **rules}
 
 
 def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
@@ -123,6 +131,8 @@ def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
         ]
         if rule.book_argument:
             arguments.append(f"{rule.book_argument}=book_in(values, {len(slots)})")
+        if rule.memory_argument:
+            arguments.append(f"{rule.memory_argument}=memory_in(values, {len(slots) + 2})")
         calls.append(f"rule_{number}({', '.join(['view', *arguments])})")
     if question.combine == "union":
         lines = [f"return {' | '.join(['0', *calls])}"]

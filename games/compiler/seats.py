@@ -1,16 +1,18 @@
 """The players at a table, in the form in which an engine takes them."""
 
 import math
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, cast, get_type_hints
+from typing import Any, NamedTuple, cast, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
-from parlour.games.compiler.kernels import Function
+from parlour.games.compiler.kernels import Function, borrowing
 from parlour.games.compiler.linking import compiled_address, interpreted_answer
 from parlour.games.compiler.questions import ADDRESSES, Answer, Answers, Question, View
-from parlour.games.compiler.strategy import Book, Strategy
+from parlour.games.compiler.strategy import Book, Memory, Strategy
 
 
 @dataclass(frozen=True)
@@ -26,39 +28,78 @@ class Player:
     book: Book = field(default_factory=lambda: np.zeros(0, np.int32), compare=False, repr=False)
 
 
+class _Lent(NamedTuple):
+    """What the seats' rules read and write, which must live for as long as they may be asked."""
+
+    memory: Memory
+    compiled: list[NDArray[np.float64]]
+    """For each seat, its parameters, then the address and length of its book and its memory."""
+    interpreted: list[list[Any]]
+    """The same, with each array in place of its address."""
+
+
 class Seats:
     """Hands an engine its players' answers. A table keeps this object for as long as it plays."""
 
     def __init__(self, players: Sequence[Player], *, interpreted: bool = False) -> None:
         self.players = players
         self.interpreted = interpreted
-        self._values = [self._values_of(player) for player in players]
+        self._lend = _lender(players)
 
     def answers(self, question: Question[View, Answer]) -> Answers[View, Answer]:
         """What the engine passes to `question.ask`. When interpreted, a list of callables."""
-        seated = list(zip(self.players, self._values, strict=True))
         if self.interpreted:
-            return [
-                _bound(player, question, [*values[:-2].tolist(), player.book])
-                for player, values in seated
-            ]
+            given = zip(self.players, self._lend().interpreted, strict=True)
+            return [_bound(player, question, values) for player, values in given]
         addresses = [
             (compiled_address(player.strategy, question, player.origin), values.ctypes.data)
-            for player, values in seated
+            for player, values in zip(self.players, self._lend().compiled, strict=True)
         ]
         return cast(Answers[View, Answer], np.array(addresses, ADDRESSES))
+
+    def memory(self) -> Memory:
+        """All seats' scratch memory, for the engine to fill with zeros as each game begins.
+
+        Each thread has its own, so call this and `answers` in the thread that plays.
+        """
+        return self._lend().memory
 
     def engine(self, kernel: Function) -> Function:
         """The kernel, or its plain Python form when the players are interpreted."""
         return cast(Function, cast(Any, kernel).py_func) if self.interpreted else kernel
 
-    def _values_of(self, player: Player) -> np.typing.NDArray[np.float64]:
-        values = [
-            player.values.get(name, parameter.default_for(len(self.players)))
+
+@borrowing
+def forget(memory: Memory) -> None:
+    for index in range(len(memory)):
+        memory[index] = 0
+
+
+def _lender(players: Sequence[Player]) -> Callable[[], _Lent]:
+    """Gives the same every time, but to each thread its own if there is memory to write to."""
+    lent, is_by_thread = dict[int, _Lent](), any(each.strategy.memory_size for each in players)
+
+    def lend() -> _Lent:
+        thread = threading.get_ident() if is_by_thread else 0
+        return lent.get(thread) or lent.setdefault(thread, _lent_to(players))
+
+    return lend
+
+
+def _lent_to(players: Sequence[Player]) -> _Lent:
+    ends = np.cumsum([player.strategy.memory_size for player in players])
+    lent = _Lent(np.zeros(ends[-1]), [], [])
+    for player, memory in zip(players, np.split(lent.memory, ends[:-1]), strict=True):
+        given = (
+            player.values.get(name, parameter.default_for(len(players)))
             for name, parameter in player.strategy.parameters.items()
-        ]
-        values += [player.book.ctypes.data, len(player.book)]  # An address has under 53 bits.
-        return np.array([math.nan if value is None else value for value in values], np.float64)
+        )
+        values = [math.nan if value is None else float(value) for value in given]
+        # An address has under 53 bits, so a float holds it.
+        places = [number for a in (player.book, memory) for number in (a.ctypes.data, len(a))]
+        lent.compiled.append(np.array(values + places, np.float64))
+        lent.interpreted.append([*values, player.book, len(player.book), memory, len(memory)])
+    return lent
 
 
 def _bound(

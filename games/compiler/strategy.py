@@ -22,6 +22,14 @@ from parlour.games.contract import AddedLater
 Book: TypeAlias = NDArray[np.int32]
 """Solved policies, as the game lays them out. A rule gets them in an argument of this type."""
 
+Memory: TypeAlias = NDArray[np.float64]
+"""Numbers that a seat's rules share and may write, which are zeros as each game begins.
+
+A rule gets them in an argument of this type, or named `memory` and with no default. There are
+1,024, unless it asks for another number: `Annotated[Memory, MinLen(5000)]`.
+"""
+_USUAL_MEMORY, _MOST_MEMORY = 1024, 2**20
+
 
 class ByPlayers:
     """A default that depends on the number of players: the first value is for one player."""
@@ -77,12 +85,21 @@ class Rule(Generic[View, Answer]):
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
-        named = (each for each in self._arguments if each.name != self.book_argument)
+        given = (self.book_argument, self.memory_argument)
+        named = (each for each in self._arguments if each.name not in given)
         return {argument.name: self._parameter(argument) for argument in named}
 
     @cached_property
     def book_argument(self) -> str | None:
         return next((each.name for each in self._arguments if each.annotation is Book), None)
+
+    @cached_property
+    def memory_argument(self) -> str | None:
+        return next((each.name for each in self._arguments if _memory_asked(each)), None)
+
+    @cached_property
+    def memory_size(self) -> int:
+        return max(map(_memory_asked, self._arguments), default=0)
 
     @cached_property
     def _arguments(self) -> Sequence[inspect.Parameter]:
@@ -101,6 +118,18 @@ class Rule(Generic[View, Answer]):
                 "a float or a bool, and have a default."
             )
         return parameter
+
+
+def _memory_asked(argument: inspect.Parameter) -> int:
+    """How many numbers of scratch memory an argument stands for: 0 if it is something else."""
+    is_marked = typing.get_origin(argument.annotation) is Annotated
+    kind, *marks = typing.get_args(argument.annotation) if is_marked else [argument.annotation]
+    if kind != Memory and (argument.name != "memory" or argument.default is not argument.empty):
+        return 0
+    size = next((m.min_length for m in marks if hasattr(m, "min_length")), _USUAL_MEMORY)
+    if not 1 <= size <= _MOST_MEMORY:
+        raise BadInput(f"scratch memory holds from 1 to {_MOST_MEMORY:,} numbers, got {size:,}.")
+    return int(size)
 
 
 def rule(function: Callable[typing.Concatenate[View, ...], Answer]) -> Rule[View, Answer]:
@@ -138,9 +167,10 @@ class Strategy:
             for question, listed in rules.items()
         }
         self.parameters: dict[str, Parameter] = {}
-        self.takes_book = False
+        self.takes_book, self.memory_size = False, 0
         for each in (each for listed in self.rules.values() for each in listed):
             self.takes_book |= each.book_argument is not None
+            self.memory_size = max(self.memory_size, each.memory_size)
             for name, parameter in each.parameters.items():
                 shared = self.parameters.setdefault(name, parameter)
                 if shared.default != parameter.default:

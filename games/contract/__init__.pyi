@@ -14,9 +14,11 @@ from .layout import Move as Move
 from .layout import Stake as Stake
 from .options import AddedLater as AddedLater
 from .options import Rules as Rules
+from .options import RulesT as RulesT
 from .phrasebook import Phrasebook as Phrasebook
 from .policy_tree import PolicyTree as PolicyTree
 from .registry import all_games as all_games
+from .registry import doubts_about as doubts_about
 from .registry import game_named as game_named
 from .registry import simulation_of as simulation_of
 from .registry import solving_of as solving_of

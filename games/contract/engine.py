@@ -51,13 +51,18 @@ class Engine(ABC, Generic[RulesT]):
     rules: type[RulesT]
     default_strategy: str
     rivals: bool = False
-    """Whether the seats play against each other. `compare` then seats a contender in seat 0."""
+    """Whether the seats play against each other. A game with `players` must say, either way.
+
+    `compare` then seats a contender in seat 0, and a tournament plays pairings.
+    """
     columns: tuple[str, ...]
     """The metrics that are kept game by game."""
     uncounted: tuple[str, ...] = ()
     """The metrics that get no histogram, being codes and not amounts."""
     has_exact: bool = False
     """Whether `Table.exact` gives anything."""
+    clears_memory: bool = False
+    """Whether its table zeroes `Seats.memory()` for each game, so that strategies may have some."""
     starter: Path | None = None
     """The file that `parlour new` copies: a commented strategy named `mine`."""
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from parlour.games.contract.simulation import Simulation
@@ -15,8 +16,12 @@ class Game:
 
     name: str
     title: str
+    about: str = ""
+    """The game in a line, for someone who does not know it."""
     simulation: Simulation[Any] | None = None
     solving: Solving[Any] | None = None
     other_names: tuple[str, ...] = ()
+    presets: Mapping[str, Callable[[int], Mapping[str, Any]]] = field(default_factory=dict)
+    """Further names, each with the options that it stands for at a table of so many."""
     plays_one_round: bool = False
     """Whether `play` with its own name and no bots means a solved round, and not a whole game."""

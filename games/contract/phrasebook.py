@@ -1,7 +1,12 @@
 """The part of the game contract for playing against a solved policy."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from parlour.games.contract.round import Round
 from parlour.games.contract.terminal import Mistake
+
+_WORTH_A_MENTION = 0.005
 
 
 class Phrasebook:
@@ -17,6 +22,20 @@ class Phrasebook:
     def move(self, round_: Round, action: str) -> str:
         """A move that is about to be made, starting with a verb: "bid 2x6"."""
         return f"play {action}"
+
+    def history(self, round_: Round) -> str:
+        """The moves so far: "check, bet"."""
+        return ", ".join(
+            self.move(replace(round_, history=round_.history[:number]), move.name)
+            for number, move in enumerate(round_.history)
+        )
+
+    def mix(self, round_: Round, chances: Mapping[str, float]) -> str:
+        """A policy's moves, the likeliest first: "bet (70%), or check (30%)"."""
+        likeliest = sorted(chances, key=lambda action: (-chances[action], action))
+        least = min(_WORTH_A_MENTION, chances[likeliest[0]])
+        named = (action for action in likeliest if chances[action] >= least)
+        return ", or ".join(f"{self.move(round_, each)} ({chances[each]:.0%})" for each in named)
 
     def prompt(self, round_: Round) -> str:
         return f"Your move? ({', '.join(round_.actions)})"

@@ -1,7 +1,7 @@
 """Finds the games: each folder here, and the entry point group `parlour.games`."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -46,3 +46,9 @@ def solving_of(name: str) -> Solving[Any]:
     if solving is None:
         raise BadInput(f"{name} is simulated, not solved. Use [[simulate]] or `parlour simulate`.")
     return solving
+
+
+def doubts_about(names: Iterable[str]) -> list[str]:
+    """Warnings of whatever these games leave unsaid that would make their results mislead."""
+    simulations = {name: game_named(name).simulation for name in names}
+    return [f"{n} {doubt}" for n, each in simulations.items() if each for doubt in each.doubts]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Literal
 
 
@@ -52,6 +53,8 @@ class Figure:
     """The words for `{more}`, when the figure is higher and when it is lower."""
     within: tuple[int, int] | None = None
     """Makes it the percentage of games with the metric in this range, both ends included."""
+    claim: str = ""
+    """How its value reads after a strategy's name in a finding: "wins {amount}%"."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +101,8 @@ class Reporting:
     """`<game>_games`, a query over `played`: `config_id`, `game_index` and the `columns`."""
     printouts: tuple[Printout, ...]
     charts: tuple[Chart, ...] = ()
+    terms: Mapping[str, str] = MappingProxyType({})
+    """What the headings of its tables mean, other than the figures, for the report to explain."""
     main_row: str = ""
     """If a configuration has several rows in the summary, SQL that picks the main one."""
 

@@ -4,11 +4,15 @@ Every command imports the module that subclasses it, so that module loads neithe
 its methods import the engine and the strategies when they are called.
 """
 
+import re
+
 from parlour.games.contract.engine import Engine
 from parlour.games.contract.exploiting import Exploiting
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.reporting import Figure, Reporting
 from parlour.games.contract.terminal import Terminal
+
+_PERCENTAGE = re.compile(r"pct$|^percent|percent(age)?$|%", re.IGNORECASE | re.MULTILINE)
 
 
 class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
@@ -21,6 +25,28 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
     def exploiting(self) -> Exploiting[RulesT] | None:
         """How `parlour exploit` finds a counter, in a game that can."""
         return None
+
+    @property
+    def doubts(self) -> list[str]:
+        """What it leaves unsaid that makes its results mislead. Each follows the game's name."""
+        doubts = [
+            f"gives its figure {figure.name} no `within`, so that is the mean of {figure.metric}, "
+            "and no percentage. Name the values that count, such as within=(1, 1)."
+            for figure in self.figures
+            if not figure.within and _PERCENTAGE.search(f"{figure.name}\n{figure.comment}")
+        ]
+        owners = (each for each in (self, *type(self).__mro__) if each is not Engine)
+        if "players" in self.rules.model_fields and all("rivals" not in vars(o) for o in owners):
+            doubts.append(
+                "has several seats, but does not say whether they are `rivals`. They are taken for "
+                "a team, so a strategy only meets its own kind. Set rivals = True, or False."
+            )
+        if self.rivals and self.figures[1:] and not self.compared_by:
+            doubts.append(
+                "has rivals but no `compared_by`, so strategies are compared by its second figure, "
+                f"{self.figures[1].name}. Name the figure that judges seat 0."
+            )
+        return doubts
 
     @property
     def compared_figure(self) -> Figure:

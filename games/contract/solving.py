@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -62,6 +64,21 @@ class Solving(ABC, Generic[RulesT]):
 
     def shortcut(self, rules: RulesT) -> Shortcut:
         raise NotImplementedError
+
+    def outlook(self, values: Sequence[float], bounds: tuple[float, float] | None) -> str:
+        """What a solve means, in a clause. In a duel, `bounds` are proved for player 0's value."""
+        if bounds:
+            low, high = math.floor(1e4 * bounds[0]) / 1e4, math.ceil(1e4 * bounds[1]) / 1e4
+            return (
+                f"with best play the first player is proved to get {low:.4f} to {high:.4f} a round"
+            )
+        best, worst = max(values), min(values)
+        if best - worst < 0.001:
+            return f"every seat gets {best:.3f} a round"
+        return (
+            f"seat {list(values).index(best) + 1} of {len(values)} does best, with {best:.3f} a "
+            f"round, and seat {list(values).index(worst) + 1} worst, with {worst:.3f}"
+        )
 
     def phrasebook(self, rules: RulesT) -> Phrasebook:
         """The words for playing against the solved policy. Without any, its own names are used."""

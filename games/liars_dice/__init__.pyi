@@ -5,10 +5,15 @@ from .odds import bid_chance_given_last as bid_chance_given_last
 from .odds import chance_called as chance_called
 from .odds import chance_true as chance_true
 from .odds import chance_true_given_bid as chance_true_given_bid
+from .odds import exact_chance as exact_chance
 from .odds import match_chance as match_chance
+from .past_rounds import earlier_round as earlier_round
+from .past_rounds import revealed as revealed
 from .view import CALL as CALL
+from .view import CALZA as CALZA
 from .view import Bid as Bid
 from .view import Duel as Duel
+from .view import EarlierRound as EarlierRound
 from .view import View as View
 from .view import can_bid as can_bid
 from .view import earlier_bid as earlier_bid

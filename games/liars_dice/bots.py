@@ -6,9 +6,10 @@ from typing import Annotated, Concatenate
 from annotated_types import Interval
 
 from parlour.games.compiler import Strategy, about_of, borrowing, rule
-from parlour.games.liars_dice.odds import bid_chance, bid_chance_given_last
+from parlour.games.liars_dice.odds import bid_chance, bid_chance_given_last, exact_chance
 from parlour.games.liars_dice.view import (
     CALL,
+    CALZA,
     GUESS,
     MOVE,
     Bid,
@@ -23,6 +24,8 @@ from parlour.games.streams import below, uniform
 Chance = Annotated[float | None, Interval(ge=0, le=1)]
 
 _ROUNDING = 1e-12
+_SURE_CALZA = 0.75
+"""The dice, of the one at stake, that `personality` must expect to end with to claim calza."""
 
 
 @rule
@@ -90,8 +93,19 @@ def must_call(view: View) -> bool:
 
 
 @borrowing
+def calza_prize(view: View) -> int:
+    """The dice that a calza regains if it is right."""
+    return int(dice_of(view, view.seat) < view.dice)
+
+
+@borrowing
 def _call_or_raise(chance_of: Callable[[View, Bid], float], view: View) -> Bid:
     bid, chance = _safest_by(chance_of, view)
+    if view.calza:
+        true = chance_of(view, view.last)
+        exact = true - chance_of(view, Bid(view.last.quantity + 1, view.last.face))
+        if exact * (1 + calza_prize(view)) > max(chance, 1 - true) + _ROUNDING:
+            return CALZA
     if must_raise(view):
         return bid
     doubt = 1 - chance_of(view, view.last)
@@ -101,8 +115,8 @@ def _call_or_raise(chance_of: Callable[[View, Bid], float], view: View) -> Bid:
 @rule
 @borrowing
 def move_at_random(view: View) -> Bid:
-    """Picks uniformly among calling and each face's lowest legal bid."""
-    moves = int(view.last.quantity > 0)
+    """Picks uniformly among calling, any calza, and each face's lowest legal bid."""
+    moves = int(view.last.quantity > 0) + int(view.calza)
     for face in range(1, view.faces + 1):
         moves += lowest_bid(view, face).quantity <= view.in_play
     left = below(view.luck, 0, moves)
@@ -110,7 +124,7 @@ def move_at_random(view: View) -> Bid:
         left -= lowest_bid(view, face).quantity <= view.in_play
         if left < 0:
             return lowest_bid(view, face)
-    return CALL
+    return CALZA if left else CALL
 
 
 @rule
@@ -136,6 +150,8 @@ def play_in_character(view: View, aggressiveness: Chance = None, craziness: Chan
     """
     if must_call(view):
         return CALL
+    if view.calza and exact_chance(view, view.last) * (1 + calza_prize(view)) > _SURE_CALZA:
+        return CALZA
     threshold = 0.4 * uniform(view.temperament, 0) if aggressiveness is None else aggressiveness
     whim = 0.3 * uniform(view.temperament, 1) if craziness is None else craziness
     calls = (bid_chance(view, view.last) < threshold) != (uniform(view.luck, 0) < whim)

@@ -29,7 +29,7 @@ CHARTS = (
         sql=_LEAGUE,
         x="In every other seat",
         y="Alone",
-        value="Wins over fair share",
+        value="Win % over fair %",
         centre=1,
         caption="The percentage of games that one strategy wins alone at a table of another, over "
         "all seat orders and seeds. The table has the intervals.",
@@ -38,9 +38,9 @@ CHARTS = (
         title="Mixed tables",
         kind="dots",
         sql=_TABLES,
-        x="Games won (%)",
+        x="Win %",
         y="Strategy",
-        value="games won, with the 95% interval",
-        mark="fair share",
+        value="win %, with the 95% interval",
+        mark="fair %",
     ),
 )

@@ -16,7 +16,7 @@ from parlour.games.contract import (
     Sitting,
     Table,
 )
-from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
 from parlour.games.liars_dice.reporting import LiarsDiceReporting
 from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
 
@@ -30,6 +30,7 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     default_strategy = "inference"
     rivals = True
     columns = ("winner", "rounds", "won")
+    clears_memory = True
     starter = Path(__file__).with_name("starter.py")
     hosting = Hosting(
         adviser="reader", company=("personality", "inference", "personality", "odds", "reader")
@@ -64,4 +65,12 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         return LiarsDiceNarrator(sitting)
 
 
-GAME = Game(name="liars_dice", title="Liar's Dice", simulation=LiarsDice(), solving=DuelSolving())
+GAME = Game(
+    name="liars_dice",
+    title="Liar's Dice",
+    about="Rivals bid on what all their hidden dice show, until one calls. Whoever is wrong "
+    "loses a die.",
+    presets={"perudo": perudo_options},
+    simulation=LiarsDice(),
+    solving=DuelSolving(),
+)

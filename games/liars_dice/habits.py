@@ -4,12 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.compiler import Answers, Seats, borrowing, kernel
+from parlour.games.compiler import Answers, Seats, compiled, kernel
 from parlour.games.contract import Ints
 from parlour.games.liars_dice.bot_replies import BOT
-from parlour.games.liars_dice.engine import Setup, State, first_opener, play_round, set_up, take_die
+from parlour.games.liars_dice.engine import Setup, State, play_game, set_up
 from parlour.games.liars_dice.options import LiarsDiceRules
-from parlour.games.liars_dice.view import BYTE, MOVE, Bid, View, count_for
+from parlour.games.liars_dice.past_rounds import NOBODY, read_round, revealed
+from parlour.games.liars_dice.view import (
+    GUESS,
+    MOVE,
+    Bid,
+    Duel,
+    EarlierRound,
+    View,
+    count_for,
+    earlier_bid,
+)
 
 _MOST_TOLD, _LEAST_COST = 3, 0.01
 _TELLING = 0.9
@@ -36,7 +46,9 @@ _FIRST_BIDS = len(_ENDINGS)
 
 def habits_of(rules: LiarsDiceRules, key: int, seats: Seats, games: int, cursor: Ints) -> list[str]:
     counts = np.zeros((_FIRST_BIDS + 1, 2), np.int64)
-    seats.engine(_count_endings)(*set_up(rules, key), seats.answers(MOVE), games, counts, cursor)
+    setup, state = set_up(rules, key, seats.memory())
+    answers = seats.answers(MOVE), seats.answers(GUESS)
+    seats.engine(_count_endings)(setup, state, *answers, games, counts, cursor)
     *endings, (others, honest) = counts.tolist()
     costs = [(lost - won, lost, e) for (won, lost), e in zip(endings, _ENDINGS, strict=True)]
     told = [
@@ -55,37 +67,36 @@ def habits_of(rules: LiarsDiceRules, key: int, seats: Seats, games: int, cursor:
 
 @kernel
 def _count_endings(
-    setup: Setup, state: State, movers: Answers[View, Bid], games: int, counts: Ints, cursor: Ints
+    setup: Setup,
+    state: State,
+    movers: Answers[View, Bid],
+    guessers: Answers[Duel, int],
+    games: int,
+    counts: Ints,
+    cursor: Ints,
 ) -> None:
-    """Counts the rounds that the bot wins and loses, by how they end. No sudden death is played."""
+    """Counts the rounds of bidding that the bot wins and loses, by how they end."""
     for game in range(games):
-        cursor[0] = game
-        state.dice_left[:] = setup.dice
-        opener, in_play = first_opener(setup, game), 2 * setup.dice
-        while state.dice_left[opener] < in_play and not (setup.sudden_death and in_play == 2):
-            state.bids[:] = 0
-            loser = play_round(
-                setup, state, movers, game, 2 * setup.dice - in_play, opener, in_play
-            )
-            _count_round(setup, state, opener, int(loser == BOT), counts)
-            opener, in_play = take_die(state.dice_left, loser), in_play - 1
+        cursor[0], start = game, 0
+        for _ in range(play_game(setup, state, movers, guessers, game)[1]):
+            ended, start = read_round(state.past, start, 2, setup.faces)
+            if ended.caller != NOBODY:
+                _count_round(ended, counts)
 
 
-@borrowing
-def _count_round(setup: Setup, state: State, opener: int, lost: int, counts: Ints) -> None:
-    hand, made = state.shown[BOT * (setup.faces + 1) :][: setup.faces + 1], 1
-    while made < len(state.bids) and state.bids[made]:
-        made += 1
-    last = state.bids[made - 1]
-    held = count_for(hand, last % BYTE, setup.wild)
-    needed = min(max(last // BYTE % BYTE - held, 0), 2)
-    if last // BYTE**2 != BOT:
+@compiled
+def _count_round(ended: EarlierRound, counts: Ints) -> None:
+    hand, lost = revealed(ended, BOT), int(ended.loser == BOT)
+    last = earlier_bid(ended, len(ended.bids) - 1)[1]
+    held = count_for(hand, last.face, ended.wild)
+    needed = min(max(last.quantity - held, 0), 2)
+    if ended.caller == BOT:
         counts[_CALLS + needed, lost] += 1
     else:
         counts[_PROVED if not needed else _BLUFFS + (needed if held else 0), lost] += 1
-    first = int(opener != BOT)
-    if first < made:
-        on_its_face, is_most = count_for(hand, state.bids[first] % BYTE, setup.wild), 1
-        for face in range(1, setup.faces + 1):
-            is_most &= count_for(hand, face, setup.wild) <= on_its_face
+    first = int(earlier_bid(ended, 0)[0] != BOT)
+    if first < len(ended.bids):
+        on_its_face, is_most = count_for(hand, earlier_bid(ended, first)[1].face, ended.wild), 1
+        for face in range(1, ended.faces + 1):
+            is_most &= count_for(hand, face, ended.wild) <= on_its_face
         counts[_FIRST_BIDS, is_most] += 1

@@ -69,6 +69,12 @@ def bid_chance(view: View, bid: Bid) -> float:
 
 
 @borrowing
+def exact_chance(view: View, bid: Bid) -> float:
+    """The plain chance that the table has just as many as a bid says, and no more."""
+    return bid_chance(view, bid) - bid_chance(view, Bid(bid.quantity + 1, bid.face))
+
+
+@borrowing
 def bid_chance_given_last(view: View, bid: Bid) -> float:
     """`bid_chance`, but on the last bid's face it allows for what that bid says of its bidder."""
     if bid.face != view.last.face:
@@ -139,7 +145,13 @@ def tail_table(faces: int) -> NDArray[np.float64]:
 
 @borrowing
 def face_odds(view: View, face: int) -> FaceOdds:
-    return view.tails, _ROWS * _COLUMNS if 0 != view.wild != face else 0
+    return wild_odds(view, face, view.wild)
+
+
+@borrowing
+def wild_odds(view: View, face: int, wild: int) -> FaceOdds:
+    """`face_odds` for a round in which another face may have been wild."""
+    return view.tails, _ROWS * _COLUMNS if 0 != wild != face else 0
 
 
 @borrowing

@@ -27,15 +27,32 @@ class LiarsDiceRules(Rules):
         False, description="Whether the last two, with a die each, guess the sum and do not bid."
     )
     bidding: BiddingRule = "plain"
+    palifico: Annotated[bool, AddedLater()] = Field(
+        False,
+        description="Whether a player who first falls to one die opens a round with nothing wild "
+        "and one face.",
+    )
+    calza: Annotated[bool, AddedLater()] = Field(
+        False, description="Whether a player may claim that a bid is exact, to regain a die."
+    )
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
         refuse_perudo_without_wild_ones(self.bidding, self.wild)
+        if self.calza and self.players == 2:
+            raise ValueError(
+                "calza needs at least 3 players, as it stops once two are left, got players=2"
+            )
         return self
 
     @property
     def wild_face(self) -> int:
         return wild_face_of(self.wild, self.faces)
+
+
+def perudo_options(players: int) -> dict[str, object]:
+    """What the name `perudo` stands for. Two players never come to a palifico or a calza."""
+    return {"wild": "ones", "bidding": "perudo", "palifico": players > 2, "calza": players > 2}
 
 
 def wild_face_of(wild: str, faces: int) -> int:

@@ -8,6 +8,7 @@ ONES_IN_PERUDO = (
     "Nobody opens on ones. A bid on ones needs half the last quantity, rounded up, and leaving "
     "ones needs twice the quantity and one more."
 )
+PALIFICO = "In a palifico round nothing is wild, any face may open, and the face cannot change."
 
 
 def how_to_bid(*, perudo: bool) -> str:

@@ -6,14 +6,15 @@ from functools import partial
 from parlour.base import counted
 from parlour.games.contract import Mistake, Screen, numbers_in
 from parlour.games.liars_dice.bots import safest_raise
+from parlour.games.liars_dice.illegal_moves import why_no_calza
 from parlour.games.liars_dice.odds import (
     bid_chance,
     bid_chance_given_last,
     chance_called,
     match_chance,
 )
-from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, how_to_bid, read_move
-from parlour.games.liars_dice.view import CALL, Bid, Duel, View, can_bid, dice_of, next_seat
+from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO, how_to_bid, read_move
+from parlour.games.liars_dice.view import CALL, CALZA, Bid, Duel, View, can_bid, dice_of, next_seat
 
 _DOUBT = 0.25
 _GUIDE = """\
@@ -21,6 +22,8 @@ Whoever is wrong loses a die, and the last player with dice wins.
   3 5    bid three fives
   call   say that the last bid is false
   hint   show the odds"""
+_CALZA_GUIDE = """
+  calza  say that the last bid is exact: regain a die if it is, and else lose one"""
 _DUEL_GUIDE = """\
 Sudden death: each of you guesses the sum of the two dice, and the closer guess wins.
   7      guess 7
@@ -31,10 +34,13 @@ def spelled(bid: Bid) -> str:
     return f"{bid.quantity}x{bid.face}"
 
 
-def ask_move(screen: Screen, view: View, adviser: Callable[[View], Bid]) -> Bid:
-    prompt = f"Raise {spelled(view.last)}, or call?" if view.last.quantity else "Your bid?"
-    guide = f"{how_to_bid(perudo=view.perudo)} {_GUIDE}"
-    return screen.ask(prompt, partial(_read, view), guide, hint=lambda: _odds(view, adviser(view)))
+def ask_move(screen: Screen, view: View, has_calza: bool, adviser: Callable[[View], Bid]) -> Bid:
+    others = "call, or calza" if view.calza else "or call"
+    prompt = f"Raise {spelled(view.last)}, {others}?" if view.last.quantity else "Your bid?"
+    rules = PALIFICO if view.palifico else how_to_bid(perudo=view.perudo)
+    guide = f"{rules} {_GUIDE}{_CALZA_GUIDE * has_calza}"
+    read = partial(_read, view, has_calza)
+    return screen.ask(prompt, read, guide, hint=lambda: _odds(view, adviser(view)))
 
 
 def ask_guess(screen: Screen, duel: Duel, adviser: Callable[[Duel], int]) -> int:
@@ -51,7 +57,13 @@ def ask_guess(screen: Screen, duel: Duel, adviser: Callable[[Duel], int]) -> int
     return screen.ask("The sum?", read, _DUEL_GUIDE, hint=lambda: f"Guess {adviser(duel)}.")
 
 
-def _read(view: View, text: str) -> Bid:
+def _read(view: View, has_calza: bool, text: str) -> Bid:
+    if text.rstrip("!") in ("calza", "exact"):
+        if view.calza:
+            return CALZA
+        is_opening = not view.last.quantity
+        why = why_no_calza(is_in_force=has_calza, is_opening=is_opening, palifico=view.palifico)
+        raise Mistake(f"Not now: {why}.")
     numbers = read_move(text)
     if numbers is None:
         if not view.last.quantity:
@@ -62,6 +74,8 @@ def _read(view: View, text: str) -> Bid:
         raise Mistake(f"The faces run from 1 to {view.faces}. The quantity comes first.")
     if not 1 <= bid.quantity <= view.in_play:
         raise Mistake(f"Bid from 1 to the {counted(view.in_play, 'die', 'dice')} in play.")
+    if not can_bid(view, bid) and view.palifico:
+        raise Mistake(f"{spelled(bid)} does not beat {spelled(view.last)}. {PALIFICO}")
     if not can_bid(view, bid) and view.perudo and 1 in (bid.face, view.last.face):
         raise Mistake(f"{spelled(bid)} cannot be bid now. {ONES_IN_PERUDO}")
     if not can_bid(view, bid):
@@ -86,5 +100,5 @@ def _odds(view: View, advice: Bid) -> str:
             f"Your safest bid is {spelled(safest)}: {bid_chance(view, safest):.0%} likely.",
             f"A next player who calls under {_DOUBT:.0%} would call it {called:.0%} of the time.",
         ]
-    move = "call" if advice == CALL else f"bid {spelled(advice)}"
+    move = {CALL: "call", CALZA: "claim calza"}.get(advice) or f"bid {spelled(advice)}"
     return "\n".join([*lines, f"The reader strategy would {move}."])

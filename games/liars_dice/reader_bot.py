@@ -7,12 +7,13 @@ import numpy as np
 from annotated_types import Interval
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing, rule
-from parlour.games.liars_dice.bots import must_call, must_raise
+from parlour.games.compiler import borrowing, compiled, rule
+from parlour.games.liars_dice.bots import calza_prize, must_call, must_raise
 from parlour.games.liars_dice.odds import face_odds, tail
 from parlour.games.liars_dice.options import MOST_DICE
 from parlour.games.liars_dice.view import (
     CALL,
+    CALZA,
     Bid,
     View,
     dice_of,
@@ -26,13 +27,16 @@ from parlour.games.streams import uniform
 Floats = NDArray[np.float64]
 Share = Annotated[float, Interval(ge=0, le=1)]
 
+Pull = Annotated[float, Interval(ge=1, le=100)]
+Suspicion = Annotated[float, Interval(ge=0.01, le=1)]
+TRUE, WINS, LOSES = range(3)
 _COUNTS = MOST_DICE + 1
-_JUMP = 2
+JUMP = 2
 """How far above a face's lowest legal bid the reader looks."""
 
 
 @borrowing
-def _read_hands(view: View, face: int, pull: float, trust: float, beliefs: Floats) -> None:
+def _read_hands(view: View, face: int, pull: float, trusts: Floats, beliefs: Floats) -> None:
     """Fills `beliefs`: for each seat, the weight of its holding each number of matches for `face`.
 
     A bidder is taken to favour a face by a factor of `pull` for each match held, and for each die
@@ -45,9 +49,10 @@ def _read_hands(view: View, face: int, pull: float, trust: float, beliefs: Float
             beliefs[seat * _COUNTS + held] = tail(odds, dice, held) - tail(odds, dice, held + 1)
     pull_of_other = 1 + (pull - 1) / (view.faces - 1)
     last = Bid(0, 0)
-    for number in range(len(view.bids)):
+    # In a palifico round only the opener chooses a face.
+    for number in range(min(len(view.bids), 1) if view.palifico else len(view.bids)):
         seat, bid = earlier_bid(view, number)
-        dice = dice_of(view, seat)
+        dice, trust = dice_of(view, seat), trusts[seat]
         # Faces above the last bid's can be bid without adding a die.
         own = pull if face > last.face else 1.0
         others = last.face + (view.faces - last.face) * pull - own
@@ -85,6 +90,12 @@ def _add_up_bystanders(view: View, beliefs: Floats, at_least: Floats) -> None:
 
 
 @borrowing
+def chance_of_call(plain: float, suspicion: float) -> float:
+    """A rival calls half the time when their plain chance equals `suspicion`, and seldom above."""
+    return suspicion**4 / (suspicion**4 + plain**4)
+
+
+@borrowing
 def _outcomes(
     view: View, bid: Bid, beliefs: Floats, at_least: Floats, suspicion: float
 ) -> tuple[float, float, float]:
@@ -95,47 +106,84 @@ def _outcomes(
     true = called = both = 0.0
     for held in range(dice + 1):
         belief, holds = beliefs[follower * _COUNTS + held], at_least[max(needed - held, 0)]
-        # They call half the time when their plain chance equals `suspicion`, and seldom above it.
-        plain = tail(odds, view.in_play - dice, bid.quantity - held)
-        calls = suspicion**4 / (suspicion**4 + plain**4)
+        calls = chance_of_call(tail(odds, view.in_play - dice, bid.quantity - held), suspicion)
         true += belief * holds
         called += belief * calls
         both += belief * calls * holds
     return true, called, both
 
 
+@compiled
+def weigh_bids(view: View, pull: float, trusts: Floats, suspicion: float, jump: int) -> Floats:
+    """The chances that a bid is `TRUE`, and that it is called and `WINS` or `LOSES`.
+
+    They are by face and by steps above its lowest legal bid. Face 0 has the last bid, and one more.
+    """
+    beliefs, at_least = np.empty(len(view.dice_left) * _COUNTS), np.empty(view.in_play + 2)
+    chances = np.zeros((view.faces + 1, jump + 2, 3))
+    for face in range(1, view.faces + 1):
+        lowest = lowest_quantity(view, view.last, face)
+        if lowest > view.in_play and face != view.last.face:
+            continue
+        _read_hands(view, face, pull, trusts, beliefs)
+        _add_up_bystanders(view, beliefs, at_least)
+        for step in range(1 + view.calza if face == view.last.face else 0):
+            bid = Bid(view.last.quantity + step, face)
+            chances[0, step, TRUE] = _outcomes(view, bid, beliefs, at_least, suspicion)[0]
+        for step in range(min(jump, view.in_play - lowest) + 1):
+            bid = Bid(lowest + step, face)
+            true, called, both = _outcomes(view, bid, beliefs, at_least, suspicion)
+            chances[face, step, TRUE], chances[face, step, WINS] = true, both
+            chances[face, step, LOSES] = called - both
+    return chances
+
+
+@borrowing
+def worth_of(view: View, move: Bid, chances: Floats, whim: float) -> float:
+    """The dice that a move should cost a rival, shared among the rivals, less the player's own."""
+    prize, true = 1 / _rivals(view), float(chances[0, 0, TRUE])
+    if move.quantity:
+        step = move.quantity - lowest_quantity(view, view.last, move.face)
+        return float(
+            prize * (chances[move.face, step, WINS] + whim) - chances[move.face, step, LOSES]
+        )
+    if move.face == CALZA.face:
+        exact = true - float(chances[0, 1, TRUE])
+        return exact * calza_prize(view) - (1 - exact)
+    return prize * (1 - true) - true
+
+
+@borrowing
+def best_move(view: View, chances: Floats, bluff: float) -> Bid:
+    """The move that is worth most, with a random bonus for a face of which the player has none."""
+    if must_call(view):
+        return CALL
+    best, best_worth = CALL, -math.inf
+    for face in range(1, view.faces + 1):
+        if face == view.last.face and not must_raise(view):
+            worth = worth_of(view, CALL, chances, 0.0)
+            if worth > best_worth:
+                best, best_worth = CALL, worth
+        whim = bluff * uniform(view.luck, face) * (matches(view, face) == 0)
+        lowest = lowest_quantity(view, view.last, face)
+        for quantity in range(lowest, min(lowest + JUMP, view.in_play) + 1):
+            worth = worth_of(view, Bid(quantity, face), chances, whim)
+            if worth > best_worth:
+                best, best_worth = Bid(quantity, face), worth
+    return CALZA if view.calza and worth_of(view, CALZA, chances, 0.0) > best_worth else best
+
+
 @rule
 def read_the_table(
     view: View,
-    pull: Annotated[float, Interval(ge=1, le=100)] = 12.0,
+    pull: Pull = 12.0,
     trust: Share = 0.9,
-    suspicion: Annotated[float, Interval(ge=0.01, le=1)] = 0.33,
+    suspicion: Suspicion = 0.33,
     bluff: Share = 0.1,
 ) -> Bid:
-    """Reads every bid of the round, weighs the chance of being called, and bluffs.
-
-    A move is worth the dice that it should cost a rival, shared among the rivals, less its own.
-    """
-    if must_call(view):
-        return CALL
-    beliefs, at_least = np.empty(len(view.dice_left) * _COUNTS), np.empty(view.in_play + 1)
-    prize = 1 / _rivals(view)
-    best, best_worth = CALL, -math.inf
-    for face in range(1, view.faces + 1):
-        _read_hands(view, face, pull, trust, beliefs)
-        _add_up_bystanders(view, beliefs, at_least)
-        if face == view.last.face and not must_raise(view):
-            true = _outcomes(view, view.last, beliefs, at_least, suspicion)[0]
-            if prize * (1 - true) - true > best_worth:
-                best, best_worth = CALL, prize * (1 - true) - true
-        whim = bluff * uniform(view.luck, face) * (matches(view, face) == 0)
-        lowest = lowest_quantity(view, view.last, face)
-        for quantity in range(lowest, min(lowest + _JUMP, view.in_play) + 1):
-            _, called, both = _outcomes(view, Bid(quantity, face), beliefs, at_least, suspicion)
-            worth = prize * (both + whim) - (called - both)
-            if worth > best_worth:
-                best, best_worth = Bid(quantity, face), worth
-    return best
+    """Reads every bid of the round, weighs the chance of being called, and bluffs."""
+    trusts = np.full(len(view.dice_left), trust)
+    return best_move(view, weigh_bids(view, pull, trusts, suspicion, JUMP), bluff)
 
 
 @borrowing

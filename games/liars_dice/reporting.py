@@ -1,5 +1,7 @@
 """The figures, warehouse views and printed tables of Liar's Dice."""
 
+from types import MappingProxyType
+
 from parlour.games.contract import (
     SIDE_COLUMNS,
     STRATEGY_OF_PLAYER,
@@ -19,13 +21,13 @@ from parlour.games.liars_dice.charts import CHARTS
 _SUMMARY = rf"""
 WITH sides AS ({sides_sql("winner", "wins")}), moves AS (
     SELECT config_id,
-        regexp_extract(metric, '(bids|calls)_\d+$', 1) AS move,
+        regexp_extract(metric, '(bids|calls|calzas)_\d+$', 1) AS move,
         try_cast(regexp_extract(metric, '\d+$') AS BIGINT) AS first_seat,
         regexp_matches(metric, '^(false|right)_') AS hit,
-        regexp_matches(metric, '^(bids|calls)_') AS tried,
+        regexp_matches(metric, '^(bids|calls|calzas)_') AS tried,
         sum(value::DOUBLE * games) AS total, sum(value::DOUBLE * value * games) AS squares
     FROM histograms SEMI JOIN measured USING (config_id)
-    WHERE regexp_matches(metric, '(bids|calls)_\d+$')
+    WHERE regexp_matches(metric, '(bids|calls|calzas)_\d+$')
     GROUP BY ALL
 ), rates AS (
     SELECT config_id, first_seat, move,
@@ -56,10 +58,13 @@ SELECT config_id, label,
     called.low AS right_call_pct_ci_low, called.high AS right_call_pct_ci_high,
     first_seat_win_pct, first_seat_win_pct_ci_low, first_seat_win_pct_ci_high,
     mean_rounds, mean_rounds_ci_low, mean_rounds_ci_high,
-    seed, params, revision, is_current, bidding
+    seed, params, revision, is_current, bidding, palifico, calza,
+    coalesce(claimed.tries, 0)::BIGINT AS calzas, 100 * claimed.rate AS right_calza_pct,
+    claimed.low AS right_calza_pct_ci_low, claimed.high AS right_calza_pct_ci_high
 FROM measured JOIN sides USING (config_id)
 LEFT JOIN (FROM intervals WHERE move = 'bids') AS bid USING (config_id, first_seat)
 LEFT JOIN (FROM intervals WHERE move = 'calls') AS called USING (config_id, first_seat)
+LEFT JOIN (FROM intervals WHERE move = 'calzas') AS claimed USING (config_id, first_seat)
 """
 
 SUMMARY = SqlView(
@@ -78,6 +83,10 @@ SUMMARY = SqlView(
         "right_call_pct": "Percentage of its calls that caught a false bid.",
         "right_call_pct_ci_low": "Lower end of the 95% interval of `right_call_pct`.",
         "right_call_pct_ci_high": "Upper end of the 95% interval of `right_call_pct`.",
+        "calzas": "Calzas that it claimed.",
+        "right_calza_pct": "Percentage of its calzas that were exactly right.",
+        "right_calza_pct_ci_low": "Lower end of the 95% interval of `right_calza_pct`.",
+        "right_calza_pct_ci_high": "Upper end of the 95% interval of `right_calza_pct`.",
     },
 )
 
@@ -116,6 +125,7 @@ class LiarsDiceReporting(Reporting):
             comment="Percentage of games won by the strategy, in any of its seats.",
             higher_is_better=True,
             verdict="wins {amount} percentage points {more} often",
+            claim="wins {amount}% of games",
             more=("more", "less"),
         ),
         Figure(
@@ -140,4 +150,11 @@ class LiarsDiceReporting(Reporting):
     games_view = GAMES
     printouts = PRINTOUTS
     charts = CHARTS
+    terms = MappingProxyType(
+        {
+            "fair %": "What the strategy would win if all seats were equal.",
+            "false %": "Percentage of its bids that were false.",
+            "right %": "Percentage of its calls that caught a false bid.",
+        }
+    )
     main_row = "first_seat = 0"

@@ -1,8 +1,9 @@
 """One round of Liar's Dice between two players, as the solver sees it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import combinations_with_replacement, product
-from math import comb, factorial, prod
+from math import ceil, comb, factorial, floor, prod
 from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -174,6 +175,12 @@ class DuelSolving(Solving[DuelRules]):
 
     def can_grow(self, rules: DuelRules) -> bool:
         return True
+
+    def outlook(self, values: Sequence[float], bounds: tuple[float, float] | None) -> str:
+        if not bounds:
+            return super().outlook(values, bounds)
+        low, high = floor(5000 * (1 + bounds[0])) / 100, ceil(5000 * (1 + bounds[1])) / 100
+        return f"with best play the opener is proved to win {low:.2f} to {high:.2f}% of rounds"
 
     def phrasebook(self, rules: DuelRules) -> DuelPhrases:
         return DuelPhrases(rules.faces, rules.wild, rules.bidding)

@@ -8,6 +8,7 @@ from parlour.games.liars_dice.bots import (
     play_in_character,
     play_the_odds,
 )
+from parlour.games.liars_dice.profiler_bot import profile_the_rivals
 from parlour.games.liars_dice.reader_bot import read_the_table
 from parlour.games.liars_dice.solved_bot import play_the_solution
 
@@ -17,5 +18,6 @@ STRATEGIES = {
     "personality": Bot(play_in_character),
     "inference": Bot(infer_from_last_bid),
     "reader": Bot(read_the_table),
+    "profiler": Bot(profile_the_rivals),
     "solved": Bot(play_the_solution),
 }

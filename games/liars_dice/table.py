@@ -24,7 +24,7 @@ class LiarsDiceTable(Table):
         leaders, sides = np.unique([names.index(name) for name in names], return_inverse=True)
         winners, rounds = np.zeros((2, count), np.int64)
         tallies = np.zeros((len(leaders), len(TALLIES), count), np.int64)
-        setup, state = set_up(self.rules, self.key)
+        setup, state = set_up(self.rules, self.key, self.seats.memory())
         movers, guessers = self.seats.answers(MOVE), self.seats.answers(GUESS)
         self.seats.engine(play_games)(
             setup, state, movers, guessers, sides, first, winners, rounds, tallies, cursor
@@ -34,5 +34,7 @@ class LiarsDiceTable(Table):
             moves = dict(zip(TALLIES, tally, strict=True))
             moves["bids"] = moves["true_bids"] + moves["false_bids"]
             moves["calls"] = moves["wrong_calls"] + moves["right_calls"]
+            moves["calzas"] = moves["wrong_calzas"] + moves["right_calzas"]
+            moves = {k: v for k, v in moves.items() if self.rules.calza or "calza" not in k}
             metrics.update({f"{kind}_{leader}": counts for kind, counts in moves.items()})
         return metrics

@@ -6,11 +6,12 @@ from typing import Any
 from parlour.base import counted, spaced
 from parlour.games.compiler import Question
 from parlour.games.contract import Narrator, Sitting, StandIn, Tone
+from parlour.games.liars_dice.bots import calza_prize
 from parlour.games.liars_dice.engine import die_face, set_up
 from parlour.games.liars_dice.options import LiarsDiceRules
-from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO
+from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO
 from parlour.games.liars_dice.prompts import ask_guess, ask_move, spelled
-from parlour.games.liars_dice.view import CALL, GUESS, MOVE, Bid, Duel, View, can_bid
+from parlour.games.liars_dice.view import CALZA, GUESS, MOVE, Bid, Duel, View, can_bid, is_legal
 
 
 class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
@@ -28,6 +29,8 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             self.screen.say(f"Every {self.rules.wild_face} is wild, and counts for any face.")
         if self.rules.bidding == "perudo":
             self.screen.say(ONES_IN_PERUDO)
+        if self.rules.calza:
+            self.screen.say("A calza says that the last bid is exact, to regain a die or lose one.")
 
     def end(self, result: Mapping[str, int]) -> None:
         winner = result["winner"]
@@ -39,15 +42,18 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             return usual(view)
         if not view.last.quantity:
             self._open_round(view)
-        bid = ask_move(self.screen, view, usual) if seat == self.sitting.person else usual(view)
-        if bid == CALL and view.last.quantity:
-            self._settle(view)
-        elif can_bid(view, bid) and seat != self.sitting.person:
+        is_person = seat == self.sitting.person
+        bid = ask_move(self.screen, view, self.rules.calza, usual) if is_person else usual(view)
+        if not bid.quantity and is_legal(view, bid):
+            self._settle(view, is_calza=bid == CALZA)
+        elif can_bid(view, bid) and not is_person:
             self.screen.say(f"  {self.sitting.does(seat, 'bid')} {spelled(bid)}.")
         return bid
 
     def _open_round(self, view: View) -> None:
         self.screen.say(f"\nRound {view.round + 1}: {view.in_play} dice in play", "heading")
+        if view.palifico:
+            self.screen.say(f"  {self.sitting.does(view.seat, 'open')} with one die. {PALIFICO}")
         hands = self._hands(view)
         if self.sitting.person is None:
             self._show(hands)
@@ -57,19 +63,24 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
         self.screen.say(f"  Dice left: {sizes}", "aside")
         self.screen.say(f"  Your dice: {spaced(hands[self.sitting.person])}")
 
-    def _settle(self, view: View) -> None:
+    def _settle(self, view: View, *, is_calza: bool) -> None:
         hands, (quantity, face) = self._hands(view), view.last
-        self.screen.say(f"  {self.sitting.does(view.seat, 'call')} {spelled(view.last)}.")
+        deed = self.sitting.does(view.seat, "claim calza on" if is_calza else "call")
+        self.screen.say(f"  {deed} {spelled(view.last)}.")
         if self.sitting.person is not None:
             self._show(hands)
         found = sum(die in (face, view.wild) for hand in hands.values() for die in hand)
-        loser = view.bidder if found < quantity else view.seat
-        truth, out = "false" if found < quantity else "true", len(hands[loser]) == 1
-        self.screen.say(
-            f"  The table has {found}x{face}, so the bid is {truth}. "
-            f"{self.sitting.does(loser, 'lose')} {'the last' if out else 'a'} die.",
-            self._tone(loser),
-        )
+        shown = f"  The table has {found}x{face}, so the bid is"
+        if is_calza and found == quantity:
+            gain = "regain a die" if calza_prize(view) else "keep a full hand"
+            tone: Tone = "good" if view.seat == self.sitting.person else "plain"
+            self.screen.say(f"{shown} exact. {self.sitting.does(view.seat, gain)}.", tone)
+            return
+        loser = view.bidder if found < quantity and not is_calza else view.seat
+        truth = "not exact" if is_calza else "false" if found < quantity else "true"
+        out = len(hands[loser]) == 1
+        loses = f"{self.sitting.does(loser, 'lose')} {'the last' if out else 'a'} die"
+        self.screen.say(f"{shown} {truth}. {loses}.", self._tone(loser))
         if out and loser == self.sitting.person and len(hands) > 2:
             self._person_is_out = True
             self.screen.say("  You are out, and the others play on.", "aside")

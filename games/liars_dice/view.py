@@ -19,6 +19,9 @@ class Bid(NamedTuple):
 
 CALL = Bid(0, 0)
 """The move that challenges the last bid."""
+CALZA = Bid(0, -1)
+"""The move that claims the last bid to be exactly right."""
+NO_ROUNDS = np.frombuffer(b"", np.int64)
 
 
 class View(NamedTuple):
@@ -49,6 +52,31 @@ class View(NamedTuple):
     """The binomial tails that `bid_chance` looks up."""
     perudo: bool = False
     """Whether `bidding` is "perudo". `lowest_bid` and `can_bid` allow for it."""
+    palifico: bool = False
+    """Whether this is a palifico round: `wild` is then 0, and the face cannot change."""
+    calza: bool = False
+    """Whether `CALZA` may be claimed now."""
+    dice: int = 0
+    """The dice that each player started with, which is the most that `CALZA` can bring back."""
+    past: NDArray[np.int64] = NO_ROUNDS
+    """The game's earlier rounds, which `earlier_round` reads."""
+
+
+class EarlierRound(NamedTuple):
+    """A finished round, as the table saw it."""
+
+    bids: NDArray[np.int64]
+    """A code for each bid, which `earlier_bid` reads."""
+    caller: int
+    """The seat that called the last bid, or claimed calza."""
+    calza: bool
+    loser: int
+    """The seat that lost a die, or -1 after a calza that was right."""
+    wild: int
+    palifico: bool
+    faces: int
+    shown: NDArray[np.int64]
+    """The dice, which `revealed` reads."""
 
 
 class Duel(NamedTuple):
@@ -88,6 +116,8 @@ def lowest_bid(view: View, face: int) -> Bid:
 
 @borrowing
 def lowest_quantity(view: View, last: Bid, face: int) -> int:
+    if view.palifico:
+        return last.quantity + 1 if not last.quantity or face == last.face else view.in_play + 1
     if view.perudo and (face == 1) != (last.face == 1):
         if last.face == 1:
             return 2 * last.quantity + 1
@@ -103,13 +133,21 @@ def can_bid(view: View, bid: Bid) -> bool:
 
 
 @borrowing
+def is_legal(view: View, move: Bid) -> bool:
+    """Whether the rules allow this bid, call or calza now."""
+    if move.quantity:
+        return can_bid(view, move)
+    return view.calza if move.face == CALZA.face else move.face == 0 and view.last.quantity > 0
+
+
+@borrowing
 def bid_code(seat: int, bid: Bid) -> int:
     return (seat * BYTE + bid.quantity) * BYTE + bid.face
 
 
 @borrowing
-def earlier_bid(view: View, number: int) -> tuple[int, Bid]:
-    """The seat and the bid of one of this round's `len(view.bids)` bids, the first being 0."""
+def earlier_bid(view: View | EarlierRound, number: int) -> tuple[int, Bid]:
+    """The seat and the bid of one of a round's `len(view.bids)` bids, the first being 0."""
     if not 0 <= number < len(view.bids):
         raise IndexError("earlier_bid takes a number from 0 to len(view.bids) - 1")
     code = int(view.bids[number])

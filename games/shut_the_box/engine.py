@@ -38,7 +38,7 @@ class Plan(NamedTuple):
 
 
 def empty_plan(box: Box) -> Plan:
-    positions = len(box.totals)
+    positions = len(box.scores)
     # A set of n tiles is legal in one position out of 2**n.
     choices = int((positions >> np.bitwise_count(box.sets).astype(np.int64)).sum())
     return Plan(
@@ -85,8 +85,9 @@ def _study(
             tiles = int(box.sets[index])
             if tiles & position != tiles:
                 continue
-            after = prospects(box, position - tiles, EITHER)
-            choice = Choice(box.tiles, box.sides, position, roll, tiles, position - tiles, after)
+            left = position - tiles
+            after, score = prospects(box, left, EITHER), int(box.scores[left])
+            choice = Choice(box.tiles, box.sides, position, roll, tiles, left, after, score)
             rating = ask_rate(rater, 0, choice)
             if math.isnan(rating):
                 _refuse(tiles, position)
@@ -117,7 +118,7 @@ def play_games(
     for game in range(results.shape[1]):
         cursor[0] = first + game
         deal, luck = deal_stream(key, first + game), luck_stream(key, first + game)
-        position, turn, low, high = len(box.totals) - 1, 0, 0, 0
+        position, turn, low, high = len(box.scores) - 1, 0, 0, 0
         while position:
             if not plan.dice[position]:
                 _study(box, plan, rater, roller, position)
@@ -129,7 +130,7 @@ def play_games(
             position, turn = position - tiles, turn + 1
             low += turn * _FIELDS[tiles % len(_FIELDS)]
             high += turn * _FIELDS[tiles >> TILES_A_WORD]
-        results[0, game], results[1, game] = box.totals[position], turn
+        results[0, game], results[1, game] = box.scores[position], turn
         results[2, game], results[3, game] = low, high
 
 
@@ -139,11 +140,15 @@ def work_forward(
     plan: Plan,
     rater: Answers[Choice, float],
     roller: Answers[Turn, bool],
+    ranks: Ints,
     reach: Floats,
     ends: Floats,
 ) -> None:
-    """Carries chances down from the full box: `reach` by position and turn, `ends` by score too."""
-    for position in range(len(box.totals) - 1, 0, -1):
+    """Carries chances down from the full box: `reach` by position and turn.
+
+    `ends` is by turn and by the rank of the score, which `ranks` gives for each position.
+    """
+    for position in range(len(box.scores) - 1, 0, -1):
         for turn in range(box.tiles):
             if not reach[position, turn]:
                 continue
@@ -154,7 +159,7 @@ def work_forward(
                 chance = reach[position, turn] * box.ways[dice, roll] / box.sides**2
                 start, end = plan.starts[position, roll], plan.starts[position, roll + 1]
                 if start == end:
-                    ends[box.totals[position], turn] += chance
+                    ends[ranks[position], turn] += chance
                 for index in range(start, end):
                     reach[position - int(plan.picks[index]), turn + 1] += chance / (end - start)
     for turn in range(box.tiles + 1):

@@ -40,4 +40,9 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
         return ShutTheBoxNarrator(sitting)
 
 
-GAME = Game(name="shut_the_box", title="Shut the Box", simulation=ShutTheBox())
+GAME = Game(
+    name="shut_the_box",
+    title="Shut the Box",
+    about="One player rolls dice and shuts tiles that add up to each roll, for the lowest score.",
+    simulation=ShutTheBox(),
+)

@@ -1,12 +1,14 @@
 """The options of Shut the Box, and their limits."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from parlour.games.contract import Rules
+from parlour.games.contract import AddedLater, Rules
 
 MOST_TILES = 16
+_MOST_TILES_AS_DIGITS = 12
+"""These make 15 digits, which a float holds exactly."""
 TURN_BITS = 5
 TILES_A_WORD = 8
 """A history is two words of fields: for each tile, the turn on which it was shut, or 0."""
@@ -18,6 +20,18 @@ class ShutTheBoxRules(Rules):
     one_die: Literal["high_tiles_shut", "total_6_or_less", "never"] = Field(
         "high_tiles_shut", description="When the player may choose to roll one die."
     )
+    scoring: Annotated[Literal["sum", "count", "digits"], AddedLater()] = Field(
+        "sum",
+        description="What open tiles score: their sum, their count, or their digits in a row.",
+    )
+
+    @model_validator(mode="after")
+    def _score_fits(self) -> Self:
+        if self.scoring == "digits" and self.tiles > _MOST_TILES_AS_DIGITS:
+            raise ValueError(
+                f"scoring=digits takes at most {_MOST_TILES_AS_DIGITS} tiles, got {self.tiles}."
+            )
+        return self
 
     @model_validator(mode="after")
     def _every_tile_can_be_shut(self) -> Self:

@@ -24,8 +24,8 @@ _PLAYABLE, _SCORE, _SHUT = range(3)
 class Box(NamedTuple):
     tiles: int
     sides: int
-    totals: Ints
-    """The sum of each position's tiles."""
+    scores: Ints
+    """What each position scores if the game ends there."""
     one_die_allowed: NDArray[np.bool_]
     sets: Ints
     """Every set that some roll can shut, in order of their sums."""
@@ -41,7 +41,7 @@ class Box(NamedTuple):
 def box_for(rules: ShutTheBoxRules) -> Box:
     tiles, sides = rules.tiles, rules.sides
     positions = np.arange(2**tiles)
-    totals = (positions[:, None] >> np.arange(tiles) & 1) @ np.arange(1, tiles + 1)
+    totals = _scores(tiles, "sum")
     allowed = {
         "high_tiles_shut": positions < 2**sides,
         "total_6_or_less": totals <= 6,
@@ -54,9 +54,18 @@ def box_for(rules: ShutTheBoxRules) -> Box:
     ways[2, 2:] = np.convolve([1] * sides, [1] * sides)
     outlook = np.zeros((2**tiles, 3, len(Prospects._fields)))
     outlook[0, :, _SHUT] = 1
-    box = Box(tiles, sides, totals, allowed, by_total[: starts[-1]], starts, ways, outlook)
+    scores = _scores(tiles, rules.scoring)
+    box = Box(tiles, sides, scores, allowed, by_total[: starts[-1]], starts, ways, outlook)
     _work_back(box)
     return box
+
+
+def _scores(tiles: int, scoring: str) -> Ints:
+    scores = np.zeros(1, np.int64)
+    for tile in range(1, tiles + 1):  # Each tile doubles the positions, and is their highest.
+        shift = 10 ** len(str(tile)) if scoring == "digits" else 1
+        scores = np.append(scores, scores * shift + (1 if scoring == "count" else tile))
+    return scores
 
 
 def legal_sets(box: Box, position: int, roll: int) -> list[int]:
@@ -76,7 +85,7 @@ def prospects(box: Box, position: int, dice: int) -> Prospects:
 
 @borrowing
 def _best_play(box: Box, position: int, roll: int) -> Prospects:
-    playable, score, shut = 0.0, float(box.totals[position]), 0.0
+    playable, score, shut = 0.0, float(box.scores[position]), 0.0
     for index in range(box.starts[roll], box.starts[roll + 1]):
         tiles = box.sets[index]
         if tiles & position == tiles:
@@ -89,7 +98,7 @@ def _best_play(box: Box, position: int, roll: int) -> Prospects:
 def _work_back(box: Box) -> None:
     """Fills in the outlook. Shutting tiles lowers a position's number, so lower ones come first."""
     outlook = box.outlook
-    for position in range(1, len(box.totals)):
+    for position in range(1, len(box.scores)):
         for roll in range(1, 2 * box.sides + 1):
             best = _best_play(box, position, roll)
             for dice in range(1, 3):

@@ -1,5 +1,7 @@
 """The figures, warehouse views and printed tables of Shut the Box."""
 
+from types import MappingProxyType
+
 from parlour.games.contract import Figure, Printout, Reporting, SqlView
 from parlour.games.shut_the_box.charts import CHARTS
 from parlour.games.shut_the_box.options import MOST_TILES, TILES_A_WORD, TURN_BITS
@@ -21,10 +23,11 @@ SUMMARY = SqlView(
             100 * any_value(mean) FILTER (metric = 'optimal_shut') AS optimal_shut_pct
         FROM means GROUP BY config_id
     )
-    SELECT measured.* EXCLUDE (seed, params, revision, is_current), exact.* EXCLUDE (config_id),
+    SELECT measured.* EXCLUDE (seed, params, revision, is_current, scoring),
+        exact.* EXCLUDE (config_id),
         abs(round(exact_mean_score - optimal_mean_score, 10)) AS score_gap,
         abs(round(optimal_shut_pct - exact_shut_pct, 10)) AS shut_gap_pct,
-        seed, params, revision, is_current
+        seed, params, revision, is_current, scoring
     FROM measured LEFT JOIN exact USING (config_id)
     """,
     columns={
@@ -55,7 +58,7 @@ GAMES = SqlView(
     FROM played
     """,
     columns={
-        "score": "The sum of the tiles left open.",
+        "score": "What the tiles left open score.",
         "turns": "Turns on which tiles were shut.",
         "tile_history": "The tiles shut on each turn, which sum to that turn's roll.",
     },
@@ -86,9 +89,10 @@ class ShutTheBoxReporting(Reporting):
         Figure(
             name="mean_score",
             metric="score",
-            comment="Mean sum of the tiles left open.",
+            comment="Mean score of the tiles left open.",
             higher_is_better=False,
             verdict="leaves {amount} {more} points open",
+            claim="scores {amount} on average",
         ),
         Figure(
             name="shut_pct",
@@ -97,6 +101,7 @@ class ShutTheBoxReporting(Reporting):
             comment="Percentage of games in which every tile was shut.",
             higher_is_better=True,
             verdict="shuts the box {amount} percentage points {more} often",
+            claim="shuts the box in {amount}% of games",
             more=("more", "less"),
         ),
         Figure(
@@ -111,3 +116,9 @@ class ShutTheBoxReporting(Reporting):
     games_view = GAMES
     printouts = PRINTOUTS
     charts = CHARTS
+    terms = MappingProxyType(
+        {
+            "exact": "The same figure, worked out without playing.",
+            "above optimum, below optimum": "How far the exact figure is from the best possible.",
+        }
+    )

@@ -1,6 +1,7 @@
 """Plays many games of Shut the Box, and sets their exact distributions beside the optimum."""
 
 import threading
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
@@ -37,30 +38,31 @@ class ShutTheBoxTable(Table):
 
     def exact(self) -> dict[str, dict[int, float]]:
         """The score and the turns; then the score, and whether the box is shut, with best play."""
-        ends = self.ends()
-        shut = prospects(self.box, len(self.box.totals) - 1, EITHER).shut
+        shut = prospects(self.box, len(self.box.scores) - 1, EITHER).shut
         return {
-            "score": _possible(ends.sum(axis=1)),
-            "turns": _possible(ends.sum(axis=0)),
-            "optimal_score": _possible(_optimal_scores(self.rules)),
+            **self.endings(),
+            "optimal_score": _optimal_scores(self.rules),
             "optimal_shut": {0: 1 - shut, 1: shut},
         }
 
-    def ends(self) -> Floats:
-        """The chance of ending with each score after each number of turns."""
-        reach = np.zeros((len(self.box.totals), self.box.tiles + 1))
+    def endings(self) -> dict[str, dict[int, float]]:
+        """The chance of each score, and of each number of turns."""
+        scores, ranks = np.unique(self.box.scores, return_inverse=True)
+        reach = np.zeros((len(ranks), self.box.tiles + 1))
         reach[-1, 0] = 1
-        ends = np.zeros((self.box.totals[-1] + 1, self.box.tiles + 1))
-        self.seats.engine(work_forward)(self.box, self._plan, *self._answers, reach, ends)
-        return ends
+        ends = np.zeros((len(scores), self.box.tiles + 1))
+        self.seats.engine(work_forward)(self.box, self._plan, *self._answers, ranks, reach, ends)
+        return {
+            "score": _possible(scores.tolist(), ends.sum(axis=1)),
+            "turns": _possible(range(self.box.tiles + 1), ends.sum(axis=0)),
+        }
 
 
 @lru_cache(maxsize=256)
-def _optimal_scores(rules: ShutTheBoxRules) -> Floats:
+def _optimal_scores(rules: ShutTheBoxRules) -> dict[int, float]:
     seats = Seats([Player("optimal_score", STRATEGIES["optimal_score"])])
-    scores: Floats = ShutTheBoxTable(rules, 0, seats).ends().sum(axis=1)
-    return scores
+    return ShutTheBoxTable(rules, 0, seats).endings()["score"]
 
 
-def _possible(chances: Floats) -> dict[int, float]:
-    return {value: float(chance) for value, chance in enumerate(chances) if chance}
+def _possible(values: Iterable[int], chances: Floats) -> dict[int, float]:
+    return {value: float(chance) for value, chance in zip(values, chances, strict=True) if chance}

@@ -18,11 +18,15 @@ from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, has, li
 from parlour.games.streams import deal_stream
 
 _GUIDE = """\
-Shut open tiles that add up to the roll. The game ends when none do, and your score is the sum \
-left open: the lower the better.
+Shut open tiles that add up to the roll. The game ends when none do, and the tiles left open are \
+your score: the lower the better.
   3 5    shut tiles 3 and 5
   list   show the sets that you may shut
   hint   show the best move, and the score to expect after it"""
+_SCORINGS = {
+    "count": "Each open tile scores 1.",
+    "digits": "The open tiles are read as one number: 1, 2 and 7 score 127.",
+}
 
 
 class ShutTheBoxNarrator(Narrator[ShutTheBoxRules]):
@@ -38,6 +42,8 @@ class ShutTheBoxNarrator(Narrator[ShutTheBoxRules]):
         return {ONE_DIE: self._one_die, RATE: self._rate}
 
     def begin(self) -> None:
+        if self.rules.scoring in _SCORINGS:
+            self.screen.say(_SCORINGS[self.rules.scoring])
         self._show_tiles()
 
     def end(self, result: Mapping[str, int]) -> None:

@@ -30,6 +30,8 @@ class Choice(NamedTuple):
     left: int
     """The tiles that it leaves open."""
     after: Prospects
+    score: int = 0
+    """What the tiles that it leaves would score, under the `scoring` in force."""
 
 
 class Turn(NamedTuple):

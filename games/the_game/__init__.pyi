@@ -4,6 +4,10 @@ from .cards import Cards as Cards
 from .cards import highest as highest
 from .cards import lowest as lowest
 from .cards import only as only
+from .fire import FIRE_CARDS as FIRE_CARDS
+from .fire import cover_fire as cover_fire
+from .fire import is_burning as is_burning
+from .fire import must_cover as must_cover
 from .moves import END_TURN as END_TURN
 from .moves import PASS as PASS
 from .moves import PILES as PILES

@@ -5,7 +5,8 @@ from typing import Annotated
 from annotated_types import Interval
 
 from parlour.games.compiler import compiled, rule
-from parlour.games.the_game.counter_pricing import Weights
+from parlour.games.contract import AddedLater
+from parlour.games.the_game.counter_pricing import FireWeights, Weights
 from parlour.games.the_game.counter_search import MAX_DEPTH, ByPile, Terms, best_move, fewest_skips
 from parlour.games.the_game.moves import PILES
 from parlour.games.the_game.signals import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, signal
@@ -13,6 +14,7 @@ from parlour.games.the_game.view import View
 
 Points = Annotated[float, Interval(ge=-1000, le=1000)]
 
+LaterPoints = Annotated[Points, AddedLater()]
 _FULL_DECK = 80
 """About how many cards the deck has after the deal."""
 
@@ -50,6 +52,10 @@ def play_by_counting(
     fade: Annotated[float, Interval(ge=0, le=1)] = 0.6,
     depth: Annotated[int, Interval(ge=1, le=MAX_DEPTH)] = 3,
     slack: Annotated[float, Interval(ge=0, le=1000)] = 14.0,
+    fire: LaterPoints = 3.3,
+    fire_trap: LaterPoints = 380.0,
+    fire_skips: LaterPoints = 4.4,
+    kept_fire: LaterPoints = 8.9,
 ) -> int:
     """Finishes the turn in the way that leaves the best prospects for the unplayed cards.
 
@@ -73,6 +79,11 @@ def play_by_counting(
         claim_price: playing on a claimed pile. good_move_price: skipping where a move is good.
         bad_move_discount: off each card skipped where a move is bad, as it would go anyway.
         bad_move_credit, stuck_credit: each card played, for each such signal.
+
+    Prices under `on_fire`, where it always covers what is due if it can:
+        fire: each pile that it leaves burning. kept_fire: each fire card that it keeps.
+        fire_trap: the chance that the next hand has no card for such a pile.
+        fire_skips: the unseen cards that the next hand would skip to cover it.
 
     An `early_` weight is added in proportion to the deck that is left, a `late_` one to the rest.
     """
@@ -100,7 +111,8 @@ def play_by_counting(
     touching = _heard(view, CLAIM, claim_price, fade)
     skipping = _heard(view, GOOD_MOVE, good_move_price, fade)
     discount = _heard(view, BAD_MOVE, bad_move_discount, fade)
-    terms = Terms(credit, going_out, last_draw, touching, skipping, discount)
+    fires = FireWeights(fire, fire_trap, fire_skips, kept_fire)
+    terms = Terms(credit, going_out, last_draw, touching, skipping, discount, fires)
     return best_move(view, weights, terms, depth, slack)
 
 

@@ -27,23 +27,23 @@ _BANDS = "Bands are 95% intervals, and may be thinner than the lines."
 
 CHARTS = (
     Chart(
-        title="Games won, by ruleset and players",
+        title="Perfect %, by ruleset and players",
         kind="lines",
         sql=_BY_PLAYERS.format("perfect_pct"),
         x="Players",
-        y="Every card played (%)",
+        y="Perfect %",
         caption=_BANDS,
     ),
     Chart(
-        title="Excellent games, by ruleset and players",
+        title="Excellent %, by ruleset and players",
         kind="lines",
         sql=_BY_PLAYERS.format("excellent_pct"),
         x="Players",
-        y="Under 10 cards left (%)",
+        y="Excellent %",
         caption=_BANDS,
     ),
     Chart(
-        title="Cards left, by ruleset and players",
+        title="Mean cards left, by ruleset and players",
         kind="lines",
         sql=_BY_PLAYERS.format("mean_cards_left"),
         x="Players",

@@ -9,8 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.games.compiler import compiled
-from parlour.games.the_game.cards import Cards, above, below, only, ten_higher, ten_lower
-from parlour.games.the_game.moves import TRICK, between
+from parlour.games.the_game.cards import (
+    NO_CARDS,
+    Cards,
+    above,
+    below,
+    highest,
+    lowest,
+    only,
+    ten_higher,
+    ten_lower,
+)
+from parlour.games.the_game.fire import FIRE_CARDS, must_cover
+from parlour.games.the_game.moves import PILES, TRICK, between, direction, unseen
+from parlour.games.the_game.view import View
 
 Tops = tuple[int, int, int, int]
 
@@ -108,3 +120,37 @@ def _worth_of_open_tricks(unseen: Cards, dead: Cards, tops: Tops, weights: Weigh
 @compiled
 def _root(count: int) -> float:
     return float(_ROOT[count & 127])
+
+
+class FireWeights(NamedTuple):
+    fire: float
+    fire_trap: float
+    fire_skips: float
+    kept_fire: float
+
+
+@compiled
+def fire_price(view: View, hand: Cards, tops: Tops, weights: FireWeights) -> float:
+    """What it costs to end a turn with the fires that it has lit, and those kept in hand."""
+    cost, hidden = weights.kept_fire * len(hand & FIRE_CARDS), unseen(view)
+    # Whoever plays next holds cards that are known, if that is this seat, and others that are not.
+    known, unknown = NO_CARDS, 0
+    for distance in range(view.players - 1, 0, -1):
+        unknown = view.hand_sizes[distance] or unknown
+    if not unknown:
+        known = hand
+        unknown = min(view.deck_size, view.played_this_turn + len(view.hand) - len(hand))
+    for pile in range(len(PILES)):
+        top = tops[pile]
+        if top in FIRE_CARDS and (top != view.tops[pile] or not must_cover(view, pile)):
+            forward = above(top) if direction(pile) > 0 else below(top)
+            trick = only(top + TRICK * direction(pile))
+            fitting = len(hidden & (forward | trick))
+            skips = min(fitting, len(hidden) // (unknown + 1))
+            if known & (forward | trick):
+                nearest = lowest(known & forward) if pile < 2 else highest(known & forward)
+                skips = 0 if known & trick else min(skips, len(hidden & between(top, nearest)))
+            elif hand or hidden:
+                cost += weights.fire_trap * (1 - fitting / max(len(hidden), 1)) ** unknown
+            cost += weights.fire + weights.fire_skips * _root(skips)
+    return cost

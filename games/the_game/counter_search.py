@@ -16,7 +16,8 @@ from parlour.games.the_game.cards import (
     ten_higher,
     ten_lower,
 )
-from parlour.games.the_game.counter_pricing import Tops, Weights, price
+from parlour.games.the_game.counter_pricing import FireWeights, Tops, Weights, fire_price, price
+from parlour.games.the_game.fire import must_cover
 from parlour.games.the_game.moves import (
     END_TURN,
     PILES,
@@ -35,7 +36,7 @@ from parlour.games.the_game.view import View
 MAX_DEPTH = 6
 """A line has at most 64 continuations, so the lines that wait at this depth fit the slots."""
 _SHORT_TURN = 1e9
-"""The price of each card by which a line falls short of the minimum."""
+"""The price of each card by which a line falls short of the minimum, and of each fire it misses."""
 _DISCOUNTED_SKIPS = 6
 
 ByPile = tuple[float, float, float, float]
@@ -53,6 +54,7 @@ class Terms(NamedTuple):
     """For taking a pile past an unseen card."""
     discount: ByPile
     """Off each of the first few unseen cards that a pile is taken past."""
+    fire: FireWeights
 
 
 class Line(NamedTuple):
@@ -86,8 +88,10 @@ def best_move(view: View, weights: Weights, terms: Terms, depth: int, slack: flo
         count -= 1
         line = waiting[count]
         cost = price(line.hand, hidden, line.tops, weights) + _extras(view, line, terms)
+        if view.on_fire:
+            cost += fire_price(view, line.hand, line.tops, terms.fire)
         goes_on = cost <= least + slack and line.length < depth
-        cost += _SHORT_TURN * max(needed - line.length, 0)
+        cost += _SHORT_TURN * (max(needed - line.length, 0) + _left_due(view, line.tops))
         if cost < least:
             least, move = cost, line.first_move
         # The most promising continuation is stacked last, and so tried first.
@@ -103,6 +107,14 @@ def best_move(view: View, weights: Weights, terms: Terms, depth: int, slack: flo
 
 
 @compiled
+def _left_due(view: View, tops: Tops) -> int:
+    left = 0
+    for pile in range(len(PILES) if view.due else 0):
+        left += must_cover(view, pile) and tops[pile] == view.tops[pile]
+    return left
+
+
+@compiled
 def fewest_skips(view: View, pile: int) -> int:
     """How many unseen cards the hand's nearest card would skip: -1 for a trick, 1000 for none."""
     nearest = card_at(view, smallest_gap(view, view.hand, pile), pile)
@@ -114,11 +126,14 @@ def fewest_skips(view: View, pile: int) -> int:
 def _order_piles(view: View, order: list[int]) -> None:
     """Orders the piles for the search.
 
-    Cheapest first: it prunes most, and the others answer each card before the dear ones go.
+    Any that must be covered, and then the cheapest: that prunes most, and the others answer each
+    card before the dear ones go.
     """
     ranks = int_slots()
     for pile in PILES:
-        ranks[pile] = fewest_skips(view, pile) * len(PILES) + pile
+        ranks[pile] = (-2 if must_cover(view, pile) else fewest_skips(view, pile)) * len(
+            PILES
+        ) + pile
     for pile in PILES:
         place = 0
         for other in PILES:

@@ -33,6 +33,10 @@ _ALONE = {
     "going_out": 16.0,
     "last_draw": -4.0,
     "depth": 4,
+    "fire": 10.0,
+    "fire_trap": 150.0,
+    "fire_skips": 8.0,
+    "kept_fire": 0.0,
 }
 
 _SILENT_TEAM: _Team = {
@@ -68,6 +72,10 @@ _SIGNALLING_TEAM: _Team = {
     "bad_move_credit": (3.1, 1.3, 1.3, 1.3),
     "stuck_credit": 5.2,
     "fade": 0.57,
+    "fire": 2.1,
+    "fire_trap": 440.0,
+    "fire_skips": 3.4,
+    "kept_fire": 13.0,
 }
 
 

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from parlour import games
-from parlour.games.compiler import PASS, Answers, borrowing, compiled, kernel
+from parlour.games.compiler import PASS, Answers, Memory, borrowing, compiled, forget, kernel
 from parlour.games.contract import IllegalMove, Ints
 from parlour.games.streams import deal_stream
 from parlour.games.the_game.cards import DECK_SIZE, LOWEST_CARD, NO_CARDS, Cards, above, below, only
+from parlour.games.the_game.fire import FIRE_CARDS
 from parlour.games.the_game.moves import END_TURN, PILES, TRICK, card_of, direction, pile_of
 from parlour.games.the_game.signals import allowed
 from parlour.games.the_game.stack_lists import card_slots, int_slots
@@ -26,12 +27,26 @@ class Setup(NamedTuple):
     empty_hand_ends_game: bool
     signalling: bool
     """Whether any seat has signal rules. If none has, none is asked."""
+    on_fire: bool
 
 
 class Team(NamedTuple):
     starts: Answers[StartView, bool]
     moves: Answers[View, int]
     signals: Answers[View, int]
+    memory: Memory
+
+
+class Turn(NamedTuple):
+    """Where a game stands, besides its hands and its piles."""
+
+    seat: int
+    played_this_turn: int
+    played: Cards
+    deck_size: int
+    due: int
+    move: int
+    """What the seat plays next without being asked, or `PASS`."""
 
 
 class BadMove(IllegalMove):
@@ -66,40 +81,62 @@ def deal(key: int, game_index: int, deck: Ints) -> None:
 @compiled
 def play_game(setup: Setup, team: Team, deck: Ints, log: Ints) -> int:
     """Plays a deck, writes the moves to the first rows of `log`, and gives the cards left."""
-    players, hands, tops, sizes = setup.players, card_slots(), int_slots(), 0
+    hands, tops = card_slots(), int_slots()
     tops[0], tops[1], tops[2], tops[3] = 1, 1, 100, 100
-    for seat in range(players):
-        hands[seat] = _cards_of(deck, seat * setup.hand_size, setup.hand_size)
-        sizes = sizes << 8 | setup.hand_size
-    deck_size = DECK_SIZE - players * setup.hand_size
-    played, logged = NO_CARDS, 0
-    starts, moves, signals = team
-    seat = _starting_seat(starts, hands, players)
+    for seat in range(setup.players):
+        hands[seat] = cards_of(deck, seat * setup.hand_size, setup.hand_size)
+    forget(team.memory)
+    seat = _starting_seat(team.starts, hands, setup.players)
+    turn = Turn(seat, 0, NO_CARDS, DECK_SIZE - setup.players * setup.hand_size, 0, PASS)
+    return play_on(setup, team, turn, hands, tops, deck, log)
 
-    while sizes and (hands[seat] or not setup.empty_hand_ends_game):
-        hand, minimum, count = hands[seat], setup.min_play if deck_size else 1, 0
+
+@compiled
+def play_on(
+    setup: Setup, team: Team, turn: Turn, hands: list[Cards], tops: list[int], deck: Ints, log: Ints
+) -> int:
+    """Plays to the end, drawing from the last `deck_size` cards of `deck`."""
+    seat, count, played, deck_size, due, given = turn
+    players, moves, signals = setup.players, team.moves, team.signals
+    sizes = logged = 0
+    for distance in range(players):
+        sizes |= len(hands[(seat + distance) % players]) << 8 * distance
+    burning = _burning(tops) if setup.on_fire else 0
+    while sizes and (hands[seat] or count or not setup.empty_hand_ends_game):
+        hand, minimum = hands[seat], setup.min_play if deck_size else 1
         while _can_play(hand, tops):
-            piles, by_seat = (tops[0], tops[1], tops[2], tops[3]), _by_seat(sizes)
-            view = View(hand, piles, played, count, minimum, deck_size, players, by_seat, SILENCE)
+            table = (tops[0], tops[1], tops[2], tops[3]), played, count, minimum, deck_size, players
+            view = View(hand, *table, _by_seat(sizes), SILENCE, setup.on_fire, burning, due)
             if setup.signalling:
                 view = _with_signals(view, signals, hands, seat, sizes)
-            move = ask_move(moves, seat, view)
+            move, given = ask_move(moves, seat, view) if given == PASS else given, PASS
             if END_TURN <= move <= PASS and count >= minimum:
                 break
             _check(move, seat, hand, tops)
             card = tops[pile_of(move)] = card_of(move)
             hand, played, sizes = hand - only(card), played | only(card), sizes - 1
+            if setup.on_fire:
+                burning, due = _burning(tops), due & ~(1 << pile_of(move))
             log[logged, 0], log[logged, 1] = seat, move
             count, logged = count + 1, logged + 1
-        if hand and count < minimum:
+        if (hand and count < minimum) or (count and due):
             break
         if count:
             log[logged, 0], log[logged, 1] = seat, END_TURN
             drawn = min(count, deck_size)
-            hands[seat] = hand | _cards_of(deck, DECK_SIZE - deck_size, drawn)
-            deck_size, sizes, logged = deck_size - drawn, sizes + drawn, logged + 1
+            hands[seat] = hand | cards_of(deck, DECK_SIZE - deck_size, drawn)
+            deck_size, sizes, logged, due = deck_size - drawn, sizes + drawn, logged + 1, burning
         seat, sizes = _next_seat(seat, players), _from_next_seat(sizes, players)
+        count, given = 0, PASS
     return DECK_SIZE - len(played)
+
+
+@compiled
+def _burning(tops: list[int]) -> int:
+    burning = 0
+    for pile in range(len(PILES)):
+        burning |= (tops[pile] in FIRE_CARDS) << pile
+    return burning
 
 
 @kernel
@@ -122,7 +159,7 @@ def play_games(
 
 
 @borrowing
-def _cards_of(deck: Ints, first: int, count: int) -> Cards:
+def cards_of(deck: Ints, first: int, count: int) -> Cards:
     cards = NO_CARDS
     for place in range(first, first + count):
         cards |= only(deck[place])
@@ -183,8 +220,7 @@ def _with_signals(
 @compiled
 def _seen(view: View, hand: Cards, hand_sizes: BySeat, signals: BySeat) -> View:
     """The same table from some seat."""
-    _, tops, played, count, minimum, deck_size, players, _, _ = view
-    return View(hand, tops, played, count, minimum, deck_size, players, hand_sizes, signals)
+    return View(hand, *view[1:7], hand_sizes, signals, *view[9:])
 
 
 @compiled

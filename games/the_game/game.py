@@ -19,6 +19,8 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     rules = TheGameRules
     default_strategy = "best"
     columns = ("cards_left",)
+    rivals = False
+    clears_memory = True
     starter = Path(__file__).with_name("starter.py")
     hosting = Hosting(adviser="best_full_signals", company=("best_full_signals",))
 
@@ -38,4 +40,10 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
         return TheGameNarrator(sitting)
 
 
-GAME = Game(name="the_game", title="The Game", simulation=TheGame())
+GAME = Game(
+    name="the_game",
+    title="The Game",
+    about="A team plays the cards 2 to 99 on two rising and two falling piles, and leaves as "
+    "few as it can.",
+    simulation=TheGame(),
+)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from parlour.games.contract import Rules
+from parlour.games.contract import AddedLater, Rules
 
 
 class TheGameRules(Rules):
@@ -26,6 +26,10 @@ class TheGameRules(Rules):
     empty_hand: Literal["sits_out", "ends_game"] = Field(
         default="sits_out",
         description="Whether a player with no cards sits out, as the box says, or ends the game.",
+    )
+    on_fire: Annotated[bool, AddedLater()] = Field(
+        default=False,
+        description="Whether 22, 33, 44, 55, 66 and 77 must be covered by the next turn's end.",
     )
 
     @model_validator(mode="after")

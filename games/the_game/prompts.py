@@ -1,11 +1,12 @@
 """What a person playing The Game is asked, and the words for piles, moves and signals."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from parlour.base import counted, spaced
 from parlour.games.contract import Mistake, Screen, numbers_in, yes_or_no
+from parlour.games.the_game.fire import FIRE_CARDS, must_cover
 from parlour.games.the_game.moves import (
     END_TURN,
     PILES,
@@ -43,8 +44,16 @@ Tell your partners about the piles, without naming a card. Several may go on one
   hint      suggest what to say"""
 
 
-def piles_in_words(tops: Sequence[int]) -> str:
-    return "   ".join(f"[{p}] {'up' if direction(p) > 0 else 'down'} {tops[p]}" for p in PILES)
+def piles_in_words(tops: Sequence[int], *, on_fire: bool) -> str:
+    return "   ".join(
+        f"[{pile}] {'up' if direction(pile) > 0 else 'down'} {top}"
+        + " (on fire)" * (on_fire and top in FIRE_CARDS)
+        for pile, top in enumerate(tops)
+    )
+
+
+def tops_in_words(tops: Sequence[int], piles: Iterable[int]) -> str:
+    return " and ".join(f"{tops[pile]} on pile {pile}" for pile in sorted(piles))
 
 
 def move_in_words(view: View, move: int) -> str:
@@ -83,6 +92,9 @@ def ask_move(screen: Screen, view: View, adviser: Callable[[View], int]) -> int:
 
     owed = view.minimum - view.played_this_turn
     prompt = f"Card and pile? ({owed} to go)" if owed > 0 else "Card and pile, or end?"
+    if view.due:
+        due = tops_in_words(view.tops, (pile for pile in PILES if must_cover(view, pile)))
+        screen.say(f"  Cover {due} in this turn, or the game ends.", "bad")
     return screen.ask(prompt, partial(_read_move, view), _MOVE_GUIDE, hint=hint, list=places)
 
 

@@ -6,7 +6,7 @@ from parlour.games.contract import Figure, Printout, Reporting, SqlView
 from parlour.games.the_game.charts import CHARTS
 
 _SUMMARY = """
-SELECT measured.*, min_cards_left, max_cards_left
+SELECT measured.* EXCLUDE on_fire, min_cards_left, max_cards_left, on_fire
 FROM measured
 LEFT JOIN (
     SELECT config_id, min(value) AS min_cards_left, max(value) AS max_cards_left
@@ -63,6 +63,7 @@ class TheGameReporting(Reporting):
             comment="Mean cards left in the hands and the deck at the end.",
             higher_is_better=False,
             verdict="leaves {amount} {more} cards",
+            claim="leaves {amount} cards on average",
         ),
         Figure(
             name="excellent_pct",
@@ -79,6 +80,7 @@ class TheGameReporting(Reporting):
             comment="Percentage of games in which every card is played.",
             higher_is_better=True,
             verdict="wins {amount} {more} games in 100",
+            claim="plays a perfect game {amount}% of the time",
         ),
     )
     summary = SqlView(

@@ -10,6 +10,7 @@ from parlour.games.the_game import (
     best_opening,
     between,
     claim_trick_piles,
+    cover_fire,
     loudest,
     play,
     play_trick,
@@ -38,6 +39,6 @@ def skip_fewest_cards(view: View, patience: int = 1, courtesy: int = 8) -> int:
 # Before every card the move rules are tried in order. Built-in rules mix freely with your own.
 mine = Ruleset(
     start=best_opening,
-    moves=[play_trick, skip_fewest_cards],
+    moves=[cover_fire, play_trick, skip_fewest_cards],
     signals=[claim_trick_piles],
 )

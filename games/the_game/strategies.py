@@ -2,6 +2,7 @@
 
 from parlour.games.the_game.card_counter import signal_by_counting
 from parlour.games.the_game.counter_weights import counting_in_silence, counting_with_signals
+from parlour.games.the_game.fire import cover_fire
 from parlour.games.the_game.study_rules import (
     best_opening,
     claim_trick_piles,
@@ -21,12 +22,19 @@ from parlour.games.the_game.view import Ruleset
 STRATEGIES = {
     "simple": Ruleset(
         about="Plays tricks and close cards, and otherwise the smallest gaps that it must.",
-        moves=[play_trick, play_close_card(reach=3), stop_if_allowed, play_smallest_gap],
+        moves=[
+            cover_fire,
+            play_trick,
+            play_close_card(reach=3),
+            stop_if_allowed,
+            play_smallest_gap,
+        ],
     ),
     "simple_signals": Ruleset(
         about="As simple, but claims piles for its tricks and spares those that others claim.",
         start=best_opening,
         moves=[
+            cover_fire,
             play_trick,
             play_close_card(reach=5, respect_signals=True),
             stop_if_allowed,
@@ -36,18 +44,18 @@ STRATEGIES = {
     ),
     "best": Ruleset(
         about="Plays the sequence of cards that moves a pile least, setting up its own tricks.",
-        moves=[play_trick, play_best_plan(reach=4), stop_if_allowed],
+        moves=[cover_fire, play_trick, play_best_plan(reach=4), stop_if_allowed],
     ),
     "best_signals": Ruleset(
         about="As best, but claims piles for its tricks and avoids those that others claim.",
         start=best_opening,
-        moves=[play_trick, play_plan_around_claims, stop_if_allowed],
+        moves=[cover_fire, play_trick, play_plan_around_claims, stop_if_allowed],
         signals=[claim_trick_piles],
     ),
     "best_full_signals": Ruleset(
         about="As best_signals, and also tells of good moves, bad moves and being stuck.",
         start=best_opening,
-        moves=[play_trick, play_plan_by_signals, stop_if_allowed],
+        moves=[cover_fire, play_trick, play_plan_by_signals, stop_if_allowed],
         signals=[claim_trick_piles, signal_good_moves, signal_bad_move, signal_stuck],
     ),
     "counter": Ruleset(

@@ -30,11 +30,13 @@ class TheGameTable(Table):
         rules = self.rules
         signalling = any(player.strategy.rules[SIGNAL] for player in self.seats.players)
         ends_game = rules.empty_hand == "ends_game"
-        return Setup(rules.players, rules.hand_size, rules.min_play, ends_game, signalling)
+        sizes = rules.players, rules.hand_size, rules.min_play
+        return Setup(*sizes, ends_game, signalling, rules.on_fire)
 
     @property
     def team(self) -> Team:
-        return Team(self.seats.answers(START), self.seats.answers(MOVE), self.seats.answers(SIGNAL))
+        ask = self.seats.answers
+        return Team(ask(START), ask(MOVE), ask(SIGNAL), self.seats.memory())
 
     def play(self, first: int, count: int, cursor: Ints) -> dict[str, Ints]:
         cards_left = np.zeros(count, np.int64)
@@ -55,7 +57,7 @@ class TheGameTable(Table):
 def play_deck(deck: Iterable[int], *, strategy: str | Ruleset = "best", **options: Any) -> int:
     """Plays the cards 2 to 99 in the order given, and returns how many are left.
 
-    `options` are the game's: `players`, `hand_size`, `min_play` and `empty_hand`.
+    `options` are the game's: `players`, `hand_size`, `min_play`, `empty_hand` and `on_fire`.
     """
     cards = list(deck)
     if len(cards) != DECK_SIZE or set(cards) != set(ALL_CARDS):

@@ -11,7 +11,8 @@ from parlour.games.contract import Narrator, Sitting, StandIn
 from parlour.games.the_game import prompts
 from parlour.games.the_game.cards import DECK_SIZE, Cards, only
 from parlour.games.the_game.engine import deal
-from parlour.games.the_game.moves import card_of, pile_of
+from parlour.games.the_game.fire import FIRE_CARDS, must_cover
+from parlour.games.the_game.moves import PILES, card_of, pile_of
 from parlour.games.the_game.options import TheGameRules
 from parlour.games.the_game.signals import CLAIM, signal
 from parlour.games.the_game.view import MOVE, SIGNAL, START, StartView, View
@@ -35,6 +36,8 @@ class TheGameNarrator(Narrator[TheGameRules]):
         self._seat: int | None = None
         """Who has the turn, or had it last."""
         self._turns = self._played = self._minimum = 0
+        self._due: set[int] = set()
+        """The piles that this turn has yet to cover."""
         self._heard: dict[int, int] = {}
         self._said: int | None = 0
         """The person's signals. None once they have left them to the adviser."""
@@ -43,6 +46,9 @@ class TheGameNarrator(Narrator[TheGameRules]):
         return {START: self._start, MOVE: self._move, SIGNAL: self._signal}
 
     def begin(self) -> None:
+        if self.rules.on_fire:
+            cards = spaced(FIRE_CARDS)
+            self.screen.say(f"{cards} are on fire: cover each by the end of the next turn.")
         if self.sitting.person is None or self.rules.players > 1:
             self.screen.say("\nThe deal", "heading")
             self._show_hands(everyones=self.sitting.person is None)
@@ -54,7 +60,9 @@ class TheGameNarrator(Narrator[TheGameRules]):
             return
         why = self._why_over()
         self.screen.say(f"\nThe end, with {len(self._deck)} in the deck", "heading")
-        self.screen.say(f"  Piles: {prompts.piles_in_words(self._tops)}")
+        self.screen.say(
+            f"  Piles: {prompts.piles_in_words(self._tops, on_fire=self.rules.on_fire)}"
+        )
         self._show_hands(everyones=True)
         self.screen.say(f"  {why}", "bad")
         if left < _EXCELLENT:
@@ -97,6 +105,7 @@ class TheGameNarrator(Narrator[TheGameRules]):
             self.screen.say(f"  {self.sitting.does(seat, 'play')} {words}.")
             self._hands[seat] -= only(card)
             self._tops[pile] = card
+            self._due.discard(pile)
             self._played += 1
             if self._said:  # What was said of a pile was said of its old top.
                 self._said &= ~signal(pile, CLAIM)
@@ -105,7 +114,7 @@ class TheGameNarrator(Narrator[TheGameRules]):
     def _begin_turn(self, seat: int, view: View) -> None:
         self._finish_turn()
         self._seat, self._minimum, self._turns = seat, view.minimum, self._turns + 1
-        self._heard = {}
+        self._heard, self._due = {}, {pile for pile in PILES if must_cover(view, pile)}
         name = self.sitting.names[seat]
         self.screen.say(f"\nTurn {self._turns}: {name}, {view.deck_size} in the deck", "heading")
 
@@ -120,6 +129,9 @@ class TheGameNarrator(Narrator[TheGameRules]):
         seat, names = self._seat or 0, self.sitting.names
         if self._hands[seat] and self._played < self._minimum:
             return f"{names[seat]} cannot play the minimum of {self._minimum}."
+        if self._due:
+            left = prompts.tops_in_words(self._tops, self._due)
+            return f"{self.sitting.does(seat, 'leave')} {left} on fire, which ends the game."
         self._finish_turn()
         later = [(seat + step + 1) % len(names) for step in range(len(names))]
         if self.rules.empty_hand == "ends_game" and not self._hands[later[0]]:
@@ -136,7 +148,7 @@ class TheGameNarrator(Narrator[TheGameRules]):
                 self.screen.say(f"  {self.sitting.does(seat, 'hold')} {spaced(hand) or 'nothing'}.")
 
     def _show_table(self, view: View) -> None:
-        self.screen.say(f"  Piles: {prompts.piles_in_words(view.tops)}")
+        self.screen.say(f"  Piles: {prompts.piles_in_words(view.tops, on_fire=view.on_fire)}")
         self.screen.say(f"  Hand:  {spaced(view.hand)}")
 
     def _show_signals(self, seat: int, view: View) -> None:

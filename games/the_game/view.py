@@ -35,6 +35,12 @@ class View(NamedTuple):
     hand_sizes: BySeat
     signals: BySeat
     """What the others say. Signal rules hear nothing, and nobody hears themselves."""
+    on_fire: bool = False
+    """Whether the rule `on_fire` is in force."""
+    burning: int = 0
+    """A bit for each pile whose top is on fire, which `is_burning` reads."""
+    due: int = 0
+    """A bit for each of those that must be covered in this turn, which `must_cover` reads."""
 
 
 START = Question("start", StartView, bool, combine="union")

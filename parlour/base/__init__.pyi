@@ -12,13 +12,16 @@ from .hashing import digest as digest
 from .sheet_layout import print_sheet as print_sheet
 from .sheets import Sheet as Sheet
 from .sheets import decimals_for as decimals_for
+from .sheets import heading_of as heading_of
 from .sheets import is_number as is_number
 from .sheets import sheet_of as sheet_of
+from .sheets import with_margin as with_margin
 from .syncing import sync as sync
 from .terminal import plain as plain
 from .terminal import printable as printable
 from .terminal import say as say
 from .terminal import tell as tell
+from .terminal import wrapped as wrapped
 from .unicode_text import refuse_unless_utf8 as refuse_unless_utf8
 from .unicode_text import storable as storable
 from .user_cache import cache_folder as cache_folder

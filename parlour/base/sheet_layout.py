@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from parlour.base.terminal import printable
+from parlour.base.terminal import WIDEST_PROSE, printable, wrapped
 
 if TYPE_CHECKING:
     from parlour.base.sheets import Sheet
@@ -39,7 +39,10 @@ class _Column:
         return room + line if self.is_numeric else line + room
 
 
-def print_sheet(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = None) -> None:
+def print_sheet(
+    sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = None, wraps: bool = False
+) -> None:
+    """If it `wraps`, it is fitted to a width even where that is no terminal's."""
     console, rows = Console(file=file), sheet.rows[:most_rows]
 
     def shown(text: str) -> str:
@@ -51,8 +54,8 @@ def print_sheet(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = Non
     ]
     for column in columns:
         column.width = _widest([column.name, *column.cells])
-    if console.is_terminal:
-        _narrow(columns, console.width)
+    if console.is_terminal or wraps:
+        _narrow(columns, console.width if console.is_terminal else WIDEST_PROSE)
 
     head = [shown(sheet.title)] if sheet.title else []
     head += _lines(columns, [column.name for column in columns], at_bottom=True)
@@ -61,6 +64,8 @@ def print_sheet(sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = Non
         body += _lines(columns, [column.cells[index] for column in columns])
     if len(sheet.rows) > most_rows:
         body.append(f"... and {len(sheet.rows) - most_rows:,} more rows.")
+    if sheet.note:
+        body.append(wrapped(shown(sheet.note)))
     if sheet.title:
         body.append("")
     parts = [Segment("\n".join(head), _BOLD), Segment("\n".join(["", *body, ""]))]

@@ -14,6 +14,8 @@ class Sheet:
     rows: Sequence[Sequence[str]]
     numeric: Sequence[bool]
     """For each column."""
+    note: str = ""
+    """What stands under it."""
 
 
 def sheet_of(title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
@@ -29,10 +31,15 @@ def sheet_of(title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) 
     ]
     return Sheet(
         title=title,
-        columns=[name.replace("_pct", " %").replace("_", " ") for name in names],
+        columns=list(map(heading_of, names)),
         rows=list(zip(*cells, strict=True)),
         numeric=[any(map(is_number, values[name])) for name in names],
     )
+
+
+def heading_of(column: str) -> str:
+    """The one name by which people read a column: `perfect %` for `perfect_pct`."""
+    return column.replace("_pct", " %").replace("_", " ")
 
 
 def is_number(value: object) -> bool:
@@ -42,6 +49,12 @@ def is_number(value: object) -> bool:
 def decimals_for(margin: float) -> int:
     """The decimal places that show a margin's first digit, and at least one."""
     return min(6, max(1, -math.floor(math.log10(margin)))) if margin > 0 else 1
+
+
+def with_margin(value: float, margin: float) -> str:
+    """`17.9 ±0.2`, or the value alone if the margin has no end."""
+    places = decimals_for(margin) if math.isfinite(margin) else 1
+    return f"{value:.{places}f}" + f" ±{margin:.{places}f}" * math.isfinite(margin)
 
 
 def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[Any]) -> list[str]:

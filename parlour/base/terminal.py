@@ -1,11 +1,14 @@
 """Writing to the terminal. Results go to standard output, and all else to standard error."""
 
 import re
+import shutil
 import sys
+import textwrap
 from contextlib import suppress
 from typing import IO
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+WIDEST_PROSE = 100
 _IN_ASCII = str.maketrans({"─": "-", "±": "+/-", "×": "x", "−": "-", "…": "..."})
 
 
@@ -18,6 +21,20 @@ def printable(text: str, stream: IO[str]) -> str:
     """`plain`, and for a stream that is not Unicode, with our own signs in ASCII."""
     is_unicode = (getattr(stream, "encoding", None) or "utf").lower().startswith("utf")
     return plain(text) if is_unicode else plain(text).translate(_IN_ASCII)
+
+
+def wrapped(text: str) -> str:
+    """Fits prose to the terminal, or to a width that reads well. Each line keeps its indent."""
+    columns = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else WIDEST_PROSE
+
+    def fitted(line: str) -> str:
+        indent = line[: len(line) - len(line.lstrip())]
+        width = max(20, min(WIDEST_PROSE, columns))
+        return textwrap.fill(
+            line, width, subsequent_indent=indent, break_on_hyphens=False, break_long_words=False
+        )
+
+    return "\n".join(map(fitted, text.split("\n")))
 
 
 def say(text: str = "") -> None:

@@ -19,6 +19,7 @@ from parlour.cli import (
     run_commands,
     schedule_command,
     status_command,
+    tournament_command,
 )
 from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
@@ -33,6 +34,7 @@ app.command()(run_commands.run)
 app.command()(run_commands.simulate)
 app.command()(run_commands.solve)
 app.command()(compare_commands.compare)
+app.command()(tournament_command.tournament)
 app.command()(compare_commands.tune)
 app.command()(exploit_command.exploit)
 app.command()(plugin_commands.new)

@@ -56,6 +56,9 @@ FormatChoice = Annotated[
 ]
 Output = Annotated[Path | None, typer.Option(metavar="FILE", help="Write to this file.")]
 
+Policies = Annotated[
+    bool, typer.Option("--policies", help="Also print how each solve plays, in words.")
+]
 _SINGLE = ("games", "keep_games", "iterations", "trials")
 
 
@@ -83,7 +86,11 @@ def parse_keys(pairs: Sequence[str] | None) -> dict[str, Any]:
 def _values(key: str, text: str) -> Any:
     if re.fullmatch(r"\d{1,3}(,0\d\d)+(,\d{3})*", text):
         raise BadInput(f"{key}={text} could be one number or several. Leave out the commas.")
-    # The commas of simple(reach=4,hold_pairs=false) do not count.
-    parts = re.split(r",(?![^(]*\))", text.strip().removeprefix("[").removesuffix("]"))
-    values = [part.strip().strip("\"'") for part in parts if part.strip()]
+    values = listed(text)
     return values[0] if len(values) == 1 else values
+
+
+def listed(text: str) -> list[str]:
+    """Splits at commas. Those of simple(reach=4,hold_pairs=false) do not count."""
+    parts = re.split(r",(?![^(]*\))", text.strip().removeprefix("[").removesuffix("]"))
+    return [part.strip().strip("\"'") for part in parts if part.strip()]

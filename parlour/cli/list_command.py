@@ -39,8 +39,9 @@ def _list_game(game: Game) -> None:
     from parlour.base import sheet_of, spelled
 
     if game.simulation:
+        names = " or ".join([game.name, *game.other_names, *game.presets])
         _list_options(
-            f"{game.title}: parlour simulate {' or '.join([game.name, *game.other_names])}",
+            f"{game.title}: parlour simulate {names}",
             game.simulation.rules.model_fields,
         )
         rows = [

@@ -40,11 +40,11 @@ def play(
         if _is_one_round(game_named(name), game, keys):
             from parlour.play import play_against_policy
 
-            play_against_policy(name, keys, seed, screen, workspace)
+            play_against_policy(game, keys, seed, screen, workspace)
         else:
             from parlour.play import play_with_bots
 
-            play_with_bots(name, keys, seed, screen, workspace)
+            play_with_bots(game, keys, seed, screen, workspace)
     except Left:
         screen.say(f"You leave the table. seed={seed} deals this game again.")
     except KeyboardInterrupt:

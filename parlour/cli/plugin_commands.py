@@ -49,6 +49,7 @@ def check(
 ) -> None:
     """Run the contract checks on a file's strategies, and report their speed."""
     from parlour.flows.runtime import Display
+    from parlour.games.contract import doubts_about
     from parlour.tasks.checks import check_configuration, configurations_to_check
     from parlour.tasks.sweeps import duration
 
@@ -63,7 +64,7 @@ def check(
         if strategy in failed:
             continue
         finding = check_configuration(configuration, seconds)
-        for warning in finding.warnings:
+        for warning in (*finding.warnings, *doubts_about([configuration.game])):
             display.warn(warning)
         say(f"{configuration.game} {configuration.label}")
         for failure in finding.failures:

@@ -7,6 +7,7 @@ import typer
 from parlour.base import print_sheet, say
 from parlour.cli import arguments
 from parlour.cli.output import chosen_format, write_rows
+from parlour.cli.results import show_findings, show_policies
 from parlour.flows.runtime import workspace_at
 
 
@@ -21,9 +22,12 @@ def sql(
     write_rows(query, chosen_format(form, output, place), output, place)
 
 
-def summary(workspace: arguments.WorkspaceFolder = None) -> None:
-    """Print the tables of all current results."""
-    from parlour.flows.runtime import sheets
+def summary(
+    policies: arguments.Policies = False, workspace: arguments.WorkspaceFolder = None
+) -> None:
+    """Print the tables of all current results, and what they show."""
+    from parlour.flows.runtime import catalog, far_from_exact, findings_of, sheets
+    from parlour.warehouse import reading
 
     place = workspace_at(workspace)
     found = sheets(place)
@@ -31,3 +35,12 @@ def summary(workspace: arguments.WorkspaceFolder = None) -> None:
         print_sheet(sheet)
     if not found:
         say(f"There are no current results in {place.root}. Try: parlour run baseline")
+        return
+    if policies:
+        show_policies(place, None)
+    shown, doubts = reading(
+        place, catalog(), lambda db: (findings_of(db, None, None), far_from_exact(db, None))
+    )
+    show_findings([each.text for each in shown])
+    for doubt in doubts:
+        place.warn(doubt)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from parlour import flows
 from parlour.base import RunCancelled, WorkFailed, counted, print_sheet, say, tell
 from parlour.cli import arguments
+from parlour.cli.results import show_findings, show_policies
 from parlour.flows.runtime import run_options, sweep_at
 
 if TYPE_CHECKING:
@@ -51,8 +52,11 @@ def run(
     parameters = sweep_parameters(sweep, wanted, options)
     with interruptible():
         outcome, _ = call_flow(lambda: flows.run_sweep(**parameters), options, wanted)
-    show_outcome(outcome)
+    show_outcome(outcome, is_brief=wanted.is_brief)
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
+    say()
+    if wanted.is_brief:
+        say(f"All tables: {_program()} summary{place}")
     say_where_results_are(options.workspace)
     say(f'Try: {_program()} sql "{_query_to_try(wanted)}"{place}')
 
@@ -67,12 +71,13 @@ def simulate(
 
     For example: parlour simulate the_game strategy=simple,best players=2,3 games=100k
     """
-    run_block("simulate", game, keys, workers, workspace)
+    show_outcome(run_block("simulate", game, arguments.parse_keys(keys), workers, workspace))
 
 
 def solve(
     game: arguments.GameName,
     keys: arguments.Keys = None,
+    policies: arguments.Policies = False,
     workers: arguments.Workers = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
@@ -80,24 +85,28 @@ def solve(
 
     For example: parlour solve coin_game players=3 coins=1,2 target=1e-5
     """
-    run_block("solve", game, keys, workers, workspace)
+    outcome = run_block("solve", game, arguments.parse_keys(keys), workers, workspace)
+    if policies:
+        show_policies(outcome.workspace, outcome.config_ids)
+    show_outcome(outcome)
 
 
 def run_block(
-    kind: str, game: str, keys: list[str] | None, workers: int | None, workspace: Path | None
-) -> None:
+    kind: str, game: str, keys: Mapping[str, Any], workers: int | None, workspace: Path | None
+) -> Outcome:
     from parlour.flows.runtime import run_here
     from parlour.tasks.sweeps import sweep_of_block
 
     options = run_options(workspace, workers)
-    sweep = sweep_of_block(kind, game, arguments.parse_keys(keys))
+    sweep = sweep_of_block(kind, game, keys)
     with interruptible():
-        show_outcome(run_here(sweep, options))
+        return run_here(sweep, options)
 
 
-def show_outcome(outcome: Outcome) -> None:
-    for sheet in outcome.sheets:
+def show_outcome(outcome: Outcome, *, is_brief: bool = False) -> None:
+    for sheet in outcome.brief_sheets if is_brief else outcome.sheets:
         print_sheet(sheet)
+    show_findings([each.text for each in outcome.findings])
     if outcome.error:
         raise WorkFailed(outcome.error)
 
@@ -129,6 +138,8 @@ def _program() -> str:
 def _query_to_try(sweep: Sweep) -> str:
     from parlour.games.contract import simulation_of
 
+    if not sweep.requests[0].is_listed:
+        return "SELECT game, label, rank, strategy, rating FROM standings WHERE is_current"
     first = sweep.requests[0].configuration
     if first.kind == "solve":
         return "SELECT game, label, nash_conv, player_values FROM solve_summary"

@@ -21,12 +21,13 @@ from parlour.play.bot_names import BOTS
 from parlour.play.narrated_game import play_narrated
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import players_of
-from parlour.tasks.sweeps import Roster, plain_name, validated, whole_number
+from parlour.tasks.sweeps import Roster, game_name, plain_name, rules_for, whole_number
 
 
 def play_with_bots(
-    game: str, keys: Mapping[str, Any], seed: int, screen: Screen, workspace: Location | None
+    written: str, keys: Mapping[str, Any], seed: int, screen: Screen, workspace: Location | None
 ) -> None:
+    game = game_name(written)
     simulation = simulation_of(game)
     if simulation.hosting is None:
         raise BadInput(
@@ -39,7 +40,7 @@ def play_with_bots(
     given = {key: keys[key] for key in options if key in keys}
     if "players" in options and (implied := _players_implied(keys)):
         given.setdefault("players", implied)
-    rules = validated(game, simulation.rules, given)
+    rules = rules_for(written, simulation.rules, given)
     table = _table(keys, rules.seat_count, simulation.hosting)
     person = table.index(YOU) if YOU in table else None
 

@@ -20,15 +20,15 @@ from parlour.games.contract import (
     solving_of,
 )
 from parlour.play.bot_names import BOTS
-from parlour.tasks.sweeps import plain_name, validated, whole_number
+from parlour.tasks.sweeps import game_name, plain_name, rules_for, whole_number
 
 _NEAR_EQUILIBRIUM = 1e-3
-_WORTH_A_HINT = 0.005
 
 
 def play_against_policy(
-    game: str, keys: Mapping[str, Any], seed: int, screen: Screen, workspace: Location | None
+    written: str, keys: Mapping[str, Any], seed: int, screen: Screen, workspace: Location | None
 ) -> None:
+    game = game_name(written)
     if game_named(game).solving is None:
         raise BadInput(f"{game} has no solved policy to play against.")
     solving = solving_of(game)
@@ -38,7 +38,7 @@ def play_against_policy(
         raise unknown("key", key, known)
     if plain_name(keys.get("strategy", "solved")) != "solved":
         raise unknown("strategy", keys["strategy"], ["solved"])
-    rules = validated(game, solving.rules, {key: keys[key] for key in options if key in keys})
+    rules = rules_for(written, solving.rules, {key: keys[key] for key in options if key in keys})
     person = whole_number("seat", keys.get("seat", 0), 0, rules.seat_count - 1)
     rounds = whole_number("rounds", keys["rounds"], 1) if "rounds" in keys else None
 
@@ -106,13 +106,8 @@ class _Table:
         )
 
     def _hint(self, round_: Round) -> str:
-        mix = sorted(zip(self._chances(round_), round_.actions, strict=True), reverse=True)
-        moves = (
-            f"{self.words.move(round_, action)} ({chance:.0%})"
-            for chance, action in mix
-            if chance >= min(_WORTH_A_HINT, mix[0][0])
-        )
-        return f"The policy would {', or '.join(moves)}."
+        mix = self.words.mix(round_, self.policy(round_.infoset, round_.player))
+        return f"The policy would {mix}."
 
     def _show_down(self, round_: Round) -> None:
         for seat, name in enumerate(self.names):

@@ -1,7 +1,6 @@
 """The terminal as a game sees it."""
 
 import os
-import shutil
 import sys
 import textwrap
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from typing import Any, TypeVar
 
 import typer
 
-from parlour.base import plain, printable
+from parlour.base import plain, printable, wrapped
 from parlour.games.contract import Mistake, Screen, Tone
 
 Answer = TypeVar("Answer")
@@ -21,7 +20,6 @@ _STYLES: dict[Tone, dict[str, Any]] = {
     "bad": {"fg": "red"},
     "aside": {"fg": "cyan"},
 }
-_WIDEST = 100
 
 
 class Left(Exception):
@@ -33,7 +31,7 @@ class TerminalScreen(Screen):
         dull = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
         style = None if dull else _STYLES.get(tone)
         for line in printable(text, sys.stdout).split("\n"):
-            fitted = _wrapped(line) if sys.stdout.isatty() else line
+            fitted = wrapped(line) if sys.stdout.isatty() else line
             typer.echo(typer.style(fitted, **style) if style and line else fitted)
 
     def ask(
@@ -52,12 +50,6 @@ class TerminalScreen(Screen):
                     return read(text)
                 except Mistake as mistake:
                     self.say(f"  {mistake}", "bad")
-
-
-def _wrapped(line: str) -> str:
-    width = max(20, min(_WIDEST, shutil.get_terminal_size().columns - 1))
-    indent = line[: len(line) - len(line.lstrip())]
-    return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def _typed(prompt: str) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from parlour.base import is_number
+from parlour.base import heading_of, is_number
 from parlour.games.contract import Chart, Simulation
 from parlour.reports.plots import Plot, plot_of
 from parlour.warehouse import Connection, literal
@@ -70,7 +70,7 @@ def _numbers(params: Mapping[str, Any]) -> Iterator[tuple[str, str, float]]:
 
 def _chart(game: str, simulation: Simulation[Any], path: str, key: str) -> Chart:
     figure = simulation.main_figure
-    words = figure.name.replace("_pct", " %").replace("_", " ").capitalize()
+    words = heading_of(figure.name).capitalize()
     seat = re.search(r"\[(\d+)\]", path)
     better = "Higher" if figure.higher_is_better else "Lower"
     whose = " The figure is that of the first seat's strategy." if simulation.rivals else ""

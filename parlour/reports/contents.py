@@ -1,18 +1,29 @@
 """Reads from the warehouse all that the page shows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from parlour.base import Sheet, sheet_of
-from parlour.flows.runtime import Summary, sheets_of, summaries_of
+from parlour.flows.runtime import (
+    Summary,
+    far_from_exact,
+    findings_of,
+    ranking_sheets,
+    rankings,
+    sheets_of,
+    summaries_of,
+)
 from parlour.games.contract import all_games, game_named, simulation_of
 from parlour.reports.charts_of_solves import solve_charts
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import Plot, plot_of
+from parlour.reports.terms import terms_in
 from parlour.warehouse import Connection
 
 _MOST_SWEPT = 6
+_ABOUT_SOLVES = "A solve looks for a way of playing from which nobody gains by departing."
+_ABOUT_TOURNAMENTS = "All play the same deals. Rivals meet in every pairing, with seats swapped."
 
 _RUNS = """
 SELECT strftime(started_at AT TIME ZONE 'UTC', '%Y-%m-%d %H:%M') AS "started (UTC)", sweep, status,
@@ -47,6 +58,7 @@ FROM configs
 class Section:
     view: str
     title: str
+    about: str
     plots: Sequence[Plot]
     sheets: Sequence[Sheet]
 
@@ -56,6 +68,9 @@ class Contents:
     configurations: int
     games: int
     outdated: int
+    findings: Sequence[str]
+    doubts: Sequence[str]
+    terms: Mapping[str, str]
     runs: Sheet
     failures: Sequence[tuple[str, str]]
     sections: Sequence[Section]
@@ -65,13 +80,21 @@ def read_contents(connection: Connection) -> Contents:
     [(configurations, games, outdated)] = connection.sql(_TOTALS).fetchall()
     runs = connection.sql(_RUNS)
     sections = [_section(connection, summary) for summary in summaries_of(connection, None)]
+    ranked = [
+        sheet for each in rankings(connection, None) for sheet in ranking_sheets(connection, each)
+    ]
+    sections.insert(0, Section("standings", "Tournaments", _ABOUT_TOURNAMENTS, [], ranked))
+    sections = [section for section in sections if section.sheets or section.plots]
     return Contents(
         configurations=configurations,
         games=games,
         outdated=outdated,
+        findings=[each.text for each in findings_of(connection, None, None)],
+        doubts=far_from_exact(connection, None),
+        terms=terms_in([section.view for section in sections]),
         runs=sheet_of("", runs.columns, runs.fetchall()),
         failures=[(what, error or "") for what, error, _ in connection.sql(_FAILURES).fetchall()],
-        sections=[section for section in sections if section.sheets or section.plots],
+        sections=sections,
     )
 
 
@@ -81,8 +104,16 @@ def _section(connection: Connection, summary: Summary) -> Section:
     if name == "solve":
         own = [c for game in all_games().values() if game.solving for c in game.solving.charts]
         title, charts = "Solves", (*own, *solve_charts(connection))
+        solved = connection.sql(
+            "SELECT DISTINCT game FROM solve_summary WHERE is_current"
+        ).fetchall()
+        games = [game for game in all_games().values() if (game.name,) in solved and game.about]
+        about = " ".join([_ABOUT_SOLVES, *(f"{game.title}: {game.about}" for game in games)])
     else:
         title, charts = game_named(name).title, simulation_of(name).charts
+        about = game_named(name).about
         swept = list(islice(swept_plots(connection, name, simulation_of(name)), _MOST_SWEPT))
     plots = [plot for chart in charts if (plot := plot_of(connection, chart))]
-    return Section(summary.view, title, [*plots, *swept], sheets_of(connection, summary, None))
+    return Section(
+        summary.view, title, about, [*plots, *swept], sheets_of(connection, summary, None)
+    )

@@ -16,6 +16,7 @@ from pydantic.fields import FieldInfo
 
 from parlour.games.compiler import Player, Seats
 from parlour.games.contract import IllegalMove, Ints, Rules, Table, root_key, simulation_of
+from parlour.tasks import furthest_by_chance
 
 Metrics = Mapping[str, Ints]
 
@@ -199,10 +200,8 @@ class _Trial:
                 return f"{name} was {min(impossible)} in play, which has no exact chance"
             mean = sum(value * chance for value, chance in chances.items())
             variance = sum((value - mean) ** 2 * chance for value, chance in chances.items())
-            # Bernstein's inequality: a right game strays this far less than once in 10**8 tries.
-            span = max(chances) - min(chances)
-            allowed = math.sqrt(40 * variance / self.count) + 14 * span / self.count
-            if abs(played.mean() - mean) > allowed + 1e-9:
+            allowed = furthest_by_chance(variance, max(chances) - min(chances), self.count)
+            if abs(played.mean() - mean) > allowed:
                 return f"{name} averages {played.mean():.4g} in play, but {mean:.4g} exactly"
         return None
 

@@ -115,6 +115,7 @@ class SimulationJob(Job):
             counted=counted,
             exact=self._needs_exact,
             time_limit=self.budget.time_limit,
+            is_first=self._rate is None,
         )
         self._needs_exact = False
         self._out += 1

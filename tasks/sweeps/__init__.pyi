@@ -1,5 +1,7 @@
 from .contest import Contest as Contest
 from .contest import Written as Written
+from .game_names import game_name as game_name
+from .game_names import rules_for as rules_for
 from .lineups import Roster as Roster
 from .lineups import as_table as as_table
 from .lineups import plays as plays
@@ -8,10 +10,10 @@ from .parse_values import LARGEST as LARGEST
 from .parse_values import axis as axis
 from .parse_values import by_name as by_name
 from .parse_values import duration as duration
+from .parse_values import is_list as is_list
 from .parse_values import plain_name as plain_name
 from .parse_values import whole_number as whole_number
 from .parse_values import without_noise as without_noise
-from .reading import game_name as game_name
 from .reading import read_block as read_block
 from .reading import read_sweep as read_sweep
 from .reading import sweep_of_block as sweep_of_block
@@ -19,5 +21,6 @@ from .reading import sweep_of_document as sweep_of_document
 from .solve_block import request_to_seat as request_to_seat
 from .sweep import Request as Request
 from .sweep import Sweep as Sweep
+from .sweep import Tournament as Tournament
 from .validate_options import allowed as allowed
 from .validate_options import validated as validated

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, unknown
-from parlour.games.contract import Figure
+from parlour.games.contract import Figure, Simulation
+from parlour.tasks.sweeps.game_names import game_name
 from parlour.tasks.sweeps.lineups import Roster, as_table, count_of, product_of, seats_in
 from parlour.tasks.sweeps.parse_values import axis, by_name, plain_name
-from parlour.tasks.sweeps.reading import game_name
 from parlour.tasks.sweeps.simulate_block import SimulateBlock
 from parlour.tasks.sweeps.sweep import Request, expand, refuse_too_many
 from parlour.tasks.sweeps.validate_options import validated
@@ -25,7 +25,7 @@ class Contest:
 
     def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
         self.game = game_name(game)
-        self.roster = Roster(self.game, Path())
+        self.roster = Roster(game, Path())
         self.keys = by_name(keys)
         self.rivals = self.roster.simulation.rivals
         for key in ("strategy", "seats", "precision", "keep_games"):
@@ -40,7 +40,7 @@ class Contest:
         self.metric = self.keys.pop("metric", None)
         prefixed = [key for key in self.keys if key.startswith("strategy.")]
         self.parameters = {key.partition(".")[2]: self.keys.pop(key) for key in prefixed}
-        self.figure = self._figure()
+        self.figure = figure_named(self.roster.simulation, self.metric)
 
     def pairs(self, a: Written, b: Written) -> list[tuple[Request, Request]]:
         """The configurations to compare, two by two.
@@ -110,21 +110,21 @@ class Contest:
         strategies = (self.roster.entrant(seat).strategy for seat in seats)
         return {key: each for strategy in strategies for key, each in strategy.parameters.items()}
 
-    def _figure(self) -> Figure:
-        figures = self.roster.simulation.figures
-        usual = self.roster.simulation.compared_figure
-        if self.metric is None:
-            return usual
-        means = {figure.metric: figure for figure in figures if not figure.within}
-        named = {figure.name: figure for figure in figures}
-        if figure := {**means, **named}.get(plain_name(self.metric)):
-            return figure
-        raise unknown("metric", self.metric, named)
-
     def _table_sizes(self) -> list[int]:
         model = self.roster.simulation.rules
         sizes = axis("players", self.keys.get("players", model().seat_count))
         return [validated(self.game, model, {"players": size}).seat_count for size in sizes]
+
+
+def figure_named(simulation: Simulation[Any], metric: object) -> Figure:
+    """The figure that `metric=` picks, or else the one that strategies are compared by."""
+    if metric is None:
+        return simulation.compared_figure
+    means = {figure.metric: figure for figure in simulation.figures if not figure.within}
+    named = {figure.name: figure for figure in simulation.figures}
+    if figure := {**means, **named}.get(plain_name(metric)):
+        return figure
+    raise unknown("metric", metric, named)
 
 
 def _is_table(contender: Written) -> bool:

@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from parlour.base import BadInput, quoted, spelled, unknown
-from parlour.games.contract import simulation_of
+from parlour.games.contract import Rules, simulation_of
 from parlour.tasks import SeatChoice
 from parlour.tasks.plugins import Plugin
+from parlour.tasks.sweeps.game_names import game_name, rules_for
 from parlour.tasks.sweeps.parse_values import axis, by_name, is_list, plain_name
 from parlour.tasks.sweeps.validate_options import validated
 
@@ -93,10 +94,14 @@ class Roster:
     """Finds a game's strategies by name, among its own and in files."""
 
     def __init__(self, game: str, folder: Path) -> None:
-        self.game = game
-        self.simulation = simulation_of(game)
+        self.game, self._written = game_name(game), game
+        self.simulation = simulation_of(self.game)
         self.folder = folder
         self._plugins: dict[str, Plugin] = {}
+
+    def rules(self, given: Mapping[str, Any]) -> Rules:
+        rules: Rules = rules_for(self._written, self.simulation.rules, given)
+        return rules
 
     def lineups(self, keys: Mapping[str, Any]) -> list[Lineup]:
         """Reads `strategy`, `seats` and every `strategy.<parameter>` among a block's keys."""
@@ -130,6 +135,8 @@ class Roster:
                 f"got {quoted(written)}."
             )
         name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
+        if strategy.memory_size and not self.simulation.clears_memory:
+            raise BadInput(f"{name} asks for scratch memory, which {self.game} does not offer.")
         for key in table.keys() - strategy.parameters.keys():
             raise unknown(f"parameter of {name}", key, strategy.parameters)
         axes = {key: axis(key, value) for key, value in table.items()}

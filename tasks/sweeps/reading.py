@@ -9,24 +9,25 @@ from typing import Any
 
 from parlour.base import BadInput, quoted, storable, unknown
 from parlour.games.contract import all_games
+from parlour.tasks.sweeps.game_names import game_name
 from parlour.tasks.sweeps.lineups import Roster
 from parlour.tasks.sweeps.parse_values import (
     axis,
     by_name,
     duration,
-    is_list,
     located,
-    plain_name,
     whole_number,
 )
 from parlour.tasks.sweeps.simulate_block import SimulateBlock
 from parlour.tasks.sweeps.solve_block import SolveBlock
 from parlour.tasks.sweeps.sweep import Block, Sweep, expand
+from parlour.tasks.sweeps.tournament_block import TournamentBlock
 
 LARGEST_FILE = 1_000_000
 _BLOCKS: Mapping[str, Callable[[str, Mapping[str, Any], Path], Block]] = {
     "simulate": lambda game, keys, folder: SimulateBlock(Roster(game, folder), keys),
     "solve": lambda game, keys, _folder: SolveBlock(game, keys),
+    "tournament": lambda game, keys, folder: TournamentBlock(Roster(game, folder), keys),
 }
 
 
@@ -43,7 +44,7 @@ def sweep_of_document(
     """Reads what a sweep file holds. Plug-ins are looked for from `folder`."""
     with located(shown_as):
         document = by_name(document)
-        known = ["name", "seed", "stop_after", *_BLOCKS]
+        known = ["name", "seed", "stop_after", "brief", *_BLOCKS]
         for key in document:
             if key not in known:
                 raise unknown("top-level key", key, known)
@@ -53,6 +54,8 @@ def sweep_of_document(
         seeds = axis("seed", document.get("seed", 0))
         whole_number("seed", seeds[0], 0)
         stop_after = _stop_after(document)
+        if not isinstance(is_brief := document.get("brief", False), bool):
+            raise BadInput(f"brief must be true or false, got {quoted(is_brief)}.")
         tables = _block_tables(document)
     blocks = []
     for kind, number, table in tables:
@@ -60,16 +63,18 @@ def sweep_of_document(
         with located(place):
             keys = {"seed": seeds, **by_name(table)}
             blocks.append((place, read_block(kind, keys, folder)))
-    return Sweep(storable(name.strip()), expand(blocks), stop_after)
+    requests = expand(blocks)
+    tournaments = [each for _, block in blocks for each in block.tournaments]
+    return Sweep(storable(name.strip()), requests, stop_after, tournaments, is_brief)
 
 
 def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any]) -> Sweep:
-    """The sweep that `parlour simulate` or `parlour solve` stands for."""
+    """The sweep that `parlour simulate`, `solve` or `tournament` stands for."""
     keys = by_name(keys)
     stop_after = _stop_after(keys)
     own = {key: value for key, value in keys.items() if key != "stop_after"}
     block = read_block(kind, {**own, "game": game}, Path())
-    return Sweep(f"{kind} {game_name(game)}", expand([("", block)]), stop_after)
+    return Sweep(f"{kind} {game_name(game)}", expand([("", block)]), stop_after, block.tournaments)
 
 
 def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
@@ -77,17 +82,7 @@ def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
     if "game" not in keys:
         raise BadInput(f"the key game is missing. Allowed: {', '.join(all_games())}.")
     others = {key: value for key, value in keys.items() if key != "game"}
-    return _BLOCKS[kind](game_name(keys["game"]), others, folder)
-
-
-def game_name(written: object) -> str:
-    if is_list(written):
-        raise BadInput(f"a block has one game, got {quoted(written)}. Write a block for each.")
-    names = {other: name for name, game in all_games().items() for other in game.other_names}
-    names |= {name: name for name in all_games()}
-    if plain_name(written) not in names:
-        raise unknown("game", written, sorted(names))
-    return names[plain_name(written)]
+    return _BLOCKS[kind](keys["game"], others, folder)
 
 
 def _stop_after(keys: Mapping[str, Any]) -> float | None:
@@ -102,8 +97,9 @@ def _block_tables(document: Mapping[str, Any]) -> list[tuple[str, int, Mapping[s
             raise BadInput(f"{kind} must be written as blocks that begin with [[{kind}]].")
         found += [(kind, number, table) for number, table in enumerate(tables, 1)]
     if not found:
-        headings = " or ".join(f"[[{kind}]]" for kind in _BLOCKS)
-        raise BadInput(f"there is nothing to run. Add a {headings} block.")
+        raise BadInput(
+            "there is nothing to run. Add a [[simulate]] or [[solve]] block, or a [[tournament]]."
+        )
     return found
 
 

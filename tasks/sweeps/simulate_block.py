@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
-from parlour.games.contract import Rules
-from parlour.tasks import Configuration, table_label
+from parlour.games.contract import Rules, simulation_of
+from parlour.tasks import Configuration, SeatChoice, table_label
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps.lineups import Lineup, Roster, count_of, product_of
 from parlour.tasks.sweeps.parse_values import (
@@ -18,21 +18,22 @@ from parlour.tasks.sweeps.parse_values import (
     whole_number,
 )
 from parlour.tasks.sweeps.sweep import Block, Request
-from parlour.tasks.sweeps.validate_options import notable, validated
+from parlour.tasks.sweeps.validate_options import allowed, limit, notable
 
 BUDGET_KEYS = ("games", "keep_games", "precision", "time_limit")
 
 
 class SimulateBlock(Block):
     def __init__(self, roster: Roster, keys: Mapping[str, Any]) -> None:
-        self.game = roster.game
+        self.game, self._roster = roster.game, roster
         self.simulation = roster.simulation
         self.lineups = roster.lineups(keys)
         options = self.simulation.rules.model_fields
-        self._refuse_unknown(keys, [*options, "strategy", "seats", "seed", *BUDGET_KEYS])
+        known = [*options, "strategy", "seats", "seed", *BUDGET_KEYS]
+        refuse_unknown_keys(keys, known, self.lineups)
         self.axes = {key: axis(key, keys[key]) for key in options if key in keys}
         self.seeds = axis("seed", keys.get("seed", 0))
-        self.budget = _budget(keys)
+        self.budget = games_budget(keys)
 
     @property
     def count(self) -> int:
@@ -48,24 +49,21 @@ class SimulateBlock(Block):
         ]
         for variants, tables in seated:
             for rules in variants:
-                options, words = rules.stated(), notable(rules)
                 for seats, seed in itertools.product(tables[rules.seat_count], seeds):
-                    label = [table_label(seats), *words, *([f"seed={seed}"] if seed else [])]
-                    configuration = Configuration(
-                        kind="simulate",
-                        game=self.game,
-                        options=options,
-                        seats=seats,
-                        seed=seed,
-                        code_revision=self.simulation.revision,
-                        label=" ".join(label),
-                    )
+                    configuration = configuration_of(self.game, rules, seats, seed)
                     yield Request(configuration, self.budget)
 
     def _rules_for(self, lineup: Lineup) -> list[Rules]:
         model, seats = self.simulation.rules, len(lineup.entrants)
         implied = {"players": seats} if lineup.by_seat and "players" in model.model_fields else {}
-        variants = [validated(self.game, model, implied | given) for given in product_of(self.axes)]
+        if implied and seats < (limit(model.model_fields["players"], "ge") or 1):
+            table = quoted("+".join(entrant.name for entrant in lineup.entrants))
+            raise BadInput(
+                f"the table {table} is too small: {self.game} takes "
+                f"{allowed(model.model_fields['players'])} players, got {seats}. "
+                "A plus joins seats, and a comma starts another table."
+            )
+        variants = [self._roster.rules(implied | given) for given in product_of(self.axes)]
         for rules in variants:
             if lineup.by_seat and rules.seat_count != seats:
                 has = "players is" if implied else f"{self.game} has"
@@ -74,21 +72,43 @@ class SimulateBlock(Block):
                 self.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
         return variants
 
-    def _refuse_unknown(self, keys: Mapping[str, Any], known: Sequence[str]) -> None:
-        entrants = [entrant for lineup in self.lineups for entrant in lineup.entrants]
-        for key in keys:
-            if key in known or key.startswith("strategy."):
-                continue
-            for entrant in entrants:
-                if key in entrant.strategy.parameters:
-                    raise BadInput(
-                        f"{key} is a parameter of {entrant.name}. Write strategy.{key}=..., or in "
-                        f"a sweep file strategy = {{ name = {quoted(entrant.name)}, {key} = ... }}."
-                    )
-            raise unknown("key", key, known)
+
+def configuration_of(
+    game: str, rules: Rules, seats: tuple[SeatChoice, ...], seed: int
+) -> Configuration:
+    label = [
+        table_label(seat.name for seat in seats),
+        *notable(rules),
+        *([f"seed={seed}"] if seed else []),
+    ]
+    return Configuration(
+        kind="simulate",
+        game=game,
+        options=rules.stated(),
+        seats=seats,
+        seed=seed,
+        code_revision=simulation_of(game).revision,
+        label=" ".join(label),
+    )
 
 
-def _budget(keys: Mapping[str, Any]) -> GamesBudget:
+def refuse_unknown_keys(
+    keys: Mapping[str, Any], known: Sequence[str], lineups: Sequence[Lineup]
+) -> None:
+    entrants = [entrant for lineup in lineups for entrant in lineup.entrants]
+    for key in keys:
+        if key in known or key.startswith("strategy."):
+            continue
+        for entrant in entrants:
+            if key in entrant.strategy.parameters:
+                raise BadInput(
+                    f"{key} is a parameter of {entrant.name}. Write strategy.{key}=..., or in "
+                    f"a sweep file strategy = {{ name = {quoted(entrant.name)}, {key} = ... }}."
+                )
+        raise unknown("key", key, known)
+
+
+def games_budget(keys: Mapping[str, Any]) -> GamesBudget:
     for key in BUDGET_KEYS:
         if is_list(keys.get(key)):
             raise BadInput(f"{key} is a budget and cannot be a list, got {quoted(keys[key])}.")

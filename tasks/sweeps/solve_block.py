@@ -18,6 +18,7 @@ from parlour.tasks.cfr import (
 )
 from parlour.tasks.growing import affordable_iterations, reachable_target
 from parlour.tasks.logit import affordable_steps
+from parlour.tasks.sweeps.game_names import game_name, rules_for
 from parlour.tasks.sweeps.lineups import count_of, product_of
 from parlour.tasks.sweeps.parse_values import (
     LARGEST,
@@ -28,7 +29,7 @@ from parlour.tasks.sweeps.parse_values import (
     whole_number,
 )
 from parlour.tasks.sweeps.sweep import Block, Request
-from parlour.tasks.sweeps.validate_options import notable, validated
+from parlour.tasks.sweeps.validate_options import notable
 
 BUDGET_KEYS = ("iterations", "target", "gain_target")
 _AFFORDABLE: Mapping[str, Callable[..., int]] = {
@@ -40,7 +41,8 @@ _SECONDS_TO_SEAT, _TARGET_TO_SEAT = 60, 2e-3
 
 class SolveBlock(Block):
     def __init__(self, game: str, keys: Mapping[str, Any]) -> None:
-        self.game, self.solving = game, solving_of(game)
+        self.game, self._written = game_name(game), game
+        self.solving = solving_of(self.game)
         options = self.solving.rules.model_fields
         known = [*options, "algorithm", "seed", *BUDGET_KEYS]
         for key, value in keys.items():
@@ -62,7 +64,7 @@ class SolveBlock(Block):
         algorithms = [_algorithm(written) for written in self.algorithms]
         if "gain_target" in self.budget and "gain" not in algorithms:
             raise BadInput('gain_target is only for the algorithm "gain". The others take target.')
-        variants = [validated(self.game, self.solving.rules, g) for g in product_of(self.axes)]
+        variants = [rules_for(self._written, self.solving.rules, g) for g in product_of(self.axes)]
         for rules, algorithm, seed in itertools.product(variants, algorithms, seeds):
             if algorithm == "growing" and not self.solving.can_grow(rules):
                 raise BadInput(

@@ -1,11 +1,12 @@
 """A sweep: configurations, each with its budget."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
 from parlour.base import BadInput
+from parlour.games.contract import Figure
 from parlour.tasks import Configuration
 from parlour.tasks.sweeps.parse_values import located
 
@@ -31,10 +32,24 @@ class Budget(Protocol):
 class Request:
     configuration: Configuration
     budget: Budget
+    is_listed: bool = True
+    """Whether a run's tables show it. One that only a tournament asks for is in the standings."""
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Strategies to be ranked under one set of rules, on the same deals."""
+
+    figure: Figure
+    tables: Mapping[tuple[int, ...], Request]
+    """By the entrant's number; among rivals by two, of which the first takes the first seat."""
 
 
 class Block(ABC):
-    """One `[[simulate]]` or `[[solve]]`, with its keys read but its axes not yet multiplied out."""
+    """One block of a sweep, with its keys read but its axes not yet multiplied out."""
+
+    tournaments: Sequence[Tournament] = ()
+    """Those that its requests are for, once they have been made."""
 
     @property
     @abstractmethod
@@ -51,6 +66,9 @@ class Sweep:
     """One for each configuration."""
     stop_after: float | None = None
     """Seconds."""
+    tournaments: Sequence[Tournament] = ()
+    is_brief: bool = False
+    """Whether a run prints only the rows that its findings are about."""
 
     @property
     def is_endless(self) -> bool:
@@ -78,6 +96,9 @@ def expand(blocks: Sequence[tuple[str, Block]]) -> list[Request]:
             for request in block.requests():
                 config_id = request.configuration.config_id
                 if earlier := requests.get(config_id):
-                    request = Request(earlier.configuration, earlier.budget.joined(request.budget))
+                    budget = earlier.budget.joined(request.budget)
+                    request = Request(
+                        earlier.configuration, budget, earlier.is_listed or request.is_listed
+                    )
                 requests[config_id] = request
     return list(requests.values())

@@ -74,8 +74,10 @@ def test_against_itself_each_round_goes_within_its_bounds(solved):
 
     @njit
     def opener_wins(setup, state, movers, in_play):
-        losers = [engine.play_round(setup, state, movers, n, 0, 0, in_play) for n in range(400_000)]
-        return 100 * sum(losers) / len(losers)
+        stage, wins = engine.Stage(0, in_play, 0, False, False), 0
+        for game in range(400_000):
+            wins += engine.play_round(setup, state, movers, game, stage, 0)[1]
+        return 100 * wins / 400_000
 
     bounds = (
         "SELECT dice, opponent_dice, round_win_pct_low, round_win_pct_high FROM liars_dice_matches"
@@ -92,7 +94,9 @@ def test_it_raises_where_its_hand_proves_the_bid_even_off_its_trees():
 
     def answer(last):
         state.bids[0] = bid_code(1, last)
-        return engine.legal_move(setup, state, no_trees, engine.Moment(0, 0, 10, 1, last, 1, 0, 0))
+        return engine.legal_move(
+            setup, state, no_trees, engine.Moment(0, engine.Stage(0, 10), 1, last, 1, 0, 0)
+        )
 
     assert (answer(Bid(2, 3)), answer(Bid(3, 3))) == (Bid(3, 3), CALL)
 

@@ -91,11 +91,14 @@ def test_an_unlimited_solve_is_stored_when_time_is_up():
     assert list(parlour.sql("FROM runs").status) == ["completed"] * 2
 
 
-def test_a_small_policy_is_printed(command):
-    status, text = command("solve kuhn_poker")
+def test_a_policy_is_printed_on_request_in_words_and_only_where_reached(command):
+    assert "how to play" not in command("solve kuhn_poker")[1]
+    status, text = command("solve kuhn_poker --policies")
     assert status == 0
     assert re.search(r"kuhn_poker +players=2 .* met +-0\.056 0\.056", text)
-    assert re.search(r"1 +1\|b +[\d.]+ +b: 33%, p: 67%", text)
+    assert re.search(r"2 +card 1 +bet +[\d.]+ +fold \(67%\), or call \(33%\)", text)
+    status, text = command("solve coin_game players=3 coins=1 --policies")
+    assert 5 < len(re.findall(r"\n +\d +\d coins? ", text)) < 2 * (1 + 4 + 12)
     assert "Not converged" not in text
 
 

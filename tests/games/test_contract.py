@@ -13,32 +13,23 @@ from tables import play, player
 from parlour.base.hashing import digest
 from parlour.games import Seats
 from parlour.games.contract.registry import all_games, simulation_of
+from parlour.games.liars_dice.options import perudo_options
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
+
+pytestmark = pytest.mark.usefixtures("pig_installed")
 
 HERE = Path(__file__).parent
 GOLDEN = tomllib.loads((HERE / "golden.toml").read_text())
-BUILT_IN = [name for name, game in all_games().items() if game.simulation and name != "pig"]
+BUILT_IN = [name for name, game in all_games().items() if game.simulation and "pig" not in name]
 STRATEGIES = [(game, name) for game in BUILT_IN for name in simulation_of(game).strategies()]
-STRATEGIES.append(("pig", "hold"))
-ADDED_LATER = {("liars_dice", "bidding"): {"players": 3, "wild": "ones", "bidding": "perudo"}}
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _pig_installed(tmp_path_factory):
-    """Puts the example on the path with its entry point, as installing it would."""
-    example, site = HERE.parents[1] / "examples" / "pig", tmp_path_factory.mktemp("site")
-    project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
-    info = site / "parlour_pig-1.0.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text("Name: parlour-pig\nVersion: 1.0\n")
-    target = project["entry-points"]["parlour.games"]["pig"]
-    (info / "entry_points.txt").write_text(f"[parlour.games]\npig = {target}\n")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(example)
-        patch.syspath_prepend(site)
-        all_games.cache_clear()
-        yield
-    all_games.cache_clear()
+STRATEGIES += [("pig", "hold"), ("pig_duel", "hold"), ("pig_duel", "chase")]
+ADDED_LATER = {
+    ("liars_dice", "bidding"): {"players": 3, "wild": "ones", "bidding": "perudo"},
+    ("liars_dice", "palifico"): {"players": 3, "wild": "highest", "dice": 2, "palifico": True},
+    ("liars_dice", "calza"): {"players": 4, "dice": 3, **perudo_options(4)},
+    ("shut_the_box", "scoring"): {"tiles": 10, "scoring": "digits"},
+    ("the_game", "on_fire"): {"players": 2, "on_fire": True},
+}
 
 
 @pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
@@ -110,7 +101,8 @@ def test_every_strategy_conforms_under_an_option_added_later(game, option):
     for strategy in simulation.strategies():
         players = [player(game, strategy)] * rules.seat_count
         assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
-        played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
+        if (option, strategy) != ("bidding", "profiler"):  # It came after that option's record.
+            played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
     assert_golden(f"{game}-{simulation.revision}", option, digest(played))
 
 
@@ -125,11 +117,12 @@ def test_every_strategy_says_how_it_plays(game, strategy):
     assert simulation_of(game).strategies()[strategy].about
 
 
-@pytest.mark.parametrize("game", [*BUILT_IN, "pig"])
+@pytest.mark.parametrize("game", [*BUILT_IN, "pig", "pig_duel"])
 def test_a_game_describes_itself(game):
     simulation = simulation_of(game)
     assert simulation.default_strategy in simulation.strategies()
     assert all(field.description for field in simulation.rules.model_fields.values())
+    assert simulation.doubts == []
     assert simulation.starter is None or simulation.starter.is_file()
 
 

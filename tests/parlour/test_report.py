@@ -71,19 +71,32 @@ def full(tmp_path_factory):
     return workspace
 
 
+def test_findings_come_first_terms_are_explained_and_the_run_log_is_last(run, full):
+    run.workspace = full
+    source = page_of(run).source
+    sections = re.findall(r'<section id="(\w+)"', source)
+    assert (sections[0], sections[-2:]) == ("findings", ["terms", "runs"])
+    found = source.partition("</section>")[0]
+    assert all(
+        f"<p>{game}" in found for game in ("The Game, ", "Shut the Box", "Kuhn poker solved")
+    )
+    assert "<dt>perfect % (The Game)</dt>" in source
+    assert "<p>A team plays the cards 2 to 99" in source
+
+
 def test_every_figure_is_there_with_its_axes_and_a_query_that_runs(run, full):
     run.workspace = full
     page = page_of(run)
     wanted = {
-        "Games won, by ruleset and players": "Every card played (%)",
-        "Cards left, by ruleset and players": "simple(reach=10)",
+        "Perfect %, by ruleset and players": "Perfect %",
+        "Mean cards left, by ruleset and players": "simple(reach=10)",
         "The distribution of cards left": "players=3",
         "Mean cards left against reach": "simple players=2",
         "Scores, simulated against exact": "greedy tiles=8",
         "Game lengths, simulated against exact": "exact",
         "Mean score against tiles": "Mean score",
-        "The league": "Wins over fair share",
-        "Mixed tables": "fair share",
+        "The league": "Win % over fair %",
+        "Mixed tables": "fair %",
         "Win % against aggressiveness in seat 1": "odds+personality players=2",
         "Convergence": "NashConv",
         "Each seat's value": "-0.056",
@@ -143,7 +156,7 @@ def test_two_thousand_configurations_fit(run):
     page = page_of(run)
     assert page.source.count("<tr><td>simple") >= 2000
     assert len(page.source.encode()) < 5_000_000
-    assert "8 of 400 series" in page.figures["Cards left, by ruleset and players"]
+    assert "8 of 400 series" in page.figures["Mean cards left, by ruleset and players"]
 
 
 def test_an_empty_workspace(run, tmp_path):

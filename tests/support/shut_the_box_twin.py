@@ -6,8 +6,13 @@ from functools import cache
 from itertools import combinations, product
 
 
+def as_digits(tiles):
+    return int("".join(map(str, sorted(tiles))) or 0)
+
+
 class Twin:
-    def __init__(self, tiles=9, sides=6, one_die="high_tiles_shut"):
+    def __init__(self, tiles=9, sides=6, one_die="high_tiles_shut", scoring="sum"):
+        self.score = {"sum": sum, "count": len, "digits": as_digits}[scoring]
         self.full, self.sides, self.one_die = frozenset(range(1, tiles + 1)), sides, one_die
         for method in ("legal", "playable", "value", "scores"):
             setattr(self, method, cache(getattr(self, method)))
@@ -33,7 +38,7 @@ class Twin:
 
     def value(self, aim, open_, dice=None):
         """What best play for `optimal_score` or `optimal_shut` is worth. Higher is better."""
-        stuck = -sum(open_) if aim == "optimal_score" else int(not open_)
+        stuck = -self.score(open_) if aim == "optimal_score" else int(not open_)
         if not open_:
             return stuck
         if dice is None:
@@ -66,7 +71,7 @@ class Twin:
         for roll, chance in self.rolls(self.dice(open_)).items():
             picks = self.picks(strategy, open_, roll)
             if not picks:
-                chances[sum(open_)] += chance
+                chances[self.score(open_)] += chance
             for tiles in picks:
                 for score, then in self.scores(strategy, open_ - tiles).items():
                     chances[score] += chance * then / len(picks)

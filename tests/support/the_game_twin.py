@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 PILES = range(4)
+FIRE = (22, 33, 44, 55, 66, 77)
 
 
 def gap(card, top, pile):
@@ -63,6 +64,16 @@ def openings(hand, tops, cards):
                 after = [*tops[:pile], card, *tops[pile + 1 :]]
                 moved = gap(card, tops[pile], pile)
                 yield from (moved + rest for rest in openings(hand - {card}, after, cards - 1))
+
+
+def cover(hand, tops, due):
+    """How the study's rulesets cover a fire: (card, pile), or None."""
+    fitting = {p: [c for c in hand if legal(c, tops[p], p)] for p in PILES if tops[p] in FIRE}
+    for _, _, pile in sorted(
+        (p not in due, len(cards), p) for p, cards in fitting.items() if cards
+    ):
+        return min(fitting[pile], key=lambda card: gap(card, tops[pile], pile)), pile
+    return None
 
 
 @dataclass
@@ -128,7 +139,7 @@ class Twin:
         return (card, pile) if must or cost <= reach else None
 
 
-def play_twin(deck, team, *, hand_size=None, min_play=2, empty_hand="sits_out"):
+def play_twin(deck, team, *, hand_size=None, min_play=2, empty_hand="sits_out", on_fire=False):
     """Gives the cards left, and the moves: (seat, card, pile), or (seat,) for the end of a turn."""
     players, deck = len(team), list(deck)
     size = hand_size or {1: 8, 2: 7}.get(players, 6)
@@ -139,6 +150,7 @@ def play_twin(deck, team, *, hand_size=None, min_play=2, empty_hand="sits_out"):
 
     while any(hands) and (hands[seat] or empty_hand == "sits_out"):
         hand, minimum, count = hands[seat], min_play if deck else 1, 0
+        due = {pile for pile in PILES if on_fire and tops[pile] in FIRE}
         while any(legal(card, tops[pile], pile) for card in hand for pile in PILES):
             others = {far: (seat + far) % players for far in range(1, players)}
             heard = {
@@ -146,15 +158,17 @@ def play_twin(deck, team, *, hand_size=None, min_play=2, empty_hand="sits_out"):
                 for far, other in others.items()
                 if hands[other]
             }
-            move = team[seat].move(hand, tops, count < minimum, minimum, heard)
+            move = cover(hand, tops, due) if on_fire else None
+            move = move or team[seat].move(hand, tops, count < minimum, minimum, heard)
             if move is None:
                 break
             card, pile = move
             hand.remove(card)
             tops[pile] = card
+            due.discard(pile)
             moves.append((seat, card, pile))
             count += 1
-        if hand and count < minimum:
+        if (hand and count < minimum) or (count and due):
             break
         if count:
             moves.append((seat,))

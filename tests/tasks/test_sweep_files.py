@@ -124,6 +124,7 @@ def test_an_error_names_its_block():
         ("liars_dice", ["players=13"], "2 to 12 players, got 13"),
         ("liars_dice", ["players=1"], "2 to 12 players, got 1"),
         ("liars_dice", ["seats=odds"], "2 to 12 players, got 1"),
+        ("liars_dice", ["seats=odds,reader+inference"], 'the table "odds" is too small'),
         ("liars_dice", ["seats=odds+odds", "players=3"], "seats names 2 players, but players is 3"),
         ("shut_the_box", ["tiles=0"], "1 to 16 tiles, got 0"),
         ("shut_the_box", ["tiles=13"], "12"),

@@ -13,6 +13,7 @@ _TYPES = {
     REAL: pa.float64(),
     TIME: pa.timestamp("us", "UTC"),
     "JSON": pa.string(),
+    "BOOLEAN": pa.bool_(),
     "BLOB": pa.binary(),
 }
 

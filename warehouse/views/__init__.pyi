@@ -6,4 +6,6 @@ from .descriptions import OptionColumn as OptionColumn
 from .descriptions import SimulatedGame as SimulatedGame
 from .descriptions import SolvedGame as SolvedGame
 from .descriptions import View as View
+from .simulations import estimate_sql as estimate_sql
 from .solves import SOLVE_TABLES as SOLVE_TABLES
+from .tournaments import scores_sql as scores_sql

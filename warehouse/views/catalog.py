@@ -8,6 +8,7 @@ from parlour.warehouse.views.core import CORE_VIEWS
 from parlour.warehouse.views.descriptions import SimulatedGame, SolvedGame, View
 from parlour.warehouse.views.simulations import games_view, summary_view
 from parlour.warehouse.views.solves import solve_views
+from parlour.warehouse.views.tournaments import TOURNAMENT_VIEWS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,5 +25,6 @@ class Catalog:
             *CORE_VIEWS,
             *(view for game in self.simulated for view in (summary_view(game), games_view(game))),
             *solve_views(self.solved, self.solver_revisions),
+            *TOURNAMENT_VIEWS,
             compare_macro(self.simulated),
         ]

@@ -28,7 +28,7 @@ def paired_sql(games: Sequence[SimulatedGame], metric: str) -> str:
     scores = " UNION ALL ".join(
         f"""
         SELECT config_id, game_index, {literal(figure.name)} AS figure,
-            {2 if figure.within else 0} AS made_up, {_score_sql(figure)}::DOUBLE AS score
+            {2 if figure.within else 0} AS made_up, {score_sql(figure)}::DOUBLE AS score
         FROM _stored.{game.name}_played()
         WHERE config_id IN (SELECT unnest([id_a, id_b]) FROM asked)
             AND coalesce({metric}, {literal(game.compared_by)}) = {literal(figure.name)}
@@ -56,7 +56,7 @@ def paired_sql(games: Sequence[SimulatedGame], metric: str) -> str:
     """
 
 
-def _score_sql(figure: FigureColumn) -> str:
+def score_sql(figure: FigureColumn) -> str:
     metric = identifier(figure.metric)
     if figure.within:
         return "(100 * ({} BETWEEN {} AND {})::INT)".format(metric, *figure.within)

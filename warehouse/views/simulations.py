@@ -20,7 +20,7 @@ def summary_view(game: SimulatedGame) -> View:
     figures: dict[str, str] = {}
     for figure in game.figures:
         names = [figure.name, f"{figure.name}_ci_low", f"{figure.name}_ci_high"]
-        figures.update(zip(names, _estimate_sql(figure), strict=True))
+        figures.update(zip(names, estimate_sql(figure), strict=True))
         ends = [f"The {end} end of the 95% interval of {figure.name}." for end in ("low", "high")]
         comments.update(zip(names, [figure.comment, *ends], strict=True))
     options = [f"{option.sql} AS {identifier(option.name)}" for option in game.options]
@@ -41,7 +41,9 @@ def summary_view(game: SimulatedGame) -> View:
     )
 
 
-def _estimate_sql(figure: FigureColumn) -> tuple[str, str, str]:
+def estimate_sql(figure: FigureColumn) -> tuple[str, str, str]:
+    """A figure and the two ends of its interval, as aggregates over `histograms`."""
+
     def total(term: str) -> str:
         return f"sum({term} * games) FILTER (metric = {literal(figure.metric)})"
 

@@ -5,9 +5,6 @@ from collections.abc import Collection, Mapping, Sequence
 from parlour.warehouse import identifier, literal
 from parlour.warehouse.views.descriptions import SolvedGame, View
 
-_MOST_PRINTED_INFOSETS = 64
-
-
 _SUMMARY_COLUMNS = {
     "players": "The number of players.",
     "infosets": "The situations in which a player has to act; under growing, those on its trees.",
@@ -146,29 +143,6 @@ SOLVE_TABLES = {
                 END AS shortfall
             FROM shown WHERE NOT converged AND coalesce(target, gain_target) IS NOT NULL
             ORDER BY position
-        """,
-    "Policies": f"""
-            WITH small AS (
-                FROM shown WHERE listed_from = 0 AND infosets <= {_MOST_PRINTED_INFOSETS}
-                QUALIFY sum(infosets) OVER () <= {_MOST_PRINTED_INFOSETS}
-            ), mixes AS (
-                SELECT config_id, player, infoset, string_agg(
-                    format('{{}}: {{:.0f}}%', action, 100 * probability), ', '
-                    ORDER BY length(action), action
-                ) AS plays
-                FROM policies SEMI JOIN small USING (config_id)
-                WHERE probability > 0.005 GROUP BY ALL
-            ), ranked AS (
-                SELECT *, row_number() OVER (
-                    PARTITION BY config_id
-                    ORDER BY player, infoset <> 'choose', split_part(infoset, '|', 2), infoset
-                ) AS place
-                FROM mixes JOIN infosets USING (config_id, player, infoset)
-                JOIN small USING (config_id)
-            )
-            SELECT CASE place WHEN 1 THEN game WHEN 2 THEN label END AS solve, player, infoset,
-                round(100 * likelihood, 2) AS reached_pct, plays
-            FROM ranked ORDER BY position, place
         """,
 }
 """The printed tables, by title. Each reads `shown`, as a game's own do."""

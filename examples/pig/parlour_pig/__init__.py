@@ -1,4 +1,7 @@
-"""Solitaire Pig: roll a die as often as you dare. A one loses the turn's points."""
+"""Solitaire Pig: roll a die as often as you dare. A one loses the turn's points.
+
+For a game in which the seats play against each other, start from `duel.py`.
+"""
 
 from collections.abc import Mapping
 

@@ -92,7 +92,9 @@ def test_a_move_is_unchanged_when_only_hidden_dice_change(name, monkeypatch):
         monkeypatch.setattr(engine, "die_face", die_face)
         state.dice_left[:], moves = 5, []
         losers = [
-            engine.play_round(setup, state, [watched, scripted, scripted], game, 0, 1, 15)
+            engine.play_round(
+                setup, state, [watched, scripted, scripted], game, engine.Stage(0, 15), 1
+            )[1]
             for game in range(20)
         ]
         return moves, losers

@@ -11,7 +11,7 @@ from parlour.games import IllegalMove, rule
 from parlour.games.contract.engine import root_key
 from parlour.games.liars_dice import CALL, Bid, Bot, can_bid, earlier_bid, engine, next_seat
 from parlour.games.liars_dice.bots import guess_the_middle, play_the_odds
-from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
 from parlour.games.liars_dice.solving import DuelRules
 
 GAME = "liars_dice"
@@ -45,6 +45,9 @@ def watch(games, **options):
         (["inference", "odds", "odds"], {"wild": "ones", "bidding": "perudo"}),
         (["odds", "inference"], {"wild": "ones", "bidding": "perudo", "faces": 2, "dice": 3}),
         (["inference"] + ["odds"] * 11, {"dice": 1}),
+        (["inference", "odds", "odds"], {"palifico": True, "dice": 2}),
+        (["odds", "inference", "odds"], {"calza": True, "wild": "highest", "dice": 3}),
+        (["inference", "odds", "odds", "inference"], {**perudo_options(4), "dice": 3}),
     ],
     ids=str,
 )
@@ -60,7 +63,7 @@ def test_games_agree_with_the_twin(seats, options):
                 expected = sum(
                     tally[seat, kind] for seat in range(len(seats)) if seats[seat] == name
                 )
-                assert played[f"{kind}_{seats.index(name)}"][game] == expected
+                assert played.get(f"{kind}_{seats.index(name)}", [0] * 25)[game] == expected
 
 
 def test_a_view_shows_the_players_own_dice_and_the_rounds_bids():
@@ -161,6 +164,7 @@ def test_sudden_death_waits_for_the_last_two_dice():
         ({"players": 13}, "less than or equal to 12"),
         ({"players": 1}, "greater than or equal to 2"),
         ({"dice": 7}, "less than or equal to 6"),
+        ({"players": 2, "calza": True}, "calza needs at least 3 players"),
     ],
 )
 def test_bad_rules_name_the_limit(options, message):

@@ -129,7 +129,14 @@ def test_views_are_from_the_seat_that_is_asked():
 
     view, (next_seat, last_seat) = moving[1], signalling[2:4]
     assert (list(view.hand), list(view.played)) == ([3, 4, 5, 6, 7], [2])
-    assert view[3:] == (1, 2, 80, 3, (5, 6, 6, 0, 0), (0, signal(1, CLAIM), signal(2, CLAIM), 0, 0))
+    assert view[3:9] == (
+        1,
+        2,
+        80,
+        3,
+        (5, 6, 6, 0, 0),
+        (0, signal(1, CLAIM), signal(2, CLAIM), 0, 0),
+    )
     assert (list(next_seat.hand), next_seat.hand_sizes) == (IN_ORDER[6:12], (6, 6, 5, 0, 0))
     assert (list(last_seat.hand), last_seat.hand_sizes) == (IN_ORDER[12:18], (6, 5, 6, 0, 0))
     assert all(each.hand and not any(each.signals) for each in signalling)

@@ -22,7 +22,7 @@ def test_same_moves(name, players):
         assert record(table, deck) == play_twin(deck, twins, empty_hand=empty_hand)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(100))
 def test_same_moves_for_mixed_teams_and_any_options(seed):
     luck = random.Random(seed)
     team, twins = [], []
@@ -32,7 +32,11 @@ def test_same_moves_for_mixed_teams_and_any_options(seed):
         team.append(built_in(name, **values))
         twins.append(Twin.named(name, **values))
     size = luck.randint(1, 8)
-    options = {"hand_size": size, "min_play": luck.randint(1, min(size, 3))}
+    options = {
+        "hand_size": size,
+        "min_play": luck.randint(1, min(size, 3)),
+        "on_fire": seed % 2 == 1,
+    }
     deck = shuffled(seed)
     assert record(table_of(team, **options), deck) == play_twin(deck, twins, **options)
 

@@ -13,7 +13,7 @@ import pytest
 from solves import Solve
 
 from parlour.base.hashing import digest
-from parlour.flows.runtime.policies import _round_at
+from parlour.flows.runtime.policies import round_at
 from parlour.tasks.cfr.algorithms import ALGORITHMS
 from parlour.tasks.growing import vectors
 from parlour.tasks.growing.answers import chances_at
@@ -49,7 +49,7 @@ def whole_policy(solve, root, trees):
     layout = solve.problem.solving.layout(solve.problem.rules)
     actions = {turn.key: turn.children for turn in cfr_twin.turns(root)}
     return {
-        key: dict.fromkeys(actions[key], 0.0) | chances_at(trees, _round_at(layout, key[1], key[0]))
+        key: dict.fromkeys(actions[key], 0.0) | chances_at(trees, round_at(layout, key[1], key[0]))
         for key in actions
     }
 

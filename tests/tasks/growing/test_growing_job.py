@@ -60,9 +60,10 @@ def test_a_target_ends_it_at_the_same_check_after_a_stop_between_checks():
     assert solve.run(5000, target=0.1).results == expected.results
 
 
-@pytest.mark.parametrize("between_checkpoints", [1e-3, 1e3])
+@pytest.mark.parametrize("between_checkpoints", [1e-9, 1e3])
 def test_with_its_worker_lost(unbroken, monkeypatch, between_checkpoints):
     monkeypatch.setattr(job_module, "_LEAST_SECONDS_TO_CHECKPOINT", between_checkpoints)
+    monkeypatch.setattr(job_module, "_SECONDS_PER_CELL_TO_CHECKPOINT", 0)
     solve = two_dice()
     for number, _ in enumerate(solve.steps(solve.job(300, target=0), STEP_BY_STEP)):
         if number in (57, 200):

@@ -1,0 +1,69 @@
+"""The ways of breaking the rules. Each is raised with numbers, since text is slow to compile."""
+
+from parlour.games.compiler import compiled
+from parlour.games.contract import IllegalMove
+from parlour.games.liars_dice.view import CALL, CALZA, Bid, View
+
+MOST_ROUNDS = 1000
+
+
+class IllegalBid(IllegalMove):
+    def __str__(self) -> str:
+        seat, quantity, face, last_quantity, last_face, in_play, faces, perudo, palifico = self.args
+        bid = f"in seat {seat} bid {quantity}x{face}"
+        if (quantity, face) == CALL:
+            return f"in seat {seat} called before any bid was made"
+        if not 1 <= face <= faces:
+            return f"{bid}, but the faces run from 1 to {faces}"
+        if not 1 <= quantity <= in_play:
+            return f"{bid}, but the quantity must be from 1 to {in_play}, the dice in play"
+        if not last_quantity:
+            return f"{bid}, but under bidding=perudo nobody opens on ones"
+        if palifico and face != last_face:
+            return f"{bid}, but in a palifico round the face cannot change from {last_face}"
+        rule = " under bidding=perudo" if perudo and not palifico and 1 in (face, last_face) else ""
+        return f"{bid}, which does not beat {last_quantity}x{last_face}{rule}"
+
+
+class IllegalCalza(IllegalMove):
+    def __str__(self) -> str:
+        seat, is_in_force, last_quantity, palifico = self.args
+        why = why_no_calza(is_in_force=is_in_force, is_opening=not last_quantity, palifico=palifico)
+        return f"in seat {seat} claimed calza, but {why}"
+
+
+class IllegalGuess(IllegalMove):
+    def __str__(self) -> str:
+        seat, guess, faces = self.args
+        possible = 2 <= guess <= 2 * faces
+        why = "which was taken" if possible else f"but the sum is from 2 to {2 * faces}"
+        return f"in seat {seat} guessed {guess}, {why}"
+
+
+class EndlessGame(IllegalMove):
+    def __str__(self) -> str:
+        return f"took the game past {MOST_ROUNDS:,} rounds, which is the limit under calza"
+
+
+def why_no_calza(*, is_in_force: bool, is_opening: bool, palifico: bool) -> str:
+    if not is_in_force:
+        return "this table plays with calza=false"
+    if is_opening:
+        return "calza needs a bid before it"
+    return f"there is no calza {'in a palifico round' if palifico else 'once two players are left'}"
+
+
+@compiled
+def refuse(view: View, move: Bid, has_calza: bool) -> None:
+    seat, (quantity, face), last = view.seat, move, view.last
+    if move == CALZA:
+        raise IllegalCalza(seat, has_calza, last.quantity, view.palifico)
+    in_play, faces, perudo, palifico = view.in_play, view.faces, view.perudo, view.palifico
+    raise IllegalBid(
+        seat, quantity, face, last.quantity, last.face, in_play, faces, perudo, palifico
+    )
+
+
+@compiled
+def refuse_endless_game() -> None:
+    raise EndlessGame(MOST_ROUNDS)

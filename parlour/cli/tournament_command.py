@@ -1,0 +1,54 @@
+"""The command `tournament`."""
+
+import re
+from typing import Annotated
+
+import typer
+
+from parlour.base import BadInput, WorkFailed
+from parlour.cli import arguments
+from parlour.cli.arguments import Format
+from parlour.cli.output import chosen_format, write_rows
+from parlour.cli.run_commands import run_block, show_outcome
+from parlour.flows.runtime import workspace_at
+
+_KEY = re.compile(r"strategy=|[^=(]*=(?!.*\.py:)")
+"""How a key begins. In a strategy, an = is inside parentheses or in the path of a file."""
+
+
+def tournament(
+    game: arguments.GameName,
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[STRATEGY]... [KEY=VALUE]...",
+            help="From 2 to 64 of: a name, FILE:name, name(key=value). Else all the built-in ones.",
+        ),
+    ] = None,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
+    workers: arguments.Workers = None,
+    workspace: arguments.WorkspaceFolder = None,
+) -> None:
+    """Rank strategies on the same deals. Rivals play every pairing, with seats swapped.
+
+    For example: parlour tournament liars_dice odds inference reader profiler dice=3
+    """
+    from parlour.flows.runtime import ranking_sql
+    from parlour.tasks.sweeps import game_name
+
+    form = chosen_format(form, output, workspace_at(workspace))
+    keys = arguments.parse_keys([word for word in words or () if _KEY.match(word)])
+    if entrants := [n for w in words or () if not _KEY.match(w) for n in arguments.listed(w)]:
+        if "strategy" in keys:
+            raise BadInput("name the strategies either by themselves or with strategy=, not both.")
+        keys["strategy"] = entrants
+    outcome = run_block("tournament", game, keys, workers, workspace)
+    if form is Format.table and not output:
+        show_outcome(outcome)
+        return
+    if outcome.error:
+        raise WorkFailed(outcome.error)
+    write_rows(
+        ranking_sql(game_name(game), outcome.tournament_ids), form, output, outcome.workspace
+    )

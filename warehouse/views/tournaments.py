@@ -1,0 +1,85 @@
+"""The views of tournaments, and the queries that their ratings are worked out from."""
+
+from collections.abc import Sequence
+
+from parlour.warehouse import identifier, literal
+from parlour.warehouse.views.comparisons import score_sql
+from parlour.warehouse.views.descriptions import FigureColumn, View
+
+TOURNAMENT_VIEWS = [
+    View(
+        name="standings",
+        comment="Each tournament's ranking, a row for each strategy.",
+        # A tournament goes once any of its configurations is pruned.
+        sql="""
+            WITH tournaments AS (
+                SELECT tournament_id, game, label, metric, list(strategy) AS entrants
+                FROM _stored.standings() GROUP BY ALL
+            ), whole AS (
+                FROM tournaments JOIN (
+                    SELECT tournament_id, count(*) AS pairs, bool_and(is_current) AS is_unchanged
+                    FROM _stored.head_to_head() JOIN configs USING (config_id) GROUP BY ALL
+                ) USING (tournament_id)
+                WHERE pairs = len(entrants) * (len(entrants) - 1)
+            ), outgrown AS (
+                SELECT small.tournament_id FROM whole AS small
+                JOIN whole AS large USING (game, label, metric)
+                WHERE large.is_unchanged AND large.pairs > small.pairs
+                    AND list_has_all(large.entrants, small.entrants)
+            )
+            SELECT ranked.*, is_unchanged AND tournament_id NOT IN (FROM outgrown) AS is_current
+            FROM _stored.standings() AS ranked JOIN whole USING (tournament_id)
+            ORDER BY rated_at, tournament_id, rank
+        """,
+        columns={
+            "tournament_id": "A hash of its configurations and its figure.",
+            "label": "The rules in words, with whatever is not at its default.",
+            "rank": "The strategy's place, from 1.",
+            "strategy": "The strategy, with the parameters that are not at their defaults.",
+            "rating": "Among rivals, Bradley-Terry on the Elo scale, with a mean of 1500. "
+            "Else the figure.",
+            "rating_ci_low": "The low end of the 95% interval of the rating.",
+            "rating_ci_high": "The high end of the 95% interval of the rating.",
+            "metric": "elo, or the figure that is the rating.",
+            "tied_with_next": "Whether it cannot be told apart from the next in rank.",
+            "circle": "Strategies of which each beats the next and the last the first; else null.",
+            "deals": "The deals that every table was rated on.",
+            "params": "The rules.",
+            "rated_at": "When a run last worked it out.",
+            "is_current": "False once a configuration is not, or a tournament with more entrants "
+            "holds all of these.",
+        },
+    ),
+    View(
+        name="head_to_head",
+        comment="How each strategy of a tournament did against each other one.",
+        sql="""
+            SELECT * EXCLUDE rated_at FROM _stored.head_to_head()
+            SEMI JOIN standings USING (tournament_id)
+        """,
+        columns={
+            "strategy": "The strategy, as the view standings names it.",
+            "opponent": "The other strategy.",
+            "score": "Among rivals, the percentage of games won. Else its figure less the other's.",
+            "score_ci_low": "The low end of the 95% interval of the score.",
+            "score_ci_high": "The high end of the 95% interval of the score.",
+            "config_id": "The configuration that has the strategy in the first seat.",
+        },
+    ),
+]
+
+
+def scores_sql(game: str, figure: FigureColumn, config_ids: Sequence[str]) -> str:
+    """The `metric` and `score` of each deal that all of these have kept, by their `place` here."""
+    listed = f"string_split({literal(','.join(config_ids))}, ',')"
+    return f"""
+        WITH kept AS NOT MATERIALIZED (
+            SELECT place - 1 AS place, game_index, {identifier(figure.metric)} AS metric,
+                {score_sql(figure)}::DOUBLE AS score
+            FROM _stored.{game}_played()
+            JOIN unnest({listed}) WITH ORDINALITY AS listed(config_id, place) USING (config_id)
+        )
+        FROM kept WHERE game_index IN (
+            SELECT game_index FROM kept GROUP BY ALL HAVING count(*) = {len(config_ids)}
+        )
+    """
