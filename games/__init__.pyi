@@ -14,6 +14,8 @@ from .compiler import rule as rule
 from .contract import CHOOSE as CHOOSE
 from .contract import YOU as YOU
 from .contract import AddedLater as AddedLater
+from .contract import Advice as Advice
+from .contract import Advising as Advising
 from .contract import BetOnCount as BetOnCount
 from .contract import BetOnTotal as BetOnTotal
 from .contract import Chart as Chart
@@ -31,9 +33,11 @@ from .contract import LogitPolicy as LogitPolicy
 from .contract import LogitTurn as LogitTurn
 from .contract import Mistake as Mistake
 from .contract import Move as Move
+from .contract import Moves as Moves
 from .contract import Narrator as Narrator
 from .contract import Phrasebook as Phrasebook
 from .contract import PolicyTree as PolicyTree
+from .contract import Position as Position
 from .contract import Printout as Printout
 from .contract import Reporting as Reporting
 from .contract import Round as Round
@@ -43,6 +47,8 @@ from .contract import Shortcut as Shortcut
 from .contract import Simulation as Simulation
 from .contract import Sitting as Sitting
 from .contract import Size as Size
+from .contract import Solved as Solved
+from .contract import Solves as Solves
 from .contract import Solving as Solving
 from .contract import SqlView as SqlView
 from .contract import Stake as Stake

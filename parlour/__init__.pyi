@@ -1,9 +1,13 @@
-from .api import BadInput as BadInput
-from .api import WorkFailed as WorkFailed
+from .api import advise as advise
 from .api import compare as compare
+from .api import moves as moves
 from .api import policy as policy
+from .api import report as report
 from .api import run as run
 from .api import simulate as simulate
 from .api import solve as solve
 from .api import sql as sql
 from .api import tournament as tournament
+from .api import tune as tune
+from .base import BadInput as BadInput
+from .base import WorkFailed as WorkFailed

@@ -2,7 +2,6 @@ from .configuration import Configuration as Configuration
 from .configuration import SeatChoice as SeatChoice
 from .configuration import rules_in_label as rules_in_label
 from .configuration import table_label as table_label
-from .estimates import Estimate as Estimate
 from .estimates import estimate as estimate
 from .estimates import furthest_by_chance as furthest_by_chance
 from .estimates import is_interval_sound as is_interval_sound

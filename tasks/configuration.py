@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 from parlour.base import digest
-from parlour.tasks.plugins import Plugin
+from parlour.tasks.plugins import DataFile, Plugin
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,11 @@ class SeatChoice:
     """The parameters that `params` leaves out, being added later and at their defaults."""
     policies: tuple[str, ...] | None = None
     """If it takes a book, the version of each solve in that: none until they have been chosen."""
+
+    @property
+    def changed(self) -> list[str]:
+        """The parameters that are not at their defaults."""
+        return [key for key in self.parameters if re.search(rf"(\(|, ){key}=", self.name)]
 
     @property
     def params(self) -> dict[str, Any]:
@@ -79,6 +85,10 @@ class Configuration:
     def plugins(self) -> list[Plugin]:
         found = {seat.plugin.plugin_id: seat.plugin for seat in self.seats if seat.plugin}
         return list(found.values())
+
+    @property
+    def data_files(self) -> list[DataFile]:
+        return [each for plugin in self.plugins for each in plugin.data]
 
     @property
     def takes_book(self) -> bool:

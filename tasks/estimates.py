@@ -2,33 +2,20 @@
 
 import math
 from collections.abc import Mapping
-from statistics import NormalDist
-from typing import NamedTuple
 
+from parlour.base import Estimate, percentage
 from parlour.games.contract import Figure
 
-_Z = NormalDist().inv_cdf(0.975)
 _UNUSUAL_GAMES = 500
 _LONGEST_WAIT = 2**22
 """The games after which a result that hardly ever differs is taken as it is."""
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
-
-    @property
-    def margin(self) -> float:
-        """The wider side of the interval."""
-        return max(self.value - self.low, self.high - self.value)
 
 
 def estimate(figure: Figure, histogram: Mapping[int, int]) -> Estimate:
     """Student's interval for a mean, and Wilson's for a percentage."""
     if figure.within is None:
         return _mean(histogram)
-    return _percentage(_hits(figure.within, histogram), sum(histogram.values()))
+    return percentage(_hits(figure.within, histogram), sum(histogram.values()))
 
 
 def _mean(histogram: Mapping[int, int]) -> Estimate:
@@ -41,12 +28,6 @@ def _mean(histogram: Mapping[int, int]) -> Estimate:
     spread = math.fsum((value - mean) ** 2 * games for value, games in histogram.items())
     margin = float(stdtrit(count - 1, 0.975)) * math.sqrt(spread / (count - 1) / count)
     return Estimate(mean, mean - margin, mean + margin)
-
-
-def _percentage(hits: int, count: int) -> Estimate:
-    centre = (hits + _Z**2 / 2) / (count + _Z**2)
-    margin = _Z * math.sqrt(hits * (count - hits) / count + _Z**2 / 4) / (count + _Z**2)
-    return Estimate(100 * hits / count, 100 * (centre - margin), 100 * (centre + margin))
 
 
 def is_interval_sound(figure: Figure, histogram: Mapping[int, int]) -> bool:

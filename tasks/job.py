@@ -29,7 +29,7 @@ class Work:
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    cargo: Cargo | None = None
+    cargo: Sequence[Cargo] = ()
     home: str | None = None
     """The key under which it leaves state on its worker. Work with the same key goes there too."""
     may_move: bool = False

@@ -10,6 +10,7 @@ from .kinds import CONFIGS as CONFIGS
 from .kinds import EXACT as EXACT
 from .kinds import HEAD_TO_HEAD as HEAD_TO_HEAD
 from .kinds import HISTOGRAMS as HISTOGRAMS
+from .kinds import PLUGIN_FILES as PLUGIN_FILES
 from .kinds import PLUGINS as PLUGINS
 from .kinds import REAL as REAL
 from .kinds import RECORD_KINDS as RECORD_KINDS

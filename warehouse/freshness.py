@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from parlour.base import digest
+from parlour.base import digest, sha256_of
 from parlour.warehouse.connection import Connection
 from parlour.warehouse.views import Catalog
 from parlour.warehouse.workspace import Workspace
@@ -33,7 +33,7 @@ def files_stamp(workspace: Workspace) -> str:
 
 
 def outdated_plugins(connection: Connection) -> list[str]:
-    """The versions of which no copy still reads as it did.
+    """The versions of which no copy still reads as it did, data files and all.
 
     Where the files are gone, as on another machine, the version that ran last counts as current.
     """
@@ -41,14 +41,24 @@ def outdated_plugins(connection: Connection) -> list[str]:
         SELECT plugin_id, folder, file, source FROM _stored.plugins()
         GROUP BY ALL ORDER BY max(used_at), plugin_id, folder, min(position)
     """).fetchall()
+    data = defaultdict(list)
+    stored = connection.sql("SELECT plugin_id, file, sha256 FROM _stored.plugin_files()")
+    for plugin_id, *its in stored.fetchall() if rows else ():
+        data[plugin_id].append(its)
     copies: dict[tuple[str, str], dict[Path, str]] = defaultdict(dict)
     for plugin_id, folder, file, source in rows:
         copies[plugin_id, folder][Path(folder, file)] = source
     last_at = {next(iter(files)): plugin_id for (plugin_id, _), files in copies.items()}
+    # A version from before its data counted gives way to one with the same sources and their data.
+    with_data = [files for (plugin_id, _), files in copies.items() if data[plugin_id]]
     matches: dict[str, list[bool]] = defaultdict(list)
-    for (plugin_id, _), files in copies.items():
+    for (plugin_id, folder), files in copies.items():
         if _text_of(next(iter(files))) is not None:
-            matches[plugin_id].append(all(_text_of(file) == text for file, text in files.items()))
+            matches[plugin_id].append(
+                all(_text_of(file) == text for file, text in files.items())
+                and all(sha256_of(Path(folder, file)) == known for file, known in data[plugin_id])
+                and bool(data[plugin_id] or files not in with_data)
+            )
     return sorted(
         plugin_id
         for plugin_id in {plugin_id for plugin_id, _ in copies}

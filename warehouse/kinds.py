@@ -97,6 +97,12 @@ PLUGINS = RecordKind(
     kept_first="used_at DESC",
     pruned=False,
 )
+PLUGIN_FILES = RecordKind(
+    name="plugin_files",
+    columns=_columns(plugin_id=TEXT, file=TEXT, sha256=TEXT, size=WHOLE, opened_as=TEXT),
+    key=("plugin_id", "file"),
+    pruned=False,
+)
 CONFIGS = RecordKind(
     name="configs",
     columns=_columns(
@@ -165,8 +171,8 @@ STANDINGS = RecordKind(
     pruned=False,
 )  # fmt: skip
 RECORD_KINDS = (
-    PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, RUN_CONFIGS, HEAD_TO_HEAD,
-    STANDINGS,
+    PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, RUN_CONFIGS,
+    HEAD_TO_HEAD, STANDINGS,
 )  # fmt: skip
 """In the order of writing, in which a row refers only to earlier kinds.
 

@@ -1,10 +1,13 @@
+from .advising import StoredSolves as StoredSolves
+from .advising import advice_columns as advice_columns
+from .advising import advice_for as advice_for
 from .batches import MOST_TASKS as MOST_TASKS
 from .batches import Batch as Batch
 from .batches import batches_of as batches_of
 from .comparisons import Pair as Pair
 from .comparisons import compare_sql as compare_sql
 from .comparisons import play_pairs as play_pairs
-from .comparisons import verdict as verdict
+from .comparisons import verdicts_on as verdicts_on
 from .display import Display as Display
 from .exact_checks import far_from_exact as far_from_exact
 from .exploiting import run_exploit as run_exploit
@@ -33,6 +36,7 @@ from .planning import plan_sweep as plan_sweep
 from .policies import Policy as Policy
 from .policies import stored_policy as stored_policy
 from .policies_in_words import policy_sheets as policy_sheets
+from .report_process import write_report_apart as write_report_apart
 from .result_sheets import sheets as sheets
 from .result_sheets import sheets_of as sheets_of
 from .result_sheets import shown_sql as shown_sql
@@ -41,6 +45,7 @@ from .schedule_orders import TIME_TO_STORE as TIME_TO_STORE
 from .schedule_orders import ScheduleOrders as ScheduleOrders
 from .schedule_serving import Schedule as Schedule
 from .schedule_times import Timetable as Timetable
+from .searching import run_search as run_search
 from .solve_planning import refuse_too_large as refuse_too_large
 from .solving_first import keep_book as keep_book
 from .solving_first import policy_for as policy_for
@@ -48,4 +53,6 @@ from .solving_first import with_book as with_book
 from .standings import ranking_sheets as ranking_sheets
 from .standings import ranking_sql as ranking_sql
 from .standings import rankings as rankings
+from .standings import standings_sql as standings_sql
 from .tuning import Study as Study
+from .tuning import label_of as label_of

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from parlour.base import WorkFailed, decimals_for
-from parlour.flows.runtime.game_catalog import simulated_game
+from parlour.flows.runtime.game_catalog import catalog, simulated_game
 from parlour.flows.runtime.in_process import run_here
 from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.options import RunOptions
@@ -14,7 +14,7 @@ from parlour.games.contract import Figure, Rules, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import Contest, Request, Sweep, Written
-from parlour.warehouse import Workspace, constant, identifier, literal
+from parlour.warehouse import Workspace, constant, identifier, literal, named_rows, reading
 from parlour.warehouse.views import paired_sql
 
 Pair = tuple[Request, Request]
@@ -95,3 +95,12 @@ def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
 def _all_options(configuration: Configuration) -> dict[str, Any]:
     rules: Rules = simulation_of(configuration.game).rules(**configuration.options)
     return rules.model_dump()
+
+
+def verdicts_on(
+    workspace: Workspace, figure: Figure, pairs: Sequence[Pair], a: str, b: str
+) -> list[tuple[dict[str, Any], str]]:
+    """Each pair's row of `compare_sql`, with its verdict."""
+    query = compare_sql(figure, pairs)
+    rows = reading(workspace, catalog(), lambda connection: named_rows(connection, query))
+    return [(row, verdict(figure, row, a, b)) for row in rows]

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 
 from parlour.base import RunCancelled, WorkFailed
 from parlour.flows.runtime.dispatcher import Dispatcher
-from parlour.flows.runtime.planning import Planned
+from parlour.flows.runtime.planning import Planned, is_all_compiled
 from parlour.flows.runtime.pool import Pool
-from parlour.flows.runtime.progress import Progress, Watcher, seconds_left, share_done
+from parlour.flows.runtime.progress import Progress, TimeLeft, Watcher, share_done
 from parlour.flows.runtime.recording import Recording
 from parlour.tasks import Job
 from parlour.warehouse.files import Writer
@@ -29,6 +29,7 @@ class Coordinator:
         self.dispatcher = Dispatcher(pool, Writer(recording.workspace), watcher.warn, stop_after)
         self.expected = sum(not each.job.finished for each in recording.planned)
         """How many jobs there will be in all, for the progress shown."""
+        self._time_left, self._is_compiled = TimeLeft(), False
 
     def complete(self, planned: Sequence[Planned]) -> dict[Job, str]:
         """Starts jobs, waits for them, and gives the errors of any that fail.
@@ -47,8 +48,11 @@ class Coordinator:
         share = left = None
         if not self.is_endless:
             share = share_done(jobs) * len(jobs) / max(1, expected)
-            busy = sum(job.seconds for job in jobs) / max(1, self.dispatcher.pool.slots)
-            left = seconds_left(share, elapsed, min(busy, elapsed))
+            failures = self.dispatcher.failures
+            unfailed = (each for each in self.recording.planned if each.job not in failures)
+            self._is_compiled = self._is_compiled or is_all_compiled(unfailed)
+            if self._is_compiled:
+                left = self._time_left.seconds(share, sum(job.seconds for job in jobs), elapsed)
         if self.stop_after:
             share = min(1.0, max(share or 0.0, elapsed / self.stop_after))
             left = min(math.inf if left is None else left, max(0.0, self.stop_after - elapsed))

@@ -29,7 +29,8 @@ class Placement:
         """Some of the able workers, whose threads are given. None while cargo is on its way."""
         if work.home:
             return [self._home_of(work.home, able, may_move=work.may_move)]
-        return self._holders_of(work.cargo, able) if work.cargo else list(able)
+        holders = [self._holders_of(cargo, able) for cargo in work.cargo]
+        return [address for address in able if all(address in each for each in holders)]
 
     def doubt_deliveries(self) -> None:
         self._deliveries.clear()

@@ -110,7 +110,7 @@ class DaskPool(Pool):
             piece.allowed = None if is_free else allowed
             copy = self._client.submit(
                 perform,
-                replace(work, cargo=None),
+                replace(work, cargo=()),
                 code_stamp(),
                 key=f"{piece.work.function.__name__}-{uuid.uuid4().hex}",
                 workers=piece.allowed,

@@ -176,7 +176,7 @@ class Dispatcher(threading.Thread):
     def _launch(self, flight: _Flight) -> None:
         work = flight.work
         flight.ticket.home = work.home
-        self._kept.update(filter(None, [work.home, work.cargo.key if work.cargo else None]))
+        self._kept.update(filter(None, [work.home, *(each.key for each in work.cargo)]))
         future = self.pool.submit(work)
         self._flying[future] = flight
         future.add_done_callback(self._inbox.put)

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from parlour.base import heading_of, with_margin
+from parlour.base import Estimate, Z, heading_of, with_margin
 from parlour.flows.runtime.game_catalog import figure_column, simulated_game
 from parlour.flows.runtime.result_sheets import shown_sql
 from parlour.games.contract import Figure, game_named, simulation_of
-from parlour.tasks import Estimate, estimate, rules_in_label, table_label
+from parlour.tasks import estimate, rules_in_label, table_label
 from parlour.warehouse import Connection, literal, named_rows
 from parlour.warehouse.views import estimate_sql, paired_sql
 
 Row = dict[str, Any]
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ def _among_rivals(connection: Connection, game: str, rows: Sequence[Row]) -> tup
     share = estimate(simulation.compared_figure, {0: best.games, 1: games - best.games})
     lead = (best.games / best.seats - second.games / second.seats) / games
     spread = (best.games / best.seats**2 + second.games / second.seats**2) / games - lead**2
-    margin = _Z * math.sqrt((spread + 1 / games) / games)
+    margin = Z * math.sqrt((spread + 1 / games) / games)
     is_main = simulation.main_figure.within is not None
     figure = simulation.main_figure if is_main else simulation.compared_figure
     subject = "Seat for seat, it" if best.seats + second.seats > 2 else "It"

@@ -1,12 +1,13 @@
 """Sets what a sweep asks for against what is stored, and makes a job of the difference."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from parlour.base import counted
+from parlour.flows.runtime.cargo import cargo_reader
 from parlour.flows.runtime.noisy_values import with_stored_values
 from parlour.flows.runtime.options import RunOptions
-from parlour.flows.runtime.seated_policies import book_reader, solves_needed, with_policies
+from parlour.flows.runtime.seated_policies import solves_needed, with_policies
 from parlour.flows.runtime.solve_planning import refuse_too_large, solve_jobs
 from parlour.games.contract import doubts_about, simulation_of
 from parlour.tasks import Job
@@ -122,6 +123,21 @@ def _simulation_jobs(requests: Sequence[Request], workspace: Workspace) -> dict[
             reached=counted[-1].stop if counted else 0,
             histogram=histograms.get((config_id, simulation.main_figure.metric), {}),
         )
-        read_book = book_reader(configuration, workspace)
-        jobs[config_id] = SimulationJob(configuration, budget, missing, read_book)
+        read_cargo = cargo_reader(configuration, workspace)
+        jobs[config_id] = SimulationJob(configuration, budget, missing, read_cargo)
     return jobs
+
+
+def is_all_compiled(planned: Iterable[Planned]) -> bool:
+    """Whether each strategy and each kind of solve that has work to do has done some."""
+    waiting, begun = set[object](), set[object]()
+    for each in planned:
+        wanted = each.request.configuration
+        kernels = {(wanted.game, seat.strategy) for seat in wanted.seats} or {
+            (wanted.game, type(each.job).__name__)
+        }
+        if each.job.seconds:
+            begun |= kernels
+        elif not each.job.finished:
+            waiting |= kernels
+    return waiting <= begun

@@ -11,6 +11,8 @@ from parlour.games.contract import CHOOSE, IllegalMove, Layout, LogitPolicy, Rou
 from parlour.tasks.growing import chances_at
 from parlour.warehouse import Workspace, literal, reading
 
+_READ_WHOLE = 10_000
+
 
 class Policy:
     """`policy("25566|2x3,3x6")` gives the chance of each legal move there, by its name.
@@ -25,6 +27,7 @@ class Policy:
         self.nash_conv = solve.nash_conv
         self.player_values: Sequence[float] = solve.player_values
         self._workspace, self._problem, self._logit = workspace, solve.problem, solve.logit
+        self._rows: dict[tuple[int, str], dict[str, float]] = {}
         is_compact = "policy_tree" in solve.bundle.tables
         self._trees = policy_trees(workspace, solve) if is_compact else None
 
@@ -56,16 +59,21 @@ class Policy:
         return dict(zip(round_.actions, chances.tolist(), strict=True))
 
     def _in_rows(self, round_: Round) -> dict[str, float]:
-        """Of millions of rows, only these are read."""
-        query = f"""
-            SELECT action, probability FROM policies
-            WHERE config_id = {literal(self.config_id)} AND player = {round_.player}
-                AND infoset = {literal(round_.infoset)}
-        """
-        stored = dict(reading(self._workspace, catalog(), lambda db: db.sql(query).fetchall()))
-        if stored.keys() != set(round_.actions):
+        """A small policy is read whole. Of millions of rows, only these are."""
+        wanted = round_.player, round_.infoset
+        if wanted not in self._rows:
+            own = f"player = {round_.player} AND infoset = {literal(round_.infoset)}"
+            query = f"""
+                SELECT player, infoset, action, probability FROM policies
+                WHERE config_id = {literal(self.config_id)}
+                    AND {own if self._problem.size.actions > _READ_WHOLE else "true"}
+            """
+            rows = reading(self._workspace, catalog(), lambda db: db.sql(query).fetchall())
+            for player, infoset, action, probability in rows:
+                self._rows.setdefault((player, infoset), {})[action] = probability
+        if self._rows.get(wanted, {}).keys() != set(round_.actions):
             raise WorkFailed(f"the policy of {self.config_id} is no longer in the warehouse.")
-        return stored
+        return self._rows[wanted]
 
 
 def stored_policy(workspace: Workspace, config_id: str) -> Policy:

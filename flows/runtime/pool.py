@@ -45,8 +45,8 @@ class Threads(Pool):
         self.executor = ThreadPoolExecutor(count, thread_name_prefix="parlour")
 
     def submit(self, work: Work) -> Future[Any]:
-        if work.cargo:
-            keep(work.cargo.key, work.cargo.value)
+        for cargo in work.cargo:
+            keep(cargo.key, cargo.value)
         return self.executor.submit(perform, work, code_stamp())
 
     def release(self, key: str) -> None:

@@ -13,9 +13,8 @@ from parlour.base import spoken_time
 if TYPE_CHECKING:
     from parlour.tasks import Job
 
-_KNOWN_FROM, _KNOWN_AFTER = 0.1, 5.0
-"""The share of the work, or the seconds of it, before which the time left is a wild guess."""
-_LONGEST_START = 60.0
+_KNOWN_AFTER = 3.0
+"""The seconds of steady work before which the time left is a wild guess."""
 
 
 @dataclass(frozen=True)
@@ -57,16 +56,19 @@ def share_done(jobs: Collection[Job]) -> float:
     return sum(job.seconds for job in begun) / (sum(lengths) + unbegun * median_high(lengths))
 
 
-def seconds_left(share: float, elapsed: float, busy: float) -> float | None:
-    """The time left at the pace so far.
+class TimeLeft:
+    """Reckons the time left by the pace since all was compiled."""
 
-    `busy` is the part of `elapsed` for which the average slot has worked.
-    Most of the early idleness is put down to starting and compiling, which will not come again.
-    """
-    working = max(busy, elapsed - _LONGEST_START)
-    if not share or (share < _KNOWN_FROM and working < _KNOWN_AFTER):
-        return None
-    return max(working, elapsed / 3) * (1 - share) / share
+    def __init__(self) -> None:
+        self._start: tuple[float, float] | None = None
+
+    def seconds(self, share: float, work: float, now: float) -> float | None:
+        """Call it from when all is compiled. `work` is how much is done, in any unit."""
+        self._start = self._start or (work, now)
+        gained, elapsed = work - self._start[0], now - self._start[1]
+        if not share or gained <= 0 or elapsed < _KNOWN_AFTER:
+            return None
+        return work * (1 - share) / share * elapsed / gained
 
 
 def progress_in_words(progress: Progress) -> str:

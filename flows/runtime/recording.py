@@ -14,6 +14,7 @@ from parlour.flows.runtime.solve_planning import target_rows
 from parlour.tasks import Job
 from parlour.warehouse import (
     CONFIGS,
+    PLUGIN_FILES,
     PLUGINS,
     RUN_CONFIGS,
     SOLVE_TARGETS,
@@ -23,7 +24,7 @@ from parlour.warehouse import (
     Workspace,
     publish,
 )
-from parlour.warehouse.files import add_rows, config_ids_in
+from parlour.warehouse.files import add_plugin_data, add_rows, config_ids_in
 
 _FIRST_PUBLISHED_AFTER = 3.0
 _PUBLISH_EVERY = 25.0
@@ -74,6 +75,10 @@ class Recording:
         configurations = [each.request.configuration for each in planned]
         plugins = {p.plugin_id: p for each in configurations for p in each.plugins}
         now = datetime.now(UTC)
+        data = [(plugin_id, each) for plugin_id, plugin in plugins.items() for each in plugin.data]
+        for _, each in data:
+            add_plugin_data(self.workspace, each.sha256, each.copy)
+        self.add(PLUGIN_FILES, [{"plugin_id": own, **each._asdict()} for own, each in data])
         self.add(
             PLUGINS,
             [

@@ -1,9 +1,9 @@
 """Gives a strategy that takes a book its policies: which solves, those that lack, and the book."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
-from weakref import WeakValueDictionary
+from functools import cache
+from typing import Any
 
 from parlour.base import WorkFailed
 from parlour.flows.runtime.stored_solves import (
@@ -15,14 +15,11 @@ from parlour.flows.runtime.stored_solves import (
     stored_solves,
 )
 from parlour.games.contract import Rules, simulation_of
-from parlour.tasks import Cargo, Configuration
+from parlour.tasks import Configuration
 from parlour.tasks.cfr import Problem
 from parlour.tasks.sweeps import Request, request_to_seat
 from parlour.warehouse import RUN_CONFIGS, Workspace
 from parlour.warehouse.files import read_records
-
-_books: WeakValueDictionary[str, Cargo] = WeakValueDictionary()
-"""Those that some job still has, so that all the jobs of a run share one."""
 
 
 def solves_needed(
@@ -73,23 +70,13 @@ def with_policies(requests: Sequence[Request], workspace: Workspace) -> list[Req
     ]
 
 
-def book_reader(configuration: Configuration, workspace: Workspace) -> Callable[[], Cargo | None]:
-    return cache(partial(_book, configuration, workspace))
-
-
-def _book(configuration: Configuration, workspace: Workspace) -> Cargo | None:
-    key = configuration.book_key
-    if key is None:
-        return None
-    if cargo := _books.get(key):
-        return cargo
+def read_book(configuration: Configuration, workspace: Workspace) -> Any:
     with workspace.locked():
         policies = {
             solve.problem.rules: solve.logit or policy_trees(workspace, solve)
             for solve in _solves_at(configuration.policies, workspace)
         }
-    cargo = _books[key] = Cargo(key, simulation_of(configuration.game).book(policies))
-    return cargo
+    return simulation_of(configuration.game).book(policies)
 
 
 def _solves_at(versions: Sequence[str], workspace: Workspace) -> list[StoredSolve]:

@@ -6,7 +6,7 @@ from parlour.flows.runtime.locations import Location, workspace_at
 from parlour.flows.runtime.options import run_options
 from parlour.flows.runtime.planning import plan
 from parlour.flows.runtime.policies import Policy
-from parlour.flows.runtime.seated_policies import book_reader, with_policies
+from parlour.flows.runtime.seated_policies import read_book, with_policies
 from parlour.flows.runtime.stored_solves import best_solves
 from parlour.games.contract import Rules
 from parlour.tasks import Configuration, keep
@@ -21,7 +21,7 @@ def policy_for(game: str, rules: Rules, location: Location | None) -> Policy:
     with workspace.locked():
         is_stored = rules in best_solves(workspace, game, [rules])
     if not is_stored:
-        _solve(sweep_of_block("solve", game, rules.model_dump()), workspace)
+        solve_first(sweep_of_block("solve", game, rules.model_dump()), workspace)
     with workspace.locked():
         return Policy(workspace, best_solves(workspace, game, [rules])[rules])
 
@@ -30,18 +30,18 @@ def with_book(configuration: Configuration, location: Location | None) -> Config
     """The configuration with its policies seated, and their book kept in this process."""
     workspace, request = workspace_at(location), Request(configuration, GamesBudget())
     if lacking := plan([request], workspace)[1:]:
-        _solve(Sweep(f"solve {configuration.game}", [p.request for p in lacking]), workspace)
+        solve_first(Sweep(f"solve {configuration.game}", [p.request for p in lacking]), workspace)
     seated = with_policies([request], workspace)[0].configuration
     keep_book(seated, workspace)
     return seated
 
 
 def keep_book(configuration: Configuration, workspace: Workspace) -> None:
-    if cargo := book_reader(configuration, workspace)():
-        keep(cargo.key, cargo.value)
+    if configuration.book_key:
+        keep(configuration.book_key, read_book(configuration, workspace))
 
 
-def _solve(sweep: Sweep, workspace: Workspace) -> None:
+def solve_first(sweep: Sweep, workspace: Workspace) -> None:
     tell(f"These rules have not been solved yet. Solving them into {workspace.root} ...")
     if error := run_here(sweep, run_options(workspace.root)).error:
         raise WorkFailed(error)

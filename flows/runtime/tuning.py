@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from parlour.base import WorkFailed, spelled
 from parlour.flows.runtime.batches import Batch
+from parlour.flows.runtime.cargo import cargo_reader
 from parlour.flows.runtime.comparisons import Pair, kept_in_full, pairs_as_stored
 from parlour.flows.runtime.options import RunOptions
 from parlour.flows.runtime.planning import Planned, plan
-from parlour.flows.runtime.seated_policies import book_reader, with_policies
+from parlour.flows.runtime.seated_policies import with_policies
 from parlour.games.contract import doubts_about
 from parlour.tasks.simulation import GamesBudget
 from parlour.tasks.sweeps import as_table
@@ -120,8 +121,8 @@ class Study:
         for request in with_policies(self._search.requests(values), self._workspace):
             assert isinstance(request.budget, GamesBudget)
             blocks = list(grid_blocks([range(request.budget.games or 0)]))
-            read_book = book_reader(request.configuration, self._workspace)
-            job = TrialJob(request.configuration, request.budget, blocks, figure, read_book)
+            read_cargo = cargo_reader(request.configuration, self._workspace)
+            job = TrialJob(request.configuration, request.budget, blocks, figure, read_cargo)
             planned.append(Planned(request, job, 0))
         return planned
 

@@ -84,10 +84,7 @@ def read_the_guesses(view: View, noise: Annotated[float, Interval(ge=0.001, le=1
 
     `noise` is the share of guesses that are taken to say nothing.
     """
-    sums = np.zeros(highest_possible(view) - view.hand + 1)
-    sums[0] = 1
-    for place in range(view.players_left - 1):
-        _add_hand(view, place, noise, sums)
+    sums = weigh_sums(view, noise)
     best, best_chance, ties = 0, -1.0, 0
     for held in range(len(sums)):
         if is_free(view, view.hand + held) and sums[held] > best_chance * (1 - _ROUNDING):
@@ -95,6 +92,16 @@ def read_the_guesses(view: View, noise: Annotated[float, Interval(ge=0.001, le=1
             if below(view.luck, held, ties) == 0:
                 best, best_chance = view.hand + held, sums[held]
     return best
+
+
+@compiled
+def weigh_sums(view: View, noise: float) -> np.typing.NDArray[np.float64]:
+    """How likely each sum of the other hands is, in proportion."""
+    sums = np.zeros(highest_possible(view) - view.hand + 1)
+    sums[0] = 1
+    for place in range(view.players_left - 1):
+        _add_hand(view, place, noise, sums)
+    return sums
 
 
 @compiled

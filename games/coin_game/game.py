@@ -4,12 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from parlour.games.coin_game.options import CoinRules, SpoofRules
 from parlour.games.coin_game.reporting import SpoofReporting
 from parlour.games.coin_game.solving import CoinSolving, rounds_of
-from parlour.games.contract import Game, Hosting, LogitPolicy, Narrator, Simulation, Sitting, Table
+from parlour.games.contract import (
+    Advice,
+    Advising,
+    Game,
+    Hosting,
+    LogitPolicy,
+    Narrator,
+    Position,
+    Simulation,
+    Sitting,
+    Solves,
+    Table,
+)
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Book, Seats, Strategy
@@ -49,6 +62,23 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
         return SpoofNarrator(sitting)
 
 
+class SpoofAdvising(Advising[SpoofRules]):
+    rules = SpoofRules
+    keys = MappingProxyType(
+        {
+            "hand": "The coins that you hid. Without it, the advice is on how many to hide.",
+            "guesses": "This round's guesses so far, in order.",
+            "place": "When hiding: how many will guess before you.",
+        }
+    )
+    example = "players=4 hand=2 guesses=5,7"
+
+    def advise(self, rules: SpoofRules, position: Position, solves: Solves) -> Advice:
+        from parlour.games.coin_game.advice import advise
+
+        return advise(rules, position, solves)
+
+
 GAME = Game(
     name="coin_game",
     title="The coin game",
@@ -56,6 +86,7 @@ GAME = Game(
     "last one loses.",
     other_names=("spoof",),
     simulation=Spoof(),
+    advising=SpoofAdvising(),
     solving=CoinSolving(),
     plays_one_round=True,
 )

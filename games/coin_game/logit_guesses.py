@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.games.compiler import borrowing, compiled
+from parlour.games.contract import SLIP
 
 Floats = NDArray[np.float64]
-SLIP = 1e-15
-"""Beliefs take every hand and every guess to be at least this likely, so that they always exist."""
 _LOWEST_POWER = -700.0
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from parlour.base import counted
+from parlour.games.coin_game.advice import advice_on_guessing, advice_on_hiding
 from parlour.games.coin_game.engine import ROUNDS_BEFORE_LOTS, place_by_lot, set_up
 from parlour.games.coin_game.options import SpoofRules
 from parlour.games.coin_game.phrasebook import (
@@ -45,11 +46,11 @@ class SpoofNarrator(Narrator[SpoofRules]):
             self.screen.say(f"{heading}. {self.sitting.does(seat, 'guess')} first.", "heading")
         if seat == self.sitting.person:
             prompt = prompt_for(hiding.coins, is_hiding=True)
-            read, hint = (
-                partial(read_number, hiding.coins, ()),
-                "Hide at random, so as to tell nothing.",
+            table = hiding.players_left, hiding.coins, hiding.place, self.sitting.solves
+            read = partial(read_number, hiding.coins, ())
+            self._hands[seat] = self.screen.ask(
+                prompt, read, _GUIDE, hint=lambda: advice_on_hiding(*table).sentence
             )
-            self._hands[seat] = self.screen.ask(prompt, read, _GUIDE, hint=lambda: hint)
         else:
             self._hands[seat] = usual(hiding)
         return self._hands[seat]
@@ -61,9 +62,7 @@ class SpoofNarrator(Narrator[SpoofRules]):
                 prompt_for(most, is_hiding=False),
                 partial(read_number, most, guesses),
                 _GUIDE,
-                hint=lambda: (
-                    f"You hold {view.hand}. The reader strategy would guess {usual(view)}."
-                ),
+                hint=lambda: advice_on_guessing(view, self.sitting.solves).sentence,
             )
         else:
             guess = usual(view)

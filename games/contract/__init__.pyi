@@ -1,7 +1,15 @@
+from .advising import Advice as Advice
+from .advising import Advising as Advising
+from .advising import Position as Position
+from .advising import Solved as Solved
+from .advising import Solves as Solves
+from .advising import refuse_repeats as refuse_repeats
 from .engine import Engine as Engine
 from .engine import IllegalMove as IllegalMove
 from .engine import Ints as Ints
+from .engine import Moves as Moves
 from .engine import Table as Table
+from .engine import as_columns as as_columns
 from .engine import root_key as root_key
 from .exploiting import Exploiting as Exploiting
 from .game import Game as Game
@@ -16,6 +24,7 @@ from .options import AddedLater as AddedLater
 from .options import Rules as Rules
 from .options import RulesT as RulesT
 from .phrasebook import Phrasebook as Phrasebook
+from .phrasebook import mix_in_words as mix_in_words
 from .policy_tree import PolicyTree as PolicyTree
 from .registry import all_games as all_games
 from .registry import doubts_about as doubts_about
@@ -36,6 +45,7 @@ from .sides import SIDE_COLUMNS as SIDE_COLUMNS
 from .sides import STRATEGY_OF_PLAYER as STRATEGY_OF_PLAYER
 from .sides import sides_sql as sides_sql
 from .simulation import Simulation as Simulation
+from .solving import SLIP as SLIP
 from .solving import Size as Size
 from .solving import Solving as Solving
 from .terminal import YOU as YOU

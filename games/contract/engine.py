@@ -5,9 +5,9 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Generic, TypeAlias
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 
-from parlour.base import BadInput, digest
+from parlour.base import BadInput, WorkFailed, digest
 from parlour.games.contract.options import Rules, RulesT
 
 if TYPE_CHECKING:
@@ -18,6 +18,18 @@ if TYPE_CHECKING:
 
 
 Ints: TypeAlias = "NDArray[np.int64]"
+
+
+class Moves(NamedTuple):
+    """Some games, move by move."""
+
+    results: Mapping[str, Ints]
+    """For each game, those of its metrics that say how it ended."""
+    rows: Mapping[str, NDArray[Any] | Sequence[Any]]
+    """For each move, in order: `game_index`, `turn`, `seat`, the move, and what went before it.
+
+    An array of two dimensions is a list in each row, filled up with zeros.
+    """
 
 
 class Table(ABC):
@@ -33,6 +45,14 @@ class Table(ABC):
     def exact(self) -> Mapping[str, Mapping[int, float]]:
         """For each metric that can be worked out without playing, the chance of each value."""
         return {}
+
+    def moves(self, games: Ints, cursor: Ints) -> Moves:
+        """Plays these games as `play` does, and gives their moves."""
+        raise WorkFailed("this game does not give its moves as data: its table has no `moves`.")
+
+
+def as_columns(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, Sequence[Any]]:
+    return {name: [row[index] for row in rows] for index, name in enumerate(names)}
 
 
 class IllegalMove(Exception):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from parlour.games.contract.advising import Advising
 from parlour.games.contract.simulation import Simulation
 from parlour.games.contract.solving import Solving
 
@@ -20,6 +21,7 @@ class Game:
     """The game in a line, for someone who does not know it."""
     simulation: Simulation[Any] | None = None
     solving: Solving[Any] | None = None
+    advising: Advising[Any] | None = None
     other_names: tuple[str, ...] = ()
     presets: Mapping[str, Callable[[int], Mapping[str, Any]]] = field(default_factory=dict)
     """Further names, each with the options that it stands for at a table of so many."""

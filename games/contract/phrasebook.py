@@ -31,11 +31,7 @@ class Phrasebook:
         )
 
     def mix(self, round_: Round, chances: Mapping[str, float]) -> str:
-        """A policy's moves, the likeliest first: "bet (70%), or check (30%)"."""
-        likeliest = sorted(chances, key=lambda action: (-chances[action], action))
-        least = min(_WORTH_A_MENTION, chances[likeliest[0]])
-        named = (action for action in likeliest if chances[action] >= least)
-        return ", or ".join(f"{self.move(round_, each)} ({chances[each]:.0%})" for each in named)
+        return mix_in_words({self.move(round_, action): each for action, each in chances.items()})
 
     def prompt(self, round_: Round) -> str:
         return f"Your move? ({', '.join(round_.actions)})"
@@ -50,3 +46,11 @@ class Phrasebook:
     def outcome(self, round_: Round) -> str:
         """What the hands show, once the round is over."""
         return ""
+
+
+def mix_in_words(chances: Mapping[str, float]) -> str:
+    """Moves with their chances, the likeliest first: "bet (70%), or check (30%)"."""
+    likeliest = sorted(chances, key=lambda move: -round(chances[move], 3))
+    least = min(_WORTH_A_MENTION, chances[likeliest[0]])
+    named = (move for move in likeliest if chances[move] >= least)
+    return ", or ".join(f"{move} ({chances[move]:.0%})" for move in named)

@@ -14,6 +14,9 @@ from parlour.games.contract.phrasebook import Phrasebook
 from parlour.games.contract.reporting import Chart, Printout, SqlView
 from parlour.games.contract.shortcut import Shortcut
 
+SLIP = 1e-15
+"""The chance that is allowed a move which a policy never makes, so that beliefs exist after it."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Size:

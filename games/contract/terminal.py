@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
+from parlour.games.contract.advising import Solves
 from parlour.games.contract.options import RulesT
 
 if TYPE_CHECKING:
@@ -65,6 +66,8 @@ class Sitting(Generic[RulesT]):
     person: int | None
     """The person's seat, who must be shown nothing hidden. None if they only watch."""
     screen: Screen
+    solves: Solves = field(default_factory=Solves)
+    """For hints to consult."""
 
     def does(self, seat: int, verb: str) -> str:
         """`You bid`, or `Ada bids`."""

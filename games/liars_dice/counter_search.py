@@ -14,7 +14,7 @@ import numpy as np
 from parlour.games.contract import PolicyTree
 from parlour.games.liars_dice.bot_replies import Questioner, Reach
 from parlour.games.liars_dice.solving import DuelLayout, DuelRules
-from parlour.games.liars_dice.view import CALL, Bid
+from parlour.games.liars_dice.view import CALL, Bid, move_name
 
 _MOST_ASKED, _MOST_TURNS, _MOST_OPENED = 3_000_000, 60_000, 2100
 _FEW_BIDS = 12
@@ -168,7 +168,7 @@ class CounterSearch:
 
         def add(parent: int, bid: Bid, held: np.typing.NDArray[np.intp]) -> int:
             parents.append(parent)
-            actions.append(f"{bid.quantity}x{bid.face}")
+            actions.append(move_name(bid))
             hands.append(held)
             return len(parents) - 1
 

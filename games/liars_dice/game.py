@@ -4,19 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from parlour.games.contract import (
+    Advice,
+    Advising,
     Exploiting,
     Game,
     Hosting,
     Narrator,
     PolicyTree,
+    Position,
     Simulation,
     Sitting,
+    Solves,
     Table,
 )
-from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
+from parlour.games.liars_dice.options import MOST_DICE, LiarsDiceRules, perudo_options
 from parlour.games.liars_dice.reporting import LiarsDiceReporting
 from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
 
@@ -65,6 +70,28 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         return LiarsDiceNarrator(sitting)
 
 
+class DiceAdvising(Advising[LiarsDiceRules]):
+    rules = LiarsDiceRules
+    keys = MappingProxyType(
+        {
+            "hand": "Your dice.",
+            "dice_left": "How many dice each player has: you first, and then in the order of play.",
+            "bids": "This round's bids so far, in order.",
+            "palifico_round": "Whether this is a palifico round.",
+        }
+    )
+    example = "hand=2,2,5,6,6 dice_left=5,4 bids=2x3,3x6"
+
+    def implied(self, position: Position) -> Mapping[str, int]:
+        dice_left = position.numbers("dice_left", 0, MOST_DICE)
+        return {"players": max(2, len(dice_left)), "dice": max(5, *dice_left)} if dice_left else {}
+
+    def advise(self, rules: LiarsDiceRules, position: Position, solves: Solves) -> Advice:
+        from parlour.games.liars_dice.advice import advise
+
+        return advise(rules, position, solves)
+
+
 GAME = Game(
     name="liars_dice",
     title="Liar's Dice",
@@ -72,5 +99,6 @@ GAME = Game(
     "loses a die.",
     presets={"perudo": perudo_options},
     simulation=LiarsDice(),
+    advising=DiceAdvising(),
     solving=DuelSolving(),
 )

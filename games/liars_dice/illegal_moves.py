@@ -9,20 +9,10 @@ MOST_ROUNDS = 1000
 
 class IllegalBid(IllegalMove):
     def __str__(self) -> str:
-        seat, quantity, face, last_quantity, last_face, in_play, faces, perudo, palifico = self.args
-        bid = f"in seat {seat} bid {quantity}x{face}"
-        if (quantity, face) == CALL:
+        seat, *facts = self.args
+        if tuple(facts[:2]) == CALL:
             return f"in seat {seat} called before any bid was made"
-        if not 1 <= face <= faces:
-            return f"{bid}, but the faces run from 1 to {faces}"
-        if not 1 <= quantity <= in_play:
-            return f"{bid}, but the quantity must be from 1 to {in_play}, the dice in play"
-        if not last_quantity:
-            return f"{bid}, but under bidding=perudo nobody opens on ones"
-        if palifico and face != last_face:
-            return f"{bid}, but in a palifico round the face cannot change from {last_face}"
-        rule = " under bidding=perudo" if perudo and not palifico and 1 in (face, last_face) else ""
-        return f"{bid}, which does not beat {last_quantity}x{last_face}{rule}"
+        return f"in seat {seat} bid {_broken_rule(*facts)}"
 
 
 class IllegalCalza(IllegalMove):
@@ -43,6 +33,34 @@ class IllegalGuess(IllegalMove):
 class EndlessGame(IllegalMove):
     def __str__(self) -> str:
         return f"took the game past {MOST_ROUNDS:,} rounds, which is the limit under calza"
+
+
+def why_not(view: View, bid: Bid) -> str:
+    """An illegal bid, with the rule that it breaks."""
+    return _broken_rule(*bid, *view.last, view.in_play, view.faces, view.perudo, view.palifico)
+
+
+def _broken_rule(
+    quantity: int,
+    face: int,
+    last_quantity: int,
+    last_face: int,
+    in_play: int,
+    faces: int,
+    perudo: bool,
+    palifico: bool,
+) -> str:
+    bid = f"{quantity}x{face}"
+    if not 1 <= face <= faces:
+        return f"{bid}, but the faces run from 1 to {faces}"
+    if not 1 <= quantity <= in_play:
+        return f"{bid}, but the quantity must be from 1 to {in_play}, the dice in play"
+    if not last_quantity:
+        return f"{bid}, but under bidding=perudo nobody opens on ones"
+    if palifico and face != last_face:
+        return f"{bid}, but in a palifico round the face cannot change from {last_face}"
+    rule = " under bidding=perudo" if perudo and not palifico and 1 in (face, last_face) else ""
+    return f"{bid}, which does not beat {last_quantity}x{last_face}{rule}"
 
 
 def why_no_calza(*, is_in_force: bool, is_opening: bool, palifico: bool) -> str:

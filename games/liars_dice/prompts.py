@@ -1,27 +1,20 @@
-"""What a person at a Liar's Dice table is asked, and the odds that they may ask for."""
+"""What a person at a Liar's Dice table is asked."""
 
 from collections.abc import Callable
 from functools import partial
 
 from parlour.base import counted
-from parlour.games.contract import Mistake, Screen, numbers_in
-from parlour.games.liars_dice.bots import safest_raise
+from parlour.games.contract import Mistake, Screen, Solves, numbers_in
+from parlour.games.liars_dice.advice import advice_on
 from parlour.games.liars_dice.illegal_moves import why_no_calza
-from parlour.games.liars_dice.odds import (
-    bid_chance,
-    bid_chance_given_last,
-    chance_called,
-    match_chance,
-)
 from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO, how_to_bid, read_move
-from parlour.games.liars_dice.view import CALL, CALZA, Bid, Duel, View, can_bid, dice_of, next_seat
+from parlour.games.liars_dice.view import CALL, CALZA, Bid, Duel, View, can_bid, move_name
 
-_DOUBT = 0.25
 _GUIDE = """\
 Whoever is wrong loses a die, and the last player with dice wins.
   3 5    bid three fives
   call   say that the last bid is false
-  hint   show the odds"""
+  hint   suggest a move, and show the odds"""
 _CALZA_GUIDE = """
   calza  say that the last bid is exact: regain a die if it is, and else lose one"""
 _DUEL_GUIDE = """\
@@ -30,17 +23,13 @@ Sudden death: each of you guesses the sum of the two dice, and the closer guess 
   hint   suggest a guess"""
 
 
-def spelled(bid: Bid) -> str:
-    return f"{bid.quantity}x{bid.face}"
-
-
-def ask_move(screen: Screen, view: View, has_calza: bool, adviser: Callable[[View], Bid]) -> Bid:
+def ask_move(screen: Screen, view: View, has_calza: bool, solves: Solves) -> Bid:
     others = "call, or calza" if view.calza else "or call"
-    prompt = f"Raise {spelled(view.last)}, {others}?" if view.last.quantity else "Your bid?"
+    prompt = f"Raise {move_name(view.last)}, {others}?" if view.last.quantity else "Your bid?"
     rules = PALIFICO if view.palifico else how_to_bid(perudo=view.perudo)
     guide = f"{rules} {_GUIDE}{_CALZA_GUIDE * has_calza}"
     read = partial(_read, view, has_calza)
-    return screen.ask(prompt, read, guide, hint=lambda: _odds(view, adviser(view)))
+    return screen.ask(prompt, read, guide, hint=lambda: advice_on(view, solves).sentence)
 
 
 def ask_guess(screen: Screen, duel: Duel, adviser: Callable[[Duel], int]) -> int:
@@ -75,30 +64,12 @@ def _read(view: View, has_calza: bool, text: str) -> Bid:
     if not 1 <= bid.quantity <= view.in_play:
         raise Mistake(f"Bid from 1 to the {counted(view.in_play, 'die', 'dice')} in play.")
     if not can_bid(view, bid) and view.palifico:
-        raise Mistake(f"{spelled(bid)} does not beat {spelled(view.last)}. {PALIFICO}")
+        raise Mistake(f"{move_name(bid)} does not beat {move_name(view.last)}. {PALIFICO}")
     if not can_bid(view, bid) and view.perudo and 1 in (bid.face, view.last.face):
-        raise Mistake(f"{spelled(bid)} cannot be bid now. {ONES_IN_PERUDO}")
+        raise Mistake(f"{move_name(bid)} cannot be bid now. {ONES_IN_PERUDO}")
     if not can_bid(view, bid):
         raise Mistake(
-            f"{spelled(bid)} does not beat {spelled(view.last)}. "
+            f"{move_name(bid)} does not beat {move_name(view.last)}. "
             "Bid more dice, or as many of a higher face."
         )
     return bid
-
-
-def _odds(view: View, advice: Bid) -> str:
-    lines = []
-    if view.last.quantity:
-        lines.append(
-            f"{spelled(view.last)} is {bid_chance(view, view.last):.0%} likely by your dice, and "
-            f"{bid_chance_given_last(view, view.last):.0%} given that it was bid."
-        )
-    if (safest := safest_raise(view)) != CALL:
-        theirs, p = dice_of(view, next_seat(view)), match_chance(view, safest.face)
-        called = chance_called(view.in_play, theirs, safest.quantity, p, _DOUBT)
-        lines += [
-            f"Your safest bid is {spelled(safest)}: {bid_chance(view, safest):.0%} likely.",
-            f"A next player who calls under {_DOUBT:.0%} would call it {called:.0%} of the time.",
-        ]
-    move = {CALL: "call", CALZA: "claim calza"}.get(advice) or f"bid {spelled(advice)}"
-    return "\n".join([*lines, f"The reader strategy would {move}."])

@@ -1,12 +1,14 @@
 """Plays many games of Liar's Dice, and names what they measure."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from parlour.games.compiler import Seats
-from parlour.games.contract import Ints, Table
+from parlour.games.contract import Ints, Moves, Table, as_columns
 from parlour.games.liars_dice.engine import TALLIES, play_games, set_up
+from parlour.games.liars_dice.move_rows import MOVE_COLUMNS, move_rows
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.view import GUESS, MOVE
 
@@ -38,3 +40,16 @@ class LiarsDiceTable(Table):
             moves = {k: v for k, v in moves.items() if self.rules.calza or "calza" not in k}
             metrics.update({f"{kind}_{leader}": counts for kind, counts in moves.items()})
         return metrics
+
+    def moves(self, games: Ints, cursor: Ints) -> Moves:
+        setup, state = set_up(self.rules, self.key, self.seats.memory())
+        answers = self.seats.answers(MOVE), self.seats.answers(GUESS)
+        rows: list[tuple[Any, ...]] = []
+        winners, rounds = np.zeros((2, len(games), 1), np.int64)
+        sides, tallies = np.zeros(setup.players, np.int64), np.zeros((1, len(TALLIES), 1), np.int64)
+        play = self.seats.engine(play_games)
+        for game, winner, count in zip(games.tolist(), winners, rounds, strict=True):
+            play(setup, state, *answers, sides, game, winner, count, tallies, cursor)
+            rows += move_rows(setup, state, game, count[0])
+        results = {"winner": winners[:, 0], "rounds": rounds[:, 0]}
+        return Moves(results, as_columns(MOVE_COLUMNS, rows))

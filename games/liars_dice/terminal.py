@@ -10,8 +10,18 @@ from parlour.games.liars_dice.bots import calza_prize
 from parlour.games.liars_dice.engine import die_face, set_up
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO
-from parlour.games.liars_dice.prompts import ask_guess, ask_move, spelled
-from parlour.games.liars_dice.view import CALZA, GUESS, MOVE, Bid, Duel, View, can_bid, is_legal
+from parlour.games.liars_dice.prompts import ask_guess, ask_move
+from parlour.games.liars_dice.view import (
+    CALZA,
+    GUESS,
+    MOVE,
+    Bid,
+    Duel,
+    View,
+    can_bid,
+    is_legal,
+    move_name,
+)
 
 
 class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
@@ -43,11 +53,15 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
         if not view.last.quantity:
             self._open_round(view)
         is_person = seat == self.sitting.person
-        bid = ask_move(self.screen, view, self.rules.calza, usual) if is_person else usual(view)
+        bid = (
+            ask_move(self.screen, view, self.rules.calza, self.sitting.solves)
+            if is_person
+            else usual(view)
+        )
         if not bid.quantity and is_legal(view, bid):
             self._settle(view, is_calza=bid == CALZA)
         elif can_bid(view, bid) and not is_person:
-            self.screen.say(f"  {self.sitting.does(seat, 'bid')} {spelled(bid)}.")
+            self.screen.say(f"  {self.sitting.does(seat, 'bid')} {move_name(bid)}.")
         return bid
 
     def _open_round(self, view: View) -> None:
@@ -66,7 +80,7 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
     def _settle(self, view: View, *, is_calza: bool) -> None:
         hands, (quantity, face) = self._hands(view), view.last
         deed = self.sitting.does(view.seat, "claim calza on" if is_calza else "call")
-        self.screen.say(f"  {deed} {spelled(view.last)}.")
+        self.screen.say(f"  {deed} {move_name(view.last)}.")
         if self.sitting.person is not None:
             self._show(hands)
         found = sum(die in (face, view.wild) for hand in hands.values() for die in hand)

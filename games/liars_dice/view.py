@@ -172,3 +172,7 @@ def seat_after(dice_left: NDArray[np.int64], seat: int) -> int:
 @borrowing
 def dice_of(view: View, seat: int) -> int:
     return int(view.dice_left[seat]) if 0 <= seat < len(view.dice_left) else 0
+
+
+def move_name(move: Bid) -> str:
+    return {CALL: "call", CALZA: "calza"}.get(move) or f"{move.quantity}x{move.face}"

@@ -11,7 +11,7 @@ import numpy as np
 
 from parlour.games.compiler import Answers, borrowing, compiled, kernel
 from parlour.games.contract import IllegalMove, Ints
-from parlour.games.shut_the_box.options import TILES_A_WORD, TURN_BITS
+from parlour.games.shut_the_box.options import MOST_TILES, TILES_A_WORD, TURN_BITS
 from parlour.games.shut_the_box.positions import EITHER, Box, Floats, prospects
 from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, listed
 from parlour.games.streams import below, deal_stream, luck_stream
@@ -164,3 +164,11 @@ def work_forward(
                     reach[position - int(plan.picks[index]), turn + 1] += chance / (end - start)
     for turn in range(box.tiles + 1):
         ends[0, turn] = reach[0, turn]
+
+
+def sets_shut(low_history: int, high_history: int) -> list[int]:
+    """The tiles that a game shut on each of its turns."""
+    history, sets = high_history << TURN_BITS * TILES_A_WORD | low_history, [0] * (MOST_TILES + 1)
+    for bit in range(MOST_TILES):
+        sets[(history >> TURN_BITS * bit) % 2**TURN_BITS] |= 1 << bit
+    return [tiles for tiles in sets[1:] if tiles]

@@ -11,8 +11,9 @@ from typing import Any
 from parlour.base import spaced
 from parlour.games.compiler import Question
 from parlour.games.contract import Mistake, Narrator, Sitting, StandIn, numbers_in, yes_or_no
-from parlour.games.shut_the_box.engine import roll_dice
-from parlour.games.shut_the_box.options import TILES_A_WORD, TURN_BITS, ShutTheBoxRules
+from parlour.games.shut_the_box.advice import advice_on_dice, advice_on_roll
+from parlour.games.shut_the_box.engine import roll_dice, sets_shut
+from parlour.games.shut_the_box.options import ShutTheBoxRules
 from parlour.games.shut_the_box.positions import EITHER, box_for, legal_sets, prospects
 from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, has, listed
 from parlour.games.streams import deal_stream
@@ -47,7 +48,7 @@ class ShutTheBoxNarrator(Narrator[ShutTheBoxRules]):
         self._show_tiles()
 
     def end(self, result: Mapping[str, int]) -> None:
-        self._reach(_left_open(result, self.rules.tiles))
+        self._reach(self._full - sum(sets_shut(result["low_history"], result["high_history"])))
         if not self._open:
             self.screen.say("The box is shut! Score: 0.", "good")
             return
@@ -113,16 +114,11 @@ class ShutTheBoxNarrator(Narrator[ShutTheBoxRules]):
             self.screen.say(f"  {better}", "aside")
 
     def _ask_one_die(self, turn: Turn) -> bool:
-        one, two = turn.one_die, turn.two_dice
-        if one.score < two.score:
+        if turn.one_die.score < turn.two_dice.score:
             self.screen.say("  You may roll one die, and that is in your interest.")
 
         def hint() -> str:
-            return "\n".join(
-                f"{dice}: playable {ahead.playable:.0%} of the time, "
-                f"expected score {ahead.score:.2f}."
-                for dice, ahead in (("One die", one), ("Two dice", two))
-            )
+            return advice_on_dice(self._box, turn.open).sentence
 
         def read(text: str) -> bool:
             return text in ("1", "one") or (text not in ("2", "two") and yes_or_no(text))
@@ -150,12 +146,4 @@ class ShutTheBoxNarrator(Narrator[ShutTheBoxRules]):
         return f"You may shut: {' | '.join(spaced(listed(tiles)) for tiles in self._sets())}"
 
     def _hint(self) -> str:
-        best = min(self._sets(), key=self._expected)
-        return (
-            f"Shut {spaced(listed(best))}. Your expected score is then {self._expected(best):.2f}."
-        )
-
-
-def _left_open(result: Mapping[str, int], tiles: int) -> int:
-    history = result["high_history"] << TURN_BITS * TILES_A_WORD | result["low_history"]
-    return sum(1 << n for n in range(tiles) if not (history >> TURN_BITS * n) % 2**TURN_BITS)
+        return advice_on_roll(self._box, self._open, self._roll).sentence

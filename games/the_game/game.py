@@ -4,9 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from parlour.games.contract import Game, Hosting, Narrator, Simulation, Sitting, Table
+from parlour.games.contract import (
+    Advice,
+    Advising,
+    Game,
+    Hosting,
+    Narrator,
+    Position,
+    Simulation,
+    Sitting,
+    Solves,
+    Table,
+)
 from parlour.games.the_game.options import TheGameRules
 from parlour.games.the_game.reporting import TheGameReporting
 
@@ -22,7 +34,7 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     rivals = False
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
-    hosting = Hosting(adviser="best_full_signals", company=("best_full_signals",))
+    hosting = Hosting(adviser="counter_signals", company=("counter_signals",))
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.the_game.strategies import STRATEGIES
@@ -40,10 +52,32 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
         return TheGameNarrator(sitting)
 
 
+class TheGameAdvising(Advising[TheGameRules]):
+    rules = TheGameRules
+    keys = MappingProxyType(
+        {
+            "hand": "Your cards.",
+            "tops": "The two rising piles' tops, then the two falling. Else 1,1,100,100.",
+            "played": "The other cards on the piles. 2..20 is a range.",
+            "played_this_turn": "While the deck lasts, what your hand lacks. After that, else 0.",
+            "hand_sizes": "With no deck: the others' hands, from the next on. Else even.",
+            "must_cover": "The burning piles that are due. Else all of them, as a turn begins.",
+            "deals": "How many deals to play out for each move. Else what takes a few seconds.",
+        }
+    )
+    example = "players=3 hand=12,19,35,58,71,90 tops=8,22,96,81 played=3,5,15,88,93,99"
+
+    def advise(self, rules: TheGameRules, position: Position, solves: Solves) -> Advice:
+        from parlour.games.the_game.advice import advise
+
+        return advise(rules, position, solves)
+
+
 GAME = Game(
     name="the_game",
     title="The Game",
     about="A team plays the cards 2 to 99 on two rising and two falling piles, and leaves as "
     "few as it can.",
     simulation=TheGame(),
+    advising=TheGameAdvising(),
 )

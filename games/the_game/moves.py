@@ -103,3 +103,9 @@ def unpaired(cards: Cards) -> Cards:
 def unseen(view: View) -> Cards:
     """The cards in the deck and in the other hands."""
     return ALL_CARDS - view.played - view.hand
+
+
+def move_in_words(view: View, move: int) -> str:
+    card, pile = card_of(move), pile_of(move)
+    step = gap(view, card, pile)
+    return f"{card} on pile {pile} ({'a trick' if step == TRICK else f'gap {step}'})"

@@ -6,11 +6,11 @@ from functools import partial
 
 from parlour.base import counted, spaced
 from parlour.games.contract import Mistake, Screen, numbers_in, yes_or_no
+from parlour.games.the_game.advice import CARDS_FOR_A_HINT, advice_on
 from parlour.games.the_game.fire import FIRE_CARDS, must_cover
 from parlour.games.the_game.moves import (
     END_TURN,
     PILES,
-    TRICK,
     card_of,
     direction,
     gap,
@@ -18,6 +18,7 @@ from parlour.games.the_game.moves import (
     play,
     playable,
 )
+from parlour.games.the_game.options import TheGameRules
 from parlour.games.the_game.signals import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, signal
 from parlour.games.the_game.view import StartView, View
 
@@ -56,12 +57,6 @@ def tops_in_words(tops: Sequence[int], piles: Iterable[int]) -> str:
     return " and ".join(f"{tops[pile]} on pile {pile}" for pile in sorted(piles))
 
 
-def move_in_words(view: View, move: int) -> str:
-    card, pile = card_of(move), pile_of(move)
-    step = gap(view, card, pile)
-    return f"{card} on pile {pile} ({'a trick' if step == TRICK else f'gap {step}'})"
-
-
 def signals_in_words(signals: int) -> str:
     """Words signals as a person would type them."""
     said = [
@@ -82,10 +77,9 @@ def ask_start(screen: Screen, view: StartView, adviser: Callable[[StartView], bo
     return screen.ask(prompt, yes_or_no, guide, hint=lambda: "Yes." if adviser(view) else "No.")
 
 
-def ask_move(screen: Screen, view: View, adviser: Callable[[View], int]) -> int:
+def ask_move(screen: Screen, view: View, rules: TheGameRules) -> int:
     def hint() -> str:
-        move = adviser(view)
-        return f"Play {move_in_words(view, move)}." if is_legal(view, move) else "End your turn."
+        return advice_on(rules, view, CARDS_FOR_A_HINT).sentence
 
     def places() -> str:
         return "\n".join(f"Pile {p} takes {spaced(playable(view, p)) or 'nothing'}." for p in PILES)

@@ -9,9 +9,10 @@ from pydantic import ValidationError
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.compiler import PASS, Player, Seats
-from parlour.games.contract import Ints, Table
+from parlour.games.contract import Ints, Moves, Table
 from parlour.games.the_game.cards import ALL_CARDS, DECK_SIZE
 from parlour.games.the_game.engine import LOG_SHAPE, Setup, Team, play_games
+from parlour.games.the_game.move_rows import moves_of
 from parlour.games.the_game.options import TheGameRules
 from parlour.games.the_game.strategies import STRATEGIES
 from parlour.games.the_game.view import MOVE, SIGNAL, START, Ruleset
@@ -44,6 +45,9 @@ class TheGameTable(Table):
         engine = self.seats.engine(play_games)
         engine(self.setup, self.team, self.key, first, cards_left, cursor, deck, log)
         return {"cards_left": cards_left}
+
+    def moves(self, games: Ints, cursor: Ints) -> Moves:
+        return moves_of(self.setup, self.team, self.seats, self.key, games, cursor)
 
     def moves_on(self, deck: Iterable[int]) -> tuple[int, list[tuple[int, int]]]:
         """Plays one deck. Gives the cards left, and each move with the seat that made it."""

@@ -12,7 +12,7 @@ from parlour.games.the_game import prompts
 from parlour.games.the_game.cards import DECK_SIZE, Cards, only
 from parlour.games.the_game.engine import deal
 from parlour.games.the_game.fire import FIRE_CARDS, must_cover
-from parlour.games.the_game.moves import PILES, card_of, pile_of
+from parlour.games.the_game.moves import PILES, card_of, move_in_words, pile_of
 from parlour.games.the_game.options import TheGameRules
 from parlour.games.the_game.signals import CLAIM, signal
 from parlour.games.the_game.view import MOVE, SIGNAL, START, StartView, View
@@ -98,10 +98,10 @@ class TheGameNarrator(Narrator[TheGameRules]):
             self._show_table(view)
         if person in (seat, None):
             self._show_signals(seat, view)
-        move = prompts.ask_move(self.screen, view, usual) if seat == person else usual(view)
+        move = prompts.ask_move(self.screen, view, self.rules) if seat == person else usual(view)
         if prompts.is_legal(view, move):
             card, pile = card_of(move), pile_of(move)
-            words = prompts.move_in_words(view, move)
+            words = move_in_words(view, move)
             self.screen.say(f"  {self.sitting.does(seat, 'play')} {words}.")
             self._hands[seat] -= only(card)
             self._tops[pile] = card

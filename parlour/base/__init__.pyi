@@ -9,6 +9,10 @@ from .errors import quoted as quoted
 from .errors import unknown as unknown
 from .garbage_collection import collect_less_often as collect_less_often
 from .hashing import digest as digest
+from .hashing import sha256_of as sha256_of
+from .intervals import Estimate as Estimate
+from .intervals import Z as Z
+from .intervals import percentage as percentage
 from .sheet_layout import print_sheet as print_sheet
 from .sheets import Sheet as Sheet
 from .sheets import decimals_for as decimals_for

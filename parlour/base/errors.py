@@ -19,7 +19,7 @@ class RunCancelled(WorkFailed):
 
 def quoted(value: object) -> str:
     """A user's value as a message shows it: as TOML spells it, and cut short if it is long."""
-    text = json.dumps(value, ensure_ascii=False, default=str)
+    text = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 

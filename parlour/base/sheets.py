@@ -18,15 +18,20 @@ class Sheet:
     """What stands under it."""
 
 
-def sheet_of(title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
-    """Words each value, and folds a figure and its interval into one column: `17.9 ±0.2`."""
+def sheet_of(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]], places: int | None = None
+) -> Sheet:
+    """Words each value, and folds a figure and its interval into one column: `17.9 ±0.2`.
+
+    With `places`, every other real number has so many decimals, and a percentage two.
+    """
     values = {name: [row[index] for row in rows] for index, name in enumerate(columns)}
     ends = {f"{name}_ci_{end}" for name in columns for end in ("low", "high")}
     names = [name for name in columns if name not in ends]
     cells = [
         _with_intervals(values[name], values[f"{name}_ci_low"], values[f"{name}_ci_high"])
         if f"{name}_ci_low" in values
-        else [_worded(name, value) for value in values[name]]
+        else [_worded(name, value, places) for value in values[name]]
         for name in names
     ]
     return Sheet(
@@ -72,12 +77,15 @@ def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[
     ]  # fmt: skip
 
 
-def _worded(column: str, value: object) -> str:
+def _worded(column: str, value: object, places: int | None = None) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int):
         return f"{value:,}"
     if isinstance(value, float):
+        if places is not None:
+            places = 2 if column.endswith("_pct") else places
+            return f"{round(value, places) + 0.0:.{places}f}"
         if column.endswith("_pct"):
             return f"{value:.1f}" if value >= 10 or value == 0 else f"{value:.2f}"
         return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3f}"

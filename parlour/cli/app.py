@@ -8,6 +8,7 @@ import typer
 
 from parlour.base import BadInput, WorkFailed, logged, say, tell
 from parlour.cli import (
+    advise_command,
     compare_commands,
     exploit_command,
     list_command,
@@ -44,6 +45,7 @@ app.command()(query_commands.sql)
 app.command()(query_commands.summary)
 app.command()(status_command.status)
 app.command()(report_command.report)
+app.command()(advise_command.advise)
 app.command()(play_commands.play)
 app.command()(play_commands.replay)
 app.command()(prune_command.prune)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parlour import flows
-from parlour.base import WorkFailed, print_sheet, say
+from parlour.base import print_sheet, say
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_rows
@@ -66,18 +66,13 @@ def tune(
     For example: parlour tune the_game simple strategy.reach=0..12 players=3 trials=40 games=10k
     """
     from parlour.base import sheet_of
-    from parlour.flows.runtime import call_flow
-    from parlour.tasks.tuning import Search
+    from parlour.flows.runtime import run_search
 
     options = run_options(workspace, workers, scheduler, wait_for_workers)
-    given = arguments.parse_keys(keys)
-    search = Search(game, strategy, given)
     with interruptible():
-        outcome, tuned = call_flow(
-            lambda: flows.tune_strategy(game, strategy, given, **options.flow_parameters), options
+        search, tuned = run_search(
+            lambda: flows.tune_strategy, game, strategy, arguments.parse_keys(keys), options
         )
-    if outcome.error:
-        raise WorkFailed(outcome.error)
     figure, winner = search.contest.figure, tuned.ranking[0][0]
     rows = [(*map(values.get, winner), value) for values, value in tuned.ranking[:_BEST_SHOWN]]
     title = f"The best of {tuned.trials:,} trials, on the deals of seed {search.seed}"
@@ -90,13 +85,12 @@ def tune(
 def _show_verdicts(
     workspace: Workspace, figure: Figure, pairs: Sequence[Pair], a: str, b: str
 ) -> None:
-    from parlour.flows.runtime import catalog, compare_sql, verdict
-    from parlour.warehouse import named_rows, reading
+    from parlour.flows.runtime import verdicts_on
 
-    query = compare_sql(figure, pairs)
-    rows = reading(workspace, catalog(), lambda connection: named_rows(connection, query))
-    for row in rows:
+    for number, (row, verdict) in enumerate(verdicts_on(workspace, figure, pairs, a, b)):
+        if number:
+            say()
         width = max(len(row["a"]), len(row["b"]))
         for side in "ab":
             say(f"{side.upper()}  {row[side]:<{width}}  {figure.name} {row[f'mean_{side}']:.2f}")
-        say(verdict(figure, row, a, b) + ("" if row is rows[-1] else "\n"))
+        say(verdict)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import print_sheet
+from parlour.base import print_sheet, say, sheet_of, wrapped
 from parlour.cli import arguments
 from parlour.flows.runtime import built_in_sweeps
 
@@ -15,6 +16,11 @@ if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
 
     from parlour.games.contract import Game
+
+_BY_PLAYERS = (
+    "A default such as dead=100.0/80.0 depends on the number of players: the first value is for "
+    "one, the second for two and so on, and the last for any more."
+)
 
 
 def list_all(
@@ -36,8 +42,10 @@ def list_all(
 
 
 def _list_game(game: Game) -> None:
-    from parlour.base import sheet_of, spelled
+    from parlour.base import spelled
 
+    if game.about:
+        say(wrapped(f"{game.title}. {game.about}\n"))
     if game.simulation:
         names = " or ".join([game.name, *game.other_names, *game.presets])
         _list_options(
@@ -54,15 +62,22 @@ def _list_game(game: Game) -> None:
             )
             for name, strategy in game.simulation.strategies().items()
         ]
-        print_sheet(
-            sheet_of(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows)
-        )
+        note = _BY_PLAYERS * any("/" in parameters for _, _, parameters in rows)
+        _print(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows, note)
     if game.solving:
         _list_options(f"{game.title}: parlour solve {game.name}", game.solving.rules.model_fields)
+    if game.advising:
+        title = f"{game.title}: parlour advise {game.name}"
+        _print(
+            title,
+            ["key", "meaning"],
+            list(game.advising.keys.items()),
+            f"For example: {game.advising.example}",
+        )
 
 
 def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
-    from parlour.base import sheet_of, spelled
+    from parlour.base import spelled
     from parlour.tasks.sweeps import allowed
 
     rows = [
@@ -74,34 +89,37 @@ def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
         )
         for key, field in fields.items()
     ]
-    print_sheet(sheet_of(title, ["option", "allowed", "default", "meaning"], rows))
+    _print(title, ["option", "allowed", "default", "meaning"], rows)
 
 
 def _list_algorithms() -> None:
-    from parlour.base import sheet_of
     from parlour.tasks.cfr import ALGORITHMS
 
     title = "Algorithms: parlour solve GAME algorithm=auto target=1e-4 iterations=N"
     rows = [(name, algorithm.about) for name, algorithm in ALGORITHMS.items()]
-    print_sheet(sheet_of(title, ["algorithm", "does"], rows))
+    _print(title, ["algorithm", "does"], rows)
 
 
 def _list_sweeps() -> None:
-    from parlour.base import sheet_of
 
     rows = [
         (name, file.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
         for name, file in built_in_sweeps().items()
     ]
-    print_sheet(sheet_of("Built-in sweeps: parlour run SWEEP", ["sweep", "holds"], rows))
+    _print("Built-in sweeps: parlour run SWEEP", ["sweep", "holds"], rows)
 
 
 def _list_views() -> None:
-    from parlour.base import sheet_of
     from parlour.flows.runtime import catalog
 
     rows = [
         (view.name if view.arguments is None else f"{view.name}({view.arguments})", view.comment)
         for view in catalog().views
     ]
-    print_sheet(sheet_of('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows))
+    _print('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows)
+
+
+def _print(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], note: str = ""
+) -> None:
+    print_sheet(replace(sheet_of(title, columns, rows), note=note), wraps=True)

@@ -3,9 +3,10 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from parlour.base import BadInput, plain
 from parlour.cli.arguments import Format
@@ -49,16 +50,31 @@ def chosen_format(form: Format | None, output: Path | None, workspace: Workspace
 
 
 def write_rows(query: str, form: Format, output: Path | None, workspace: Workspace) -> None:
-    """Writes a query's rows by way of a scratch file, so that a failure overwrites nothing."""
+    """Writes the rows of a query on the warehouse."""
     from parlour.flows.runtime import catalog
-    from parlour.tables import export
     from parlour.warehouse import run_query
+
+    _write(partial(run_query, workspace, catalog(), query), form, output)
+
+
+def write_table(columns: Any, form: Format, output: Path | None) -> None:
+    """Writes an Arrow table, or lists by their names."""
+    import pyarrow as pa
+
+    from parlour.warehouse import over_tables
+
+    with over_tables(given=pa.table(columns)) as connection:
+        _write(lambda fetch: fetch(connection, "FROM given"), form, output)
+
+
+def _write(run: Callable[[Callable[..., None]], None], form: Format, output: Path | None) -> None:
+    """Has `run` export its rows to a scratch file first, so that a failure overwrites nothing."""
+    from parlour.tables import export
 
     encoding = "utf-8" if output else sys.stdout.encoding or "utf-8"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder, "rows")
-        fetch = partial(export, form=form, file=scratch, encoding=encoding)
-        run_query(workspace, catalog(), query, fetch)
+        run(partial(export, form=form, file=scratch, encoding=encoding))
         if output is None:
             with scratch.open(encoding=encoding, newline="") as lines:
                 sys.stdout.writelines(map(plain, lines) if sys.stdout.isatty() else lines)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from parlour.base import BadInput
 from parlour.cli import arguments
+from parlour.cli.output import chosen_format, write_table
 from parlour.flows.runtime import workspace_at
 
 if TYPE_CHECKING:
@@ -31,9 +31,6 @@ def play(
     from parlour.tasks.sweeps import game_name, whole_number
 
     name, keys = game_name(game), arguments.parse_keys(pairs)
-    for key, value in keys.items():
-        if isinstance(value, list):
-            raise BadInput(f"a game takes one value for {key}. Several bots are written a+b.")
     seed = whole_number("seed", keys.pop("seed", secrets.randbelow(1_000_000)), 0)
     screen = TerminalScreen()
     try:
@@ -80,11 +77,20 @@ def replay(
     trust: Annotated[
         bool, typer.Option("--trust", help="Run a plug-in's stored source without asking.")
     ] = False,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
-    """Show a simulated game move by move."""
+    """Show a simulated game move by move, or with --format give a row for each move."""
     from parlour.play import TerminalScreen, replay_game
     from parlour.tasks.sweeps import whole_number
 
     number = whole_number("GAME_INDEX", game_index, 0)
-    replay_game(workspace_at(workspace), config_id, number, TerminalScreen(), trust=trust)
+    place = workspace_at(workspace)
+    if form is None and output is None:
+        replay_game(place, config_id, number, TerminalScreen(), trust=trust)
+        return
+    from parlour.play import table_of_moves
+
+    form = chosen_format(form, output, place)
+    write_table(table_of_moves(place, config_id, [number], trust=trust), form, output)

@@ -112,7 +112,10 @@ def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: b
 
 
 def _size(place: Workspace) -> int:
-    return sum(file.stat().st_size for file in place.results.rglob("*.parquet"))
+    from parlour.warehouse.files import plugin_data_files
+
+    files = [*place.results.rglob("*.parquet"), *plugin_data_files(place)]
+    return sum(file.stat().st_size for file in files)
 
 
 def _in_words(size: int) -> str:

@@ -6,8 +6,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput, quoted, unknown
-from parlour.flows.runtime import Location
+from parlour.base import BadInput, quoted
+from parlour.flows.runtime import Location, StoredSolves
 from parlour.games.contract import (
     YOU,
     Hosting,
@@ -18,6 +18,7 @@ from parlour.games.contract import (
     simulation_of,
 )
 from parlour.play.bot_names import BOTS
+from parlour.play.keys import check_keys
 from parlour.play.narrated_game import play_narrated
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import players_of
@@ -34,9 +35,8 @@ def play_with_bots(
             f"{game} has no prompts, so it can be simulated and replayed but not played."
         )
     options = simulation.rules.model_fields
-    for key in keys:
-        if key not in (*options, "strategy", "seats", "seat") and not key.startswith("strategy."):
-            raise unknown("key", key, [*options, "strategy", "seats", "seat", "seed"])
+    parameters = [key for key in keys if key.startswith("strategy.")]
+    check_keys(written, keys, [*options, "strategy", "seats", "seat", "seed", *parameters])
     given = {key: keys[key] for key in options if key in keys}
     if "players" in options and (implied := _players_implied(keys)):
         given.setdefault("players", implied)
@@ -58,6 +58,7 @@ def play_with_bots(
         names=[YOU if each == YOU else next(bots) for each in table],
         person=person,
         screen=screen,
+        solves=StoredSolves(game, workspace, may_solve=False),
     )
     screen.say(f"{game_named(game).title}, seed={seed}", "heading")
     seated = [

@@ -20,6 +20,7 @@ from parlour.games.contract import (
     solving_of,
 )
 from parlour.play.bot_names import BOTS
+from parlour.play.keys import check_keys
 from parlour.tasks.sweeps import game_name, plain_name, rules_for, whole_number
 
 _NEAR_EQUILIBRIUM = 1e-3
@@ -33,9 +34,7 @@ def play_against_policy(
         raise BadInput(f"{game} has no solved policy to play against.")
     solving = solving_of(game)
     options = solving.rules.model_fields
-    known = [*options, "strategy", "seat", "rounds", "seed"]
-    for key in keys.keys() - known:
-        raise unknown("key", key, known)
+    check_keys(written, keys, [*options, "strategy", "seat", "rounds", "seed"])
     if plain_name(keys.get("strategy", "solved")) != "solved":
         raise unknown("strategy", keys["strategy"], ["solved"])
     rules = rules_for(written, solving.rules, {key: keys[key] for key in options if key in keys})

@@ -1,15 +1,10 @@
 """Plays a stored game again from its number, and checks that it ends as it did."""
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
-from parlour.base import BadInput, WorkFailed, tell, unknown
-from parlour.flows.runtime import catalog
+from parlour.base import BadInput
 from parlour.games.contract import (
-    Rules,
     Screen,
-    Simulation,
     Sitting,
     game_named,
     root_key,
@@ -18,33 +13,20 @@ from parlour.games.contract import (
 )
 from parlour.play.narrated_game import play_narrated
 from parlour.play.screen import Left
-from parlour.play.stored_games import StoredGame, stored_game
+from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
 from parlour.tasks.simulation import players_of
-from parlour.tasks.sweeps import validated
-from parlour.warehouse import Workspace, reading
+from parlour.warehouse import Workspace
 
 
 def replay_game(
     workspace: Workspace, prefix: str, game_index: int, screen: Screen, *, trust: bool
 ) -> None:
-    stored = reading(
-        workspace, catalog(), partial(stored_game, prefix=prefix, game_index=game_index)
-    )
-    configuration = stored.configuration
-    simulation = simulation_of(configuration.game)
-    if configuration.code_revision != simulation.revision:
-        tell(
-            f"Warning: this game was played by revision {configuration.code_revision} of "
-            f"{configuration.game}, and today's is {simulation.revision}. It may go otherwise now."
-        )
-    rules = _rules_of(configuration, simulation)
-    if configuration.plugins and not trust:
-        _ask_leave(configuration, screen)
-    if configuration.takes_book:
-        from parlour.flows.runtime import keep_book
-
-        keep_book(configuration, workspace)
+    stored = find_games(workspace, prefix, [game_index])
+    if not stored.holds(game_index):
+        raise stored.lacks(game_index)
+    configuration, simulation = stored.configuration, simulation_of(stored.configuration.game)
+    rules = made_ready(configuration, workspace, None if trust else partial(_ask_leave, screen))
     sitting = Sitting(
         rules=rules,
         key=root_key(configuration.game, configuration.seed),
@@ -60,30 +42,21 @@ def replay_game(
         for name, player in zip(sitting.names, sitting.players, strict=True):
             screen.say(f"  {name}: {player.name}")
     result = play_narrated(simulation, sitting, configuration.plugins)
-    screen.say(_verdict(simulation, stored, result, game_index))
+    stored.check(game_index, result)
+    if game_index in stored.results:
+        screen.say(f"Matches the stored result: {stored.worded(result)}")
+        return
+    why = "kept one by one" if game_index < stored.games else "stored"
+    screen.say(f"This game was not {why}, so there is nothing to check.")
+    screen.say(f"Result: {stored.worded(result)}")
 
 
-def _rules_of(configuration: Configuration, simulation: Simulation[Any]) -> Rules:
-    """The stored rules, if this version can play them.
-
-    Another version may have stored options or strategies that this one does not have.
-    """
-    for key in configuration.options.keys() - simulation.rules.model_fields.keys():
-        raise unknown("stored option", key, simulation.rules.model_fields)
-    for seat in configuration.seats:
-        if not seat.plugin and seat.strategy not in simulation.strategies():
-            raise unknown("stored strategy", seat.strategy, simulation.strategies())
-    rules: Rules = validated(configuration.game, simulation.rules, configuration.options)
-    if rules.seat_count != len(configuration.seats):
-        raise BadInput("the stored configuration is damaged: its seats do not match its rules.")
-    return rules
-
-
-def _ask_leave(configuration: Configuration, screen: Screen) -> None:
+def _ask_leave(screen: Screen, configuration: Configuration) -> None:
     sources = [each for plugin in configuration.plugins for each in plugin.sources.items()]
+    files = [*(file for file, _ in sources), *(each.file for each in configuration.data_files)]
     screen.say(
         f"This game needs Python code that is stored in the workspace: "
-        f"{', '.join(file for file, _ in sources)}. It can do whatever you can, so run it only if "
+        f"{', '.join(files)}. It can do whatever you can, so run it only if "
         "you trust where the workspace came from."
     )
     try:
@@ -97,27 +70,3 @@ def _ask_leave(configuration: Configuration, screen: Screen) -> None:
         agreed = False
     if not agreed:
         raise BadInput("the stored plug-in was not run. To run it unasked, give --trust.")
-
-
-def _verdict(
-    simulation: Simulation[Any], stored: StoredGame, result: Mapping[str, int], game_index: int
-) -> str:
-    def worded(values: Mapping[str, int]) -> str:
-        shown = (name for name in simulation.columns if name not in simulation.uncounted)
-        return ", ".join(f"{name} = {values[name]}" for name in shown)
-
-    if stored.result is None:
-        why = "kept one by one" if game_index < stored.games else "stored"
-        return f"This game was not {why}, so there is nothing to check.\nResult: {worded(result)}"
-    if any(result[name] != value for name, value in stored.result.items()):
-        older = stored.configuration.code_revision != simulation.revision
-        cause = (
-            "The game's code has changed since."
-            if older
-            else "A strategy must give the same answer to the same view."
-        )
-        raise WorkFailed(
-            f"the replay differs from the stored game. It gave {worded(result)}, and the stored "
-            f"result is {worded(stored.result)}. {cause}"
-        )
-    return f"Matches the stored result: {worded(result)}"

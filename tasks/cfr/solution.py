@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from parlour.games.contract import CHOOSE, Ints
+from parlour.games.contract import CHOOSE, SLIP, Ints
 from parlour.tasks.cfr.beliefs import Nodes, evidence, row_at, sunk
 from parlour.tasks.cfr.best_response import judge
 from parlour.tasks.cfr.lane import Check, Packed, unpack
@@ -15,7 +15,7 @@ from parlour.tasks.cfr.problem import Problem
 from parlour.tasks.cfr.solution_tables import Listed, solution_of
 from parlour.tasks.cfr.tree import Model, ranks
 from parlour.tasks.cfr.tree_walk import scratch_for
-from parlour.tasks.cfr.unreached import TREMBLE, with_sense_everywhere
+from parlour.tasks.cfr.unreached import with_sense_everywhere
 
 _CELLS_AT_ONCE = 2**18
 
@@ -53,7 +53,7 @@ def full_tables(
     verdict = judge(model.tree, scratch, policy)
     last = trail[-1]._replace(nash_conv=verdict.nash_conv, total_gain=verdict.total_gain)
     plan = scratch.plan.copy()
-    judge(model.tree, scratch, np.maximum(policy, TREMBLE))
+    judge(model.tree, scratch, np.maximum(policy, SLIP))
     judged = _Judged(model, policy, plan, scratch.plan, scratch.values)
 
     hands = [name for names in model.layout.hands for name in names]

@@ -7,15 +7,13 @@ change stands only if the NashConv does not rise.
 
 import numpy as np
 
-from parlour.games.contract import Ints
+from parlour.games.contract import SLIP, Ints
 from parlour.tasks.cfr.beliefs import evidence, row_at
 from parlour.tasks.cfr.best_response import judge
 from parlour.tasks.cfr.positions import Floats
 from parlour.tasks.cfr.tree import Model, ranks
 from parlour.tasks.cfr.tree_walk import scratch_for
 
-TREMBLE = 1e-15
-"""Beliefs where the policy never goes are those of a player who expects every slip this often."""
 _NEVER, _WORTH_MENDING = 1e-6, 1e-3
 _ROUNDING = 1e-14
 _MOST_PASSES, _WHOLE_CHANGES = 200, 12
@@ -57,7 +55,7 @@ class _Mending:
         rare = np.flatnonzero((own * others < _NEVER) & ~self.is_refused)
         if not len(rare):
             return False
-        _, believed = self._reaches(np.maximum(self.policy, TREMBLE))
+        _, believed = self._reaches(np.maximum(self.policy, SLIP))
         cells, counts = self._cells_of(rare), self.counts[rare]
         starts = np.cumsum(counts) - counts
         worth = self.scratch.values[cells] / np.repeat(believed[rare], counts)

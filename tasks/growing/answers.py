@@ -5,10 +5,8 @@ from typing import cast
 
 import numpy as np
 
-from parlour.games.contract import BetOnCount, PolicyTree, Round
+from parlour.games.contract import SLIP, BetOnCount, PolicyTree, Round
 from parlour.tasks.cfr import Floats, hand_chances
-
-_SLIP = 1e-15
 
 
 def chances_at(trees: Sequence[PolicyTree], round_: Round) -> dict[str, float]:
@@ -45,7 +43,7 @@ def _best_looking(theirs: PolicyTree, round_: Round) -> str:
     beliefs = hand_chances(layout, 1 - player)
     for turn in _turns_of(1 - player, round_):
         taken = theirs.moves_after(history[:turn], len(beliefs)).get(history[turn], 0.0)
-        beliefs = beliefs * np.maximum(taken, _SLIP)
+        beliefs = beliefs * np.maximum(taken, SLIP)
         beliefs /= beliefs.sum()
 
     def payoffs(bet: BetOnCount) -> Floats:

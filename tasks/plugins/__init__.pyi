@@ -1,1 +1,3 @@
+from .data_files import DataFile as DataFile
+from .finding_data import watching_files as watching_files
 from .sources import Plugin as Plugin

@@ -1,30 +1,30 @@
-"""Users' strategy files, which travel to workers and into the warehouse as text."""
+"""Users' strategy files, which travel to workers and into the warehouse with their data."""
 
 from __future__ import annotations
 
 import ast
-import builtins
-import linecache
 import sys
 import threading
 import tokenize
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.machinery import ModuleSpec
-from importlib.util import resolve_name
 from pathlib import Path, PurePosixPath
-from types import FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-from parlour.base import BadInput, digest, quoted, refuse_unless_utf8, unknown
+from parlour.base import BadInput, digest, quoted, refuse_unless_utf8, sha256_of, unknown
+from parlour.tasks.plugins.data_files import DataFile, folder_with
+from parlour.tasks.plugins.finding_data import PACKAGE_PREFIX, data_of, watching_files
+from parlour.tasks.plugins.importer import Importer
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Strategy
 
 _loading = threading.RLock()
+_without_data: set[str] = set()
+"""The ids of the plug-ins that are loaded, and have been seen to need no data."""
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,27 @@ class Plugin:
     sources: Mapping[str, str]
     """By path from `folder`: the file that was named, and then the local files that it imports."""
     folder: str = field(default="", compare=False)
+    data: tuple[DataFile, ...] = ()
+    """This machine must have a copy of each before the plug-in is run."""
 
     @classmethod
     def read(cls, file: Path) -> Plugin:
+        """Reads the sources, and runs them where they lie to see which files they read."""
         refuse_unless_utf8("the plug-in", file)
         refuse_unless_utf8("the plug-in's folder", file.parent.resolve())
         sources: dict[str, str] = {}
         _gather(file.parent, file.name, sources)
-        return cls(sources, str(file.parent.resolve()))
+        bare = cls(sources, str(file.parent.resolve()))
+        with _loading:
+            if bare.plugin_id not in _without_data:
+                bare._unload()
+            with watching_files() as opened:
+                bare._load(Path(bare.folder), {})
+            if data := data_of(sources, Path(bare.folder), opened):
+                bare._unload()
+            else:
+                _without_data.add(bare.plugin_id)
+        return replace(bare, data=data)
 
     @property
     def file(self) -> str:
@@ -47,18 +60,14 @@ class Plugin:
 
     @cached_property
     def plugin_id(self) -> str:
-        return digest(self.file, *(digest(*source) for source in sorted(self.sources.items())))
+        files = [*sorted(self.sources.items()), *sorted(each[:2] for each in self.data)]
+        return digest(self.file, *(digest(*each) for each in files))
 
     def strategies(self) -> Mapping[str, Strategy]:
         """Runs the file, once in a process, and gives the strategies that it names."""
         from parlour.games.compiler import Strategy
 
-        try:
-            with _loading:
-                module = _Importer(self).module(self.file.removesuffix(".py"))
-        except (Exception, SystemExit) as error:
-            where = self.line_of(error) or self.file
-            raise BadInput(f"{where} failed to load. {type(error).__name__}: {error}") from None
+        module = self._load_with_data() if self.data else self._load(Path(self.package), {})
         return {name: item for name, item in vars(module).items() if isinstance(item, Strategy)}
 
     def strategy(self, name: str) -> Strategy:
@@ -70,12 +79,12 @@ class Plugin:
     @property
     def package(self) -> str:
         """A name of its own for each version, so that old and new can play in one process."""
-        return f"parlour_plugin_{self.plugin_id}"
+        return PACKAGE_PREFIX + self.plugin_id
 
     def constants(self) -> str:
         """Stands for the loaded files' plain values, which Numba builds into compiled code.
 
-        They may have come from a data file or the environment, and not from the source.
+        They may have come from the environment, and not from the source or its data.
         """
         modules = sorted(name for name in list(sys.modules) if name.startswith(self.package))
         values = (item for name in modules for item in vars(sys.modules[name]).values())
@@ -87,6 +96,34 @@ class Plugin:
             if frame.filename.startswith(self.package):
                 return f"{frame.filename.partition('/')[2]}, line {frame.lineno}"
         return None
+
+    def _load_with_data(self) -> ModuleType:
+        folder = folder_with(self.plugin_id, self.data)
+        paths = {each.opened_as: str(folder / each.file) for each in self.data if each.opened_as}
+        with watching_files() as opened:
+            module = self._load(folder, paths)
+        # A path that is worked out as the file runs cannot be led to the copy, so it is checked.
+        for file in opened.data:
+            if sha256_of(file) not in [each.sha256 for each in self.data]:
+                self._unload()
+                raise BadInput(
+                    f"{self.file} reads {file}, which is not as it was when this version was "
+                    "stored. Find it from __file__, so that the stored copy is read."
+                )
+        return module
+
+    def _load(self, folder: Path, paths: Mapping[str, str]) -> ModuleType:
+        importer = Importer(self.package, self.sources, folder, paths)
+        try:
+            with _loading:
+                return importer.module(self.file.removesuffix(".py"))
+        except (Exception, SystemExit) as error:
+            where = self.line_of(error) or self.file
+            raise BadInput(f"{where} failed to load. {type(error).__name__}: {error}") from None
+
+    def _unload(self) -> None:
+        for name in [name for name in list(sys.modules) if name.startswith(self.package)]:
+            del sys.modules[name]
 
 
 def _frozen(value: object) -> object:
@@ -130,67 +167,3 @@ def _imported(tree: ast.AST, package: Sequence[str]) -> Iterator[str]:
             parts = [*base, *alias.name.split(".")]
             if parts[0] != "parlour" and parts[0] not in sys.stdlib_module_names:
                 yield from ("/".join(parts[: end + 1]) for end in range(len(parts)))
-
-
-class _Importer:
-    """Runs a plug-in's files from their text, and serves their imports of each other."""
-
-    def __init__(self, plugin: Plugin) -> None:
-        self.plugin = plugin
-
-    def module(self, path: str) -> ModuleType:
-        """The module at a path such as `tools/gaps`. The empty path is the plug-in's folder."""
-        name = ".".join(filter(None, [self.plugin.package, *path.split("/")]))
-        if name in sys.modules:
-            return sys.modules[name]
-        above, _, last = path.rpartition("/")
-        parent = self.module(above) if path else None
-        if name in sys.modules:  # Its package has just imported it.
-            return sys.modules[name]
-        is_package = f"{path}.py" not in self.plugin.sources
-        module = sys.modules[name] = ModuleType(name)
-        module.__spec__ = ModuleSpec(name, None, is_package=is_package)
-        module.__package__ = module.__spec__.parent
-        try:
-            self._run(module, f"{path}/__init__.py" if is_package else f"{path}.py")
-        except BaseException:
-            del sys.modules[name]
-            raise
-        if parent and not hasattr(parent, last):
-            setattr(parent, last, module)
-        return module
-
-    def _run(self, module: ModuleType, file: str) -> None:
-        from numba.extending import is_jitted
-
-        from parlour.games.compiler import compiled
-
-        source = self.plugin.sources.get(file, "")
-        module.__file__ = filename = f"{self.plugin.package}/{file}"
-        linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-        vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        with redirect_stdout(sys.stderr):  # What a plug-in prints is no result.
-            exec(compile(source, filename, "exec", dont_inherit=True), vars(module))
-        for name, item in list(vars(module).items()):
-            # What the author gave to Numba is taken back, so that its indices are checked.
-            if is_jitted(item) and item.py_func.__module__ == module.__name__:
-                item = vars(module)[name] = item.py_func
-            if isinstance(item, FunctionType) and item.__module__ == module.__name__:
-                compiled(item)
-
-    def _import(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> ModuleType:
-        absolute = resolve_name("." * level + name, globals["__package__"]) if level else name
-        path = absolute.removeprefix(self.plugin.package).strip(".").replace(".", "/")
-        if path and not self._holds(path):
-            return builtins.__import__(name, globals, locals, fromlist, level)
-        module = self.module(path)
-        for inner in (f"{path}/{item}".lstrip("/") for item in fromlist or ()):
-            if self._holds(inner):
-                self.module(inner)
-        return module if fromlist else self.module(path.partition("/")[0])
-
-    def _holds(self, path: str) -> bool:
-        sources = self.plugin.sources
-        return f"{path}.py" in sources or any(file.startswith(f"{path}/") for file in sources)

@@ -8,3 +8,4 @@ from .job import SimulationJob as SimulationJob
 from .players import compile_players as compile_players
 from .players import players_of as players_of
 from .worker_calls import compile_kernels as compile_kernels
+from .worker_calls import moves_in as moves_in

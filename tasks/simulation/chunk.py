@@ -8,20 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from parlour.base import WorkFailed
-from parlour.games.contract import IllegalMove, Ints, Table, simulation_of
+from parlour.games.contract import Ints, Table, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.simulation.blocks import Blocks, are_halves
-from parlour.tasks.simulation.repeatability import first_difference
+from parlour.tasks.simulation.failures import WORKING_OUT, blaming_strategies
+from parlour.tasks.simulation.repeatability import check_repeatable
 
 Histograms = dict[str, Counter[int]]
 
-WORKING_OUT = -2
-"""What the cursor reads while the exact distribution is worked out."""
-_USE_MEMORY = (
-    "To remember within a game, give the rule an argument `memory: Memory`, with Memory from "
-    "parlour.games: that is scratch memory, private to its seat and cleared for each game."
-)
 _LARGEST_BATCH = 2**15
 _WIDEST_TALLY = 2**16
 
@@ -56,48 +50,12 @@ class Played:
 def play_here(chunk: Chunk, cursor: Ints) -> Played:
     from parlour.tasks.simulation.players import compile_players, table_for
 
-    compiled = compile_players(chunk.configuration)
+    configuration, compiled = chunk.configuration, compile_players(chunk.configuration)
     cursor[0] = chunk.blocks[0].start if chunk.blocks else 0
-    try:
-        is_checked = chunk.is_first and chunk.blocks and chunk.configuration.plugins
-        differs = first_difference(compiled.table, chunk.blocks[0], cursor) if is_checked else None
-        if differs is None:
-            return _play(chunk, table_for(chunk.configuration), cursor, compiled.warnings)
-    except (OSError, MemoryError):
-        raise
-    except (Exception, SystemExit) as error:
-        index = int(cursor[0])
-        what = f"raised {type(error).__name__}: {error}"
-        what = str(error) if isinstance(error, IllegalMove) else what
-        if chunk.configuration.plugins and index != WORKING_OUT:
-            try:  # Compiled code leaves no traceback, and the same game interpreted does.
-                compiled.table(interpreted=True).play(index, 1, cursor)
-            except (Exception, SystemExit) as again:
-                lines = (plugin.line_of(again) for plugin in chunk.configuration.plugins)
-                what += next((f" ({line})" for line in lines if line), "")
-        raise failure(chunk.configuration, index, what) from None
-    has_memory = simulation_of(chunk.configuration.game).clears_memory
-    raise WorkFailed(
-        f"game {differs} came out otherwise when it was played again in another order, so nothing "
-        f"was stored. {_suspects(chunk.configuration)} keeps global state, or draws from a random "
-        "source of its own. A rule must give the same answer to the same view. "
-        + (_USE_MEMORY if has_memory else "This game has no scratch memory.")
-    )
-
-
-def _suspects(configuration: Configuration) -> str:
-    seats = [seat for seat in configuration.seats if seat.plugin] or configuration.seats
-    return " or ".join(dict.fromkeys(seat.strategy for seat in seats))
-
-
-def failure(configuration: Configuration, game_index: int, what: str) -> WorkFailed:
-    who = _suspects(configuration)
-    if game_index == WORKING_OUT:
-        return WorkFailed(f"while its exact distribution was worked out, {who} {what.rstrip('.')}.")
-    return WorkFailed(
-        f"in game {game_index}, {who} {what.rstrip('.')}. "
-        f"To watch it: parlour replay {configuration.config_id} {game_index}"
-    )
+    with blaming_strategies(compiled, cursor):
+        is_checked = chunk.is_first and chunk.blocks and configuration.plugins
+        doubts = check_repeatable(compiled, chunk.blocks[0], cursor) if is_checked else []
+        return _play(chunk, table_for(configuration), cursor, [*compiled.warnings, *doubts])
 
 
 def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> Played:

@@ -17,7 +17,7 @@ import numpy as np
 from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
 from parlour.games.contract import Ints
 from parlour.tasks import Cargo, drop, keep, kept
-from parlour.tasks.simulation.chunk import WORKING_OUT
+from parlour.tasks.simulation.failures import WORKING_OUT
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")

@@ -63,10 +63,10 @@ class SimulationJob(Job):
         configuration: Configuration,
         budget: GamesBudget,
         missing: Missing,
-        read_book: Callable[[], Cargo | None] = lambda: None,
+        read_cargo: Callable[[], Sequence[Cargo]] = tuple,
     ) -> None:
-        """Puts off reading any book until work is asked for."""
-        self.configuration, self._read_book = configuration, read_book
+        """Puts off reading any book or data file until work is asked for."""
+        self.configuration, self._read_cargo = configuration, read_cargo
         self.config_id, self.label = configuration.config_id, configuration.label
         self.budget = budget
         self.amount = missing.stored
@@ -119,7 +119,7 @@ class SimulationJob(Job):
         )
         self._needs_exact = False
         self._out += 1
-        return Work(play_chunk, (chunk,), cargo=self._read_book())
+        return Work(play_chunk, (chunk,), cargo=self._read_cargo())
 
     def accept(self, work: Work, result: Played) -> Sequence[Records]:
         chunk: Chunk = work.arguments[0]

@@ -4,14 +4,19 @@ from functools import partial
 
 import numpy as np
 
-from parlour.tasks import Configuration
-from parlour.tasks.simulation.chunk import Chunk, Played, failure, play_here
+from parlour.games.contract import Ints, Moves
+from parlour.tasks import Configuration, kept
+from parlour.tasks.simulation.budget import GamesBudget
+from parlour.tasks.simulation.chunk import Chunk, Played, play_here
+from parlour.tasks.simulation.failures import blaming_strategies, failure
 from parlour.tasks.simulation.guarded_process import guarded
 
 
 def play_chunk(chunk: Chunk) -> Played:
     """Plays a chunk: here, or in a guarded process if a plug-in takes part."""
     if chunk.configuration.plugins:
+        for each in chunk.configuration.data_files:
+            each.fetch_unless_copied(partial(kept, each.key))
         blame = partial(failure, chunk.configuration)
         return guarded(play_here, chunk, chunk.time_limit, blame, chunk.configuration.book_key)
     return play_here(chunk, np.zeros(1, np.int64))
@@ -22,3 +27,19 @@ def compile_kernels(configuration: Configuration) -> None:
     from parlour.tasks.simulation.players import table_for
 
     table_for(configuration).play(0, 0, np.zeros(1, np.int64))
+
+
+def moves_in(configuration: Configuration, games: Ints) -> Moves:
+    """The moves of some games: played here, or in a guarded process if a plug-in takes part."""
+    if not configuration.plugins:
+        return _moves_here((configuration, games), np.zeros(1, np.int64))
+    blame, limit = partial(failure, configuration), GamesBudget.time_limit
+    return guarded(_moves_here, (configuration, games), limit, blame, configuration.book_key)
+
+
+def _moves_here(wanted: tuple[Configuration, Ints], cursor: Ints) -> Moves:
+    from parlour.tasks.simulation.players import compile_players, table_for
+
+    configuration, games = wanted
+    with blaming_strategies(compile_players(configuration), cursor):
+        return table_for(configuration).moves(games, cursor)

@@ -14,6 +14,7 @@ from .parse_values import is_list as is_list
 from .parse_values import plain_name as plain_name
 from .parse_values import whole_number as whole_number
 from .parse_values import without_noise as without_noise
+from .positions import read_position as read_position
 from .reading import read_block as read_block
 from .reading import read_sweep as read_sweep
 from .reading import sweep_of_block as sweep_of_block

@@ -129,6 +129,12 @@ class Roster:
     def entrant(self, written: object) -> Entrant:
         table = as_table(written)
         text = table.pop("name", None)
+        if callable(text) or hasattr(text, "rules"):
+            raise BadInput(
+                "a strategy cannot be passed as an object, as it must travel to workers and be "
+                'stored with its results. Put it in a file, and name it as "mine.py:mine". '
+                "In a notebook, begin its cell with %%writefile mine.py."
+            )
         if not isinstance(text, str):
             raise BadInput(
                 'a strategy is a name, or a table with one such as { name = "simple", reach = 4 }, '

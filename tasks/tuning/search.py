@@ -26,9 +26,9 @@ class TrialJob(SimulationJob):
         budget: GamesBudget,
         blocks: Sequence[range],
         figure: Figure,
-        read_book: Callable[[], Cargo | None],
+        read_cargo: Callable[[], Sequence[Cargo]],
     ) -> None:
-        super().__init__(configuration, budget, Missing(uncounted=blocks), read_book)
+        super().__init__(configuration, budget, Missing(uncounted=blocks), read_cargo)
         self.figure = figure
 
     def accept(self, work: Work, result: Played) -> Sequence[Records]:

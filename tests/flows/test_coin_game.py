@@ -48,7 +48,7 @@ def test_two_solved_players_each_lose_half_and_a_game_replays(cli):
 
 def test_a_person_plays_to_the_last_round(workspace, capsys, monkeypatch):
     def as_hinted(screen):
-        hint = re.search(r"would guess (\d+)\.\n[^\n]*$", screen)
+        hint = re.search(r"  Guess (\d+) \(.*\n[^\n]*$", screen)
         return hint[1] if hint else "2" if "Hide how many" in screen.splitlines()[-1] else "hint"
 
     run = Session(capsys, monkeypatch, workspace)

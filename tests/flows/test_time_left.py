@@ -3,7 +3,9 @@ from types import SimpleNamespace
 import pytest
 from solves import Solve
 
-from parlour.flows.runtime.progress import seconds_left, share_done
+from parlour.flows.runtime.locations import sweep_at, workspace_at
+from parlour.flows.runtime.planning import is_all_compiled, plan
+from parlour.flows.runtime.progress import TimeLeft, share_done
 from parlour.tasks.job import Pace
 
 
@@ -26,13 +28,26 @@ def test_a_solve_that_has_met_its_target_is_not_measured_against_its_cap():
     assert running.seconds == pytest.approx(solve.summary["seconds"])
 
 
-def test_nothing_is_promised_while_workers_compile():
-    assert seconds_left(share=0.02, elapsed=40, busy=0.2) is None
+def test_nothing_is_promised_until_every_strategy_and_solver_has_done_work(workspace):
+    blocks = {
+        "simulate": {"game": "the_game", "strategy": ["simple", "counter"], "players": [2, 3]},
+        "solve": {"game": "kuhn_poker"},
+    }
+    planned, found = plan(sweep_at(blocks).requests, workspace_at(None)), []
+    for place in (0, 1, 2, 4):
+        planned[place].job.seconds = 0.1
+        found.append(is_all_compiled(planned))
+    assert found == [False, False, False, True]
 
 
 def test_a_slow_start_is_not_expected_again():
-    assert seconds_left(share=0.01, elapsed=50, busy=20) == pytest.approx(99 * 20)
+    time_left = TimeLeft()
+    assert time_left.seconds(share=0.01, work=2, now=60) is None
+    assert time_left.seconds(share=0.02, work=4, now=61) is None
+    assert time_left.seconds(share=0.05, work=10, now=64) == pytest.approx(95)
 
 
 def test_overhead_that_lasts_is_counted():
-    assert seconds_left(share=0.5, elapsed=3600, busy=600) == pytest.approx(3600, rel=0.02)
+    time_left = TimeLeft()
+    time_left.seconds(share=0, work=0, now=0)
+    assert time_left.seconds(share=0.5, work=600, now=3600) == pytest.approx(3600)

@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from terminal import Session
@@ -11,16 +12,24 @@ def run(capsys, monkeypatch, tmp_path):
     return Session(capsys, monkeypatch, tmp_path / "results")
 
 
+@pytest.fixture(autouse=True)
+def _quick_hints(monkeypatch):
+    """Has The Game's hints rest on one deal, and so stay with the card counter's move."""
+    monkeypatch.setattr("parlour.games.the_game.prompts.CARDS_FOR_A_HINT", 0)
+    monkeypatch.setattr("parlour.games.the_game.advice._FEWEST_DEALS", 1)
+    monkeypatch.setattr("parlour.games.the_game.advice._is_clearly_better", lambda *_: False)
+
+
 def following_hints(screen):
     """Asks for a hint at every prompt, and does what it says."""
     *_, hint, prompt = screen.splitlines()
-    if not re.match(r"  (Shut \d|Two dice|Play|End|Yes|No\.|Say|The reader|Guess)", hint):
+    if not re.match(r"  (Shut \d|Roll \w+ di|Play|End|Yes|No\.|Say|Bid|Call |Calza|Guess)", hint):
         return "hint"
     if prompt.startswith("Roll one die"):
-        return "yes" if "in your interest" in screen.rpartition("]")[2] else "no"
-    if hint.startswith(("  Shut", "  Play", "  Guess")) or "would bid" in hint:
+        return hint.split()[1]
+    if hint.startswith(("  Shut", "  Play", "  Guess", "  Bid")):
         return " ".join(re.findall(r"\d+", re.split(r"[.(]", hint)[0]))
-    return hint.partition(": ")[2] or re.search(r"End|Yes|No|call", hint)[0]
+    return hint.partition(": ")[2] or re.search(r"End|Yes|No|Call|Calza", hint)[0]
 
 
 def simulated(run, game, column, **keys):
@@ -80,6 +89,32 @@ def test_liars_dice_ends_and_shows_dice_only_after_a_call(run, keys):
             assert "\n    " not in before
             in_play = int(re.search(r"(\d+) dice in play", before)[1])
             assert len(re.findall(r"\d", "".join(re.findall(r"\n    .*", after)))) == in_play
+
+
+def test_perudo_is_played_with_its_palifico_and_its_calza(run):
+    told = "".join(
+        run("play", "perudo", "dice=3", f"seed={n}", typed=following_hints).out for n in range(3)
+    )
+    assert all(text in told for text in ("call, or calza?", "In a palifico round", " calza on "))
+    refused = run("play", "liars_dice", "seed=3", typed=["calza"]).out
+    assert "Not now: this table plays with calza=false." in refused
+
+
+def test_a_fire_is_shown_and_ends_the_game(run):
+    Path(run.workspace.parent, "careless.py").write_text(
+        "from parlour.games.the_game import *\n"
+        "mine = Ruleset(moves=[play_trick, stop_if_allowed, play_smallest_gap])\n"
+    )
+    careless = f"strategy={run.workspace.parent}/careless.py:mine"
+    run("play", "the_game", careless, "on_fire=true", "seat=none", "seed=1")
+    assert "(on fire)" in run.out
+    assert re.search(r"leaves (\d)\1 on pile \d on fire, which ends the game", run.out)
+
+
+def test_a_key_of_a_position_points_to_advise(run):
+    assert run("play", "shut_the_box", "open=1,2").status == 2
+    assert 'unknown key "open"' in run.err
+    assert "parlour advise shut_the_box" in run.err
 
 
 def test_sudden_death_is_played_by_a_person(run):

@@ -16,14 +16,16 @@ from parlour.games.contract.engine import root_key
 from parlour.games.contract.registry import simulation_of
 
 ZONES = ["Europe/Berlin", "Etc/UTC", "Asia/Kolkata", "America/St_Johns", "UTC"]
-STEPS = ["simulate", "top_up", "solve", "edit", "tune", "prune", "reopen", "change_zone"]
+STEPS = ["simulate", "top_up", "solve", "edit", "tune", "prune", "reopen", "change_zone", "rank"]
 REOPEN = "summary"
 """The command before which the snapshot is deleted."""
 PLUG_IN = """\
 # Edit {}
+from pathlib import Path
 from parlour.games.shut_the_box import Policy
 from parlour.games.shut_the_box import count
-mine = Policy(lambda choice: {} * count(choice.shut))
+SIGN = int(Path(__file__).with_name("sign.txt").read_text())
+mine = Policy(lambda choice: SIGN * count(choice.shut))
 """
 PLAYS_AS = ["longest", "shortest"]
 """The built-in strategy that an even edit plays as, and an odd one."""
@@ -37,6 +39,8 @@ class Model:
     solves: dict = field(default_factory=dict)
     """By seed: the iterations, and the latest target."""
     trials: int = 0
+    deals: int = 0
+    """Those of the tournament, if it is stored."""
     edits: int = 0
     zone: str = ZONES[0]
 
@@ -49,7 +53,7 @@ class Model:
 
     @property
     def plug_in(self):
-        return PLUG_IN.format(self.edits, (-1) ** self.edits)
+        return {"mine.py": PLUG_IN.format(self.edits), "sign.txt": str((-1) ** self.edits)}
 
     def simulate(self):
         return self._play(self.luck.randrange(10**6), None)
@@ -72,6 +76,10 @@ class Model:
         self.trials += self.luck.randrange(5, 8)
         return f"tune the_game simple strategy.reach=0..9 trials={self.trials} games=20 players=1"
 
+    def rank(self):
+        self.deals += self.luck.randrange(1, 20)
+        return f"tournament the_game simple best players=1 seed=9 games={self.deals}"
+
     def prune(self):
         if self.luck.randrange(3):
             self.games = {k: v for k, v in self.games.items() if k[1] in (None, self.edits)}
@@ -79,7 +87,7 @@ class Model:
         if self.luck.randrange(3):
             self.games = {key: (counted, 0) for key, (counted, _) in self.games.items()}
             return "prune --all --games-only --yes"
-        self.games, self.solves = {}, {}
+        self.games, self.solves, self.deals = {}, {}, 0
         return "prune --all --yes"
 
     def reopen(self):
@@ -109,6 +117,7 @@ class Model:
             assert box["is_current"] == (edit in (None, self.edits))
             assert box["exact"] == pytest.approx(1)
         assert {s["seed"]: (s["iterations"], s["target"]) for s in _listed(solves)} == self.solves
+        assert rows("SELECT deals FROM standings") == [(self.deals,)] * 2 * bool(self.deals)
         assert (_listed(trials), running) == (list(range(self.trials)), 0)
 
 

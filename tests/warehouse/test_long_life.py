@@ -16,7 +16,8 @@ from parlour.warehouse.kinds import RECORD_KINDS
 
 
 def prepare(model, command, workspace):
-    Path("mine.py").write_text(model.plug_in)
+    for file, text in model.plug_in.items():
+        Path(file).write_text(text)
     if command == REOPEN:
         (workspace / "warehouse.duckdb").unlink(missing_ok=True)
 
@@ -42,7 +43,7 @@ def merges(monkeypatch):
 
 
 def test_a_long_life(cli, servers, kept_guards, no_report, workspace, merges, monkeypatch):
-    model = Model(seed=1)
+    model = Model(seed=4)
 
     def connect_in_zone(**tables):
         """DuckDB reads TZ once in a process."""

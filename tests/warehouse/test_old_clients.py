@@ -13,6 +13,12 @@ from stored import rows
 import parlour
 
 CLIENTS = Path(sys.prefix, "old-duckdb")
+PLUG_IN = """
+from pathlib import Path
+from parlour.games.shut_the_box import Policy
+SIGN = int(Path(__file__).with_name("table.txt").read_text())
+mine = Policy(lambda choice: SIGN * choice.shut)
+"""
 CLIENT = """
 import duckdb, json, sys
 warehouse = duckdb.connect(sys.argv[1], read_only=True)
@@ -37,6 +43,10 @@ def read_with(tmp_path_factory):
     parlour.simulate("liars_dice", seats="odds+odds+odds", games=100, workspace=place)
     parlour.solve("liars_dice", dice=[1, 2], opponent_dice=[1, 2], faces=2, workspace=place)
     parlour.simulate("spoof", strategy="solved", players=2, games=100, workspace=place)
+    place.with_name("table.txt").write_text("1")
+    place.with_name("mine.py").write_text(PLUG_IN)
+    bots = "greedy", f"{place.with_name('mine.py')}:mine"
+    parlour.tournament("shut_the_box", *bots, games=100, workspace=place)
     queries = ["SELECT wilson_low(1, 10) AS a, wilson_high(1, 10) AS b, mean_margin(3, 4, 9) AS c"]
     for game, metric in [("the_game", "perfect_pct"), ("liars_dice", "mean_rounds")]:
         a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' AND games > 0", place)[:2]

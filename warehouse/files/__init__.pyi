@@ -7,6 +7,9 @@ from .histogram_blocks import histograms_of as histograms_of
 from .kept_games import files_of_games as files_of_games
 from .kept_games import games_kept as games_kept
 from .kept_games import stored_games_kinds as stored_games_kinds
+from .plugin_data import add_plugin_data as add_plugin_data
+from .plugin_data import plugin_data_files as plugin_data_files
+from .plugin_data import read_plugin_data as read_plugin_data
 from .records import add_rows as add_rows
 from .records import config_ids_in as config_ids_in
 from .records import read_records as read_records

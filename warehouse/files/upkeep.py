@@ -18,6 +18,7 @@ from parlour.warehouse.files.bundles import merge_bundles, prune_bundles
 from parlour.warehouse.files.histogram_blocks import in_fewest_blocks
 from parlour.warehouse.files.kept_games import merge_games, prune_games, stored_games_kinds
 from parlour.warehouse.files.parquet import MERGE_AT, files_of
+from parlour.warehouse.files.plugin_data import prune_plugin_data
 from parlour.warehouse.files.records import rewrite_records
 
 
@@ -48,6 +49,7 @@ def prune_files(workspace: Workspace, config_ids: Collection[str], *, games_only
                 prune_bundles(workspace, bundles, config_ids)
         if records.pruned:
             rewrite_records(workspace, records, others)
+    prune_plugin_data(workspace)
 
 
 def _merged(kind: RecordKind, table: pa.Table) -> pa.Table:

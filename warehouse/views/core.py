@@ -146,6 +146,15 @@ CORE_VIEWS = [
         },
     ),
     View(
+        name="plugin_files",
+        comment="The data files of each version of each plug-in.",
+        sql="SELECT plugin_id, file, size, sha256 FROM _stored.plugin_files()",
+        columns={
+            "size": "In bytes.",
+            "sha256": "The hash of its content, and the name of its copy in data/plugin_data/.",
+        },
+    ),
+    View(
         name="trials",
         comment="Every trial of `parlour tune`. Trials are in no summary.",
         sql="FROM _stored.trials() ORDER BY study_id, trial",

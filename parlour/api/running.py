@@ -1,28 +1,25 @@
-"""The Python interface.
-
-Each function takes `workspace`, which defaults to `PARLOUR_WORKSPACE` and then to `./results`.
-It raises `BadInput` before it has changed anything, or `WorkFailed` with what was finished stored.
-"""
+"""The functions that play and solve."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from parlour.base import BadInput as BadInput
-from parlour.base import WorkFailed as WorkFailed
-from parlour.flows.runtime import Location, catalog, run_options, sweep_at, workspace_at
-from parlour.warehouse import Workspace, reading, run_query
+from parlour.api.argument_types import checked
+from parlour.api.asking import sql
+from parlour.api.frames import first_frame_of, frames_of, swept_in_pairs, with_swept_parameters
+from parlour.base import BadInput, WorkFailed
+from parlour.flows.runtime import Location, run_options, sweep_at
 
 if TYPE_CHECKING:
     from distributed import Client
     from distributed.deploy.cluster import Cluster
     from pandas import DataFrame
 
-    from parlour.flows.runtime import Outcome, Policy
-    from parlour.warehouse import Connection
+    from parlour.flows.runtime import Outcome
 
 
+@checked
 def run(
     sweep: Location | Mapping[str, Any],
     *,
@@ -34,8 +31,8 @@ def run(
 ) -> dict[str, DataFrame]:
     """Runs the flow `run_sweep` on a sweep file, a built-in sweep, or what such a file would hold.
 
-    Gives the sweep's rows of each summary view, by the view's name. A Dask client or cluster that
-    is given as `scheduler` is left open.
+    Gives the sweep's rows of each summary view, and of `standings`, by the view's name. A Dask
+    client or cluster that is given as `scheduler` is left open.
     """
     from parlour import flows
     from parlour.flows.runtime import call_flow, sweep_parameters
@@ -44,9 +41,10 @@ def run(
     wanted = sweep_at(sweep, stop_after)
     parameters = sweep_parameters(sweep, wanted, options)
     outcome, _ = call_flow(lambda: flows.run_sweep(**parameters), options, wanted)
-    return _frames(options.workspace, outcome)
+    return frames_of(outcome)
 
 
+@checked
 def simulate(
     game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
 ) -> DataFrame:
@@ -55,9 +53,10 @@ def simulate(
     The keys are those of a `[[simulate]]` block, so a list is an axis. The rows cover all that is
     stored for each configuration, which may be more games than were asked for.
     """
-    return _first_frame(_run_block("simulate", game, keys, workspace, workers))
+    return first_frame_of(_run_block("simulate", game, keys, workspace, workers))
 
 
+@checked
 def compare(
     game: str,
     a: str | Mapping[str, Any],
@@ -77,9 +76,11 @@ def compare(
 
     options, contest = run_options(workspace, workers), Contest(game, keys)
     pairs = play_pairs(contest, a, b, options)
-    return sql(compare_sql(contest.figure, pairs), workspace=workspace)
+    frame = sql(compare_sql(contest.figure, pairs), workspace=workspace)
+    return with_swept_parameters(frame, swept_in_pairs(frame, pairs, contest.parameters))
 
 
+@checked
 def tournament(
     game: str,
     *strategies: Any,
@@ -103,6 +104,40 @@ def tournament(
     return sql(ranking_sql(game_name(game), outcome.tournament_ids), workspace=workspace)
 
 
+@checked
+def tune(
+    game: str,
+    strategy: str,
+    *,
+    workspace: Location | None = None,
+    workers: int | None = None,
+    scheduler: str | Client | Cluster | None = None,
+    wait_for_workers: str | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Runs the flow `tune_strategy`, and gives a row for each set of values tried, best first.
+
+    The keys are those of `parlour tune`: `**{"strategy.reach": "0..12"}`. The best row's figure
+    flatters it. Quote `attrs["verdicts"]`, which judge `attrs["winner"]` on fresh deals.
+    """
+    from pandas import DataFrame
+
+    from parlour import flows
+    from parlour.flows.runtime import label_of, run_search, verdicts_on
+
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    search, tuned = run_search(lambda: flows.tune_strategy, game, strategy, keys, options)
+    figure = search.contest.figure
+    frame = DataFrame(
+        {"strategy": label_of(search, values), **values, figure.name: value}
+        for values, value in tuned.ranking
+    )
+    judged = verdicts_on(options.workspace, figure, tuned.final, "The default", "The winner")
+    frame.attrs = {"winner": tuned.winner, "verdicts": [text for _, text in judged]}
+    return frame
+
+
+@checked
 def solve(
     game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
 ) -> DataFrame:
@@ -110,27 +145,7 @@ def solve(
 
     The keys are those of a `[[solve]]` block. A missed target is no error: look at `converged`.
     """
-    return _first_frame(_run_block("solve", game, keys, workspace, workers))
-
-
-def policy(config_id: str, *, workspace: Location | None = None) -> Policy:
-    """A stored solve's policy, which answers for any infoset, listed in `policies` or not.
-
-    `policy("2266|2x3")` gives the chance of each legal move. The id's beginning will do.
-    """
-    from parlour.flows.runtime import stored_policy
-
-    return stored_policy(workspace_at(workspace), config_id)
-
-
-def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
-    """Runs a read-only query on the warehouse."""
-    return run_query(workspace_at(workspace), catalog(), query, _as_frame)
-
-
-def _as_frame(connection: Connection, query: str) -> DataFrame:
-    frame: DataFrame = connection.execute(query).df()
-    return frame
+    return first_frame_of(_run_block("solve", game, keys, workspace, workers))
 
 
 def _run_block(
@@ -143,23 +158,3 @@ def _run_block(
     if outcome.error:
         raise WorkFailed(outcome.error)
     return outcome
-
-
-def _first_frame(outcome: Outcome) -> DataFrame:
-    return next(iter(_frames(outcome.workspace, outcome).values()))  # Added solves come last.
-
-
-def _frames(workspace: Workspace, outcome: Outcome) -> dict[str, DataFrame]:
-    from parlour.flows.runtime import shown_sql, summaries_of
-
-    if outcome.error:
-        raise WorkFailed(outcome.error)
-
-    def read(connection: Connection) -> dict[str, DataFrame]:
-        views = [summary.view for summary in summaries_of(connection, outcome.config_ids)]
-        rows = "SELECT * EXCLUDE position FROM ({}) ORDER BY position, COLUMNS(*)"
-        return {
-            v: _as_frame(connection, rows.format(shown_sql(v, outcome.config_ids))) for v in views
-        }
-
-    return reading(workspace, catalog(), read)

@@ -1,0 +1,125 @@
+"""The part of the game contract that gives advice on a position."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Literal
+
+from parlour.base import BadInput, quoted
+from parlour.games.contract.options import Rules, RulesT
+from parlour.games.contract.policy_tree import PolicyTree
+from parlour.games.contract.round import Round
+from parlour.games.contract.shortcut import LogitPolicy
+
+
+class Position:
+    """What a user has said of a position: text by key. Whatever cannot be raises `BadInput`."""
+
+    def __init__(self, given: Mapping[str, str]) -> None:
+        self._given = given
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._given
+
+    def text(self, key: str) -> str:
+        if key not in self._given:
+            raise BadInput(f"the position needs {key}=.")
+        return self._given[key].strip().lower()
+
+    def words(self, key: str) -> list[str]:
+        """Those of a list, or none if the key is not given."""
+        return re.findall(r"[^\s,;+]+", self.text(key)) if key in self else []
+
+    def numbers(self, key: str, least: int, most: int) -> list[int]:
+        """Those of a list, in which `2..5` stands for four of them."""
+        numbers: list[int] = []
+        for word in self.words(key):
+            ends = re.fullmatch(r"([0-9]{1,9})(?:\.\.([0-9]{1,9}))?", word)
+            low, high = (int(ends[1]), int(ends[2] or ends[1])) if ends else (-1, -1)
+            if not least <= low <= high <= most:
+                shown = word if ends else quoted(word)
+                raise BadInput(f"{key} takes whole numbers from {least} to {most}, got {shown}.")
+            numbers += range(low, high + 1)
+        return numbers
+
+    def number(self, key: str, least: int, most: int) -> int:
+        text, numbers = self.text(key), self.numbers(key, least, most)
+        if len(numbers) != 1:
+            raise BadInput(f"{key} takes one number from {least} to {most}, got {quoted(text)}.")
+        return numbers[0]
+
+    def is_true(self, key: str) -> bool:
+        text = self.text(key) if key in self else "false"
+        if text not in ("true", "yes", "1", "false", "no", "0"):
+            raise BadInput(f"{key} is true or false, got {quoted(text)}.")
+        return text in ("true", "yes", "1")
+
+
+def refuse_repeats(key: str, what: str, numbers: Iterable[int]) -> None:
+    for number in (number for number, times in Counter(numbers).items() if times > 1):
+        raise BadInput(f"{key} has {what} {number} twice.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice:
+    moves: Sequence[Mapping[str, Any]]
+    """A row for each legal move, best first. Its first key is `move`."""
+    basis: Literal["exact", "solve", "estimate", "reader"]
+    method: str
+    """How the values came about, and what they mean."""
+    sentence: str
+    """What to do."""
+    shown: Sequence[str] = ()
+    """The columns for a table that people read, if not all."""
+    nash_conv: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solved:
+    """A stored solve, in whichever forms it has."""
+
+    label: str
+    nash_conv: float
+    chances: Callable[[Round], Mapping[str, float]]
+    """Of each legal move."""
+    logit: LogitPolicy | None
+    trees: Callable[[], Sequence[PolicyTree]]
+    """Reads each player's tree, in a game that has default moves."""
+    is_partial: bool
+    """Whether it holds only the lines of play that matter to its proof."""
+
+    @property
+    def method(self) -> str:
+        return f"From the solve of {self.label}, whose NashConv is {self.nash_conv:.2g}."
+
+
+class Solves:
+    """Finds the game's stored solves. This one has none."""
+
+    def stored(self, rules: Rules) -> Solved | None:
+        return None
+
+    def made(self, rules: Rules) -> Solved | None:
+        """The same, but where that can be waited for, it solves first what is not stored."""
+        return self.stored(rules)
+
+
+class Advising(ABC, Generic[RulesT]):
+    """How `parlour advise` reads a position and values its moves. It imports lazily."""
+
+    rules: type[RulesT]
+    keys: Mapping[str, str]
+    """The keys of a position, each with its meaning."""
+    example: str
+    """A position, as it is typed."""
+
+    def implied(self, position: Position) -> Mapping[str, Any]:
+        """The options that follow from a position, unless they are given."""
+        return {}
+
+    @abstractmethod
+    def advise(self, rules: RulesT, position: Position, solves: Solves) -> Advice: ...

@@ -1,0 +1,9 @@
+"""The functions that `parlour` exports.
+
+Each takes `workspace`, which defaults to `PARLOUR_WORKSPACE` and then to `./results`. It raises
+`BadInput` before it has changed anything, or `WorkFailed` with what was finished stored.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,113 @@
+"""The functions that ask what is stored."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from parlour.api.argument_types import checked
+from parlour.api.frames import as_frame
+from parlour.base import BadInput
+from parlour.flows.runtime import Location, catalog, workspace_at
+from parlour.warehouse import run_query
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from parlour.flows.runtime import Policy
+
+
+_FIRST_GAMES, _MOST_GAMES = range(1000), 1_000_000
+
+
+@dataclass(frozen=True)
+class Report:
+    """The report's file, which stands for its path wherever one is taken."""
+
+    path: Path
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that its styles and the notebook's leave each other alone."""
+        page = html.escape(self.path.read_text(encoding="utf-8"))
+        return f'<iframe sandbox srcdoc="{page}" width="100%" height="720"></iframe>'
+
+
+@checked
+def policy(config_id: str, *, workspace: Location | None = None) -> Policy:
+    """A stored solve's policy, which answers for any infoset, listed in `policies` or not.
+
+    `policy("2266|2x3")` gives the chance of each legal move. The id's beginning will do.
+    """
+    from parlour.flows.runtime import stored_policy
+
+    return stored_policy(workspace_at(workspace), config_id)
+
+
+@checked
+def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
+    """Runs a read-only query on the warehouse."""
+    return run_query(workspace_at(workspace), catalog(), query, as_frame)
+
+
+@checked
+def advise(game: str, *, workspace: Location | None = None, **keys: Any) -> DataFrame:
+    """Gives a row for each move of a position, best first.
+
+    The keys are those of `parlour advise`. `attrs["advice"]` says what to do, and `attrs["method"]`
+    how the values came about.
+    """
+    from pandas import DataFrame
+
+    from parlour.flows.runtime import advice_columns, advice_for
+
+    advice = advice_for(game, keys, workspace)
+    frame = DataFrame(advice_columns(advice))
+    frame.attrs = {"advice": advice.sentence, "method": advice.method}
+    return frame
+
+
+@checked
+def moves(
+    config_id: str,
+    games: int | Iterable[int] = _FIRST_GAMES,
+    *,
+    trust: bool = False,
+    workspace: Location | None = None,
+) -> DataFrame:
+    """Plays stored games again, checks how they end, and gives a row for each move.
+
+    `games` is a game's number, or several. A plug-in's stored code is run only with `trust`.
+    """
+    from parlour.play import table_of_moves
+    from parlour.tasks.sweeps import is_list, whole_number
+
+    listed = (
+        list(islice(games, _MOST_GAMES + 1))
+        if isinstance(games, Iterable) and is_list(games)
+        else [games]
+    )
+    if not 1 <= len(listed) <= _MOST_GAMES:
+        raise BadInput(f"games must name from 1 to {_MOST_GAMES:,} games at a time.")
+    numbers = sorted({whole_number("each of games", game, 0) for game in listed})
+    table = table_of_moves(
+        workspace_at(workspace), config_id, numbers, trust=trust, may_lack=games is _FIRST_GAMES
+    )
+    frame: DataFrame = table.to_pandas()
+    return frame
+
+
+@checked
+def report(*, workspace: Location | None = None, output: Location | None = None) -> Report:
+    """Writes all current results as one HTML page, which a notebook displays."""
+    from parlour.flows.runtime import write_report_apart
+
+    place = workspace_at(workspace)
+    write_report_apart(place, output)
+    return Report(Path(output or place.report).absolute())

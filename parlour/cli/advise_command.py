@@ -1,0 +1,45 @@
+"""The command `advise`."""
+
+from typing import Annotated
+
+import typer
+
+from parlour.base import print_sheet, say, sheet_of, tell, wrapped
+from parlour.cli import arguments
+from parlour.cli.arguments import Format
+from parlour.cli.output import chosen_format, write_table
+from parlour.flows.runtime import workspace_at
+
+_MOST_SHOWN = 12
+
+
+def advise(
+    game: arguments.GameName,
+    pairs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[KEY=VALUE]...", help="The position: `parlour list GAME` has the keys."
+        ),
+    ] = None,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
+    workspace: arguments.WorkspaceFolder = None,
+) -> None:
+    """List the moves of a position, best first, with their values.
+
+    For example: parlour advise shut_the_box open=1,2,3,5,7,8 roll=8
+    """
+    from parlour.flows.runtime import advice_columns, advice_for
+
+    form = chosen_format(form, output, workspace_at(workspace))
+    advice = advice_for(game, arguments.parse_keys(pairs), workspace)
+    if form is not Format.table or output:
+        tell(advice.sentence)
+        write_table(advice_columns(advice), form, output)
+        return
+    if advice.moves:
+        columns = advice.shown or list(advice.moves[0])
+        rows = [[row[name] for name in columns] for row in advice.moves]
+        print_sheet(sheet_of("", columns, rows, places=4), most_rows=_MOST_SHOWN)
+        say(f"\n{wrapped(advice.method)}\n")
+    say(wrapped(advice.sentence))

@@ -1,0 +1,126 @@
+"""Finds the data files of a plug-in: those that it reads as it loads, and those that it names."""
+
+import ast
+import os
+import site
+import sys
+import sysconfig
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from parlour.base import BadInput, cache_folder, in_bytes, refuse_unless_utf8
+from parlour.tasks.plugins.data_files import DataFile, keep_copy
+
+PACKAGE_PREFIX = "parlour_plugin_"
+_MOST_BYTES = 100 * 2**20
+_TABLES = (".npy", ".npz", ".pkl", ".pickle", ".parquet", ".feather", ".h5", ".onnx")
+"""A path with such an ending is data wherever the source names it, and will be no log."""
+_watching = threading.local()
+
+
+@dataclass
+class Opened:
+    """What plug-ins' own code has opened, or has had a library open."""
+
+    read: dict[Path, str] = field(default_factory=dict)
+    """Each with the text by which it was opened."""
+    written: set[Path] = field(default_factory=set)
+
+    @property
+    def data(self) -> list[Path]:
+        return [file for file in self.read if file not in self.written and _may_be_data(file)]
+
+
+@contextmanager
+def watching_files() -> Iterator[Opened]:
+    """Notes the files that are opened in this thread."""
+    _start_listening()
+    outer, _watching.opened = getattr(_watching, "opened", None), Opened()
+    try:
+        yield _watching.opened
+    finally:
+        _watching.opened = outer
+
+
+def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[DataFile, ...]:
+    """Takes a copy of each."""
+    texts = {
+        node.value
+        for source in sources.values()
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value
+    }
+    found = {
+        file: opened.read[file] if opened.read[file] in texts else None for file in opened.data
+    }
+    homes = {(folder / path).parent for path, source in sources.items() if "__file__" in source}
+    for text in sorted(texts):
+        beside = [] if text.startswith("/") else [_absolute(home / text) for home in homes]
+        beside = [file for file in beside if _may_be_data(file) and file not in opened.written]
+        found = dict.fromkeys(beside) | found
+        if not beside and text.endswith(_TABLES) and _may_be_data(_absolute(text)):
+            found.setdefault(_absolute(text), text)
+    found = {file: text for file, text in found.items() if file not in opened.written}
+    sizes = {file: file.stat().st_size for file in found}
+    if sum(sizes.values()) > _MOST_BYTES:
+        largest = max(sizes, key=sizes.__getitem__)
+        raise BadInput(
+            f"a plug-in's data files may hold 100 MB, and those of {next(iter(sources))} hold "
+            f"{in_bytes(sum(sizes.values()))}. The largest is {largest}."
+        )
+    for file in found:
+        refuse_unless_utf8("the plug-in's data file", file)
+    return tuple(
+        DataFile(os.path.relpath(file, folder), keep_copy(file.read_bytes()), sizes[file], text)
+        for file, text in sorted(found.items())
+    )
+
+
+def _absolute(path: str | Path) -> Path:
+    """Without following links, so that it is still the path that the plug-in asks for."""
+    return Path(os.path.normpath(Path.cwd() / path))
+
+
+def _may_be_data(file: Path) -> bool:
+    with suppress(OSError, ValueError):  # Most text is no path.
+        is_code = file.suffix in (".py", ".pyc", ".pyi")
+        return (
+            file.is_file() and not is_code and not any(map(file.is_relative_to, _not_the_users()))
+        )
+    return False
+
+
+@cache
+def _not_the_users() -> list[Path]:
+    libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return [cache_folder(), *map(Path, [*libraries, "/dev", "/etc", "/proc", "/sys"])]
+
+
+@cache
+def _start_listening() -> None:
+    sys.addaudithook(_listen)
+
+
+def _listen(event: str, details: tuple[Any, ...]) -> None:
+    if event != "open" or not (opened := getattr(_watching, "opened", None)):
+        return
+    path, _, flags = details
+    if not isinstance(path, int) and _is_for_a_plug_in(sys._getframe(1)):
+        text = os.fsdecode(path)
+        if flags & (os.O_WRONLY | os.O_RDWR):
+            opened.written.add(_absolute(text))
+        else:
+            opened.read.setdefault(_absolute(text), text)
+
+
+def _is_for_a_plug_in(frame: FrameType | None) -> bool:
+    """Whether a plug-in's code has led here, by other means than importing a library."""
+    while frame and not frame.f_code.co_filename.startswith((PACKAGE_PREFIX, "<frozen importlib")):
+        frame = frame.f_back
+    return frame is not None and frame.f_code.co_filename.startswith(PACKAGE_PREFIX)

@@ -1,0 +1,121 @@
+"""A plug-in's data files travel with it, and count in its identity."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stored import rows, value
+
+import parlour
+from parlour.base.user_cache import cache_folder
+from parlour.tasks.plugins.sources import Plugin
+from parlour.tasks.simulation.guarded_process import dismiss_guards
+
+pytestmark = pytest.mark.usefixtures("workspace", "kept_guards")
+
+SOURCE = """\
+import os
+from pathlib import Path
+import numpy as np
+from parlour.games.shut_the_box import Policy, count
+
+VALUES = np.load({path})
+mine = Policy(lambda choice: VALUES[count(choice.shut)])
+"""
+BESIDE = 'Path(__file__).with_name("values.npy")'
+SHORTEST, LONGEST = 11.8006102918, 24.1683543577
+
+
+def write(path=BESIDE, sign=-1, source=SOURCE):
+    Path("bots").mkdir(exist_ok=True)
+    Path("bots/mine.py").write_text(source.format(path=path))
+    np.save("bots/values.npy", sign * np.arange(10.0))
+
+
+def exact_score(games=200):
+    return parlour.simulate(
+        "shut_the_box", strategy="bots/mine.py:mine", games=games
+    ).exact_mean_score[0]
+
+
+def test_a_changed_table_at_an_absolute_path_is_another_strategy(cli):
+    path = repr(str(Path("bots/values.npy").absolute()))
+    write(path)
+    assert exact_score() == pytest.approx(SHORTEST)
+    old = value("SELECT config_id FROM configs")
+    write(path, sign=1)
+    assert value("SELECT is_current FROM configs") is False
+    assert exact_score(400) == pytest.approx(LONGEST)
+    assert rows("SELECT games, is_current FROM configs ORDER BY 1") == [(200, False), (400, True)]
+
+    for (sha256,) in rows("SELECT sha256 FROM plugin_files"):
+        shutil.rmtree(cache_folder() / "plugin-data" / sha256)
+    shutil.rmtree("bots")
+    assert "Matches the stored result" in cli("replay", old, 3, "--trust").out
+    assert cli("prune", old, "-y").status == 0
+    assert len(list(Path("results/data/plugin_data").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "path",
+    [BESIDE, '"bots/values.npy"', 'os.path.join(os.path.dirname(__file__), "val" + "ues.npy")'],
+)
+def test_a_plug_in_is_run_from_its_copies(path):
+    write(path)
+    plugin = Plugin.read(Path("bots/mine.py"))
+    assert [each.file for each in plugin.data] == ["values.npy"]
+    shutil.rmtree("bots")
+    assert list(plugin.strategies()) == ["mine"]
+
+
+def test_a_file_that_is_named_but_read_only_in_play_is_data_and_a_log_is_not():
+    source = SOURCE.replace("VALUES = np.load({path})", 'open("bots/log.txt", "a").close()')
+    write(source=source.replace("VALUES", "np.load({path})"))
+    assert [each.file for each in Plugin.read(Path("bots/mine.py")).data] == ["values.npy"]
+
+
+def test_a_path_that_is_worked_out_cannot_bring_in_another_table():
+    write('os.path.join(os.getcwd(), "bots", "values" + ".npy")')
+    plugin = Plugin.read(Path("bots/mine.py"))
+    np.save("bots/values.npy", np.ones(10))
+    with pytest.raises(parlour.BadInput, match="not as it was when this version was stored"):
+        plugin.strategies()
+
+
+def test_more_than_100_mb_is_refused(cli, workspace):
+    write(source=SOURCE + 'Path(__file__).with_name("large.bin")\n')
+    with Path("bots/large.bin").open("wb") as large:
+        large.truncate(101 * 2**20)
+    result = cli("simulate", "shut_the_box", "strategy=bots/mine.py:mine")
+    assert (result.status, workspace.exists()) == (2, False)
+    assert "may hold 100 MB" in result.err
+
+
+def test_a_figure_far_from_its_exact_one_gets_a_warning(cli, monkeypatch):
+    write(source=SOURCE.replace("np.load({path})", 'int(os.environ["SIGN"]) * np.arange(10.0)'))
+    for sign, games in ((-1, 1000), (1, 5000)):
+        monkeypatch.setenv("SIGN", str(sign))
+        dismiss_guards()
+        result = cli("simulate", "shut_the_box", "strategy=bots/mine.py:mine", f"games={games}")
+        assert ("far from its exact 11.801" in result.err) == (sign == 1)
+    assert "far from its exact" in cli("summary").err
+
+
+@pytest.mark.slow
+def test_a_large_table_reaches_workers_that_share_no_disk(processes, prefect, tmp_path):
+    from distributed import LocalCluster
+
+    write()
+    np.save("bots/values.npy", -np.arange(12_000_000.0))
+    Path("s.toml").write_text(
+        '[[simulate]]\ngame = "shut_the_box"\nstrategy = "bots/mine.py:mine"\ngames = 300_000\n'
+    )
+    elsewhere = {"PARLOUR_CACHE": str(tmp_path / "workers-cache")}
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, env=elsewhere, **loopback) as cluster:
+        run = processes.parlour("run", "s.toml", "--scheduler", cluster.scheduler_address)
+        run.ends_with(0)
+    assert "Warning" not in run.output
+    assert value("SELECT exact_mean_score FROM shut_the_box_summary") == pytest.approx(SHORTEST)
+    assert len(list(tmp_path.glob("workers-cache/plugin-data/*/content"))) == 1
