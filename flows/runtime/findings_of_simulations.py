@@ -52,7 +52,16 @@ def _side_by_side(connection: Connection, game: str, rows: Sequence[Row]) -> tup
         [only], *others = by_rules.values()
         among = f", the best of {len(rows):,} configurations" if others else ""
         return [only], f"{_name_of(only)} {_claims(connection, game, only)}{among}."
-    group = min(contested, key=lambda own: (-len(own), _rules_of(own[0]).count("=")))
+    usual = simulation_of(game).rules().seat_count
+    # The most strategies, and then the rules nearest to the defaults.
+    group = min(
+        contested,
+        key=lambda own: (
+            -len(own),
+            _rules_of(own[0]).count("="),
+            abs(len(own[0]["seats"]) - usual),
+        ),
+    )
     best, second = (found[row["config_id"]] for row in group[:2])
     leads = [(best.value - second.value, math.hypot(best.margin, second.margin))]
     leads += _paired(connection, game, figure, *group[:2])
@@ -91,16 +100,16 @@ def _among_rivals(connection: Connection, game: str, rows: Sequence[Row]) -> tup
 
 
 def _most_telling(figure: Figure, tables: Sequence[Row], sides: Mapping[str, list[_Side]]) -> Row:
-    """The table with most strategies, and of those the one led by the two that do best overall."""
+    """The table with most strategies, and of those the smallest with the best overall."""
     over_fair = defaultdict(list)
     for row in tables:
         for side in sides[row["config_id"]]:
             over_fair[side.name].append(side.games / side.seats * len(row["seats"]) / row["games"])
     overall = {name: _badness(figure, fmean(own)) for name, own in over_fair.items()}
 
-    def rank(row: Row) -> tuple[int, list[float]]:
+    def rank(row: Row) -> tuple[object, ...]:
         own = sides[row["config_id"]]
-        return -len(own), [overall[side.name] for side in own[:2]]
+        return -len(own), sorted(overall[side.name] for side in own)[:2], len(row["seats"])
 
     return min(tables, key=rank)
 

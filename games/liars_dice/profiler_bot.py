@@ -33,12 +33,12 @@ _ROUNDS_STUDIED = MOST_PLAYERS * _PROFILE
 def profile_the_rivals(
     view: View,
     memory: Annotated[Memory, MinLen(_ROUNDS_STUDIED + 1)],
-    pull: Pull = 15.0,
-    trust: Share = 0.92,
-    suspicion: Suspicion = 0.16,
-    bluff: Share = 0.3,
-    bid_learning: Share = 0.08,
-    call_learning: Share = 0.1,
+    pull: Pull = 13.0,
+    trust: Share = 0.94,
+    suspicion: Suspicion = 0.32,
+    bluff: Share = 0.35,
+    bid_learning: Share = 0.07,
+    call_learning: Share = 0.16,
 ) -> Bid:
     """Plays as reader, but learns from the revealed dice who bids honestly and who calls soon.
 

@@ -16,15 +16,15 @@ from typing import TYPE_CHECKING
 
 from parlour.base import BadInput, digest, quoted, refuse_unless_utf8, sha256_of, unknown
 from parlour.tasks.plugins.data_files import DataFile, folder_with
-from parlour.tasks.plugins.finding_data import PACKAGE_PREFIX, data_of, watching_files
+from parlour.tasks.plugins.finding_data import PACKAGE_PREFIX, Opened, data_of, watching_files
 from parlour.tasks.plugins.importer import Importer
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Strategy
 
 _loading = threading.RLock()
-_without_data: set[str] = set()
-"""The ids of the plug-ins that are loaded, and have been seen to need no data."""
+_without_data: dict[str, Opened] = {}
+"""By id, the plug-ins that needed no data and so stay loaded, with what they opened."""
 
 
 @dataclass(frozen=True)
@@ -44,14 +44,14 @@ class Plugin:
         _gather(file.parent, file.name, sources)
         bare = cls(sources, str(file.parent.resolve()))
         with _loading:
-            if bare.plugin_id not in _without_data:
+            if (opened := _without_data.pop(bare.plugin_id, None)) is None:
                 bare._unload()
-            with watching_files() as opened:
-                bare._load(Path(bare.folder), {})
+                with watching_files() as opened:
+                    bare._load(Path(bare.folder), {})
             if data := data_of(sources, Path(bare.folder), opened):
                 bare._unload()
             else:
-                _without_data.add(bare.plugin_id)
+                _without_data[bare.plugin_id] = opened
         return replace(bare, data=data)
 
     @property

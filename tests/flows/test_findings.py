@@ -12,9 +12,9 @@ def ending(cli, command):
 
 def test_the_best_is_named_with_its_lead_on_the_same_deals(cli):
     said = ending(cli, "simulate the_game strategy=simple,best,best_signals players=2,3 games=500")
-    assert said.startswith("The Game, players=2: best_signals comes first of 3: it leaves ")
+    assert said.startswith("The Game, players=3: best_signals comes first of 3: it leaves ")
     lead = cli(
-        "compare", "the_game", "best_signals", "best", "players=2", "games=500", "--format=json"
+        "compare", "the_game", "best_signals", "best", "players=3", "games=500", "--format=json"
     ).rows[0]
     margin = lead["ci_high"] - lead["difference"]
     assert f"{lead['difference']:.1f} ±{margin:.1f} fewer cards than the next, best," in said

@@ -178,14 +178,14 @@ def test_reader_bids_ones_at_perudo():
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_profiler_beats_reader(players):
-    assert first_seat_wins("profiler", "reader", players, 1000)[0] > 1 / players
+    assert first_seat_wins("profiler", "reader", players, 2000)[0] > 1 / players
 
 
 def test_profilers_memory_earns_wins_at_perudo():
     forgetful = player(GAME, "profiler", bid_learning=0, call_learning=0)
     won = [
-        play(GAME, [each] + ["reader"] * 3, 6000, **PERUDO)["winner"] == 0
+        play(GAME, [each] + ["reader"] * 3, 2000, **PERUDO)["winner"] == 0
         for each in ("profiler", forgetful)
     ]
     gains = won[0].astype(int) - won[1]
-    assert gains.mean() > 2 * gains.std() / len(gains) ** 0.5
+    assert gains.mean() > 3 * gains.std() / len(gains) ** 0.5
