@@ -51,5 +51,5 @@ def _finding_of_solves(
         f"{solving.outlook(solve['player_values'], bounds)}. Nobody can gain more than "
         f"{max(solve['nash_conv'], 0):.2g} a round (the NashConv) by playing otherwise"
         f"{', which misses its target' if is_short else ''}.",
-        config_ids,
+        [solve["config_id"]],
     )

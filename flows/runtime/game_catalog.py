@@ -29,6 +29,7 @@ from parlour.warehouse.views import (
     View,
 )
 
+_ABOUT_SOLVES = "A solve looks for a way of playing from which nobody gains by departing."
 _SQL_TYPES = {bool: "BOOLEAN", int: WHOLE, float: REAL}
 
 
@@ -38,14 +39,18 @@ class Summary:
 
     view: str
     printouts: Sequence[Printout]
+    about: str
+    """What it is of, in a line."""
 
 
 def summaries() -> list[Summary]:
     games = all_games().items()
-    played = [Summary(f"{n}_summary", g.simulation.printouts) for n, g in games if g.simulation]
+    played = [
+        Summary(f"{n}_summary", g.simulation.printouts, g.about) for n, g in games if g.simulation
+    ]
     solves = [Printout(title=title, sql=sql) for title, sql in SOLVE_TABLES.items()]
     solves += [each for _, g in games if g.solving for each in g.solving.printouts]
-    return [*played, Summary("solve_summary", solves)]
+    return [*played, Summary("solve_summary", solves, _ABOUT_SOLVES)]
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from parlour.base import Sheet, sheet_of
+from parlour.base import Sheet, ordinal, sheet_of
 from parlour.flows.runtime.game_catalog import rules_of_solve
 from parlour.flows.runtime.policies import round_at
 from parlour.flows.runtime.result_sheets import shown_sql
@@ -39,9 +39,11 @@ def _sheet(connection: Connection, solve: dict[str, Any]) -> Sheet:
         hand = "" if infoset == CHOOSE else words.hand(round_.hand(player))
         order = (infoset != CHOOSE, len(round_.history), player, words.history(round_), round_.deal)
         plays = words.mix(round_, mix)
-        rows.append((order, [player + 1, hand, words.history(round_), 100 * likelihood, plays]))
+        rows.append(
+            (order, [ordinal(player + 1), hand, words.history(round_), 100 * likelihood, plays])
+        )
     title = f"{game_named(solve['game']).title}, {solve['label']}: how to play"
-    columns = ["seat", "holding", "after", "reached_pct", "plays"]
+    columns = ["to_play", "holding", "after", "reached_pct", "plays"]
     sheet = sheet_of(title, columns, [row for _, row in sorted(rows, key=lambda each: each[0])])
     shown = f"the {_MOST_INFOSETS} likeliest" if len(rows) == _MOST_INFOSETS else "the"
     note = (

@@ -1,6 +1,7 @@
 """Reads from the warehouse the tables that a run ends with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from parlour.base import Sheet, sheet_of
 from parlour.flows.runtime.game_catalog import Summary, catalog, summaries
@@ -20,7 +21,8 @@ def sheets(
     def read(connection: Connection) -> list[Sheet]:
         found = []
         for summary in summaries_of(connection, config_ids):
-            found += sheets_of(connection, summary, config_ids)[: 1 if is_brief else None]
+            own = sheets_of(connection, summary, config_ids)
+            found += [replace(each, note=summary.about) for each in own[:1]] if is_brief else own
         ranked = rankings(connection, tournament_ids)
         return found + [sheet for each in ranked for sheet in ranking_sheets(connection, each)]
 

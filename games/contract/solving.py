@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
+from parlour.base import ordinal
 from parlour.games.contract.layout import Layout
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.phrasebook import Phrasebook
@@ -77,11 +78,9 @@ class Solving(ABC, Generic[RulesT]):
             )
         best, worst = max(values), min(values)
         if best - worst < 0.001:
-            return f"every seat gets {best:.3f} a round"
-        return (
-            f"seat {list(values).index(best) + 1} of {len(values)} does best, with {best:.3f} a "
-            f"round, and seat {list(values).index(worst) + 1} worst, with {worst:.3f}"
-        )
+            return f"every player gets {best:.3f} a round"
+        first, last = (ordinal(list(values).index(each) + 1) for each in (best, worst))
+        return f"the {first} to play gets most, {best:.3f} a round, and the {last} {worst:.3f}"
 
     def phrasebook(self, rules: RulesT) -> Phrasebook:
         """The words for playing against the solved policy. Without any, its own names are used."""

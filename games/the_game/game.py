@@ -76,8 +76,7 @@ class TheGameAdvising(Advising[TheGameRules]):
 GAME = Game(
     name="the_game",
     title="The Game",
-    about="A team plays the cards 2 to 99 on two rising and two falling piles, and leaves as "
-    "few as it can.",
+    about="A team plays the cards 2 to 99 on four piles. A perfect game leaves none unplayed.",
     simulation=TheGame(),
     advising=TheGameAdvising(),
 )

@@ -34,6 +34,7 @@ from .user_cache import write_cached as write_cached
 from .wording import counted as counted
 from .wording import in_bytes as in_bytes
 from .wording import in_figures as in_figures
+from .wording import ordinal as ordinal
 from .wording import spaced as spaced
 from .wording import spelled as spelled
 from .wording import spoken_time as spoken_time

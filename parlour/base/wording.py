@@ -36,3 +36,9 @@ def in_bytes(count: int) -> str:
         if count < 999.5 * 1000**power:
             return f"{count / 1000**power:.3g} {unit}"
     return f"{Decimal(count):.1e} bytes"
+
+
+def ordinal(number: int) -> str:
+    """`1st`, `12th`, `22nd`."""
+    endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
+    return f"{number}{endings.get(number % 10, 'th')}"

@@ -22,7 +22,6 @@ from parlour.reports.terms import terms_in
 from parlour.warehouse import Connection
 
 _MOST_SWEPT = 6
-_ABOUT_SOLVES = "A solve looks for a way of playing from which nobody gains by departing."
 _ABOUT_TOURNAMENTS = "All play the same deals. Rivals meet in every pairing, with seats swapped."
 
 _RUNS = """
@@ -101,6 +100,7 @@ def read_contents(connection: Connection) -> Contents:
 def _section(connection: Connection, summary: Summary) -> Section:
     name = summary.view.removesuffix("_summary")
     swept: list[Plot] = []
+    about = summary.about
     if name == "solve":
         own = [c for game in all_games().values() if game.solving for c in game.solving.charts]
         title, charts = "Solves", (*own, *solve_charts(connection))
@@ -108,10 +108,9 @@ def _section(connection: Connection, summary: Summary) -> Section:
             "SELECT DISTINCT game FROM solve_summary WHERE is_current"
         ).fetchall()
         games = [game for game in all_games().values() if (game.name,) in solved and game.about]
-        about = " ".join([_ABOUT_SOLVES, *(f"{game.title}: {game.about}" for game in games)])
+        about = " ".join([summary.about, *(f"{game.title}: {game.about}" for game in games)])
     else:
         title, charts = game_named(name).title, simulation_of(name).charts
-        about = game_named(name).about
         swept = list(islice(swept_plots(connection, name, simulation_of(name)), _MOST_SWEPT))
     plots = [plot for chart in charts if (plot := plot_of(connection, chart))]
     return Section(

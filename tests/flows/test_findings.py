@@ -58,7 +58,7 @@ def test_list_wraps_its_lines_and_explains_defaults_by_players(cli):
 @pytest.mark.slow
 def test_the_demo_is_brief_and_summary_has_the_rest(cli, servers):
     shown = cli("run", "baseline").out
-    assert len(shown.splitlines()) <= 66
+    assert len(shown.splitlines()) <= 68
     assert all(
         text in shown for text in ("counter_signals comes first of 7", "proved to win", "simple ")
     )

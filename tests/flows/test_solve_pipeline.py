@@ -96,9 +96,9 @@ def test_a_policy_is_printed_on_request_in_words_and_only_where_reached(command)
     status, text = command("solve kuhn_poker --policies")
     assert status == 0
     assert re.search(r"kuhn_poker +players=2 .* met +-0\.056 0\.056", text)
-    assert re.search(r"2 +card 1 +bet +[\d.]+ +fold \(67%\), or call \(33%\)", text)
+    assert re.search(r"2nd +card 1 +bet +[\d.]+ +fold \(67%\), or call \(33%\)", text)
     status, text = command("solve coin_game players=3 coins=1 --policies")
-    assert 5 < len(re.findall(r"\n +\d +\d coins? ", text)) < 2 * (1 + 4 + 12)
+    assert 5 < len(re.findall(r"\n\d\w\w +\d coins? ", text)) < 2 * (1 + 4 + 12)
     assert "Not converged" not in text
 
 
