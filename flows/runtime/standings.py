@@ -97,8 +97,8 @@ def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
         SELECT strategy, opponent, score, score_ci_high - score FROM head_to_head
         WHERE tournament_id = {literal(first["tournament_id"])}
     """).fetchall()
-    widest, is_elo = max(row[3] for row in rows), first["metric"] == "elo"
-    places = decimals_for(widest)
+    widest, is_elo = max(row[3] or 0 for row in rows), first["metric"] == "elo"
+    places, is_bounded = decimals_for(widest), rows[0][3] is not None
     cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, _ in rows}
     what = (
         "games won (%) by the row against the column"
@@ -113,5 +113,7 @@ def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
             for rank, name in enumerate(names, 1)
         ],
         numeric=[True, False, *[True] * len(names)],
-        note=f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}.",
+        note=f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}."
+        if is_bounded
+        else "",
     )

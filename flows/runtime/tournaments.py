@@ -122,8 +122,8 @@ def _store(
             "strategy": names[a],
             "opponent": names[b],
             "score": standings.scores[a, b],
-            "score_ci_low": standings.score_low[a, b],
-            "score_ci_high": standings.score_high[a, b],
+            "score_ci_low": _if_finite(standings.score_low[a, b]),
+            "score_ci_high": _if_finite(standings.score_high[a, b]),
             "config_id": tables[(a, b) if is_rivals else (a,)].config_id,
         }
         for a, b in itertools.permutations(order, 2)

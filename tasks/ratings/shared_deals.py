@@ -19,13 +19,14 @@ def rate_by_figure(
     # As in `compare`, one made-up pair that differs keeps a percentage honest when few others do.
     made_up = (100 / deals.min()) ** 2 if figure.within else 0
     margins = batches.margins(variances_of_differences(errors @ errors.T) + made_up)
+    margins = margins if batches.filled > 1 else np.full_like(margins, np.inf)
     differences = ratings[:, None] - ratings
     return Standings(
         ratings=ratings,
         low=low,
         high=high,
         order=np.argsort(-ratings if figure.higher_is_better else ratings, kind="stable").tolist(),
-        is_told_apart=(np.abs(differences) > margins) & (batches.filled > 1),
+        is_told_apart=np.abs(differences) > margins,
         scores=differences,
         score_low=differences - margins,
         score_high=differences + margins,
