@@ -56,8 +56,9 @@ def _without_failures(tournament: Tournament, recording: Recording, watcher: Wat
     stored = (each.configuration for each in with_stored_values(requests, recording.workspace))
     tables = dict(zip(tournament.tables, stored, strict=True))
     names = _names(tables)
+    plugged = {sides[0] for sides, each in tables.items() if each.seats[0].plugin}
     while lacking := Counter(n for s, c in tables.items() if c.config_id not in played for n in s):
-        worst = lacking.most_common(1)[0][0]
+        worst = max(lacking, key=lambda entrant: (lacking[entrant], entrant in plugged))
         watcher.warn(f"{names[worst]} is left out of the standings, as its games failed.")
         tables = {sides: each for sides, each in tables.items() if worst not in sides}
     left = sorted({entrant for sides in tables for entrant in sides})

@@ -1,6 +1,7 @@
 """Tournaments, from the command, from Python and as a block of a sweep."""
 
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -111,7 +112,7 @@ def test_a_block_warns_of_a_circle_and_rates_the_rest_when_an_entrant_fails(
     Path("cup.toml").write_text(f"[[tournament]]\n{keys}\n")
     result = cli("run", "cup.toml")
     assert result.status == 1
-    assert "is left out of the standings" in result.err
+    assert re.search(r"spin.py:faulty@\w+ is left out of the standings", result.err)
     assert "the results go in a circle" in result.err
     assert rows("SELECT len(circle) FROM standings") == [(3,)] * 3
     assert "standings over 100 deals" in Path("results/report.html").read_text()
