@@ -1,5 +1,6 @@
 """DuckDB connections, and the quoting that keeps text text."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,9 @@ Connection = duckdb.DuckDBPyConnection
 def connect() -> Connection:
     """A new database in memory, which reaches for no network."""
     connection = duckdb.connect(config={"autoinstall_known_extensions": False})
-    connection.execute("SET enable_progress_bar = false")
+    # In a notebook that lacks ipywidgets the bar is off, and DuckDB refuses to have it set.
+    with suppress(duckdb.InvalidInputException):
+        connection.execute("SET enable_progress_bar = false")
     return connection
 
 
