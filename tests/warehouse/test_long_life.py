@@ -43,7 +43,7 @@ def merges(monkeypatch):
 
 
 def test_a_long_life(cli, servers, kept_guards, no_report, workspace, merges, monkeypatch):
-    model = Model(seed=4)
+    model = Model(seed=73)
 
     def connect_in_zone(**tables):
         """DuckDB reads TZ once in a process."""
