@@ -38,7 +38,6 @@ class StoredSolves(Solves):
             chances=lambda round_: policy(round_.infoset, round_.player),
             logit=solve.logit,
             trees=read_trees,
-            is_partial="policy_tree" in solve.bundle.tables,
         )
 
     def made(self, rules: Rules) -> Solved | None:

@@ -1,7 +1,7 @@
 """Sets what a sweep asks for against what is stored, and makes a job of the difference."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from parlour.base import counted
 from parlour.flows.runtime.cargo import cargo_reader
@@ -66,7 +66,10 @@ def plan(requests: Sequence[Request], workspace: Workspace) -> list[Planned]:
         needed = solves_needed(requests, workspace)
         asked = {request.configuration for request in requests}
         added = {r.configuration: r for own in needed.values() for r in own}
-        lacking = [request for each, request in added.items() if each not in asked]
+        is_listed = any(each.is_listed for each in requests)
+        lacking = [
+            replace(r, is_listed=is_listed) for each, r in added.items() if each not in asked
+        ]
         jobs = solve_jobs([*requests, *lacking], workspace)
         unfinished = {config_id for config_id, job in jobs.items() if not job.finished}
         needed_ids = {each: [r.configuration.config_id for r in needed[each]] for each in needed}

@@ -94,17 +94,24 @@ def _ties_in_words(ranking: Ranking) -> str:
 def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
     first, names = ranking[0], [row["strategy"] for row in ranking]
     rows = connection.sql(f"""
-        SELECT strategy, opponent, score, score_ci_high - score FROM head_to_head
+        SELECT strategy, opponent, score, score_ci_high - score, score_ci_low FROM head_to_head
         WHERE tournament_id = {literal(first["tournament_id"])}
     """).fetchall()
     widest, is_elo = max(row[3] or 0 for row in rows), first["metric"] == "elo"
     places, is_bounded = decimals_for(widest), rows[0][3] is not None
-    cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, _ in rows}
+    cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, *_ in rows}
     what = (
         "games won (%) by the row against the column"
         if is_elo
         else f"{heading_of(first['metric'])} of the row less that of the column"
     )
+    notes = [f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}."] * is_bounded
+    unproved = {name for name, _, _, _, low in rows if not is_elo or low <= 50}
+    notes += [
+        f"{name} beats every other. Those rated above it beat the weak ones by more."
+        for name in names[1:]
+        if name not in unproved
+    ]
     return Sheet(
         title=f"Head to head: {what}",
         columns=["rank", "strategy", *(str(row["rank"]) for row in ranking)],
@@ -113,7 +120,5 @@ def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
             for rank, name in enumerate(names, 1)
         ],
         numeric=[True, False, *[True] * len(names)],
-        note=f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}."
-        if is_bounded
-        else "",
+        note=" ".join(notes),
     )

@@ -89,8 +89,6 @@ class Solved:
     logit: LogitPolicy | None
     trees: Callable[[], Sequence[PolicyTree]]
     """Reads each player's tree, in a game that has default moves."""
-    is_partial: bool
-    """Whether it holds only the lines of play that matter to its proof."""
 
     @property
     def method(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 
 from parlour.base import spaced
 from parlour.games.contract import Advice, Position, Round, Solved, Solves, mix_in_words
+from parlour.games.liars_dice.bots import must_raise
 from parlour.games.liars_dice.given_position import view_of
 from parlour.games.liars_dice.move_values import move_values
 from parlour.games.liars_dice.odds import bid_chance, exact_chance
@@ -55,15 +57,20 @@ def advise(rules: LiarsDiceRules, position: Position, solves: Solves) -> Advice:
 def advice_on(view: View, solves: Solves) -> Advice:
     rules = _duel_of(view)
     solved = solves.stored(rules) if rules else None
-    if rules and solved and (valued := _by_solve(view, rules, solved)):
+    if rules and solved:
+        valued, is_expected = _by_solve(view, rules, solved)
         method = f"{solved.method} A value runs from -1 for losing the round to 1 for winning it."
-        return _ranked(view, valued, method, solved)
+        advice = _ranked(view, valued, method, solved)
+        if is_expected:
+            return advice
+        # Off its own lines a policy may call anything, which its proof allows and sense does not.
+        if not (valued[CALL].chance and must_raise(view)):
+            other = _ranked(view, _by_reader(view), "", None).moves[0]["move"]
+            doubt = "But the solution never bids as your rival has, so it reads nothing into that."
+            return replace(advice, sentence=f"{advice.sentence} {doubt} Reader's move is {other}.")
     method = "By the reader strategy, which is no solve: a value is its guess at the dice gained."
     if solved:
-        method += (
-            f" The solve of {solved.label} (NashConv {solved.nash_conv:.2g}) cannot read your "
-            "rival, as it never bids this way."
-        )
+        method += " The stored solve never meets these bids, and would call one that you can prove."
     elif rules:
         options = rules.model_dump(exclude_defaults=True) | {"dice": rules.dice}
         keys = spaced(f"{key}={value}" for key, value in sorted(options.items()))
@@ -87,13 +94,12 @@ def _duel_of(view: View) -> DuelRules | None:
         return None
 
 
-def _by_solve(view: View, rules: DuelRules, solved: Solved) -> dict[Bid, _Valued] | None:
+def _by_solve(view: View, rules: DuelRules, solved: Solved) -> tuple[dict[Bid, _Valued], bool]:
+    """Also gives whether the rival has bid as the solution might."""
     layout, player = DuelLayout(rules), len(view.bids) % 2
     hand = layout.rolls[player].index(tuple(np.repeat(range(view.faces + 1), view.hand).tolist()))
     history = [move_name(earlier_bid(view, number)[1]) for number in range(len(view.bids))]
     found = move_values(rules, solved.trees()[1 - player], hand, history)
-    if solved.is_partial and not found.is_expected:
-        return None
     round_ = reduce(Round.after, history, Round(layout, (0, hand) if player else (hand, 0)))
     mix = solved.chances(round_)
     moves = (CALL if bid == view.last else Bid(*bid) for bid in rules.bids)
@@ -101,7 +107,7 @@ def _by_solve(view: View, rules: DuelRules, solved: Solved) -> dict[Bid, _Valued
         move: _Valued(mix[move_name(move)], value, true)
         for move, value, true in zip(moves, found.values.tolist(), found.true.tolist(), strict=True)
         if move_name(move) in mix
-    }
+    }, found.is_expected
 
 
 def _by_reader(view: View) -> dict[Bid, _Valued]:

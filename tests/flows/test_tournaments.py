@@ -136,3 +136,10 @@ def test_bad_input_is_refused_before_any_work(cli, workspace, words, message):
     result = cli("tournament", *words.split())
     assert (result.status, workspace.exists()) == (2, False)
     assert message in result.err
+
+
+@pytest.mark.slow
+def test_solved_is_solved_first_and_beats_all_though_it_is_not_rated_first(cli):
+    shown = " ".join(cli("tournament", "liars_dice", "dice=3", "games=20k").out.split())
+    assert shown.startswith("Liar's Dice, players=2 dice=3: standings")
+    assert re.search(r"solved@\w+ beats every other", shown)

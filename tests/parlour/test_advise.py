@@ -67,8 +67,14 @@ def test_with_a_solve_liars_dice_has_its_mix_and_values(algorithm):
         assert (found.basis[0], found.nash_conv[0]) == ("solve", solved.nash_conv[0])
         assert [found.value.max(), found.value[0]] == pytest.approx([utility] * 2, abs=0.01)
     strange = parlour.advise("liars_dice", hand="1", dice_left="1,2", bids="3x1", faces=3)
-    assert strange.move[0] == "call"
-    assert strange.basis[0] == ("reader" if algorithm == "growing" else "solve")
+    assert (strange.move[0], strange.basis[0]) == ("call", "solve")
+    # An average over the full tree keeps a trace of every bid.
+    assert ("Reader's move is " in strange.attrs["advice"]) == (algorithm == "growing")
+    for bids in ("1x1,1x2", "1x2,1x3", "1x3,2x2", "2x1,2x2"):
+        proved = parlour.advise(
+            "liars_dice", hand=bids[-1] * 2, dice_left="2,1", bids=bids, faces=3
+        )
+        assert proved.move[0] != "call"
 
 
 def test_kuhn_poker_is_solved_first_and_reads_the_other_card(cli):
