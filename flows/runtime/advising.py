@@ -1,10 +1,10 @@
 """Gives advice on a position, with the workspace's solves at hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from parlour.flows.runtime.locations import Location, workspace_at
-from parlour.games.contract import Advice, PolicyTree, Rules, Solved, Solves, solving_of
+from parlour.games.contract import Advice, Rules, Solved, Solves, solving_of
 from parlour.tasks.sweeps import Sweep, game_name, read_position, request_to_seat
 
 
@@ -21,23 +21,20 @@ class StoredSolves(Solves):
         from parlour.flows.runtime.policies import Policy
         from parlour.flows.runtime.stored_solves import best_solves, policy_trees
 
-        has_shortcut = not solving_of(self._game).why_no_shortcut(rules)
+        solving = solving_of(self._game)
+        has_shortcut = not solving.why_no_shortcut(rules)
         with workspace.locked():
             solve = best_solves(workspace, self._game, [rules], to_seat=has_shortcut).get(rules)
             if solve is None:
                 return None
-            policy = Policy(workspace, solve)
-
-        def read_trees() -> Sequence[PolicyTree]:
-            with workspace.locked():
-                return policy_trees(workspace, solve)
-
+            trees = policy_trees(workspace, solve) if solving.can_grow(rules) else ()
+            policy = Policy(workspace, solve, trees)
         return Solved(
             label=policy.label,
             nash_conv=policy.nash_conv,
             chances=lambda round_: policy(round_.infoset, round_.player),
             logit=solve.logit,
-            trees=read_trees,
+            trees=trees,
         )
 
     def made(self, rules: Rules) -> Solved | None:

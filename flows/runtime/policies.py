@@ -7,7 +7,7 @@ from typing import Any
 from parlour.base import BadInput, WorkFailed, quoted
 from parlour.flows.runtime.game_catalog import catalog
 from parlour.flows.runtime.stored_solves import StoredSolve, all_solves, policy_trees, stored_solves
-from parlour.games.contract import CHOOSE, IllegalMove, Layout, LogitPolicy, Round
+from parlour.games.contract import CHOOSE, IllegalMove, Layout, LogitPolicy, PolicyTree, Round
 from parlour.tasks.growing import chances_at
 from parlour.warehouse import Workspace, literal, reading
 
@@ -20,8 +20,10 @@ class Policy:
     An infoset is a hand, a bar and the moves so far, as in the view `policies`.
     """
 
-    def __init__(self, workspace: Workspace, solve: StoredSolve) -> None:
-        """Hold the workspace's lock."""
+    def __init__(
+        self, workspace: Workspace, solve: StoredSolve, trees: Sequence[PolicyTree] = ()
+    ) -> None:
+        """Hold the workspace's lock. Give the solve's `trees` if they have been read."""
         self.config_id = solve.configuration.config_id
         self.label = solve.configuration.label
         self.nash_conv = solve.nash_conv
@@ -29,7 +31,7 @@ class Policy:
         self._workspace, self._problem, self._logit = workspace, solve.problem, solve.logit
         self._rows: dict[tuple[int, str], dict[str, float]] = {}
         is_compact = "policy_tree" in solve.bundle.tables
-        self._trees = policy_trees(workspace, solve) if is_compact else None
+        self._trees = (trees or policy_trees(workspace, solve)) if is_compact else None
 
     def __call__(self, infoset: str, player: int | None = None) -> dict[str, float]:
         """`player` is needed only for the infoset `choose`, which every player has."""

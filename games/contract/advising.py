@@ -87,8 +87,8 @@ class Solved:
     chances: Callable[[Round], Mapping[str, float]]
     """Of each legal move."""
     logit: LogitPolicy | None
-    trees: Callable[[], Sequence[PolicyTree]]
-    """Reads each player's tree, in a game that has default moves."""
+    trees: Sequence[PolicyTree]
+    """Each player's tree, in a game that has default moves."""
 
     @property
     def method(self) -> str:

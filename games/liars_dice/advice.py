@@ -99,7 +99,7 @@ def _by_solve(view: View, rules: DuelRules, solved: Solved) -> tuple[dict[Bid, _
     layout, player = DuelLayout(rules), len(view.bids) % 2
     hand = layout.rolls[player].index(tuple(np.repeat(range(view.faces + 1), view.hand).tolist()))
     history = [move_name(earlier_bid(view, number)[1]) for number in range(len(view.bids))]
-    found = move_values(rules, solved.trees()[1 - player], hand, history)
+    found = move_values(rules, solved.trees[1 - player], hand, history)
     round_ = reduce(Round.after, history, Round(layout, (0, hand) if player else (hand, 0)))
     mix = solved.chances(round_)
     moves = (CALL if bid == view.last else Bid(*bid) for bid in rules.bids)

@@ -131,9 +131,8 @@ def _order_piles(view: View, order: list[int]) -> None:
     """
     ranks = int_slots()
     for pile in PILES:
-        ranks[pile] = (-2 if must_cover(view, pile) else fewest_skips(view, pile)) * len(
-            PILES
-        ) + pile
+        skips = -2 if must_cover(view, pile) else fewest_skips(view, pile)
+        ranks[pile] = skips * len(PILES) + pile
     for pile in PILES:
         place = 0
         for other in PILES:

@@ -15,6 +15,7 @@ from parlour.games.the_game.view import MOVE, SIGNAL, START, BySeat, StartView, 
 
 ask_start, ask_move, ask_signal = START.ask, MOVE.ask, SIGNAL.ask
 
+FIRST_TOPS = (1, 1, 100, 100)
 SILENCE = (0, 0, 0, 0, 0)
 LOG_SHAPE = (2 * DECK_SIZE, 2)
 """A row of seat and move for each card and each `END_TURN`. A turn has at least one card."""
@@ -78,16 +79,23 @@ def deal(key: int, game_index: int, deck: Ints) -> None:
         deck[other] = LOWEST_CARD + place
 
 
+@borrowing
+def lay_out(setup: Setup, deck: Ints, hands: list[Cards], tops: list[int]) -> int:
+    """Fills the hands and the piles as a game begins, and gives the cards left in the deck."""
+    tops[0], tops[1], tops[2], tops[3] = FIRST_TOPS
+    for seat in range(setup.players):
+        hands[seat] = cards_of(deck, seat * setup.hand_size, setup.hand_size)
+    return DECK_SIZE - setup.players * setup.hand_size
+
+
 @compiled
 def play_game(setup: Setup, team: Team, deck: Ints, log: Ints) -> int:
     """Plays a deck, writes the moves to the first rows of `log`, and gives the cards left."""
     hands, tops = card_slots(), int_slots()
-    tops[0], tops[1], tops[2], tops[3] = 1, 1, 100, 100
-    for seat in range(setup.players):
-        hands[seat] = cards_of(deck, seat * setup.hand_size, setup.hand_size)
+    deck_size = lay_out(setup, deck, hands, tops)
     forget(team.memory)
     seat = _starting_seat(team.starts, hands, setup.players)
-    turn = Turn(seat, 0, NO_CARDS, DECK_SIZE - setup.players * setup.hand_size, 0, PASS)
+    turn = Turn(seat, 0, NO_CARDS, deck_size, 0, PASS)
     return play_on(setup, team, turn, hands, tops, deck, log)
 
 

@@ -6,19 +6,17 @@ from parlour.base import BadInput, counted
 from parlour.games.contract import Position, refuse_repeats
 from parlour.games.the_game.cards import DECK_SIZE, HIGHEST_CARD, LOWEST_CARD, Cards
 from parlour.games.the_game.counter_pricing import Tops
-from parlour.games.the_game.engine import SILENCE
+from parlour.games.the_game.engine import FIRST_TOPS, SILENCE
 from parlour.games.the_game.fire import FIRE_CARDS
 from parlour.games.the_game.moves import PILES, direction
 from parlour.games.the_game.options import TheGameRules
 from parlour.games.the_game.view import BySeat, View
 
-_FIRST_TOPS = (1, 1, 100, 100)
-
 
 def view_of(rules: TheGameRules, position: Position) -> View:
     hand, under = (position.numbers(key, LOWEST_CARD, HIGHEST_CARD) for key in ("hand", "played"))
     tops = _tops(position)
-    on_top = [top for top in tops if top not in _FIRST_TOPS]
+    on_top = [top for top in tops if top not in FIRST_TOPS]
     for key, cards in (("hand", hand), ("played", under), ("tops", on_top)):
         refuse_repeats(key, "card", cards)
     played = Cards([*under, *on_top])
@@ -46,12 +44,12 @@ def view_of(rules: TheGameRules, position: Position) -> View:
 
 
 def _tops(position: Position) -> Tops:
-    tops = position.numbers("tops", 1, 100) if "tops" in position else _FIRST_TOPS
+    tops = position.numbers("tops", 1, 100) if "tops" in position else FIRST_TOPS
     if len(tops) != len(PILES):
         raise BadInput(
             f"tops needs the two rising piles and then the two falling, got {len(tops)}."
         )
-    for pile in (pile for pile in PILES if tops[pile] == _FIRST_TOPS[3 - pile]):
+    for pile in (pile for pile in PILES if tops[pile] == FIRST_TOPS[3 - pile]):
         way = "rises from 1" if direction(pile) > 0 else "falls from 100"
         raise BadInput(f"tops has {tops[pile]} on pile {pile}, which {way}. The rising come first.")
     return cast(Tops, tuple(tops))

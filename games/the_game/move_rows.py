@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from parlour.games.compiler import Seats, compiled, kernel
 from parlour.games.contract import Ints, Moves
 from parlour.games.the_game.cards import ALL_CARDS, DECK_SIZE, only
-from parlour.games.the_game.engine import LOG_SHAPE, Setup, Team, cards_of, deal, play_game
+from parlour.games.the_game.engine import LOG_SHAPE, Setup, Team, cards_of, deal, lay_out, play_game
 from parlour.games.the_game.moves import END_TURN, PILES, between, card_of, direction, pile_of
 from parlour.games.the_game.stack_lists import card_slots, int_slots
 
@@ -55,20 +55,14 @@ def _play_games(
 def _describe(setup: Setup, deck: Ints, log: Ints, rows: Rows) -> None:
     """Follows the cards through a game's log, and fills a row for each."""
     hands, tops, unplayed = card_slots(), int_slots(), ALL_CARDS
-    tops[0], tops[1], tops[2], tops[3] = 1, 1, 100, 100
-    for seat in range(setup.players):
-        hands[seat] = cards_of(deck, seat * setup.hand_size, setup.hand_size)
-    deck_size, turn, count, logged = DECK_SIZE - setup.players * setup.hand_size, 0, 0, 0
+    deck_size, turn, count, logged = lay_out(setup, deck, hands, tops), 0, 0, 0
     for row in rows:
         if log[logged, 1] == END_TURN:
             drawn = min(count, deck_size)
             hands[log[logged, 0]] |= cards_of(deck, DECK_SIZE - deck_size, drawn)
             deck_size, turn, count, logged = deck_size - drawn, turn + 1, 0, logged + 1
-        seat, card, pile = (
-            int(log[logged, 0]),
-            card_of(int(log[logged, 1])),
-            pile_of(int(log[logged, 1])),
-        )
+        seat, move = int(log[logged, 0]), int(log[logged, 1])
+        card, pile = card_of(move), pile_of(move)
         gap = (card - tops[pile]) * direction(pile)
         skipped = len(unplayed & between(tops[pile], card)) if gap > 0 else 0
         is_forced = int(count < (setup.min_play if deck_size else 1))

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from parlour.games import streams
-from parlour.games.compiler import forget, kernel
+from parlour.games.compiler import borrowing, forget, kernel
 from parlour.games.contract import Ints
-from parlour.games.the_game.cards import DECK_SIZE
-from parlour.games.the_game.engine import LOG_SHAPE, Setup, Team, Turn, cards_of, play_on
+from parlour.games.the_game.cards import DECK_SIZE, Cards
+from parlour.games.the_game.engine import LOG_SHAPE, Setup, Team, Turn, cards_of, deal, play_on
 from parlour.games.the_game.moves import PILES, unseen
 from parlour.games.the_game.stack_lists import card_slots, int_slots
 from parlour.games.the_game.table import TheGameTable
@@ -21,17 +20,13 @@ _DEALS_AT_ONCE = 16
 
 def play_out(table: TheGameTable, view: View, moves: Sequence[int], deals: int) -> Ints:
     """The cards left, by deal and move. The player whose view it is takes seat 0."""
-    cards_left, hidden = (
-        np.zeros((deals, len(moves)), np.int64),
-        np.array(list(unseen(view)), np.int64),
-    )
+    cards_left, tried = np.zeros((deals, len(moves)), np.int64), np.array(moves)
+    setup, key = table.setup, table.key
 
     def play_some(first: int) -> None:
         deck, log = np.zeros(DECK_SIZE, np.int64), np.zeros(LOG_SHAPE, np.int64)
         own = cards_left[first : first + _DEALS_AT_ONCE]
-        _play_out(
-            table.setup, table.team, view, hidden, np.array(moves), table.key, first, own, deck, log
-        )
+        _play_out(setup, table.team, view, tried, key, first, own, deck, log)
 
     threads = ThreadPoolExecutor(os.cpu_count())
     try:
@@ -46,7 +41,6 @@ def _play_out(
     setup: Setup,
     team: Team,
     view: View,
-    hidden: Ints,
     moves: Ints,
     key: int,
     first: int,
@@ -54,13 +48,10 @@ def _play_out(
     deck: Ints,
     log: Ints,
 ) -> None:
-    hands, tops, start = card_slots(), int_slots(), DECK_SIZE - len(hidden)
-    for deal in range(len(cards_left)):
-        stream = streams.deal_stream(key, first + deal)
-        for place in range(len(hidden)):
-            other = start + streams.below(stream, place, place + 1)
-            deck[start + place] = deck[other]
-            deck[other] = hidden[place]
+    hands, tops = card_slots(), int_slots()
+    for game in range(len(cards_left)):
+        deal(key, first + game, deck)
+        start = _move_to_the_end(unseen(view), deck)
         for number in range(len(moves)):
             hands[0], dealt = view.hand, start
             for seat in range(1, setup.players):
@@ -72,4 +63,15 @@ def _play_out(
             turn = Turn(
                 0, view.played_this_turn, view.played, view.deck_size, view.due, moves[number]
             )
-            cards_left[deal, number] = play_on(setup, team, turn, hands, tops, deck, log)
+            cards_left[game, number] = play_on(setup, team, turn, hands, tops, deck, log)
+
+
+@borrowing
+def _move_to_the_end(cards: Cards, deck: Ints) -> int:
+    """Writes these cards over the deck's end, in their order, and gives where they start."""
+    start = DECK_SIZE
+    for place in range(DECK_SIZE - 1, -1, -1):
+        if deck[place] in cards:
+            start -= 1
+            deck[start] = deck[place]
+    return start

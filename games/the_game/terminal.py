@@ -10,7 +10,7 @@ from parlour.games.compiler import Question
 from parlour.games.contract import Narrator, Sitting, StandIn
 from parlour.games.the_game import prompts
 from parlour.games.the_game.cards import DECK_SIZE, Cards, only
-from parlour.games.the_game.engine import deal
+from parlour.games.the_game.engine import FIRST_TOPS, deal
 from parlour.games.the_game.fire import FIRE_CARDS, must_cover
 from parlour.games.the_game.moves import PILES, card_of, move_in_words, pile_of
 from parlour.games.the_game.options import TheGameRules
@@ -32,7 +32,7 @@ class TheGameNarrator(Narrator[TheGameRules]):
         deal(sitting.key, sitting.game_index, deck)
         self._deck: list[int] = deck.tolist()
         self._hands = [self._draw(self.rules.hand_size) for _ in sitting.players]
-        self._tops = [1, 1, 100, 100]
+        self._tops = list(FIRST_TOPS)
         self._seat: int | None = None
         """Who has the turn, or had it last."""
         self._turns = self._played = self._minimum = 0

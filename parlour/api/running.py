@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from parlour.api.argument_types import checked
 from parlour.api.asking import sql
 from parlour.api.frames import first_frame_of, frames_of, swept_in_pairs, with_swept_parameters
-from parlour.base import BadInput, WorkFailed
+from parlour.base import WorkFailed
 from parlour.flows.runtime import Location, run_options, sweep_at
 
 if TYPE_CHECKING:
@@ -94,13 +94,10 @@ def tournament(
     The view `head_to_head` has each pairing.
     """
     from parlour.flows.runtime import ranking_sql
-    from parlour.tasks.sweeps import game_name, is_list
+    from parlour.tasks.sweeps import game_name, is_list, with_entrants
 
-    if entrants := [each for own in strategies for each in (own if is_list(own) else [own])]:
-        if "strategy" in keys:
-            raise BadInput("name the strategies either by themselves or with strategy=, not both.")
-        keys["strategy"] = entrants
-    outcome = _run_block("tournament", game, keys, workspace, workers)
+    entrants = [each for own in strategies for each in (own if is_list(own) else [own])]
+    outcome = _run_block("tournament", game, with_entrants(keys, entrants), workspace, workers)
     return sql(ranking_sql(game_name(game), outcome.tournament_ids), workspace=workspace)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from parlour.base import BadInput, WorkFailed
+from parlour.base import WorkFailed
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_rows
@@ -35,15 +35,12 @@ def tournament(
     For example: parlour tournament liars_dice odds inference reader profiler dice=3
     """
     from parlour.flows.runtime import ranking_sql
-    from parlour.tasks.sweeps import game_name
+    from parlour.tasks.sweeps import game_name, with_entrants
 
     form = chosen_format(form, output, workspace_at(workspace))
     keys = arguments.parse_keys([word for word in words or () if _KEY.match(word)])
-    if entrants := [n for w in words or () if not _KEY.match(w) for n in arguments.listed(w)]:
-        if "strategy" in keys:
-            raise BadInput("name the strategies either by themselves or with strategy=, not both.")
-        keys["strategy"] = entrants
-    outcome = run_block("tournament", game, keys, workers, workspace)
+    entrants = [n for w in words or () if not _KEY.match(w) for n in arguments.listed(w)]
+    outcome = run_block("tournament", game, with_entrants(keys, entrants), workers, workspace)
     if form is Format.table and not output:
         show_outcome(outcome)
         return

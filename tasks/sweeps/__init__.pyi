@@ -23,5 +23,6 @@ from .solve_block import request_to_seat as request_to_seat
 from .sweep import Request as Request
 from .sweep import Sweep as Sweep
 from .sweep import Tournament as Tournament
+from .tournament_block import with_entrants as with_entrants
 from .validate_options import allowed as allowed
 from .validate_options import validated as validated

@@ -102,6 +102,13 @@ class TournamentBlock(Block):
         return figure_named(self._simulation, self._metric)
 
 
+def with_entrants(keys: Mapping[str, Any], entrants: Sequence[Any]) -> dict[str, Any]:
+    """A block's keys, with the strategies that a command or a call has named apart from them."""
+    if entrants and "strategy" in keys:
+        raise BadInput("name the strategies either by themselves or with strategy=, not both.")
+    return {**keys, "strategy": entrants} if entrants else dict(keys)
+
+
 def _refuse_twice(names: Sequence[str]) -> None:
     for name in (name for name, times in Counter(names).items() if times > 1):
         raise BadInput(f"{name} is entered twice. To vary a strategy, write name(key=value).")

@@ -123,6 +123,7 @@ def test_a_block_warns_of_a_circle_and_rates_the_rest_when_an_entrant_fails(
     [
         ("liars_dice odds", "from 2 to 64 strategies, got 1"),
         ("liars_dice odds odds", "odds is entered twice"),
+        ("liars_dice odds reader strategy=random", "by themselves or with strategy=, not both"),
         ("liars_dice reader Reader(bluff=0.1) odds", "reader is entered twice"),
         ("liars_dice odds+odds reader", "an entrant is one strategy"),
         ("liars_dice odds reader calza=true", "calza needs at least 3 players"),
