@@ -19,16 +19,21 @@ from parlour.games.contract.shortcut import LogitPolicy
 class Position:
     """What a user has said of a position: text by key. Whatever cannot be raises `BadInput`."""
 
-    def __init__(self, given: Mapping[str, str]) -> None:
-        self._given = given
+    def __init__(self, given: Mapping[str, str], example: str = "") -> None:
+        """`example` is a whole command, which is shown if a key is lacking."""
+        self._given, self._example = given, example
 
     def __contains__(self, key: str) -> bool:
         return key in self._given
 
     def text(self, key: str) -> str:
-        if key not in self._given:
-            raise BadInput(f"the position needs {key}=.")
+        self.require(key)
         return self._given[key].strip().lower()
+
+    def require(self, *keys: str) -> None:
+        for key in (key for key in keys if key not in self._given):
+            example = f" For example: {self._example}" if self._example else ""
+            raise BadInput(f"the position needs {key}=.{example}")
 
     def words(self, key: str) -> list[str]:
         """Those of a list, or none if the key is not given."""

@@ -14,6 +14,7 @@ from parlour.games.liars_dice.view import Bid, View, bid_code, can_bid
 
 def view_of(rules: LiarsDiceRules, position: Position) -> View:
     """The user has seat 0."""
+    position.require("hand", "dice_left")
     hand = _hand(rules, position)
     dice_left = _dice_left(rules, position, len(hand))
     seats = [seat for seat, dice in enumerate(dice_left) if dice]

@@ -14,6 +14,7 @@ from parlour.games.the_game.view import BySeat, View
 
 
 def view_of(rules: TheGameRules, position: Position) -> View:
+    position.require("hand")
     hand, under = (position.numbers(key, LOWEST_CARD, HIGHEST_CARD) for key in ("hand", "played"))
     tops = _tops(position)
     on_top = [top for top in tops if top not in FIRST_TOPS]

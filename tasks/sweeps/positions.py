@@ -6,7 +6,7 @@ from typing import Any
 from parlour.base import BadInput, quoted, spelled, unknown
 from parlour.games.contract import Advising, Position, Rules, all_games, game_named
 from parlour.tasks.sweeps.game_names import game_name, rules_for
-from parlour.tasks.sweeps.parse_values import by_name, is_list
+from parlour.tasks.sweeps.parse_values import by_name, is_list, plain_name
 
 
 def read_position(written: str, keys: Mapping[str, Any]) -> tuple[Advising[Any], Rules, Position]:
@@ -21,13 +21,11 @@ def read_position(written: str, keys: Mapping[str, Any]) -> tuple[Advising[Any],
             raise unknown("key", key, [*advising.keys, *options])
         if key in options and is_list(value):
             raise BadInput(f"a position has one value for {key}, got {quoted(value)}.")
-    position = Position({key: _as_text(keys[key]) for key in advising.keys if key in keys})
+    texts = {key: _as_text(keys[key]) for key in advising.keys if key in keys}
+    position = Position(texts, f"parlour advise {plain_name(written)} {advising.example}")
     given = {key: keys[key] for key in options if key in keys}
-    return (
-        advising,
-        rules_for(written, advising.rules, {**advising.implied(position), **given}),
-        position,
-    )
+    rules = rules_for(written, advising.rules, {**advising.implied(position), **given})
+    return advising, rules, position
 
 
 def _as_text(value: Any) -> str:
