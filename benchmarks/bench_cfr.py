@@ -14,11 +14,11 @@ import parlour
 from parlour.games.contract.layout import Layout
 from parlour.games.contract.registry import solving_of
 from parlour.games.contract.round import Round
-from parlour.tasks.cfr.algorithms import ALGORITHMS
-from parlour.tasks.cfr.lane_slice import first_tables
-from parlour.tasks.cfr.regret_updates import iterate
-from parlour.tasks.cfr.tree import build
-from parlour.tasks.cfr.tree_walk import scratch_for
+from parlour.tasks.solving.full_tree.regret_updates import iterate
+from parlour.tasks.solving.full_tree.search_slice import first_tables
+from parlour.tasks.solving.full_tree.tree import build
+from parlour.tasks.solving.full_tree.tree_walk import scratch_for
+from parlour.tasks.solving.solvers import SOLVERS
 
 # Name, game, keys, target, and the most seconds on two cores.
 TIMED = [
@@ -49,7 +49,7 @@ def layout_of(game: str, **options: Any) -> Layout[Any]:
 def beside_open_spiel(
     name: str, layout: Layout[Any], iterations: int, game: Any, least: int
 ) -> None:
-    model, method = build(layout), ALGORITHMS["cfr_plus"].method
+    model, method = build(layout), SOLVERS["cfr_plus"].method
     scratch = scratch_for(model)
 
     def run(until: int) -> None:

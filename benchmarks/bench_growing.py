@@ -7,10 +7,10 @@ from numba import njit
 from solving import report_solve, solved
 
 from parlour.games.liars_dice.solving import DuelLayout, DuelRules
-from parlour.tasks.growing.bets import board_of
-from parlour.tasks.growing.defence import Defence
-from parlour.tasks.growing.edges import stack_for
-from parlour.tasks.growing.regret_updates import Step, update
+from parlour.tasks.solving.growing.bets import board_of
+from parlour.tasks.solving.growing.defence import Defence
+from parlour.tasks.solving.growing.edges import stack_for
+from parlour.tasks.solving.growing.regret_updates import Step, update
 
 # Dice each, target, the most CPU seconds where a shuffle takes 1 µs, and the most MB.
 TARGETS = [(2, 2e-4, 5, None), (3, 0.005, 30, None), (5, 0.05, 120, 1500), (5, 0.01, 1800, 4000)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from commands import parlour, quickest, scratch, sweep
 from measuring import report
 
-from parlour.flows.runtime.planning import plan
+from parlour.flows.planning.plan import Plan
 from parlour.tasks.sweeps.reading import read_sweep
 from parlour.warehouse.workspace import Workspace
 
@@ -26,8 +26,7 @@ def main() -> None:
         summary = quickest("sql", "FROM the_game_summary")
         report("a summary query, with 100 million games kept", summary, "s", most=1)
         start = time.perf_counter()
-        planned = plan(read_sweep(Path(file)).requests, Workspace(Path("results"), print))
-        assert all(each.job.finished for each in planned)
+        assert not Plan(read_sweep(Path(file)), Workspace(Path("results"), print)).first
         report("planning a rerun of them", time.perf_counter() - start, "s", most=1)
 
 

@@ -1,5 +1,5 @@
 """The Prefect flows: `run_sweep` and `tune_strategy`. All else in here is private."""
 
-import lazy_loader
+from parlour.base import lazy_exports
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -10,7 +10,7 @@ from prefect.states import Scheduled
 from prefect.types.entrypoint import EntrypointType
 
 from parlour.base import end_with_parent
-from parlour.flows.runtime import TIME_TO_STORE, ScheduleOrders
+from parlour.flows.scheduling import TIME_TO_STORE, ScheduleOrders
 from parlour.flows.sweep import run_sweep
 
 _TIME_TO_REGISTER = 15

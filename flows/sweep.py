@@ -1,37 +1,43 @@
 """The flow that runs a sweep."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from prefect import flow
 from prefect.futures import wait
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from parlour.base import RunCancelled
-from parlour.flows.runtime import (
-    MOST_TASKS,
-    Batch,
+from parlour.flows.execution import Batch, RunOptions
+from parlour.flows.launching import (
+    CallersSweep,
+    Launcher,
     SchedulerParameter,
-    batches_of,
+    SweepParameter,
     cancelled,
-    current_launcher,
-    open_run,
-    plan_sweep,
+    open_run_on_dask,
     publish_tables,
 )
-from parlour.flows.tasks import TASK_FOR
+from parlour.flows.planning import Plan
+from parlour.flows.scheduling import ScheduleOrders, turn_on_schedule
+from parlour.flows.tasks import submit
+from parlour.results import Outcome
+from parlour.tasks.sweeps import sweep_at
 
 
-@flow(name="sweep", task_runner=ThreadPoolTaskRunner(max_workers=MOST_TASKS), persist_result=False)
+@flow(name="sweep", task_runner=ThreadPoolTaskRunner(), persist_result=False)
 def run_sweep(
-    sweep: str | Path | dict[str, Any],
+    sweep: SweepParameter,
     workspace: str | Path | None = None,
     workers: int | None = None,
     scheduler: SchedulerParameter = None,
     stop_after: str | None = None,
     wait_for_workers: str | None = None,
 ) -> str:
-    """Plays and solves what a sweep asks for and is not yet stored, and gives the run's id.
+    """Works out what a sweep asks for and is not yet stored, and gives the run's id.
 
     Args:
         sweep: A sweep file, a built-in sweep's name, or what such a file would hold.
@@ -41,19 +47,33 @@ def run_sweep(
         stop_after: Ends the run cleanly after this long, such as 8h.
         wait_for_workers: How long the cluster may have no able worker. Else 60s.
     """
+    caller = sweep.caller if isinstance(sweep, CallersSweep) else None
     try:
-        with current_launcher() as launcher:
+        with launched_by(caller) as launcher:
             options = launcher.options(workspace, workers, scheduler, wait_for_workers)
-            wanted = launcher.sweep(sweep, stop_after)
-            planned = plan_sweep(wanted, options)
-            with open_run(wanted.name, launcher, options, planned, wanted.stop_after) as run:
-                tasks: dict[Batch, Any] = {}
-                for batch in batches_of(planned):
-                    tasks[batch] = TASK_FOR[batch.kind].submit(
-                        run, batch, wait_for=batch.needs(tasks)
-                    )
-                wait(list(tasks.values()))
-            publish_tables(run, tournaments=wanted.tournaments)
-            return run.id
+            plan = launcher.plan(partial(sweep_at, cast(Any, sweep), stop_after), options)
+            return work_through(plan, options, launcher).run_id
     except RunCancelled as reason:
         return cancelled(reason)
+
+
+def work_through(plan: Plan, options: RunOptions, launcher: Launcher) -> Outcome:
+    """Submits a task for each batch as it becomes ready, and then publishes the tables."""
+    with open_run_on_dask(plan, options, launcher) as run:
+        tasks: dict[Batch, Any] = {}
+        for batch in run.batches():
+            tasks[batch] = submit(run, batch, [tasks[each] for each in run.ended_before(batch)])
+        wait(list(tasks.values()))
+    return publish_tables(run, launcher)
+
+
+@contextmanager
+def launched_by(caller: Launcher | None) -> Iterator[Launcher]:
+    """Gives this flow run's launcher, once it is the run's turn, and tells it of any error."""
+    orders = None if caller else ScheduleOrders.in_environment()
+    with turn_on_schedule(orders) if orders else nullcontext(caller or Launcher()) as launcher:
+        try:
+            yield launcher
+        except Exception as error:
+            launcher.fail(error)
+            raise

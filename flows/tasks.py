@@ -1,49 +1,39 @@
-"""The Prefect tasks. No work reaches a worker but for one of these that is running."""
+"""The Prefect task. No work reaches a worker but for one that is running."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from prefect import task
+from prefect import allow_failure, task
 from prefect.cache_policies import NO_CACHE
 from prefect.client.schemas.objects import State
 from prefect.states import Cancelled, Completed
 
 from parlour.base import RunCancelled, WorkFailed
-from parlour.flows.runtime import Batch, OpenRun
+from parlour.flows.execution import Batch, Run
+
+
+def submit(run: Run, batch: Batch, after: Sequence[Any]) -> Any:
+    """Gives the task's future. The work of those `after` has ended: they are for the UI's graph."""
+    future = _task_named(batch.task).submit(run, batch, wait_for=list(map(allow_failure, after)))
+    future.add_done_callback(lambda _: run.fail_unless_started(batch))
+    return future
+
 
 # The warehouse says what is done, so Prefect keeps no result.
-_SETTINGS: dict[str, Any] = {
-    "task_run_name": "{batch.name}",
-    "cache_policy": NO_CACHE,
-    "persist_result": False,
-}
-
-
-@task(name="simulate", **_SETTINGS)
-def simulate_configurations(run: OpenRun, batch: Batch) -> State[Any]:
-    """Plays configurations up to their budgets, in chunks on Dask."""
-    return _complete(run, batch)
-
-
-@task(name="solve", **_SETTINGS)
-def solve_configurations(run: OpenRun, batch: Batch) -> State[Any]:
-    """Solves configurations to their targets, in slices on Dask."""
-    return _complete(run, batch)
-
-
-@task(name="trial", **_SETTINGS)
-def play_trial(run: OpenRun, batch: Batch) -> State[Any]:
-    """Plays one set of values of a search, under each combination of its rules."""
-    return _complete(run, batch)
-
-
-TASK_FOR: dict[str, Any] = {"simulate": simulate_configurations, "solve": solve_configurations}
-
-
-def _complete(run: OpenRun, batch: Batch) -> State[Any]:
+@task(task_run_name="{batch.name}", cache_policy=NO_CACHE, persist_result=False)
+def complete_batch(run: Run, batch: Batch) -> State[Any]:
+    """Takes a batch's jobs to their budgets, in pieces on Dask."""
     try:
-        errors = run.coordinator.complete(batch.planned)
+        errors = [outcome.result() for outcome in run.start(batch)]
     except RunCancelled as reason:
         return Cancelled(message=str(reason))
-    if errors:
-        raise WorkFailed("\n".join(f"{job.label}: {error}" for job, error in errors.items()))
+    failed = zip(batch.planned, errors, strict=True)
+    if lines := [f"{planned.job.label}: {error}" for planned, error in failed if error]:
+        raise WorkFailed("\n".join(lines))
     return Completed()
+
+
+@cache
+def _task_named(name: str) -> Any:
+    return complete_batch.with_options(name=name)

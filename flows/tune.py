@@ -1,28 +1,20 @@
 """The flow that searches a strategy's parameters."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from prefect import flow
-from prefect.futures import wait
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from parlour.base import RunCancelled
-from parlour.flows.runtime import (
-    MOST_TASKS,
-    SchedulerParameter,
-    Study,
-    batches_of,
-    cancelled,
-    current_launcher,
-    open_run,
-    publish_tables,
-)
-from parlour.flows.tasks import play_trial, simulate_configurations, solve_configurations
-from parlour.tasks.tuning import Search
+from parlour.flows.launching import SchedulerParameter, cancelled
+from parlour.flows.sweep import launched_by, work_through
+from parlour.tasks.sweeps import sweep_of_search
+from parlour.tasks.tuning import Study
 
 
-@flow(name="tune", task_runner=ThreadPoolTaskRunner(max_workers=MOST_TASKS), persist_result=False)
+@flow(name="tune", task_runner=ThreadPoolTaskRunner(), persist_result=False)
 def tune_strategy(
     game: str,
     strategy: str,
@@ -44,19 +36,10 @@ def tune_strategy(
         wait_for_workers: How long the cluster may have no able worker. Else 60s.
     """
     try:
-        with current_launcher() as launcher:
+        with launched_by(None) as launcher:
             options = launcher.options(workspace, workers, scheduler, wait_for_workers)
-            study = Study(Search(game, strategy, keys), options)
-            with open_run(study.name, launcher, options) as run:
-                solves = batches_of(study.plan_solves(run))
-                wait([solve_configurations.submit(run, batch) for batch in solves])
-                study.resume()
-                while trials := study.next_round(run):
-                    wait([play_trial.submit(run, trial) for trial in trials])
-                    study.store_round(run)
-                final = batches_of(study.plan_final(run))
-                wait([simulate_configurations.submit(run, batch) for batch in final])
-            publish_tables(run, study.result)
-            return study.result.winner
+            plan = launcher.plan(partial(sweep_of_search, game, strategy, keys), options)
+            [study] = work_through(plan, options, launcher).goals_of(Study)
+            return study.winner
     except RunCancelled as reason:
         return cancelled(reason)

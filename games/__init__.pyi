@@ -1,9 +1,15 @@
+from .aliases import AddedLater as AddedLater
+from .aliases import Shortcut as Shortcut
+from .aliases import Sitting as Sitting
+from .aliases import Solved as Solved
+from .aliases import Solves as Solves
 from .compiler import PASS as PASS
 from .compiler import Answers as Answers
 from .compiler import Book as Book
 from .compiler import Memory as Memory
 from .compiler import Parameter as Parameter
 from .compiler import Player as Player
+from .compiler import PolicyTables as PolicyTables
 from .compiler import Question as Question
 from .compiler import Rule as Rule
 from .compiler import Seats as Seats
@@ -13,7 +19,6 @@ from .compiler import kernel as kernel
 from .compiler import rule as rule
 from .contract import CHOOSE as CHOOSE
 from .contract import YOU as YOU
-from .contract import AddedLater as AddedLater
 from .contract import Advice as Advice
 from .contract import Advising as Advising
 from .contract import BetOnCount as BetOnCount
@@ -29,6 +34,7 @@ from .contract import Hosting as Hosting
 from .contract import IllegalMove as IllegalMove
 from .contract import Ints as Ints
 from .contract import Layout as Layout
+from .contract import LogitModel as LogitModel
 from .contract import LogitPolicy as LogitPolicy
 from .contract import LogitTurn as LogitTurn
 from .contract import Mistake as Mistake
@@ -36,6 +42,8 @@ from .contract import Move as Move
 from .contract import Moves as Moves
 from .contract import Narrator as Narrator
 from .contract import Phrasebook as Phrasebook
+from .contract import PlaySession as PlaySession
+from .contract import PolicySource as PolicySource
 from .contract import PolicyTree as PolicyTree
 from .contract import Position as Position
 from .contract import Printout as Printout
@@ -43,12 +51,9 @@ from .contract import Reporting as Reporting
 from .contract import Round as Round
 from .contract import Rules as Rules
 from .contract import Screen as Screen
-from .contract import Shortcut as Shortcut
 from .contract import Simulation as Simulation
-from .contract import Sitting as Sitting
 from .contract import Size as Size
-from .contract import Solved as Solved
-from .contract import Solves as Solves
+from .contract import SolvedPolicy as SolvedPolicy
 from .contract import Solving as Solving
 from .contract import SqlView as SqlView
 from .contract import Stake as Stake

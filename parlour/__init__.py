@@ -3,9 +3,6 @@
 Names are loaded on first use, so that a worker or a query imports only what it needs.
 """
 
-import lazy_loader
+from parlour.base import lazy_exports
 
-from parlour import _ast_parsing
-
-_ast_parsing.guard_ast_parse()
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

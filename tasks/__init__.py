@@ -1,5 +1,39 @@
-"""What a worker runs, and the plan that cuts a sweep into it. All private."""
+"""The work, free of Prefect and DuckDB: what all kinds share, and a folder for each. Private."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .block import Block as Block
+from .block import Ended as Ended
+from .block import Goal as Goal
+from .block import RunContext as RunContext
+from .block import Skipped as Skipped
+from .block import Steps as Steps
+from .block import Upcoming as Upcoming
+from .block import refuse_too_many as refuse_too_many
+from .configuration import Configuration as Configuration
+from .configuration import SeatChoice as SeatChoice
+from .configuration import rules_in_label as rules_in_label
+from .configuration import table_label as table_label
+from .estimates import estimate as estimate
+from .estimates import furthest_by_chance as furthest_by_chance
+from .estimates import is_interval_sound as is_interval_sound
+from .job import Bundle as Bundle
+from .job import Job as Job
+from .job import Pace as Pace
+from .job import Records as Records
+from .job import Work as Work
+from .job import WorkerData as WorkerData
+from .job import WorkerMemory as WorkerMemory
+from .kept_on_worker import drop as drop
+from .kept_on_worker import keep as keep
+from .kept_on_worker import kept as kept
+from .kept_on_worker import take as take
+from .request import AnyRequest as AnyRequest
+from .request import Request as Request
+from .request import Rows as Rows
+from .stored import DealScores as DealScores
+from .stored import ReadCheckpoint as ReadCheckpoint
+from .stored import Solution as Solution
+from .stored import Stored as Stored
+from .stored import StoredGames as StoredGames
+from .worker import OtherCode as OtherCode
+from .worker import code_stamp as code_stamp
+from .worker import perform as perform

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from parlour.base import digest
 from parlour.tasks.plugins import DataFile, Plugin
@@ -28,7 +28,7 @@ class SeatChoice:
     unstated: frozenset[str] = frozenset()
     """The parameters that `params` leaves out, being added later and at their defaults."""
     policies: tuple[str, ...] | None = None
-    """If it takes a book, the version of each solve in that: none until they have been chosen."""
+    """If it plays solved policies, the version of each: none until they have been chosen."""
 
     @property
     def changed(self) -> list[str]:
@@ -45,7 +45,8 @@ class SeatChoice:
 
 @dataclass(frozen=True, kw_only=True)
 class Configuration:
-    kind: Literal["simulate", "solve"]
+    kind: str
+    """The key of the kind of block whose results it has: simulate, solve or exploit."""
     game: str
     options: Mapping[str, Any]
     """The rules as `Rules.stated` gives them, and for a solve its algorithm."""
@@ -91,7 +92,7 @@ class Configuration:
         return [each for plugin in self.plugins for each in plugin.data]
 
     @property
-    def takes_book(self) -> bool:
+    def takes_policies(self) -> bool:
         return any(seat.policies is not None for seat in self.seats)
 
     @property
@@ -99,9 +100,9 @@ class Configuration:
         return next((seat.policies for seat in self.seats if seat.policies), ())
 
     @property
-    def book_key(self) -> str | None:
-        """What the book of its policies is kept under, on a worker."""
-        return f"book-{digest(self.policies)}" if self.policies else None
+    def policy_tables_key(self) -> str | None:
+        """What its `PolicyTables` are kept under, on a worker."""
+        return f"policies-{digest(self.policies)}" if self.policies else None
 
     def with_policies(self, policies: Sequence[str]) -> Configuration:
         """Seats these versions of the solves, and marks their strategy as a plug-in's is marked."""

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Cargo:
+class WorkerData:
     """A large value that is sent to each worker once, where `kept(key)` then gives it."""
 
     key: str
@@ -29,8 +29,8 @@ class Work:
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
-    cargo: Sequence[Cargo] = ()
-    home: str | None = None
+    data: Sequence[WorkerData] = ()
+    state_key: str | None = None
     """The key under which it leaves state on its worker. Work with the same key goes there too."""
     may_move: bool = False
     """Whether little is lost if it goes to a less busy worker instead."""
@@ -44,7 +44,6 @@ class Pace:
     """How long one piece should take."""
     slots: int
     """How many pieces can run at once."""
-    memory: WorkerMemory | None = None
 
 
 @dataclass(frozen=True)
@@ -76,8 +75,10 @@ class Bundle:
 class Job(ABC):
     config_id: str
     label: str
+    unit = "games"
+    """What its `amount` counts."""
     amount: int = 0
-    """The games or iterations that are stored, or have been given to be stored."""
+    """How much is stored, or has been given to be stored."""
     games_played: int = 0
     """In this run."""
     seconds: float = 0.0
@@ -88,6 +89,8 @@ class Job(ABC):
     """What a long job will cost, to be said as it starts."""
     nash_conv: float | None = None
     """Of a solve that is under way."""
+    least_memory: int | None = None
+    """The bytes that its worker must have. None if it has no use for knowing a worker's memory."""
 
     @property
     @abstractmethod
@@ -97,15 +100,15 @@ class Job(ABC):
     @property
     @abstractmethod
     def left(self) -> int | None:
-        """The most games or iterations that are yet to be handed out. None if there is no limit."""
+        """The most that is yet to be added to `amount`. None if there is no limit."""
 
     @property
     @abstractmethod
     def progress(self) -> float:
         """The share of this run's work that is done, from 0 to 1."""
 
-    def refuse_unless_it_fits(self, memory: WorkerMemory) -> None:  # noqa: B027
-        """Raises `BadInput` if its work would be too much for such a worker."""
+    def fit_into(self, memory: WorkerMemory | None) -> None:  # noqa: B027
+        """Takes note of the smallest worker's memory, and raises `BadInput` if it is too little."""
 
     @abstractmethod
     def next_work(self, pace: Pace) -> Work | None:
@@ -117,4 +120,7 @@ class Job(ABC):
 
     @abstractmethod
     def wind_down(self) -> None:
-        """Asks from now on only for what is needed to store what has been done."""
+        """Asks from now on only for what is needed to store what has been done.
+
+        A simulation or a solve with nothing stored yet still does the least that gives it a row.
+        """

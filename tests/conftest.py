@@ -9,10 +9,10 @@ from processes import Processes
 
 from parlour.base.garbage_collection import collect_less_often
 from parlour.cli.app import run_command
-from parlour.flows.runtime.game_catalog import catalog
-from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS, own_server
-from parlour.flows.runtime.prefect_settings import talking_to, users_settings
+from parlour.flows.launching.prefect_server import NO_USAGE_REPORTS, own_server
+from parlour.flows.launching.prefect_settings import talking_to, users_settings
 from parlour.games.contract.registry import all_games
+from parlour.results.game_catalog import catalog
 from parlour.tasks.worker import code_stamp
 from parlour.warehouse.workspace import Workspace
 
@@ -100,7 +100,7 @@ def shared_dask():
     import dask
     from distributed import LocalCluster
 
-    from parlour.flows.runtime.local_dask_cluster import _SETTINGS
+    from parlour.flows.execution.pools.local_dask_cluster import _SETTINGS
 
     loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     with dask.config.set(_SETTINGS):
@@ -119,7 +119,7 @@ def servers(prefect, shared_dask, monkeypatch):
 @pytest.fixture
 def kept_guards(monkeypatch):
     """Has plug-ins' processes serve one run after another, as on a cluster, to save starting."""
-    monkeypatch.setattr("parlour.flows.runtime.pool.dismiss_guards", lambda: None)
+    monkeypatch.setattr("parlour.flows.execution.pools.pool.dismiss_guards", lambda: None)
 
 
 @pytest.fixture
@@ -131,8 +131,8 @@ def own_prefect(servers):
 
 @pytest.fixture
 def no_report(monkeypatch):
-    """Spares flows in this process the seconds that the report's own process takes."""
-    monkeypatch.setattr("parlour.flows.runtime.flow_runs.refresh_report", lambda _: None)
+    """Spares flows in this process the time that drawing the report takes."""
+    monkeypatch.setattr("parlour.flows.launching.flow_runs.refresh_report", lambda _: None)
 
 
 @pytest.fixture(scope="module")

@@ -170,14 +170,33 @@ STANDINGS = RecordKind(
     kept_first="rated_at DESC",
     pruned=False,
 )  # fmt: skip
+SEARCH_FINALS = RecordKind(
+    name="search_finals",
+    columns=_columns(
+        study_id=TEXT, position=WHOLE, trials=WHOLE, config_a=TEXT, config_b=TEXT, judged_at=TIME
+    ),
+    key=("study_id", "position"),
+    kept_first="judged_at DESC",
+    pruned=False,
+)
+EXPLOITS = RecordKind(
+    name="exploits",
+    columns=_columns(
+        config_id=TEXT, games=WHOLE, win_pct=REAL, ci_low=REAL, ci_high=REAL,
+        outcomes=f"{WHOLE}[]", counts=f"{WHOLE}[]", habits=f"{TEXT}[]", habit_games=WHOLE,
+    ),
+    key=("config_id",),
+    kept_first="games DESC, habit_games DESC",
+)  # fmt: skip
 RECORD_KINDS = (
-    PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, RUN_CONFIGS,
-    HEAD_TO_HEAD, STANDINGS,
+    PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, EXPLOITS,
+    RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, SEARCH_FINALS,
 )  # fmt: skip
 """In the order of writing, in which a row refers only to earlier kinds.
 
 Reading and pruning go the other way. So neither a run under way nor a crash can look like a loss.
 """
+RECORD_KIND_NAMED = {kind.name: kind for kind in RECORD_KINDS}
 
 _CHECK = _columns(nash_conv=REAL, total_gain=REAL, seconds=REAL)
 _INFOSET = _columns(config_id=TEXT, player=WHOLE, infoset=TEXT)

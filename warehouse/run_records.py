@@ -3,6 +3,7 @@
 import json
 import re
 import uuid
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -25,7 +26,7 @@ _NAME = re.compile(r"[0-9a-f]{12}")
 RUN_COLUMNS = {
     "run_id": TEXT, "sweep": TEXT, "status": TEXT, "started_at": TIME, "finished_at": TIME,
     "version": TEXT, "error": TEXT, "configurations": WHOLE, "failures": WHOLE,
-    "games_played": WHOLE, "games_per_second": REAL, "progress_pct": REAL,
+    "games_played": WHOLE, "games_per_second": REAL, "progress_pct": REAL, "blocks": f"{TEXT}[]",
 }  # fmt: skip
 
 
@@ -46,16 +47,27 @@ class Run(BaseModel):
     games_played: _Count = 0
     games_per_second: float = 0.0
     progress_pct: float | None = None
+    blocks: list[_Text] | None = None
+
+
+def new_run_id() -> str:
+    return uuid.uuid4().hex[:12]
 
 
 class RunRecord:
     """The record of a run that this process is making."""
 
-    def __init__(self, workspace: Workspace, sweep: str, version: str) -> None:
+    def __init__(
+        self, workspace: Workspace, run_id: str, sweep: str, version: str, blocks: Sequence[str]
+    ) -> None:
         self.workspace = workspace
-        run_id, now = uuid.uuid4().hex[:12], datetime.now(UTC)
         self.run = Run(
-            sweep=sweep, version=version, run_id=run_id, status="running", started_at=now
+            sweep=sweep,
+            version=version,
+            run_id=run_id,
+            status="running",
+            started_at=datetime.now(UTC),
+            blocks=list(blocks) or None,
         )
         self._alive = FileLock(workspace.runs / f"{run_id}.lock", thread_local=False)
         with workspace.locked():

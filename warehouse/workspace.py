@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from parlour.base import BadInput, refuse_unless_utf8, sync
+from parlour.base import BadInput, Location, refuse_unless_utf8, sync, tell
 
 FORMAT = 1
 _ABANDONED_AFTER = 3600
@@ -43,10 +43,15 @@ class Workspace:
             self._warned.add(text)
             self._warn(text)
 
-    def owns(self, path: Path) -> bool:
-        """Whether a path is, or is inside, one of the files and folders that Parlour keeps here."""
+    def check_output(self, output: Path) -> None:
+        """Refuses a place that cannot be written to, or where Parlour keeps files of its own."""
+        if output.is_dir():
+            raise BadInput(f"cannot write to {output}: it is a folder.")
         own = (self.root / name for name in _OWN_NAMES)
-        return any(path.resolve().is_relative_to(each.resolve()) for each in own)
+        if any(output.resolve().is_relative_to(each.resolve()) for each in own):
+            raise BadInput(f"cannot write to {output}: the workspace keeps its own files there.")
+        if not output.parent.is_dir():
+            raise BadInput(f"cannot write to {output}: there is no folder {output.parent}.")
 
     @property
     def exists(self) -> bool:
@@ -144,6 +149,12 @@ class Workspace:
                 f"the workspace {self.root} has format {version}, and this Parlour knows formats "
                 f"up to {FORMAT}. Upgrade Parlour to open it."
             )
+
+
+def workspace_at(given: Location | None, warn: Callable[[str], None] | None = None) -> Workspace:
+    """The one that is given, else that of `PARLOUR_WORKSPACE`, else `./results`."""
+    root = Path(given or os.environ.get("PARLOUR_WORKSPACE") or "results")
+    return Workspace(root, warn or (lambda text: tell(f"Warning: {text}")))
 
 
 def remove(path: Path) -> None:

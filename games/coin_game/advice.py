@@ -7,16 +7,23 @@ import numpy as np
 
 from parlour.base import BadInput
 from parlour.games.coin_game.bots import read_the_guesses, weigh_sums
+from parlour.games.coin_game.logit_model import CoinLogitModel
 from parlour.games.coin_game.options import CoinRules, SpoofRules
-from parlour.games.coin_game.shortcut import CoinShortcut
 from parlour.games.coin_game.solving import CoinSolving
 from parlour.games.coin_game.view import View
-from parlour.games.contract import Advice, Position, Solved, Solves, mix_in_words, refuse_repeats
+from parlour.games.contract import (
+    Advice,
+    PolicySource,
+    Position,
+    SolvedPolicy,
+    mix_in_words,
+    refuse_repeats,
+)
 
 _LEAST_WALKED = 1e-6
 
 
-def advise(rules: SpoofRules, position: Position, solves: Solves) -> Advice:
+def advise(rules: SpoofRules, position: Position, solves: PolicySource) -> Advice:
     guesses = position.numbers("guesses", 0, rules.players * rules.coins)
     refuse_repeats("guesses", "the total", guesses)
     if len(guesses) >= rules.players:
@@ -31,7 +38,7 @@ def advise(rules: SpoofRules, position: Position, solves: Solves) -> Advice:
     return advice_on_guessing(view, solves)
 
 
-def advice_on_hiding(players: int, coins: int, place: int, solves: Solves) -> Advice:
+def advice_on_hiding(players: int, coins: int, place: int, solves: PolicySource) -> Advice:
     solved = _solved(players, coins, solves)
     if not (solved and solved.logit):
         moves = [{"move": str(n), "play_pct": 100 / (coins + 1)} for n in range(coins + 1)]
@@ -39,16 +46,16 @@ def advice_on_hiding(players: int, coins: int, place: int, solves: Solves) -> Ad
         return Advice(
             moves=moves, basis="reader", method="As the reader strategy does.", sentence=sentence
         )
-    values = CoinShortcut().hand_values(solved.logit, _LEAST_WALKED, smooth=False).followed[place]
+    values = CoinLogitModel().hand_values(solved.logit, _LEAST_WALKED, smooth=False).followed[place]
     hands, method = map(str, range(coins + 1)), "Win % is the chance of then guessing right."
     return _ranked("hide", hands, solved.logit.hand_chances[place], values, solved, method)
 
 
-def advice_on_guessing(view: View, solves: Solves) -> Advice:
+def advice_on_guessing(view: View, solves: PolicySource) -> Advice:
     solved = _solved(view.players_left, view.coins, solves)
     method = "Win % is the chance that the guess is the total."
     if solved and solved.logit:
-        turn = CoinShortcut().turn(solved.logit, list(map(str, view.guesses)))
+        turn = CoinLogitModel().turn(solved.logit, list(map(str, view.guesses)))
         return _ranked(
             "guess", turn.actions, turn.chances[view.hand], turn.worth[view.hand], solved, method
         )
@@ -59,7 +66,7 @@ def advice_on_guessing(view: View, solves: Solves) -> Advice:
     return _ranked("guess", map(str, free), is_best / is_best.sum(), totals[free], None, method)
 
 
-def _solved(players: int, coins: int, solves: Solves) -> Solved | None:
+def _solved(players: int, coins: int, solves: PolicySource) -> SolvedPolicy | None:
     rules = CoinRules(players=players, coins=coins, hands="chosen", payoff="win")
     return None if CoinSolving().why_no_shortcut(rules) else solves.made(rules)
 
@@ -69,7 +76,7 @@ def _ranked(
     actions: Iterable[str],
     chances: Iterable[float],
     wins: Iterable[float],
-    solved: Solved | None,
+    solved: SolvedPolicy | None,
     method: str,
 ) -> Advice:
     moves: list[dict[str, Any]] = [

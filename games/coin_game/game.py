@@ -17,15 +17,15 @@ from parlour.games.contract import (
     Hosting,
     LogitPolicy,
     Narrator,
+    PlaySession,
+    PolicySource,
     Position,
     Simulation,
-    Sitting,
-    Solves,
     Table,
 )
 
 if TYPE_CHECKING:
-    from parlour.games.compiler import Book, Seats, Strategy
+    from parlour.games.compiler import PolicyTables, Seats, Strategy
 
 
 class Spoof(SpoofReporting, Simulation[SpoofRules]):
@@ -51,12 +51,12 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
     def solved_rounds(self, rules: SpoofRules) -> list[CoinRules]:
         return rounds_of(rules)
 
-    def book(self, policies: Mapping[CoinRules, LogitPolicy]) -> Book:
-        from parlour.games.coin_game.solved_bot import book_of
+    def book(self, policies: Mapping[CoinRules, LogitPolicy]) -> PolicyTables:
+        from parlour.games.coin_game.solved_bot import policy_tables_of
 
-        return book_of(policies)
+        return policy_tables_of(policies)
 
-    def narrator(self, sitting: Sitting[SpoofRules]) -> Narrator[SpoofRules]:
+    def narrator(self, sitting: PlaySession[SpoofRules]) -> Narrator[SpoofRules]:
         from parlour.games.coin_game.terminal import SpoofNarrator
 
         return SpoofNarrator(sitting)
@@ -73,7 +73,7 @@ class SpoofAdvising(Advising[SpoofRules]):
     )
     example = "players=4 hand=2 guesses=5,7"
 
-    def advise(self, rules: SpoofRules, position: Position, solves: Solves) -> Advice:
+    def advise(self, rules: SpoofRules, position: Position, solves: PolicySource) -> Advice:
         from parlour.games.coin_game.advice import advise
 
         return advise(rules, position, solves)

@@ -48,9 +48,7 @@ SEATS = Printout(
 )
 
 _SOLVES = """
-    SELECT DISTINCT ON (players, coins, hands) * FROM solve_summary
-    WHERE game = 'coin_game' AND payoff = 'win' AND is_current
-    ORDER BY players, coins, hands, nash_conv
+    FROM solve_summary WHERE game = 'coin_game' AND payoff = 'win' AND is_best
 """
 _LARGEST_FIRST = "coins DESC, players DESC, hands"
 

@@ -1,6 +1,6 @@
 """The `solved` bot, which plays each round by the solve for the players left.
 
-Its book is float64: for two players, then three and so on, the temperature and the hands' chances.
+Its tables are float64: for two players, then three and so on, the temperature and hands' chances.
 """
 
 from collections.abc import Mapping
@@ -11,24 +11,24 @@ from parlour.games.coin_game.bots import hide_at_random, likeliest_total
 from parlour.games.coin_game.logit_guesses import Floats, follow, guessing_for
 from parlour.games.coin_game.options import CoinRules
 from parlour.games.coin_game.view import Hiding, View
-from parlour.games.compiler import Book, borrowing, compiled, rule
+from parlour.games.compiler import PolicyTables, borrowing, compiled, rule
 from parlour.games.contract import LogitPolicy
 from parlour.games.streams import uniform
 
 
-def book_of(policies: Mapping[CoinRules, LogitPolicy]) -> Book:
+def policy_tables_of(policies: Mapping[CoinRules, LogitPolicy]) -> PolicyTables:
     ordered = (policies[rules] for rules in sorted(policies, key=lambda rules: rules.players))
     pages = [np.append(policy.temperature, policy.hand_chances) for policy in ordered]
     return np.concatenate(pages).view(np.int32)
 
 
 @compiled
-def _page(book: Book, players: int, coins: int) -> Floats:
-    """Empty if the book does not go so far."""
+def _page(tables: PolicyTables, players: int, coins: int) -> Floats:
+    """Empty if the tables do not go so far."""
     start = 0
     for fewer in range(2, players):
         start += 1 + fewer * (coins + 1)
-    return book.view(np.float64)[start : start + 1 + players * (coins + 1)].copy()
+    return tables.view(np.float64)[start : start + 1 + players * (coins + 1)].copy()
 
 
 @borrowing
@@ -41,17 +41,17 @@ def _drawn(chances: Floats, luck: int) -> int:
 
 
 @rule
-def hide_as_solved(hiding: Hiding, book: Book) -> int:
-    page, hands = _page(book, hiding.players_left, hiding.coins), hiding.coins + 1
+def hide_as_solved(hiding: Hiding, tables: PolicyTables) -> int:
+    page, hands = _page(tables, hiding.players_left, hiding.coins), hiding.coins + 1
     if not len(page):
         return hide_at_random(hiding)
     return _drawn(page[1 + hiding.place * hands :][:hands], hiding.luck)
 
 
 @rule
-def guess_as_solved(view: View, book: Book) -> int:
+def guess_as_solved(view: View, tables: PolicyTables) -> int:
     """Plays each round by its solve, which is an equilibrium of the round and not of the game."""
-    page = _page(book, view.players_left, view.coins)
+    page = _page(tables, view.players_left, view.coins)
     if not len(page):
         return likeliest_total(view)
     line = guessing_for(page[1:].reshape(view.players_left, view.coins + 1), page[0])

@@ -10,7 +10,7 @@ from parlour.base import BadInput
 from parlour.games.coin_game.options import CoinRules, SpoofRules
 from parlour.games.coin_game.phrasebook import CoinPhrases
 from parlour.games.coin_game.seat_advice import SEAT_CHARTS, SEATS
-from parlour.games.contract import BetOnTotal, Layout, Move, Shortcut, Size, Solving
+from parlour.games.contract import BetOnTotal, Layout, LogitModel, Move, Size, Solving
 
 Guessed: TypeAlias = frozenset[int]
 _MOST_TOTALS, _MOST_TURNS = 50, 120_000_000
@@ -78,10 +78,10 @@ class CoinSolving(Solving[CoinRules]):
             )
         return None
 
-    def shortcut(self, rules: CoinRules) -> Shortcut:
-        from parlour.games.coin_game.shortcut import CoinShortcut
+    def shortcut(self, rules: CoinRules) -> LogitModel:
+        from parlour.games.coin_game.logit_model import CoinLogitModel
 
-        return CoinShortcut()
+        return CoinLogitModel()
 
     def phrasebook(self, rules: CoinRules) -> CoinPhrases:
         return CoinPhrases()

@@ -17,7 +17,7 @@ from parlour.games.coin_game.phrasebook import (
 )
 from parlour.games.coin_game.view import GUESS, HIDE, Hiding, View, is_free
 from parlour.games.compiler import Question
-from parlour.games.contract import Narrator, Sitting, StandIn, Tone
+from parlour.games.contract import Narrator, PlaySession, StandIn, Tone
 
 _GUIDE = f"""{ROUND} Whoever is right is safe and drops out. The last one left loses.
 {TYPING}
@@ -25,7 +25,7 @@ _GUIDE = f"""{ROUND} Whoever is right is safe and drops out. The last one left l
 
 
 class SpoofNarrator(Narrator[SpoofRules]):
-    def __init__(self, sitting: Sitting[SpoofRules]) -> None:
+    def __init__(self, sitting: PlaySession[SpoofRules]) -> None:
         super().__init__(sitting)
         self._hands: dict[int, int] = {}
         """By seat, in the order of guessing."""

@@ -22,7 +22,7 @@ from parlour.base import cache_folder, digest
 from parlour.games.compiler.disk_cache import cached_kernel, source_hash
 from parlour.games.compiler.kernels import folder_of, native
 from parlour.games.compiler.questions import PASS, Question
-from parlour.games.compiler.strategy import Book, Memory, Strategy
+from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy
 
 _READERS = {
     int: "int(parameter(values, {0}))",
@@ -47,9 +47,9 @@ def _parameter(_context: Any, builder: Any, address: Any, index: Any) -> Any:
     return builder.load(builder.gep(values, [index]))
 
 
-def book_in(values: Sequence[Any], index: int) -> Book:
+def book_in(values: Sequence[Any], index: int) -> PolicyTables:
     """Reads the book, which follows the parameters: in compiled code, as its address and length."""
-    return cast(Book, values[index])
+    return cast(PolicyTables, values[index])
 
 
 def memory_in(values: Sequence[Any], index: int) -> Memory:

@@ -7,10 +7,9 @@ from numba import float64, int64, types
 from numpy.typing import NDArray
 
 from parlour.games.compiler.kernels import native
-from parlour.games.contract import Ints
 
 
-def lend(array: Ints, start: int, length: int) -> Ints:
+def lend(array: NDArray[np.int64], start: int, length: int) -> NDArray[np.int64]:
     """A read-only part of an array: in Python a copy, and in compiled code the same memory."""
     return np.frombuffer(array[start : start + length].tobytes(), np.int64)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from parlour.games.compiler.kernels import Function, borrowing
 from parlour.games.compiler.linking import compiled_address, interpreted_answer
 from parlour.games.compiler.questions import ADDRESSES, Answer, Answers, Question, View
-from parlour.games.compiler.strategy import Book, Memory, Strategy
+from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,9 @@ class Player:
     values: Mapping[str, Any] = field(default_factory=dict)
     origin: str = ""
     """For a plug-in, stands for its source."""
-    book: Book = field(default_factory=lambda: np.zeros(0, np.int32), compare=False, repr=False)
+    book: PolicyTables = field(
+        default_factory=lambda: np.zeros(0, np.int32), compare=False, repr=False
+    )
 
 
 class _Lent(NamedTuple):

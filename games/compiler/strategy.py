@@ -14,13 +14,14 @@ from numba.core.registry import cpu_target
 from numba.extending import typeof_impl
 from numpy.typing import NDArray
 
-from parlour.base import BadInput, unknown
+from parlour.base import AddedLater, BadInput, unknown
 from parlour.games.compiler.kernels import compiled
 from parlour.games.compiler.questions import Answer, Question, View
-from parlour.games.contract import AddedLater
 
-Book: TypeAlias = NDArray[np.int32]
+PolicyTables: TypeAlias = NDArray[np.int32]
 """Solved policies, as the game lays them out. A rule gets them in an argument of this type."""
+Book: TypeAlias = PolicyTables
+"""Its earlier name."""
 
 Memory: TypeAlias = NDArray[np.float64]
 """Numbers that a seat's rules share and may write, which are zeros as each game begins.
@@ -91,7 +92,9 @@ class Rule(Generic[View, Answer]):
 
     @cached_property
     def book_argument(self) -> str | None:
-        return next((each.name for each in self._arguments if each.annotation is Book), None)
+        return next(
+            (each.name for each in self._arguments if each.annotation is PolicyTables), None
+        )
 
     @cached_property
     def memory_argument(self) -> str | None:

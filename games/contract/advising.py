@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, Literal
 
 from parlour.base import BadInput, quoted
+from parlour.games.contract.logit_model import LogitPolicy
 from parlour.games.contract.options import Rules, RulesT
 from parlour.games.contract.policy_tree import PolicyTree
 from parlour.games.contract.round import Round
-from parlour.games.contract.shortcut import LogitPolicy
 
 
 class Position:
@@ -84,7 +84,7 @@ class Advice:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Solved:
+class SolvedPolicy:
     """A stored solve, in whichever forms it has."""
 
     label: str
@@ -100,13 +100,14 @@ class Solved:
         return f"From the solve of {self.label}, whose NashConv is {self.nash_conv:.2g}."
 
 
-class Solves:
+class PolicySource:
     """Finds the game's stored solves. This one has none."""
 
-    def stored(self, rules: Rules) -> Solved | None:
+    def stored(self, rules: Rules) -> SolvedPolicy | None:
+        """The best, if any is stored. Where that can be waited for, a weak one is improved."""
         return None
 
-    def made(self, rules: Rules) -> Solved | None:
+    def made(self, rules: Rules) -> SolvedPolicy | None:
         """The same, but where that can be waited for, it solves first what is not stored."""
         return self.stored(rules)
 
@@ -125,4 +126,4 @@ class Advising(ABC, Generic[RulesT]):
         return {}
 
     @abstractmethod
-    def advise(self, rules: RulesT, position: Position, solves: Solves) -> Advice: ...
+    def advise(self, rules: RulesT, position: Position, solves: PolicySource) -> Advice: ...

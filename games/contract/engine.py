@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from parlour.games.compiler import Book, Seats, Strategy
+    from parlour.games.compiler import PolicyTables, Seats, Strategy
 
 
 Ints: TypeAlias = "NDArray[np.int64]"
@@ -95,10 +95,10 @@ class Engine(ABC, Generic[RulesT]):
         """Sets the game up. `key` stands for the seed and is the root of every random stream."""
 
     def solved_rounds(self, rules: RulesT) -> Sequence[Rules]:
-        """The rules of each solve that a strategy with a `Book` needs. Else raises `BadInput`."""
+        """The rules of each solve whose policy goes into `PolicyTables`. Else raises `BadInput`."""
         raise BadInput("this game cannot seat a solved policy.")
 
-    def book(self, policies: Mapping[Any, Any]) -> Book:
+    def book(self, policies: Mapping[Any, Any]) -> PolicyTables:
         """Lays out the policy of each of the `solved_rounds`.
 
         That is a `LogitPolicy` if the round has a shortcut, and else each player's `PolicyTree`.

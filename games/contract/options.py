@@ -1,21 +1,10 @@
 """The base class of a game's options."""
 
-from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-
-class AddedLater:
-    """Marks an option or a parameter that stored results predate: `Annotated[int, AddedLater()]`.
-
-    At its default it is left out of `params`, so those results keep their `config_id`. The default
-    must be a plain value that plays as the game did before, and may never change.
-    """
-
-    @staticmethod
-    def is_among(marks: Iterable[object]) -> bool:
-        return any(mark is AddedLater or isinstance(mark, AddedLater) for mark in marks)
+from parlour.base import AddedLater
 
 
 class Rules(BaseModel):

@@ -48,7 +48,9 @@ def solving_of(name: str) -> Solving[Any]:
     return solving
 
 
-def doubts_about(names: Iterable[str]) -> list[str]:
+def warnings_about(names: Iterable[str]) -> list[str]:
     """Warnings of whatever these games leave unsaid that would make their results mislead."""
     simulations = {name: game_named(name).simulation for name in names}
-    return [f"{n} {doubt}" for n, each in simulations.items() if each for doubt in each.doubts]
+    return [
+        f"{n} {warning}" for n, each in simulations.items() if each for warning in each.warnings
+    ]

@@ -27,9 +27,9 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
         return None
 
     @property
-    def doubts(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """What it leaves unsaid that makes its results mislead. Each follows the game's name."""
-        doubts = [
+        warnings = [
             f"gives its figure {figure.name} no `within`, so that is the mean of {figure.metric}, "
             "and no percentage. Name the values that count, such as within=(1, 1)."
             for figure in self.figures
@@ -37,16 +37,19 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
         ]
         owners = (each for each in (self, *type(self).__mro__) if each is not Engine)
         if "players" in self.rules.model_fields and all("rivals" not in vars(o) for o in owners):
-            doubts.append(
+            warnings.append(
                 "has several seats, but does not say whether they are `rivals`. They are taken for "
                 "a team, so a strategy only meets its own kind. Set rivals = True, or False."
             )
         if self.rivals and self.figures[1:] and not self.compared_by:
-            doubts.append(
+            warnings.append(
                 "has rivals but no `compared_by`, so strategies are compared by its second figure, "
                 f"{self.figures[1].name}. Name the figure that judges seat 0."
             )
-        return doubts
+        return warnings
+
+    doubts = warnings
+    """An earlier name."""
 
     @property
     def compared_figure(self) -> Figure:

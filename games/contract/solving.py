@@ -10,10 +10,10 @@ from typing import Any, Generic
 
 from parlour.base import ordinal
 from parlour.games.contract.layout import Layout
+from parlour.games.contract.logit_model import LogitModel
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.phrasebook import Phrasebook
 from parlour.games.contract.reporting import Chart, Printout, SqlView
-from parlour.games.contract.shortcut import Shortcut
 
 SLIP = 1e-15
 """The chance that is allowed a move which a policy never makes, so that beliefs exist after it."""
@@ -66,7 +66,7 @@ class Solving(ABC, Generic[RulesT]):
         """None if the game has a `shortcut` under these rules. Else it completes "logit ..."."""
         return "needs a game whose moves follow from the chances of its hands, as coin_game's do"
 
-    def shortcut(self, rules: RulesT) -> Shortcut:
+    def shortcut(self, rules: RulesT) -> LogitModel:
         raise NotImplementedError
 
     def outlook(self, values: Sequence[float], bounds: tuple[float, float] | None) -> str:

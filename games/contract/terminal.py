@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar
 
-from parlour.games.contract.advising import Solves
+from parlour.games.contract.advising import PolicySource
 from parlour.games.contract.options import RulesT
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Hosting:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sitting(Generic[RulesT]):
+class PlaySession(Generic[RulesT]):
     """One game that is about to be played in plain Python, in front of someone."""
 
     rules: RulesT
@@ -66,7 +66,7 @@ class Sitting(Generic[RulesT]):
     person: int | None
     """The person's seat, who must be shown nothing hidden. None if they only watch."""
     screen: Screen
-    solves: Solves = field(default_factory=Solves)
+    solves: PolicySource = field(default_factory=PolicySource)
     """For hints to consult."""
 
     def does(self, seat: int, verb: str) -> str:
@@ -77,7 +77,7 @@ class Sitting(Generic[RulesT]):
 class Narrator(Generic[RulesT]):
     """Tells one game as the engine plays it, by standing between the engine and the seats."""
 
-    def __init__(self, sitting: Sitting[RulesT]) -> None:
+    def __init__(self, sitting: PlaySession[RulesT]) -> None:
         self.sitting = sitting
         self.rules = sitting.rules
         self.screen = sitting.screen
@@ -123,6 +123,6 @@ class Terminal(Generic[RulesT]):
     hosting: Hosting | None = None
     """Given if a person can play the game, through its `narrator`."""
 
-    def narrator(self, sitting: Sitting[RulesT]) -> Narrator[RulesT]:
+    def narrator(self, sitting: PlaySession[RulesT]) -> Narrator[RulesT]:
         """Tells one game move by move. Without one of its own, a replay gives only the result."""
         return Narrator(sitting)

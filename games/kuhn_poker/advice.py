@@ -5,7 +5,15 @@ from itertools import permutations
 from math import prod
 
 from parlour.base import BadInput, quoted
-from parlour.games.contract import SLIP, Advice, Mistake, Position, Round, Solved, Solves
+from parlour.games.contract import (
+    SLIP,
+    Advice,
+    Mistake,
+    PolicySource,
+    Position,
+    Round,
+    SolvedPolicy,
+)
 from parlour.games.kuhn_poker.options import KuhnRules
 from parlour.games.kuhn_poker.solving import KuhnLayout
 from parlour.games.kuhn_poker.terminal import KuhnPhrases
@@ -13,7 +21,7 @@ from parlour.games.kuhn_poker.terminal import KuhnPhrases
 _COURT_CARDS = {"j": 0, "jack": 0, "q": 1, "queen": 1, "k": 2, "king": 2}
 
 
-def advise(rules: KuhnRules, position: Position, solves: Solves) -> Advice:
+def advise(rules: KuhnRules, position: Position, solves: PolicySource) -> Advice:
     layout, words, cards = KuhnLayout(rules.players), KuhnPhrases(), range(rules.players + 1)
     court = _COURT_CARDS.get(position.text("hand")) if rules.players == 2 else None
     hand = position.number("hand", 0, rules.players) if court is None else court
@@ -64,7 +72,7 @@ def _round_after(round_: Round, position: Position) -> Round:
     return round_
 
 
-def _others_reach(round_: Round, solved: Solved) -> float:
+def _others_reach(round_: Round, solved: SolvedPolicy) -> float:
     """The chance that the other players make their moves so far with this deal."""
     turns = (
         Round(round_.layout, round_.deal, round_.history[:n]) for n in range(len(round_.history))
@@ -76,7 +84,7 @@ def _others_reach(round_: Round, solved: Solved) -> float:
     )
 
 
-def _value(round_: Round, player: int, solved: Solved) -> float:
+def _value(round_: Round, player: int, solved: SolvedPolicy) -> float:
     if round_.over:
         return round_.payoffs[player]
     chances = solved.chances(round_).items()

@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from parlour.games.contract import Advice, Advising, Game, Position, Solves
+from parlour.games.contract import Advice, Advising, Game, PolicySource, Position
 from parlour.games.kuhn_poker.options import KuhnRules
 from parlour.games.kuhn_poker.solving import KuhnSolving
 
@@ -17,7 +17,7 @@ class KuhnAdvising(Advising[KuhnRules]):
     )
     example = "hand=1 moves=check,bet"
 
-    def advise(self, rules: KuhnRules, position: Position, solves: Solves) -> Advice:
+    def advise(self, rules: KuhnRules, position: Position, solves: PolicySource) -> Advice:
         from parlour.games.kuhn_poker.advice import advise
 
         return advise(rules, position, solves)

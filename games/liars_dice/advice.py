@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from parlour.base import spaced
-from parlour.games.contract import Advice, Position, Round, Solved, Solves, mix_in_words
+from parlour.games.contract import Advice, PolicySource, Position, Round, SolvedPolicy, mix_in_words
 from parlour.games.liars_dice.bots import must_raise
 from parlour.games.liars_dice.given_position import view_of
 from parlour.games.liars_dice.move_values import move_values
@@ -50,11 +50,11 @@ class _Valued(NamedTuple):
     """The chance that its bid is true, given the bids so far. For calza, that it is exact."""
 
 
-def advise(rules: LiarsDiceRules, position: Position, solves: Solves) -> Advice:
+def advise(rules: LiarsDiceRules, position: Position, solves: PolicySource) -> Advice:
     return advice_on(view_of(rules, position), solves)
 
 
-def advice_on(view: View, solves: Solves) -> Advice:
+def advice_on(view: View, solves: PolicySource) -> Advice:
     rules = _duel_of(view)
     solved = solves.stored(rules) if rules else None
     if rules and solved:
@@ -66,8 +66,8 @@ def advice_on(view: View, solves: Solves) -> Advice:
         # Off its own lines a policy may call anything, which its proof allows and sense does not.
         if not (valued[CALL].chance and must_raise(view)):
             other = _ranked(view, _by_reader(view), "", None).moves[0]["move"]
-            doubt = "But the solution never bids as your rival has, so it reads nothing into that."
-            return replace(advice, sentence=f"{advice.sentence} {doubt} Reader's move is {other}.")
+            caveat = "But the solution never bids as your rival has, so it reads nothing into that."
+            return replace(advice, sentence=f"{advice.sentence} {caveat} Reader's move is {other}.")
     method = "By the reader strategy, which is no solve: a value is its guess at the dice gained."
     if solved:
         method += " The stored solve never meets these bids, and would call one that you can prove."
@@ -94,7 +94,9 @@ def _duel_of(view: View) -> DuelRules | None:
         return None
 
 
-def _by_solve(view: View, rules: DuelRules, solved: Solved) -> tuple[dict[Bid, _Valued], bool]:
+def _by_solve(
+    view: View, rules: DuelRules, solved: SolvedPolicy
+) -> tuple[dict[Bid, _Valued], bool]:
     """Also gives whether the rival has bid as the solution might."""
     layout, player = DuelLayout(rules), len(view.bids) % 2
     hand = layout.rolls[player].index(tuple(np.repeat(range(view.faces + 1), view.hand).tolist()))
@@ -131,7 +133,7 @@ def _by_reader(view: View) -> dict[Bid, _Valued]:
 
 
 def _ranked(
-    view: View, valued: Mapping[Bid, _Valued], method: str, solved: Solved | None
+    view: View, valued: Mapping[Bid, _Valued], method: str, solved: SolvedPolicy | None
 ) -> Advice:
     plain = {CALL: bid_chance(view, view.last), CALZA: exact_chance(view, view.last)}
     moves = sorted(

@@ -14,11 +14,11 @@ from parlour.games.contract import (
     Game,
     Hosting,
     Narrator,
+    PlaySession,
+    PolicySource,
     PolicyTree,
     Position,
     Simulation,
-    Sitting,
-    Solves,
     Table,
 )
 from parlour.games.liars_dice.options import MOST_DICE, LiarsDiceRules, perudo_options
@@ -26,7 +26,7 @@ from parlour.games.liars_dice.reporting import LiarsDiceReporting
 from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
 
 if TYPE_CHECKING:
-    from parlour.games.compiler import Book, Seats, Strategy
+    from parlour.games.compiler import PolicyTables, Seats, Strategy
 
 
 class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
@@ -54,17 +54,17 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     def solved_rounds(self, rules: LiarsDiceRules) -> list[DuelRules]:
         return rounds_of(rules)
 
-    def book(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> Book:
-        from parlour.games.liars_dice.book import book_of
+    def book(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
+        from parlour.games.liars_dice.policy_tables import policy_tables_of
 
-        return book_of(policies)
+        return policy_tables_of(policies)
 
     def exploiting(self) -> Exploiting[LiarsDiceRules]:
         from parlour.games.liars_dice.exploiting import LiarsDiceExploiting
 
         return LiarsDiceExploiting()
 
-    def narrator(self, sitting: Sitting[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
+    def narrator(self, sitting: PlaySession[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
         from parlour.games.liars_dice.terminal import LiarsDiceNarrator
 
         return LiarsDiceNarrator(sitting)
@@ -86,7 +86,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         dice_left = position.numbers("dice_left", 0, MOST_DICE)
         return {"players": max(2, len(dice_left)), "dice": max(5, *dice_left)} if dice_left else {}
 
-    def advise(self, rules: LiarsDiceRules, position: Position, solves: Solves) -> Advice:
+    def advise(self, rules: LiarsDiceRules, position: Position, solves: PolicySource) -> Advice:
         from parlour.games.liars_dice.advice import advise
 
         return advise(rules, position, solves)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from parlour.base import counted
-from parlour.games.contract import Mistake, Screen, Solves, numbers_in
+from parlour.games.contract import Mistake, PolicySource, Screen, numbers_in
 from parlour.games.liars_dice.advice import advice_on
 from parlour.games.liars_dice.illegal_moves import why_no_calza
 from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO, how_to_bid, read_move
@@ -23,7 +23,7 @@ Sudden death: each of you guesses the sum of the two dice, and the closer guess 
   hint   suggest a guess"""
 
 
-def ask_move(screen: Screen, view: View, has_calza: bool, solves: Solves) -> Bid:
+def ask_move(screen: Screen, view: View, has_calza: bool, solves: PolicySource) -> Bid:
     others = "call, or calza" if view.calza else "or call"
     prompt = f"Raise {move_name(view.last)}, {others}?" if view.last.quantity else "Your bid?"
     rules = PALIFICO if view.palifico else how_to_bid(perudo=view.perudo)

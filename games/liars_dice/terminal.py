@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.base import counted, spaced
 from parlour.games.compiler import Question
-from parlour.games.contract import Narrator, Sitting, StandIn, Tone
+from parlour.games.contract import Narrator, PlaySession, StandIn, Tone
 from parlour.games.liars_dice.bots import calza_prize
 from parlour.games.liars_dice.engine import die_face, set_up
 from parlour.games.liars_dice.options import LiarsDiceRules
@@ -25,7 +25,7 @@ from parlour.games.liars_dice.view import (
 
 
 class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
-    def __init__(self, sitting: Sitting[LiarsDiceRules]) -> None:
+    def __init__(self, sitting: PlaySession[LiarsDiceRules]) -> None:
         super().__init__(sitting)
         self._setup, _ = set_up(self.rules, sitting.key)
         self._person_is_out = False

@@ -9,12 +9,9 @@ from parlour.games.liars_dice.options import MOST_DICE
 # worse end of each range keeps the bounds true even if losing a die were ever the better outcome.
 _MATCHES = f"""
 WITH RECURSIVE solved AS (
-    SELECT faces, wild, bidding, dice, opponent_dice,
-        first(config_id ORDER BY nash_conv, config_id) AS config_id,
-        first(greatest(0, (1 + value_low) / 2) ORDER BY nash_conv, config_id) AS p_low,
-        first(least(1, (1 + value_high) / 2) ORDER BY nash_conv, config_id) AS p_high
-    FROM solve_summary WHERE game = 'liars_dice' AND is_current
-    GROUP BY faces, wild, bidding, dice, opponent_dice
+    SELECT faces, wild, bidding, dice, opponent_dice, config_id,
+        greatest(0, (1 + value_low) / 2) AS p_low, least(1, (1 + value_high) / 2) AS p_high
+    FROM solve_summary WHERE game = 'liars_dice' AND is_best
 ), rounds AS (
     SELECT faces, wild, bidding, dice, opponent_dice, config_id,
         coalesce(p_low, 0) AS p_low, coalesce(p_high, 1) AS p_high

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from parlour.base import BadInput, spaced
-from parlour.games.contract import Advice, Position, Solves, refuse_repeats
+from parlour.games.contract import Advice, PolicySource, Position, refuse_repeats
 from parlour.games.shut_the_box.options import ShutTheBoxRules
 from parlour.games.shut_the_box.positions import EITHER, Box, box_for, legal_sets, prospects
 from parlour.games.shut_the_box.view import Prospects, listed
@@ -11,7 +11,7 @@ from parlour.games.shut_the_box.view import Prospects, listed
 _METHOD = "Exact. Each figure is with the play that is best for it from there on."
 
 
-def advise(rules: ShutTheBoxRules, position: Position, _solves: Solves) -> Advice:
+def advise(rules: ShutTheBoxRules, position: Position, _solves: PolicySource) -> Advice:
     box, every = box_for(rules), range(1, rules.tiles + 1)
     tiles = position.numbers("open", 1, rules.tiles) if "open" in position else every
     refuse_repeats("open", "tile", tiles)

@@ -13,10 +13,10 @@ from parlour.games.contract import (
     Game,
     Hosting,
     Narrator,
+    PlaySession,
+    PolicySource,
     Position,
     Simulation,
-    Sitting,
-    Solves,
     Table,
 )
 from parlour.games.shut_the_box.options import MOST_TILES, ShutTheBoxRules
@@ -46,7 +46,7 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
 
         return ShutTheBoxTable(rules, key, seats)
 
-    def narrator(self, sitting: Sitting[ShutTheBoxRules]) -> Narrator[ShutTheBoxRules]:
+    def narrator(self, sitting: PlaySession[ShutTheBoxRules]) -> Narrator[ShutTheBoxRules]:
         from parlour.games.shut_the_box.terminal import ShutTheBoxNarrator
 
         return ShutTheBoxNarrator(sitting)
@@ -67,7 +67,7 @@ class BoxAdvising(Advising[ShutTheBoxRules]):
         highest = max(position.numbers("open", 1, MOST_TILES), default=0)
         return {"tiles": 12 if highest == 11 else max(9, highest)}
 
-    def advise(self, rules: ShutTheBoxRules, position: Position, solves: Solves) -> Advice:
+    def advise(self, rules: ShutTheBoxRules, position: Position, solves: PolicySource) -> Advice:
         from parlour.games.shut_the_box.advice import advise
 
         return advise(rules, position, solves)

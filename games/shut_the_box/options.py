@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from parlour.games.contract import AddedLater, Rules
+from parlour.base import AddedLater
+from parlour.games.contract import Rules
 
 MOST_TILES = 16
 _MOST_TILES_AS_DIGITS = 12

@@ -10,7 +10,7 @@ from typing import Any
 
 from parlour.base import spaced
 from parlour.games.compiler import Question
-from parlour.games.contract import Mistake, Narrator, Sitting, StandIn, numbers_in, yes_or_no
+from parlour.games.contract import Mistake, Narrator, PlaySession, StandIn, numbers_in, yes_or_no
 from parlour.games.shut_the_box.advice import advice_on_dice, advice_on_roll
 from parlour.games.shut_the_box.engine import roll_dice, sets_shut
 from parlour.games.shut_the_box.options import ShutTheBoxRules
@@ -31,7 +31,7 @@ _SCORINGS = {
 
 
 class ShutTheBoxNarrator(Narrator[ShutTheBoxRules]):
-    def __init__(self, sitting: Sitting[ShutTheBoxRules]) -> None:
+    def __init__(self, sitting: PlaySession[ShutTheBoxRules]) -> None:
         super().__init__(sitting)
         self._box = box_for(self.rules)
         self._deal = deal_stream(sitting.key, sitting.game_index)

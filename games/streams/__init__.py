@@ -1,5 +1,7 @@
 """Counter-based random streams."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .draws import below as below
+from .draws import deal_stream as deal_stream
+from .draws import draw as draw
+from .draws import luck_stream as luck_stream
+from .draws import uniform as uniform

@@ -4,7 +4,7 @@ import math
 
 from parlour.base import counted, percentage, with_margin
 from parlour.games.compiler import Player, Seats
-from parlour.games.contract import Advice, Ints, Position, Solves, root_key
+from parlour.games.contract import Advice, Ints, PolicySource, Position, root_key
 from parlour.games.the_game.cards import DECK_SIZE
 from parlour.games.the_game.given_position import view_of
 from parlour.games.the_game.moves import (
@@ -30,7 +30,7 @@ _CLEAR_LEAD = 3
 """The standard errors by which a move must beat the counter's. Of twenty, one might by chance."""
 
 
-def advise(rules: TheGameRules, position: Position, _solves: Solves) -> Advice:
+def advise(rules: TheGameRules, position: Position, _solves: PolicySource) -> Advice:
     view = view_of(rules, position)
     deals = position.number("deals", 2, 1_000_000) if "deals" in position else None
     return advice_on(rules, view, _CARDS_FOR_ADVICE, deals)

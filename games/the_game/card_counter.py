@@ -4,8 +4,8 @@ from typing import Annotated
 
 from annotated_types import Interval
 
+from parlour.base import AddedLater
 from parlour.games.compiler import compiled, rule
-from parlour.games.contract import AddedLater
 from parlour.games.the_game.counter_pricing import FireWeights, Weights
 from parlour.games.the_game.counter_search import MAX_DEPTH, ByPile, Terms, best_move, fewest_skips
 from parlour.games.the_game.moves import PILES

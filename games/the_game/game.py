@@ -13,10 +13,10 @@ from parlour.games.contract import (
     Game,
     Hosting,
     Narrator,
+    PlaySession,
+    PolicySource,
     Position,
     Simulation,
-    Sitting,
-    Solves,
     Table,
 )
 from parlour.games.the_game.options import TheGameRules
@@ -46,7 +46,7 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
 
         return TheGameTable(rules, key, seats)
 
-    def narrator(self, sitting: Sitting[TheGameRules]) -> Narrator[TheGameRules]:
+    def narrator(self, sitting: PlaySession[TheGameRules]) -> Narrator[TheGameRules]:
         from parlour.games.the_game.terminal import TheGameNarrator
 
         return TheGameNarrator(sitting)
@@ -67,7 +67,7 @@ class TheGameAdvising(Advising[TheGameRules]):
     )
     example = "players=3 hand=12,19,35,58,71,90 tops=8,22,96,81 played=3,5,15,88,93,99"
 
-    def advise(self, rules: TheGameRules, position: Position, solves: Solves) -> Advice:
+    def advise(self, rules: TheGameRules, position: Position, solves: PolicySource) -> Advice:
         from parlour.games.the_game.advice import advise
 
         return advise(rules, position, solves)

@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from parlour.games.contract import AddedLater, Rules
+from parlour.base import AddedLater
+from parlour.games.contract import Rules
 
 
 class TheGameRules(Rules):

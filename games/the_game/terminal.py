@@ -7,7 +7,7 @@ import numpy as np
 
 from parlour.base import counted, spaced
 from parlour.games.compiler import Question
-from parlour.games.contract import Narrator, Sitting, StandIn
+from parlour.games.contract import Narrator, PlaySession, StandIn
 from parlour.games.the_game import prompts
 from parlour.games.the_game.cards import DECK_SIZE, Cards, only
 from parlour.games.the_game.engine import FIRST_TOPS, deal
@@ -26,7 +26,7 @@ class TheGameNarrator(Narrator[TheGameRules]):
     The engine asks nothing of a player who cannot play, so the cards are followed here too.
     """
 
-    def __init__(self, sitting: Sitting[TheGameRules]) -> None:
+    def __init__(self, sitting: PlaySession[TheGameRules]) -> None:
         super().__init__(sitting)
         deck = np.zeros(DECK_SIZE, np.int64)
         deal(sitting.key, sitting.game_index, deck)

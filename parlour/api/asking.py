@@ -1,25 +1,25 @@
 """The functions that ask what is stored."""
 
-from __future__ import annotations
-
 import html
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from parlour.api.argument_types import checked
+from pandas import DataFrame
+from pydantic import SkipValidation
+
+from parlour.advice import advice_columns, advice_for
 from parlour.api.frames import as_frame
-from parlour.base import BadInput
-from parlour.flows.runtime import Location, catalog, workspace_at
-from parlour.warehouse import run_query
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from parlour.flows.runtime import Policy
-
+from parlour.api.validation import checked
+from parlour.base import BadInput, Location
+from parlour.reports import write_report
+from parlour.results import catalog
+from parlour.results.policies import Policy, stored_policy
+from parlour.tasks.keys import is_list, whole_number
+from parlour.warehouse import workspace_at
+from parlour.warehouse.snapshot import run_query
 
 _FIRST_GAMES, _MOST_GAMES = range(1000), 1_000_000
 
@@ -45,8 +45,6 @@ def policy(config_id: str, *, workspace: Location | None = None) -> Policy:
 
     `policy("2266|2x3")` gives the chance of each legal move. The id's beginning will do.
     """
-    from parlour.flows.runtime import stored_policy
-
     return stored_policy(workspace_at(workspace), config_id)
 
 
@@ -63,10 +61,6 @@ def advise(game: str, *, workspace: Location | None = None, **keys: Any) -> Data
     The keys are those of `parlour advise`. `attrs["advice"]` says what to do, and `attrs["method"]`
     how the values came about.
     """
-    from pandas import DataFrame
-
-    from parlour.flows.runtime import advice_columns, advice_for
-
     advice = advice_for(game, keys, workspace)
     frame = DataFrame(advice_columns(advice))
     frame.attrs = {"advice": advice.sentence, "method": advice.method}
@@ -76,7 +70,7 @@ def advise(game: str, *, workspace: Location | None = None, **keys: Any) -> Data
 @checked
 def moves(
     config_id: str,
-    games: int | Iterable[int] = _FIRST_GAMES,
+    games: SkipValidation[int | Iterable[int]] = _FIRST_GAMES,
     *,
     trust: bool = False,
     workspace: Location | None = None,
@@ -85,9 +79,6 @@ def moves(
 
     `games` is a game's number, or several. A plug-in's stored code is run only with `trust`.
     """
-    from parlour.play import table_of_moves
-    from parlour.tasks.sweeps import is_list, whole_number
-
     listed = (
         list(islice(games, _MOST_GAMES + 1))
         if isinstance(games, Iterable) and is_list(games)
@@ -96,6 +87,8 @@ def moves(
     if not 1 <= len(listed) <= _MOST_GAMES:
         raise BadInput(f"games must name from 1 to {_MOST_GAMES:,} games at a time.")
     numbers = sorted({whole_number("each of games", game, 0) for game in listed})
+    from parlour.play import table_of_moves  # It loads Numba, which a query has no use for.
+
     table = table_of_moves(
         workspace_at(workspace), config_id, numbers, trust=trust, may_lack=games is _FIRST_GAMES
     )
@@ -106,8 +99,4 @@ def moves(
 @checked
 def report(*, workspace: Location | None = None, output: Location | None = None) -> Report:
     """Writes all current results as one HTML page, which a notebook displays."""
-    from parlour.flows.runtime import write_report_apart
-
-    place = workspace_at(workspace)
-    write_report_apart(place, output)
-    return Report(Path(output or place.report).absolute())
+    return Report(write_report(workspace_at(workspace), Path(output) if output else None))

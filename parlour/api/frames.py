@@ -1,20 +1,13 @@
 """Makes the data frames that the functions give."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from parlour.base import WorkFailed
-from parlour.flows.runtime import catalog
-from parlour.warehouse import reading
+from pandas import DataFrame
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-    from parlour.flows.runtime import Outcome, Pair
-    from parlour.tasks import Configuration, SeatChoice
-    from parlour.warehouse import Connection
+from parlour.results import TOPICS, Outcome, PlayedPair, Selection, shown_sql, summaries_of
+from parlour.tasks import Configuration, SeatChoice
+from parlour.warehouse import Connection
 
 Swept = Mapping[str, Sequence[Any]]
 """For each parameter, its value in each row."""
@@ -26,23 +19,19 @@ def as_frame(connection: Connection, query: str) -> DataFrame:
 
 
 def frames_of(outcome: Outcome) -> dict[str, DataFrame]:
-    """A run's rows of each summary, and of `standings`."""
-    from parlour.flows.runtime import shown_sql, standings_sql, summaries_of
+    """A run's rows of each summary, and of each other view that it has added to."""
+    outcome.raise_any_error()
+    by_id = {each.config_id: each for each in outcome.configurations}
 
-    if outcome.error:
-        raise WorkFailed(outcome.error)
-    config_ids, by_id = outcome.config_ids, {c.config_id: c for c in outcome.configurations}
-
-    def read(connection: Connection) -> dict[str, DataFrame]:
+    def read(connection: Connection, selection: Selection) -> dict[str, DataFrame]:
         frames, rows = {}, "SELECT * EXCLUDE position FROM ({}) ORDER BY position, COLUMNS(*)"
-        for summary in summaries_of(connection, config_ids):
-            frame = as_frame(connection, rows.format(shown_sql(summary.view, config_ids)))
+        for summary in summaries_of(connection, selection.config_ids):
+            frame = as_frame(connection, rows.format(shown_sql(summary.view, selection.config_ids)))
             frames[summary.view] = with_swept_parameters(frame, _swept_in_rows(frame, by_id))
-        if outcome.tournament_ids:
-            frames["standings"] = as_frame(connection, standings_sql(outcome.tournament_ids))
-        return frames
+        own = {topic.view: as_frame(connection, topic.rows_sql(selection)) for topic in TOPICS}
+        return frames | {view: frame for view, frame in own.items() if len(frame)}
 
-    return reading(outcome.workspace, catalog(), read)
+    return outcome.read(read)
 
 
 def first_frame_of(outcome: Outcome) -> DataFrame:
@@ -56,15 +45,9 @@ def with_swept_parameters(frame: DataFrame, swept: Swept) -> DataFrame:
     return frame
 
 
-def swept_in_pairs(frame: DataFrame, pairs: Sequence[Pair], names: Collection[str]) -> Swept:
+def swept_in_pairs(frame: DataFrame, pairs: Sequence[PlayedPair], names: Collection[str]) -> Swept:
     """For the rows of `compare`, in which a parameter has one value for both sides."""
-    seats = {
-        (a.configuration.config_id, b.configuration.config_id): (
-            *b.configuration.seats,
-            *a.configuration.seats,
-        )
-        for a, b in pairs
-    }
+    seats = {(a.config_id, b.config_id): (*b.seats, *a.seats) for a, b in pairs}
     rows = [seats[pair] for pair in zip(frame["config_a"], frame["config_b"], strict=True)]
     return {name: [_value(name, row) for row in rows] for name in names}
 

@@ -1,22 +1,38 @@
 """The functions that play and solve."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from parlour.api.argument_types import checked
+from pandas import DataFrame
+from pydantic import SkipValidation
+
+from parlour import flows
 from parlour.api.asking import sql
 from parlour.api.frames import first_frame_of, frames_of, swept_in_pairs, with_swept_parameters
-from parlour.base import WorkFailed
-from parlour.flows.runtime import Location, run_options, sweep_at
+from parlour.api.validation import checked
+from parlour.base import Location
+from parlour.flows.execution import RunOptions, run_in_threads, run_options
+from parlour.flows.launching import call_flow
+from parlour.results import COUNTERS, Outcome, compare_sql, ranking_sql, verdicts_on
+from parlour.tasks.comparisons import Comparison, Contest
+from parlour.tasks.keys import game_name, is_list, with_strategy
+from parlour.tasks.sweeps import (
+    Sweep,
+    sweep_at,
+    sweep_of_block,
+    sweep_of_comparison,
+    sweep_of_search,
+)
+from parlour.tasks.tuning import Study
 
 if TYPE_CHECKING:
     from distributed import Client
     from distributed.deploy.cluster import Cluster
-    from pandas import DataFrame
 
-    from parlour.flows.runtime import Outcome
+    Scheduler: TypeAlias = str | Client | Cluster | None
+else:
+    Scheduler = Any  # `run_options` checks it, without loading Dask.
+Workers: TypeAlias = SkipValidation[int | None]
 
 
 @checked
@@ -24,29 +40,23 @@ def run(
     sweep: Location | Mapping[str, Any],
     *,
     workspace: Location | None = None,
-    workers: int | None = None,
-    scheduler: str | Client | Cluster | None = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     stop_after: str | None = None,
     wait_for_workers: str | None = None,
 ) -> dict[str, DataFrame]:
     """Runs the flow `run_sweep` on a sweep file, a built-in sweep, or what such a file would hold.
 
-    Gives the sweep's rows of each summary view, and of `standings`, by the view's name. A Dask
-    client or cluster that is given as `scheduler` is left open.
+    Gives the sweep's rows of each summary view, and of `standings`, `trials` and `exploits`, by the
+    view's name. A Dask client or cluster that is given as `scheduler` is left open.
     """
-    from parlour import flows
-    from parlour.flows.runtime import call_flow, sweep_parameters
-
     options = run_options(workspace, workers, scheduler, wait_for_workers)
-    wanted = sweep_at(sweep, stop_after)
-    parameters = sweep_parameters(sweep, wanted, options)
-    outcome, _ = call_flow(lambda: flows.run_sweep(**parameters), options, wanted)
-    return frames_of(outcome)
+    return frames_of(_run_on_dask(sweep_at(sweep, stop_after), options))
 
 
 @checked
 def simulate(
-    game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
+    game: str, *, workspace: Location | None = None, workers: Workers = None, **keys: Any
 ) -> DataFrame:
     """Plays one block of a sweep in this process, and gives its rows of the game's summary.
 
@@ -59,11 +69,11 @@ def simulate(
 @checked
 def compare(
     game: str,
-    a: str | Mapping[str, Any],
-    b: str | Mapping[str, Any],
+    a: SkipValidation[str | Mapping[str, Any]],
+    b: SkipValidation[str | Mapping[str, Any]],
     *,
     workspace: Location | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     **keys: Any,
 ) -> DataFrame:
     """Plays two strategies on the same deals, and gives B - A with its paired 95% interval.
@@ -71,11 +81,10 @@ def compare(
     There is a row for each combination of the keys, which are those of `simulate` and `metric`.
     Each interval holds by itself: among twenty rows, expect one to miss.
     """
-    from parlour.flows.runtime import compare_sql, play_pairs
-    from parlour.tasks.sweeps import Contest
-
     options, contest = run_options(workspace, workers), Contest(game, keys)
-    pairs = play_pairs(contest, a, b, options)
+    outcome = run_in_threads(sweep_of_comparison(contest, a, b), options)
+    outcome.raise_any_error()
+    pairs = outcome.goals_of(Comparison)[0].pairs
     frame = sql(compare_sql(contest.figure, pairs), workspace=workspace)
     return with_swept_parameters(frame, swept_in_pairs(frame, pairs, contest.parameters))
 
@@ -85,7 +94,7 @@ def tournament(
     game: str,
     *strategies: Any,
     workspace: Location | None = None,
-    workers: int | None = None,
+    workers: Workers = None,
     **keys: Any,
 ) -> DataFrame:
     """Ranks strategies on the same deals, and gives a row for each, best first.
@@ -93,50 +102,68 @@ def tournament(
     With none named, all the built-in ones enter. The keys are those of a `[[tournament]]` block.
     The view `head_to_head` has each pairing.
     """
-    from parlour.flows.runtime import ranking_sql
-    from parlour.tasks.sweeps import game_name, is_list, with_entrants
-
     entrants = [each for own in strategies for each in (own if is_list(own) else [own])]
-    outcome = _run_block("tournament", game, with_entrants(keys, entrants), workspace, workers)
-    return sql(ranking_sql(game_name(game), outcome.tournament_ids), workspace=workspace)
+    outcome = _run_block("tournament", game, with_strategy(keys, entrants), workspace, workers)
+    return sql(ranking_sql(game_name(game), outcome.selection), workspace=workspace)
 
 
 @checked
 def tune(
     game: str,
-    strategy: str,
+    strategy: SkipValidation[str],
     *,
     workspace: Location | None = None,
-    workers: int | None = None,
-    scheduler: str | Client | Cluster | None = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     wait_for_workers: str | None = None,
     **keys: Any,
 ) -> DataFrame:
-    """Runs the flow `tune_strategy`, and gives a row for each set of values tried, best first.
+    """Searches a strategy's parameters through Prefect and Dask, and gives the values tried.
 
-    The keys are those of `parlour tune`: `**{"strategy.reach": "0..12"}`. The best row's figure
-    flatters it. Quote `attrs["verdicts"]`, which judge `attrs["winner"]` on fresh deals.
+    The keys are those of `parlour tune`: `**{"strategy.reach": "0..12"}`. The best row comes first,
+    and its figure flatters it. Quote `attrs["verdicts"]`, which judge `attrs["winner"]` on fresh
+    deals. There are none if `stop_after` cut the search short.
     """
-    from pandas import DataFrame
-
-    from parlour import flows
-    from parlour.flows.runtime import label_of, run_search, verdicts_on
-
     options = run_options(workspace, workers, scheduler, wait_for_workers)
-    search, tuned = run_search(lambda: flows.tune_strategy, game, strategy, keys, options)
-    figure = search.contest.figure
+    outcome = _run_on_dask(sweep_of_search(game, strategy, keys), options)
+    outcome.raise_any_error()
+    [study] = outcome.goals_of(Study)
+    figure, pairs = study.space.contest.figure, study.final.pairs if study.final else ()
     frame = DataFrame(
-        {"strategy": label_of(search, values), **values, figure.name: value}
-        for values, value in tuned.ranking
+        {"strategy": study.space.label_of(values), **values, figure.name: value}
+        for values, value in study.ranking
     )
-    judged = verdicts_on(options.workspace, figure, tuned.final, "The default", "The winner")
-    frame.attrs = {"winner": tuned.winner, "verdicts": [text for _, text in judged]}
+    judged = verdicts_on(options.workspace, figure, pairs, "The default", "The winner")
+    frame.attrs = {"winner": study.winner, "verdicts": [text for _, text in judged]}
     return frame
 
 
 @checked
+def exploit(
+    game: str,
+    strategy: Any,
+    *,
+    workspace: Location | None = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    wait_for_workers: str | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Finds a counter to a bot, or to each of a list, and gives their rows of `exploits`.
+
+    The keys are those of an `[[exploit]]` block. It runs in this process, unless it is given a
+    `scheduler`. Each `win_pct` is a floor: a better counter may exist.
+    """
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    sweep = sweep_of_block("exploit", game, with_strategy(keys, strategy))
+    outcome = (run_in_threads if scheduler is None else _run_on_dask)(sweep, options)
+    outcome.raise_any_error()
+    return sql(COUNTERS.rows_sql(outcome.selection), workspace=workspace)
+
+
+@checked
 def solve(
-    game: str, *, workspace: Location | None = None, workers: int | None = None, **keys: Any
+    game: str, *, workspace: Location | None = None, workers: Workers = None, **keys: Any
 ) -> DataFrame:
     """Solves one block of a sweep in this process, and gives its rows of `solve_summary`.
 
@@ -148,10 +175,10 @@ def solve(
 def _run_block(
     kind: str, game: str, keys: dict[str, Any], workspace: Location | None, workers: int | None
 ) -> Outcome:
-    from parlour.flows.runtime import run_here
-    from parlour.tasks.sweeps import sweep_of_block
-
-    outcome = run_here(sweep_of_block(kind, game, keys), run_options(workspace, workers))
-    if outcome.error:
-        raise WorkFailed(outcome.error)
+    outcome = run_in_threads(sweep_of_block(kind, game, keys), run_options(workspace, workers))
+    outcome.raise_any_error()
     return outcome
+
+
+def _run_on_dask(sweep: Sweep, options: RunOptions) -> Outcome:
+    return call_flow(lambda: flows.run_sweep, sweep, options)

@@ -9,8 +9,14 @@ from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 
+from parlour.base.errors import BadInput, WorkFailed
 from parlour.base.unicode_text import storable
 from parlour.base.user_cache import cache_folder
+
+
+def worded(error: BaseException) -> str:
+    """An error's own message if it is meant for users, and else the line that `logged` gives."""
+    return str(error) if isinstance(error, BadInput | WorkFailed) else logged(error)
 
 
 def logged(error: BaseException) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 
@@ -42,3 +42,8 @@ def ordinal(number: int) -> str:
     """`1st`, `12th`, `22nd`."""
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def circle_in_words(names: Sequence[str]) -> str:
+    beaten = ", which beats ".join([*names[1:], names[0]])
+    return f"the results go in a circle, which a rating hides: {names[0]} beats {beaten}."

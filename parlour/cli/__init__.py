@@ -1,5 +1,3 @@
 """The `parlour` commands."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .app import run_command as run_command

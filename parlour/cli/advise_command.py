@@ -8,7 +8,7 @@ from parlour.base import print_sheet, say, sheet_of, tell, wrapped
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_table
-from parlour.flows.runtime import workspace_at
+from parlour.warehouse import workspace_at
 
 _MOST_SHOWN = 12
 
@@ -29,7 +29,7 @@ def advise(
 
     For example: parlour advise shut_the_box open=1,2,3,5,7,8 roll=8
     """
-    from parlour.flows.runtime import advice_columns, advice_for
+    from parlour.advice import advice_columns, advice_for
 
     form = chosen_format(form, output, workspace_at(workspace))
     advice = advice_for(game, arguments.parse_keys(pairs), workspace)

@@ -69,7 +69,7 @@ def choose_workspace(workspace: Path | None) -> None:
 
 
 def parse_keys(pairs: Sequence[str] | None) -> dict[str, Any]:
-    from parlour.tasks.sweeps import plain_name
+    from parlour.tasks.keys import plain_name
 
     keys: dict[str, Any] = {}
     for pair in pairs or ():

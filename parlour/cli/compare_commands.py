@@ -7,17 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour import flows
-from parlour.base import print_sheet, say
+from parlour.base import print_sheet, say, sheet_of
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_rows
-from parlour.cli.run_commands import interruptible
-from parlour.flows.runtime import run_options
+from parlour.cli.running import run_here, run_on_dask
 
 if TYPE_CHECKING:
-    from parlour.flows.runtime import Pair
     from parlour.games.contract import Figure
+    from parlour.results import PlayedPair
     from parlour.warehouse import Workspace
 
 _STRATEGY = "A strategy: a name, FILE:name, or with values, name(key=value)."
@@ -38,14 +36,17 @@ def compare(
 
     metric= picks the figure. Among rivals, each takes seat 0 against a table of A, or of against=.
     """
-    from parlour.flows.runtime import compare_sql, play_pairs
-    from parlour.tasks.sweeps import Contest
+    from parlour.flows.execution import run_options
+    from parlour.results import compare_sql
+    from parlour.tasks.comparisons import Comparison, Contest
+    from parlour.tasks.sweeps import sweep_of_comparison
 
     options = run_options(workspace, workers)
     form = chosen_format(form, output, options.workspace)
     contest = Contest(game, arguments.parse_keys(keys))
-    with interruptible():
-        pairs = play_pairs(contest, a, b, options)
+    outcome = run_here(sweep_of_comparison(contest, a, b), options)
+    outcome.raise_any_error()
+    pairs = outcome.goals_of(Comparison)[0].pairs
     if form is Format.table and not output:
         _show_verdicts(options.workspace, contest.figure, pairs, a, b)
     else:
@@ -65,27 +66,31 @@ def tune(
 
     For example: parlour tune the_game simple strategy.reach=0..12 players=3 trials=40 games=10k
     """
-    from parlour.base import sheet_of
-    from parlour.flows.runtime import run_search
+    from parlour.flows.execution import run_options
+    from parlour.tasks.sweeps import sweep_of_search
+    from parlour.tasks.tuning import Study
 
     options = run_options(workspace, workers, scheduler, wait_for_workers)
-    with interruptible():
-        search, tuned = run_search(
-            lambda: flows.tune_strategy, game, strategy, arguments.parse_keys(keys), options
-        )
-    figure, winner = search.contest.figure, tuned.ranking[0][0]
-    rows = [(*map(values.get, winner), value) for values, value in tuned.ranking[:_BEST_SHOWN]]
-    title = f"The best of {tuned.trials:,} trials, on the deals of seed {search.seed}"
-    print_sheet(sheet_of(title, [*winner, figure.name], rows))
-    say(f"Winner: {tuned.winner}")
-    say(f"Against the defaults, on deals that the search never saw (seed {search.seed + 1}):\n")
-    _show_verdicts(options.workspace, figure, tuned.final, "The default", "The winner")
+    outcome = run_on_dask(sweep_of_search(game, strategy, arguments.parse_keys(keys)), options)
+    outcome.raise_any_error()
+    [study] = outcome.goals_of(Study)
+    figure, seed, best = study.space.contest.figure, study.space.seed, study.ranking[:_BEST_SHOWN]
+    if best:
+        rows = [(*map(values.get, best[0].values), value) for values, value in best]
+        title = f"The best of {len(study.trials):,} trials, on the deals of seed {seed}"
+        print_sheet(sheet_of(title, [*best[0].values, figure.name], rows))
+    if study.final is None:
+        say(f"The search has no winner yet: {len(study.trials):,} of its trials are done.")
+        return
+    say(f"Winner: {study.winner}")
+    say(f"Against the defaults, on deals that the search never saw (seed {seed + 1}):\n")
+    _show_verdicts(options.workspace, figure, study.final.pairs, "The default", "The winner")
 
 
 def _show_verdicts(
-    workspace: Workspace, figure: Figure, pairs: Sequence[Pair], a: str, b: str
+    workspace: Workspace, figure: Figure, pairs: Sequence[PlayedPair], a: str, b: str
 ) -> None:
-    from parlour.flows.runtime import verdicts_on
+    from parlour.results import verdicts_on
 
     for number, (row, verdict) in enumerate(verdicts_on(workspace, figure, pairs, a, b)):
         if number:

@@ -10,7 +10,6 @@ import typer
 
 from parlour.base import print_sheet, say, sheet_of, wrapped
 from parlour.cli import arguments
-from parlour.flows.runtime import built_in_sweeps
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
@@ -29,7 +28,7 @@ def list_all(
 ) -> None:
     """List the games with their options and strategies, the built-in sweeps, and the views."""
     from parlour.games.contract import all_games
-    from parlour.tasks.sweeps import game_name
+    from parlour.tasks.keys import game_name
 
     games = [all_games()[game_name(game)]] if game else list(all_games().values())
     for each in games:
@@ -78,7 +77,7 @@ def _list_game(game: Game) -> None:
 
 def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
     from parlour.base import spelled
-    from parlour.tasks.sweeps import allowed
+    from parlour.tasks.keys import allowed
 
     rows = [
         (
@@ -93,14 +92,15 @@ def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
 
 
 def _list_algorithms() -> None:
-    from parlour.tasks.cfr import ALGORITHMS
+    from parlour.tasks.solving import SOLVERS
 
     title = "Algorithms: parlour solve GAME algorithm=auto target=1e-4 iterations=N"
-    rows = [(name, algorithm.about) for name, algorithm in ALGORITHMS.items()]
+    rows = [(name, solver.about) for name, solver in SOLVERS.items()]
     _print(title, ["algorithm", "does"], rows)
 
 
 def _list_sweeps() -> None:
+    from parlour.tasks.sweeps import built_in_sweeps
 
     rows = [
         (name, file.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
@@ -110,7 +110,7 @@ def _list_sweeps() -> None:
 
 
 def _list_views() -> None:
-    from parlour.flows.runtime import catalog
+    from parlour.results import catalog
 
     rows = [
         (view.name if view.arguments is None else f"{view.name}({view.arguments})", view.comment)

@@ -23,23 +23,13 @@ _BY_ENDING = {
 }
 
 
-def check_output(output: Path, workspace: Workspace) -> None:
-    """Refuses a place that cannot be written to, or that is the workspace's own."""
-    if output.is_dir():
-        raise BadInput(f"cannot write to {output}: it is a folder.")
-    if workspace.owns(output):
-        raise BadInput(f"cannot write to {output}: the workspace keeps its own files there.")
-    if not output.parent.is_dir():
-        raise BadInput(f"cannot write to {output}: there is no folder {output.parent}.")
-
-
 def chosen_format(form: Format | None, output: Path | None, workspace: Workspace) -> Format:
     """The format that was asked for, or else that of the file's ending."""
     if output is None:
         if form in (Format.parquet, Format.xlsx):
             raise BadInput(f"--format {form} needs --output FILE.")
         return form or Format.table
-    check_output(output, workspace)
+    workspace.check_output(output)
     ending = output.suffix.lower() or ".txt"
     if form is None and ending not in _BY_ENDING:
         raise BadInput(
@@ -51,8 +41,8 @@ def chosen_format(form: Format | None, output: Path | None, workspace: Workspace
 
 def write_rows(query: str, form: Format, output: Path | None, workspace: Workspace) -> None:
     """Writes the rows of a query on the warehouse."""
-    from parlour.flows.runtime import catalog
-    from parlour.warehouse import run_query
+    from parlour.results import catalog
+    from parlour.warehouse.snapshot import run_query
 
     _write(partial(run_query, workspace, catalog(), query), form, output)
 

@@ -8,7 +8,7 @@ import typer
 
 from parlour.cli import arguments
 from parlour.cli.output import chosen_format, write_table
-from parlour.flows.runtime import workspace_at
+from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
     from parlour.games.contract import Game
@@ -28,7 +28,7 @@ def play(
     """
     from parlour.games.contract import game_named
     from parlour.play import Left, TerminalScreen
-    from parlour.tasks.sweeps import game_name, whole_number
+    from parlour.tasks.keys import game_name, whole_number
 
     name, keys = game_name(game), arguments.parse_keys(pairs)
     seed = whole_number("seed", keys.pop("seed", secrets.randbelow(1_000_000)), 0)
@@ -51,7 +51,7 @@ def play(
 
 def _is_one_round(game: "Game", written: str, keys: Mapping[str, Any]) -> bool:
     """Whether rounds against a solved policy are meant, and not a whole game with bots."""
-    from parlour.tasks.sweeps import plain_name
+    from parlour.tasks.keys import plain_name
 
     if game.simulation is None or game.solving is None:
         return game.simulation is None or plain_name(keys.get("strategy")) == "solved"
@@ -83,7 +83,7 @@ def replay(
 ) -> None:
     """Show a simulated game move by move, or with --format give a row for each move."""
     from parlour.play import TerminalScreen, replay_game
-    from parlour.tasks.sweeps import whole_number
+    from parlour.tasks.keys import whole_number
 
     number = whole_number("GAME_INDEX", game_index, 0)
     place = workspace_at(workspace)

@@ -17,7 +17,7 @@ def new(
 ) -> None:
     """Write a working strategy named `mine`, to edit."""
     from parlour.games.contract import all_games
-    from parlour.tasks.sweeps import game_name
+    from parlour.tasks.keys import game_name
 
     name = game_name(game)
     simulation = all_games()[name].simulation
@@ -48,10 +48,10 @@ def check(
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run the contract checks on a file's strategies, and report their speed."""
-    from parlour.flows.runtime import Display
-    from parlour.games.contract import doubts_about
+    from parlour.flows.execution import Display
+    from parlour.games.contract import warnings_about
     from parlour.tasks.checks import check_configuration, configurations_to_check
-    from parlour.tasks.sweeps import duration
+    from parlour.tasks.keys import duration
 
     seconds, display = duration("--time-limit", time_limit), Display()
     path, colon, name = file.rpartition(".py:")
@@ -64,7 +64,7 @@ def check(
         if strategy in failed:
             continue
         finding = check_configuration(configuration, seconds)
-        for warning in (*finding.warnings, *doubts_about([configuration.game])):
+        for warning in (*finding.warnings, *warnings_about([configuration.game])):
             display.warn(warning)
         say(f"{configuration.game} {configuration.label}")
         for failure in finding.failures:

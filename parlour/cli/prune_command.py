@@ -11,7 +11,7 @@ import typer
 
 from parlour.base import BadInput, counted, print_sheet, quoted, say, tell
 from parlour.cli import arguments
-from parlour.flows.runtime import workspace_at
+from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
     from parlour.warehouse import Connection, Workspace
@@ -33,11 +33,11 @@ def prune(
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Free disk: list, ask, and remove. With nothing chosen, what is no longer current."""
-    from parlour.base import sheet_of
-    from parlour.flows.runtime import catalog
-    from parlour.tasks.sweeps import plain_name
-    from parlour.warehouse import reading
-    from parlour.warehouse.files import games_kept, stored_games_kinds, total
+    from parlour.base import sheet_of, total
+    from parlour.results import catalog
+    from parlour.tasks.keys import plain_name
+    from parlour.warehouse.files import games_kept, stored_games_kinds
+    from parlour.warehouse.snapshot import reading
 
     place = workspace_at(workspace)
     stored = reading(place, catalog(), partial(_stored, lost=lost))
@@ -98,9 +98,10 @@ def _chosen(
 
 
 def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: bool) -> str:
-    from parlour.flows.runtime import catalog
-    from parlour.warehouse import is_held, publish, run_locks
+    from parlour.results import catalog
+    from parlour.warehouse import is_held, run_locks
     from parlour.warehouse.files import prune_files
+    from parlour.warehouse.snapshot import publish
 
     with place.locked():
         if any(map(is_held, run_locks(place))):

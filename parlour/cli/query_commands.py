@@ -8,7 +8,7 @@ from parlour.base import print_sheet, say
 from parlour.cli import arguments
 from parlour.cli.output import chosen_format, write_rows
 from parlour.cli.results import show_findings, show_policies
-from parlour.flows.runtime import workspace_at
+from parlour.warehouse import workspace_at
 
 
 def sql(
@@ -26,11 +26,11 @@ def summary(
     policies: arguments.Policies = False, workspace: arguments.WorkspaceFolder = None
 ) -> None:
     """Print the tables of all current results, and what they show."""
-    from parlour.flows.runtime import catalog, far_from_exact, findings_of, sheets
-    from parlour.warehouse import reading
+    from parlour.results import Selection, catalog, far_from_exact, findings_of, sheets
+    from parlour.warehouse.snapshot import reading
 
     place = workspace_at(workspace)
-    found = sheets(place)
+    found = reading(place, catalog(), lambda connection: sheets(connection, Selection()))
     for sheet in found:
         print_sheet(sheet)
     if not found:
@@ -38,9 +38,9 @@ def summary(
         return
     if policies:
         show_policies(place, None)
-    shown, doubts = reading(
-        place, catalog(), lambda db: (findings_of(db, None, None), far_from_exact(db, None))
+    shown, warnings = reading(
+        place, catalog(), lambda db: (findings_of(db, Selection()), far_from_exact(db, None))
     )
     show_findings([each.text for each in shown])
-    for doubt in doubts:
-        place.warn(doubt)
+    for warning in warnings:
+        place.warn(warning)

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from parlour.base import BadInput, say
+from parlour.base import say
 from parlour.cli import arguments
-from parlour.cli.output import check_output
-from parlour.flows.runtime import workspace_at
+from parlour.warehouse import workspace_at
 
 
 def report(
@@ -21,15 +20,6 @@ def report(
     """Write all current results as one HTML page, which needs no network."""
     from parlour.reports import write_report
 
-    place = workspace_at(workspace)
-    if output is None and not place.exists:
-        place.create()
-    file = output or place.report
-    if file.resolve() != place.report.resolve():
-        check_output(file, place)
-    try:
-        write_report(place, file)
-    except PermissionError as error:
-        raise BadInput(f"cannot write to {file}: {error.strerror}. Choose with --output.") from None
+    file = write_report(workspace_at(workspace), output)
     if file.is_file():
-        say(f"Report: {file.absolute()}")
+        say(f"Report: {file}")

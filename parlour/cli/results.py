@@ -18,8 +18,9 @@ def show_findings(texts: Sequence[str]) -> None:
 
 
 def show_policies(workspace: Workspace, config_ids: Sequence[str] | None) -> None:
-    from parlour.flows.runtime import catalog, policy_sheets
-    from parlour.warehouse import reading
+    from parlour.results import catalog
+    from parlour.results.policies import policy_sheets
+    from parlour.warehouse.snapshot import reading
 
     for sheet in reading(workspace, catalog(), partial(policy_sheets, config_ids=config_ids)):
         print_sheet(sheet)

@@ -5,23 +5,27 @@ from __future__ import annotations
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour import flows
-from parlour.base import RunCancelled, WorkFailed, counted, print_sheet, say, tell
+from parlour.base import say
 from parlour.cli import arguments
-from parlour.cli.results import show_findings, show_policies
-from parlour.flows.runtime import run_options, sweep_at
+from parlour.cli.dry_runs import show_plan
+from parlour.cli.results import show_policies
+from parlour.cli.running import run_block, run_on_dask, show_outcome
 
 if TYPE_CHECKING:
-    from parlour.flows.runtime import Outcome
     from parlour.tasks.sweeps import Sweep
-    from parlour.warehouse import Workspace
+
+_QUERIES = {
+    "solve": "SELECT game, label, nash_conv, player_values FROM solve_summary",
+    "tournament": "SELECT game, label, rank, strategy, rating FROM standings WHERE is_current",
+    "tune": "SELECT game, label, metric, value FROM trials",
+    "exploit": "SELECT game, label, win_pct, ci_low, ci_high FROM exploits",
+}
+"""One to try after a sweep that begins with such a block."""
 
 
 def run(
@@ -36,22 +40,16 @@ def run(
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run a sweep through Prefect and Dask, and print its tables."""
-    from parlour.flows.runtime import (
-        call_flow,
-        refuse_too_large,
-        say_where_results_are,
-        sweep_parameters,
-    )
+    from parlour.flows.execution import plan_sweep, run_options
+    from parlour.results import say_where_results_are
+    from parlour.tasks.sweeps import sweep_at
 
     options = run_options(workspace, workers, scheduler, wait_for_workers)
     wanted = sweep_at(sweep, stop_after)
     if dry_run:
-        refuse_too_large(wanted.requests, options)
-        _show_plan(wanted, options.workspace)
+        show_plan(plan_sweep(wanted, options))
         return
-    parameters = sweep_parameters(sweep, wanted, options)
-    with interruptible():
-        outcome, _ = call_flow(lambda: flows.run_sweep(**parameters), options, wanted)
+    outcome = run_on_dask(wanted, options)
     show_outcome(outcome, is_brief=wanted.is_brief)
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
     say()
@@ -87,39 +85,8 @@ def solve(
     """
     outcome = run_block("solve", game, arguments.parse_keys(keys), workers, workspace)
     if policies:
-        show_policies(outcome.workspace, outcome.config_ids)
+        show_policies(outcome.workspace, outcome.selection.config_ids)
     show_outcome(outcome)
-
-
-def run_block(
-    kind: str, game: str, keys: Mapping[str, Any], workers: int | None, workspace: Path | None
-) -> Outcome:
-    from parlour.flows.runtime import run_here
-    from parlour.tasks.sweeps import sweep_of_block
-
-    options = run_options(workspace, workers)
-    sweep = sweep_of_block(kind, game, keys)
-    with interruptible():
-        return run_here(sweep, options)
-
-
-def show_outcome(outcome: Outcome, *, is_brief: bool = False) -> None:
-    for sheet in outcome.brief_sheets if is_brief else outcome.sheets:
-        print_sheet(sheet)
-    show_findings([each.text for each in outcome.findings])
-    if outcome.error:
-        raise WorkFailed(outcome.error)
-
-
-@contextmanager
-def interruptible() -> Iterator[None]:
-    try:
-        yield
-    except (KeyboardInterrupt, RunCancelled) as stop:
-        why = str(stop) or "Interrupted."
-        tell(f"{why} What was finished is stored, and the same command goes on from there.")
-        tell("To see it: parlour summary, or parlour report.")
-        raise typer.Exit(130) from None
 
 
 def _program() -> str:
@@ -138,37 +105,9 @@ def _program() -> str:
 def _query_to_try(sweep: Sweep) -> str:
     from parlour.games.contract import simulation_of
 
-    if not sweep.requests[0].is_listed:
-        return "SELECT game, label, rank, strategy, rating FROM standings WHERE is_current"
+    if query := _QUERIES.get(sweep.kinds[0]):
+        return query
     first = sweep.requests[0].configuration
-    if first.kind == "solve":
-        return "SELECT game, label, nash_conv, player_values FROM solve_summary"
     figure = simulation_of(first.game).main_figure
     order = f"2{' DESC' if figure.higher_is_better else ''}"
     return f"SELECT label, {figure.name} FROM {first.game}_summary ORDER BY {order} LIMIT 5"
-
-
-def _show_plan(sweep: Sweep, workspace: Workspace) -> None:
-    from parlour.base import sheet_of
-    from parlour.flows.runtime import plan
-
-    planned = plan(sweep.requests, workspace)
-    totals = [counted(len(planned), "configuration")]
-    for kind, unit in (("simulate", "games"), ("solve", "iterations")):
-        own = [each for each in planned if each.request.configuration.kind == kind]
-        if not own:
-            continue
-        rows = [
-            (each.request.configuration.game, each.job.label, each.before, each.job.left)
-            for each in own
-        ]
-        columns = ["game", "configuration", f"{unit} stored", "to do"]
-        print_sheet(sheet_of(sweep.name, columns, [(*row[:3], _amount(row[3])) for row in rows]))
-        lefts = [each.job.left for each in own]
-        to_do = "unlimited" if None in lefts else f"{sum(filter(None, lefts)):,}"
-        totals.append(f"{sum(each.before for each in own):,} {unit} stored, {to_do} to do")
-    say("; ".join(totals) + ".")
-
-
-def _amount(left: int | None) -> int | str:
-    return "unlimited" if left is None else left

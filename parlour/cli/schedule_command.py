@@ -7,7 +7,6 @@ import typer
 
 from parlour.base import counted, refuse_unless_utf8, say, tell
 from parlour.cli import arguments
-from parlour.flows.runtime import run_options, sweep_at, sweep_file
 
 
 def schedule(
@@ -26,12 +25,14 @@ def schedule(
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
-    from parlour.flows.runtime import Schedule, Timetable, refuse_too_large
+    from parlour.flows.execution import plan_sweep, run_options
+    from parlour.flows.scheduling import Schedule, Timetable
+    from parlour.tasks.sweeps import sweep_at, sweep_file
 
     timetable = Timetable.checked(cron, timezone)
     options = run_options(workspace, workers, scheduler, wait_for_workers)
     checked = sweep_at(sweep, stop_after)
-    refuse_too_large(checked.requests, options)
+    plan_sweep(checked, options)  # Refuses what the workers cannot hold.
     file = sweep_file(sweep).absolute()
     refuse_unless_utf8("a scheduled sweep", file)
     refuse_unless_utf8("the current folder", Path.cwd())

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from parlour.base import print_sheet, say, spoken_time
 from parlour.cli import arguments
-from parlour.flows.runtime import workspace_at
+from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
     from parlour.warehouse import Run
@@ -18,14 +18,25 @@ _RUNS_SHOWN = 15
 def status(workspace: arguments.WorkspaceFolder = None) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
     from parlour.base import sheet_of
-    from parlour.flows.runtime import catalog
-    from parlour.warehouse import opened, read_runs, schedules_being_served
+    from parlour.results import catalog
+    from parlour.warehouse import read_runs, schedules_being_served
+    from parlour.warehouse.snapshot import opened
 
     place = workspace_at(workspace)
     with opened(place, catalog()):  # Which notices the runs that have died.
         runs = sorted(read_runs(place), key=lambda run: run.started_at)[-_RUNS_SHOWN:]
     if runs:
-        columns = ["sweep", "status", "started", "time", "done", "games", "games/s", "failed"]
+        columns = [
+            "sweep",
+            "status",
+            "started",
+            "time",
+            "done",
+            "games",
+            "games/s",
+            "failed",
+            "blocks",
+        ]
         print_sheet(sheet_of(f"Runs in {place.root}", columns, [_row(run) for run in runs]))
     else:
         say(f"There are no runs in {place.root}. Try: parlour run baseline")
@@ -55,6 +66,7 @@ def _row(run: Run) -> list[object]:
         run.games_played,
         rate,
         run.failures,
+        run.blocks,
     ]
 
 

@@ -5,12 +5,11 @@ from typing import Annotated
 
 import typer
 
-from parlour.base import WorkFailed
 from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_rows
-from parlour.cli.run_commands import run_block, show_outcome
-from parlour.flows.runtime import workspace_at
+from parlour.cli.running import run_block, show_outcome
+from parlour.warehouse import workspace_at
 
 _KEY = re.compile(r"strategy=|[^=(]*=(?!.*\.py:)")
 """How a key begins. In a strategy, an = is inside parentheses or in the path of a file."""
@@ -34,18 +33,15 @@ def tournament(
 
     For example: parlour tournament liars_dice odds inference reader profiler dice=3
     """
-    from parlour.flows.runtime import ranking_sql
-    from parlour.tasks.sweeps import game_name, with_entrants
+    from parlour.results import ranking_sql
+    from parlour.tasks.keys import game_name, with_strategy
 
     form = chosen_format(form, output, workspace_at(workspace))
     keys = arguments.parse_keys([word for word in words or () if _KEY.match(word)])
     entrants = [n for w in words or () if not _KEY.match(w) for n in arguments.listed(w)]
-    outcome = run_block("tournament", game, with_entrants(keys, entrants), workers, workspace)
+    outcome = run_block("tournament", game, with_strategy(keys, entrants), workers, workspace)
     if form is Format.table and not output:
         show_outcome(outcome)
         return
-    if outcome.error:
-        raise WorkFailed(outcome.error)
-    write_rows(
-        ranking_sql(game_name(game), outcome.tournament_ids), form, output, outcome.workspace
-    )
+    outcome.raise_any_error()
+    write_rows(ranking_sql(game_name(game), outcome.selection), form, output, outcome.workspace)

@@ -1,5 +1,8 @@
 """Games at the terminal: played by a person, or replayed from the warehouse."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .against_bots import play_with_bots as play_with_bots
+from .against_policy import play_against_policy as play_against_policy
+from .move_tables import table_of_moves as table_of_moves
+from .replays import replay_game as replay_game
+from .screen import Left as Left
+from .screen import TerminalScreen as TerminalScreen

@@ -6,13 +6,13 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput, quoted
-from parlour.flows.runtime import Location, StoredSolves
+from parlour.advice import WorkspacePolicies
+from parlour.base import BadInput, Location, quoted
 from parlour.games.contract import (
     YOU,
     Hosting,
+    PlaySession,
     Screen,
-    Sitting,
     game_named,
     root_key,
     simulation_of,
@@ -21,8 +21,9 @@ from parlour.play.bot_names import BOTS
 from parlour.play.keys import check_keys
 from parlour.play.narrated_game import play_narrated
 from parlour.tasks import Configuration
+from parlour.tasks.keys import Roster, game_name, plain_name, rules_for, whole_number
 from parlour.tasks.simulation import players_of
-from parlour.tasks.sweeps import Roster, game_name, plain_name, rules_for, whole_number
+from parlour.warehouse import workspace_at
 
 
 def play_with_bots(
@@ -45,12 +46,13 @@ def play_with_bots(
     person = table.index(YOU) if YOU in table else None
 
     configuration = _configuration(game, table, keys, simulation.hosting, seed)
-    if configuration.takes_book:
-        from parlour.flows.runtime import with_book
+    if configuration.takes_policies:
+        from parlour.advice import with_policies_kept
 
-        configuration = with_book(replace(configuration, options=rules.stated()), workspace)
+        stated = replace(configuration, options=rules.stated())
+        configuration = with_policies_kept(stated, workspace_at(workspace))
     bots = cycle(BOTS)
-    sitting = Sitting(
+    sitting = PlaySession(
         rules=rules,
         key=root_key(game, seed),
         game_index=0,
@@ -58,7 +60,7 @@ def play_with_bots(
         names=[YOU if each == YOU else next(bots) for each in table],
         person=person,
         screen=screen,
-        solves=StoredSolves(game, workspace, may_solve=False),
+        solves=WorkspacePolicies(game, workspace, may_wait=False),
     )
     screen.say(f"{game_named(game).title}, seed={seed}", "heading")
     seated = [

@@ -7,8 +7,8 @@ from itertools import count, cycle, islice
 from random import Random
 from typing import Any
 
-from parlour.base import BadInput, counted, unknown
-from parlour.flows.runtime import Location, Policy, policy_for
+from parlour.advice import policy_for_play
+from parlour.base import BadInput, Location, counted, unknown
 from parlour.games.contract import (
     CHOOSE,
     YOU,
@@ -21,7 +21,9 @@ from parlour.games.contract import (
 )
 from parlour.play.bot_names import BOTS
 from parlour.play.keys import check_keys
-from parlour.tasks.sweeps import game_name, plain_name, rules_for, whole_number
+from parlour.results.policies import Policy
+from parlour.tasks.keys import game_name, plain_name, rules_for, whole_number
+from parlour.warehouse import workspace_at
 
 _NEAR_EQUILIBRIUM = 1e-3
 
@@ -41,7 +43,7 @@ def play_against_policy(
     person = whole_number("seat", keys.get("seat", 0), 0, rules.seat_count - 1)
     rounds = whole_number("rounds", keys["rounds"], 1) if "rounds" in keys else None
 
-    policy = policy_for(game, rules, workspace)
+    policy = policy_for_play(game, rules, workspace_at(workspace))
     names = list(islice(cycle(BOTS), rules.seat_count - 1))
     names.insert(person, YOU)
     table = _Table(solving.phrasebook(rules), policy, names, person, screen)

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import game_named
-from parlour.tasks.sweeps import game_name, plain_name
+from parlour.tasks.keys import game_name, plain_name
 
 
 def check_keys(written: str, keys: Mapping[str, Any], known: Sequence[str]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from parlour.base import WorkFailed, tell
 from parlour.games.compiler import Answer, Answers, Question, Seats, View
-from parlour.games.contract import IllegalMove, Simulation, Sitting, StandIn
+from parlour.games.contract import IllegalMove, PlaySession, Simulation, StandIn
 from parlour.tasks.plugins import Plugin
 from parlour.tasks.simulation import GamesBudget
 
@@ -24,7 +24,7 @@ class _Overdue(BaseException):
 
 
 def play_narrated(
-    simulation: Simulation[Any], sitting: Sitting[Any], plugins: Sequence[Plugin]
+    simulation: Simulation[Any], sitting: PlaySession[Any], plugins: Sequence[Plugin]
 ) -> dict[str, int]:
     """Gives each metric's value. If a strategy fails, raises `WorkFailed` with its line."""
     narrator = simulation.narrator(sitting)
@@ -43,7 +43,7 @@ def play_narrated(
 class _NarratedSeats(Seats):
     def __init__(
         self,
-        sitting: Sitting[Any],
+        sitting: PlaySession[Any],
         stand_ins: Mapping[Question[Any, Any], StandIn],
         plugins: Sequence[Plugin],
     ) -> None:

@@ -4,8 +4,8 @@ from functools import partial
 
 from parlour.base import BadInput
 from parlour.games.contract import (
+    PlaySession,
     Screen,
-    Sitting,
     game_named,
     root_key,
     simulation_of,
@@ -27,7 +27,7 @@ def replay_game(
         raise stored.lacks(game_index)
     configuration, simulation = stored.configuration, simulation_of(stored.configuration.game)
     rules = made_ready(configuration, workspace, None if trust else partial(_ask_leave, screen))
-    sitting = Sitting(
+    sitting = PlaySession(
         rules=rules,
         key=root_key(configuration.game, configuration.seed),
         game_index=game_index,

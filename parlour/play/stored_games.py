@@ -7,16 +7,19 @@ from functools import partial
 from typing import Any
 
 from parlour.base import BadInput, WorkFailed, quoted, tell, unknown
-from parlour.flows.runtime import catalog
 from parlour.games.contract import (
     Rules,
     Simulation,
     simulation_of,
 )
+from parlour.results import catalog
+from parlour.results.policies import keep_policy_tables
 from parlour.tasks import Configuration
+from parlour.tasks.keys import validated
 from parlour.tasks.plugins import DataFile, Plugin
-from parlour.tasks.sweeps import validated
-from parlour.warehouse import Connection, Workspace, identifier, literal, named_rows, reading
+from parlour.warehouse import Connection, Workspace, identifier, literal, named_rows
+from parlour.warehouse.files import read_plugin_data
+from parlour.warehouse.snapshot import reading
 
 _MOST_NAMED = 5
 
@@ -89,18 +92,15 @@ def made_ready(
     if configuration.plugins and ask_leave:
         ask_leave(configuration)
     for each in configuration.data_files:
-        from parlour.warehouse.files import read_plugin_data
-
         each.fetch_unless_copied(partial(read_plugin_data, workspace, each.sha256))
-    if configuration.takes_book:
-        from parlour.flows.runtime import keep_book
-
-        keep_book(configuration, workspace)
+    keep_policy_tables(configuration, workspace)
     return rules
 
 
 def _read(connection: Connection, *, prefix: str, wanted: Sequence[int]) -> StoredGames:
     row = _configuration_row(connection, prefix)
+    if row["kind"] == "exploit":
+        raise BadInput(f"{row['config_id']} is a counter, whose games are not kept.")
     if row["kind"] != "simulate":
         raise BadInput(f"{row['config_id']} is a solve, which has no games. Try `parlour play`.")
     columns = ", ".join(map(identifier, ["game_index", *simulation_of(row["game"]).columns]))

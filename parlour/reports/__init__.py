@@ -1,5 +1,4 @@
 """The report: one HTML page of all that a workspace holds."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .page import refresh_report as refresh_report
+from .page import write_report as write_report

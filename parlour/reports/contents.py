@@ -5,24 +5,23 @@ from dataclasses import dataclass
 from itertools import islice
 
 from parlour.base import Sheet, sheet_of
-from parlour.flows.runtime import (
-    Summary,
-    far_from_exact,
-    findings_of,
-    ranking_sheets,
-    rankings,
-    sheets_of,
-    summaries_of,
-)
 from parlour.games.contract import all_games, game_named, simulation_of
 from parlour.reports.charts_of_solves import solve_charts
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import Plot, plot_of
 from parlour.reports.terms import terms_in
+from parlour.results import (
+    TOPICS,
+    Selection,
+    Summary,
+    far_from_exact,
+    findings_of,
+    sheets_of,
+    summaries_of,
+)
 from parlour.warehouse import Connection
 
 _MOST_SWEPT = 6
-_ABOUT_TOURNAMENTS = "All play the same deals. Rivals meet in every pairing, with seats swapped."
 
 _RUNS = """
 SELECT strftime(started_at AT TIME ZONE 'UTC', '%Y-%m-%d %H:%M') AS "started (UTC)", sweep, status,
@@ -68,7 +67,7 @@ class Contents:
     games: int
     outdated: int
     findings: Sequence[str]
-    doubts: Sequence[str]
+    warnings: Sequence[str]
     terms: Mapping[str, str]
     runs: Sheet
     failures: Sequence[tuple[str, str]]
@@ -78,18 +77,17 @@ class Contents:
 def read_contents(connection: Connection) -> Contents:
     [(configurations, games, outdated)] = connection.sql(_TOTALS).fetchall()
     runs = connection.sql(_RUNS)
-    sections = [_section(connection, summary) for summary in summaries_of(connection, None)]
-    ranked = [
-        sheet for each in rankings(connection, None) for sheet in ranking_sheets(connection, each)
+    sections = [
+        Section(t.view, t.title, t.about, [], t.sheets(connection, Selection())) for t in TOPICS
     ]
-    sections.insert(0, Section("standings", "Tournaments", _ABOUT_TOURNAMENTS, [], ranked))
+    sections += [_section(connection, summary) for summary in summaries_of(connection, None)]
     sections = [section for section in sections if section.sheets or section.plots]
     return Contents(
         configurations=configurations,
         games=games,
         outdated=outdated,
-        findings=[each.text for each in findings_of(connection, None, None)],
-        doubts=far_from_exact(connection, None),
+        findings=[each.text for each in findings_of(connection, Selection())],
+        warnings=far_from_exact(connection, None),
         terms=terms_in([section.view for section in sections]),
         runs=sheet_of("", runs.columns, runs.fetchall()),
         failures=[(what, error or "") for what, error, _ in connection.sql(_FAILURES).fetchall()],

@@ -7,6 +7,7 @@ everything twice, and every run waits for the report. Lengths are in inches.
 import io
 import math
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ from parlour.reports import marks
 from parlour.reports.marks import shortened
 from parlour.reports.plots import MOST_SERIES, Plot, distinct, numbers
 
+_styling = threading.Lock()
+"""Matplotlib has one set of settings, which two threads must not swap at once."""
 _WIDTH = 10.0
 _LETTER = 0.072
 _LINE = 0.22
@@ -73,7 +76,7 @@ def svg(plot: Plot, styles: dict[str, int], salt: str) -> str:
 @contextmanager
 def house_style(salt: str = "") -> Iterator[None]:
     """Sets aside the user's own Matplotlib settings, which might hand names to TeX."""
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with _styling, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_STYLE)
         matplotlib.rcParams["svg.hashsalt"] = salt

@@ -10,18 +10,42 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from parlour.base import counted, plain, sync
-from parlour.flows.runtime import catalog
+from parlour.base import BadInput, WorkFailed, counted, plain, sync, worded
 from parlour.reports.contents import Section, read_contents
-from parlour.warehouse import Workspace, reading
+from parlour.results import catalog
+from parlour.warehouse import Workspace
+from parlour.warehouse.snapshot import reading
 
 _MOST_TABLE_BYTES = 2_500_000
 _MARKUP_A_CELL = 6
 
 
-def write_report(workspace: Workspace, file: Path) -> None:
+def write_report(workspace: Workspace, output: Path | None = None) -> Path:
+    """Writes the page to `output`, or else into the workspace, and gives its path."""
+    if output is None and not workspace.exists:
+        workspace.create()
+    file = output or workspace.report
+    if file.resolve() != workspace.report.resolve():
+        workspace.check_output(file)
+    try:
+        _replace(file, _page(workspace))
+    except PermissionError as error:
+        raise BadInput(f"cannot write to {file}: {error.strerror}. Choose with --output.") from None
+    except OSError as error:
+        raise WorkFailed(str(error)) from None
+    return file.absolute()
+
+
+def refresh_report(workspace: Workspace) -> None:
+    """After a run. The results are stored by now, so a failure is only a warning."""
+    try:
+        write_report(workspace)
+    except Exception as error:
+        workspace.warn(f"The report could not be written: {worded(error)}")
+
+
+def _replace(file: Path, page: str) -> None:
     """Writes the page, so that a reader of the file sees the old one or the new, never a part."""
-    page = _page(workspace)
     if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
         file.write_text(page, encoding="utf-8")
         return

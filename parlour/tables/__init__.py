@@ -1,5 +1,3 @@
 """A query's rows in the formats that people read and save."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .formats import export as export

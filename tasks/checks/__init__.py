@@ -1,5 +1,4 @@
 """The contract checks that `parlour check` puts a plug-in through."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .plugin_checks import check_configuration as check_configuration
+from .plugin_checks import configurations_to_check as configurations_to_check

@@ -8,9 +8,9 @@ from parlour.base import BadInput, WorkFailed
 from parlour.games.contract import Ints, all_games, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
+from parlour.tasks.keys import plays
 from parlour.tasks.plugins import Plugin
-from parlour.tasks.simulation import compile_players, guarded
-from parlour.tasks.sweeps import plays, read_block
+from parlour.tasks.simulation import SimulateBlock, compile_players, guarded
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ def configurations_to_check(file: Path, only: str | None) -> Iterator[Configurat
         )
     for name, game in own:
         for rules in representative_rules(game):
-            keys = {"game": game, "strategy": f"{file.name}:{name}", **rules.model_dump()}
-            yield next(read_block("simulate", keys, file.parent).requests()).configuration
+            keys = {"strategy": f"{file.name}:{name}", **rules.model_dump()}
+            yield next(SimulateBlock(game, keys, file.parent).requests()).configuration
 
 
 def check_configuration(configuration: Configuration, time_limit: float) -> Finding:

@@ -1,5 +1,5 @@
 """Reads and loads users' strategy files."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .data_files import DataFile as DataFile
+from .finding_data import watching_files as watching_files
+from .sources import Plugin as Plugin

@@ -16,6 +16,7 @@ from typing import Any
 
 from parlour.base import BadInput, cache_folder, in_bytes, refuse_unless_utf8
 from parlour.tasks.plugins.data_files import DataFile, keep_copy
+from parlour.tasks.plugins.parsing import parsed
 
 PACKAGE_PREFIX = "parlour_plugin_"
 _MOST_BYTES = 100 * 2**20
@@ -53,7 +54,7 @@ def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[D
     texts = {
         node.value
         for source in sources.values()
-        for node in ast.walk(ast.parse(source))
+        for node in ast.walk(parsed(source))
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and node.value
     }
     found = {

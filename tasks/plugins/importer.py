@@ -14,6 +14,8 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from parlour.tasks.plugins.parsing import parsed
+
 
 class Importer:
     """Runs a plug-in's files from their text, and serves their imports of each other."""
@@ -53,7 +55,7 @@ class Importer:
 
         source = self._sources.get(file, "")
         module.__file__, filename = str(self._folder / file.lstrip("/")), f"{self._package}/{file}"
-        tree = ast.parse(source, filename)
+        tree = parsed(source, filename)
         for node in ast.walk(tree):
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 node.value = self._paths.get(node.value, node.value)

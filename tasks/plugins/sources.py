@@ -18,6 +18,7 @@ from parlour.base import BadInput, digest, quoted, refuse_unless_utf8, sha256_of
 from parlour.tasks.plugins.data_files import DataFile, folder_with
 from parlour.tasks.plugins.finding_data import PACKAGE_PREFIX, Opened, data_of, watching_files
 from parlour.tasks.plugins.importer import Importer
+from parlour.tasks.plugins.parsing import parsed
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Strategy
@@ -141,7 +142,7 @@ def _gather(folder: Path, path: str, sources: dict[str, str]) -> None:
     try:
         with tokenize.open(file) as text:
             sources[path] = text.read()
-        tree = ast.parse(sources[path])
+        tree = parsed(sources[path])
     except OSError as error:
         raise BadInput(f"cannot read the plug-in {quoted(str(file))}: {error.strerror}.") from None
     except SyntaxError as error:

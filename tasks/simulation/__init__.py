@@ -1,5 +1,5 @@
-"""Playing a configuration in chunks: the job, and what workers run for it. All private."""
+"""`[[simulate]]`: plays a configuration's games in chunks."""
 
-import lazy_loader
+from parlour.base import lazy_exports
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Self
 
-from parlour.base import BadInput
-
 
 @dataclass(frozen=True)
 class GamesBudget:
@@ -23,9 +21,9 @@ class GamesBudget:
     def is_endless(self) -> bool:
         return self.games is None and self.precision is None
 
-    def joined(self, other: Self) -> Self:
+    def joined(self, other: Self) -> Self | None:
         if self.precision != other.precision:
-            raise BadInput("an earlier block has the same configuration with another precision.")
+            return None
         return type(self)(
             games=self.games and other.games and max(self.games, other.games),
             keep_games=max(self.keep_games, other.keep_games),

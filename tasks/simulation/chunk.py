@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from parlour.games.contract import Ints, Table, simulation_of
 from parlour.tasks import Configuration
-from parlour.tasks.simulation.blocks import Blocks, are_halves
 from parlour.tasks.simulation.failures import WORKING_OUT, blaming_strategies
+from parlour.tasks.simulation.game_ranges import GameRanges, are_halves
 from parlour.tasks.simulation.repeatability import check_repeatable
 
 Histograms = dict[str, Counter[int]]
@@ -54,15 +54,15 @@ def play_here(chunk: Chunk, cursor: Ints) -> Played:
     cursor[0] = chunk.blocks[0].start if chunk.blocks else 0
     with blaming_strategies(compiled, cursor):
         is_checked = chunk.is_first and chunk.blocks and configuration.plugins
-        doubts = check_repeatable(compiled, chunk.blocks[0], cursor) if is_checked else []
-        return _play(chunk, table_for(configuration), cursor, [*compiled.warnings, *doubts])
+        warnings = check_repeatable(compiled, chunk.blocks[0], cursor) if is_checked else []
+        return _play(chunk, table_for(configuration), cursor, [*compiled.warnings, *warnings])
 
 
 def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> Played:
     config_id = chunk.configuration.config_id
     simulation = simulation_of(chunk.configuration.game)
     table.play(0, 0, cursor)  # Compiles, or loads from the cache, before the clock starts.
-    blocks = Blocks(chunk.blocks)
+    blocks = GameRanges(chunk.blocks)
     counted: list[tuple[range, Histograms]] = []
     kept: list[dict[str, Ints]] = []
     games, batch, elapsed, start = 0, 16, 0.0, time.perf_counter()

@@ -8,7 +8,7 @@ import mmap
 import socket
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
@@ -16,7 +16,7 @@ import numpy as np
 
 from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
 from parlour.games.contract import Ints
-from parlour.tasks import Cargo, drop, keep, kept
+from parlour.tasks import drop, keep, kept
 from parlour.tasks.simulation.failures import WORKING_OUT
 
 Result = TypeVar("Result")
@@ -36,21 +36,21 @@ def guarded(
     argument: Argument,
     time_limit: float,
     blame: Blame,
-    needs: str | None = None,
+    needs: Collection[str] = (),
 ) -> Result:
     """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call.
 
-    What this process keeps under the key `needs` is kept in that one too.
+    What this process keeps under the keys `needs` is kept in that one too.
     """
-    cargo = Cargo(needs, kept(needs)) if needs else None
+    data = {key: kept(key) for key in needs}
     try:
         guard = _idle.pop()
     except IndexError:
         guard = _Guard()
     try:
-        if cargo and cargo.key != guard.holds:
-            guard.call(_swap_cargo, (guard.holds, cargo), time_limit, blame)
-            guard.holds = cargo.key
+        if added := {key: value for key, value in data.items() if key not in guard.holds}:
+            guard.call(_swap_data, (guard.holds - data.keys(), added), time_limit, blame)
+            guard.holds = frozenset(data)
         outcome = guard.call(function, argument, time_limit, blame)
     except BaseException:
         guard.close()
@@ -67,15 +67,16 @@ def dismiss_guards() -> None:
         _idle.pop().close()
 
 
-def _swap_cargo(change: tuple[str, Cargo], _cursor: Ints) -> None:
-    old, new = change
-    drop(old)
-    keep(new.key, new.value, expires=False)
+def _swap_data(change: tuple[Collection[str], dict[str, Any]], _cursor: Ints) -> None:
+    dropped, added = change
+    drop(*dropped)
+    for key, value in added.items():
+        keep(key, value, expires=False)
 
 
 class _Guard:
-    holds = ""
-    """The key of the cargo that it keeps."""
+    holds = frozenset[str]()
+    """The keys of the data that it keeps."""
 
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()

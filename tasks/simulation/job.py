@@ -6,18 +6,18 @@ from dataclasses import dataclass, field
 
 from parlour.games.contract import simulation_of
 from parlour.tasks import (
-    Cargo,
     Configuration,
     Job,
     Pace,
     Records,
     Work,
+    WorkerData,
     estimate,
     is_interval_sound,
 )
-from parlour.tasks.simulation.blocks import Blocks
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.chunk import Chunk, Played
+from parlour.tasks.simulation.game_ranges import GameRanges
 from parlour.tasks.simulation.worker_calls import play_chunk
 
 ENDLESS = 2**62
@@ -28,7 +28,7 @@ _FIRST_CHUNK = 2**16
 
 
 @dataclass(frozen=True, kw_only=True)
-class Missing:
+class MissingGames:
     """What a configuration lacks, against what is stored."""
 
     uncounted: Sequence[range]
@@ -62,17 +62,17 @@ class SimulationJob(Job):
         self,
         configuration: Configuration,
         budget: GamesBudget,
-        missing: Missing,
-        read_cargo: Callable[[], Sequence[Cargo]] = tuple,
+        missing: MissingGames,
+        read_data: Callable[[], Sequence[WorkerData]] = tuple,
     ) -> None:
-        """Puts off reading any book or data file until work is asked for."""
-        self.configuration, self._read_cargo = configuration, read_cargo
+        """Puts off reading any policy or data file until work is asked for."""
+        self.configuration, self._read_data = configuration, read_data
         self.config_id, self.label = configuration.config_id, configuration.label
         self.budget = budget
         self.amount = missing.stored
         self.figure = simulation_of(configuration.game).main_figure
         self.histogram = Counter(missing.histogram)
-        self._uncounted, self._unkept = Blocks(missing.uncounted), Blocks(missing.unkept)
+        self._uncounted, self._unkept = GameRanges(missing.uncounted), GameRanges(missing.unkept)
         self._needs_exact = missing.exact
         self._horizon = judged_at(missing.reached) if budget.precision else ENDLESS
         self._expected = self._uncounted.games + self._unkept.games
@@ -119,7 +119,7 @@ class SimulationJob(Job):
         )
         self._needs_exact = False
         self._out += 1
-        return Work(play_chunk, (chunk,), cargo=self._read_cargo())
+        return Work(play_chunk, (chunk,), data=self._read_data())
 
     def accept(self, work: Work, result: Played) -> Sequence[Records]:
         chunk: Chunk = work.arguments[0]

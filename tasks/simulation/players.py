@@ -28,12 +28,14 @@ class CompiledPlayers:
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
-    """Any book that they take must be kept in this process."""
+    """Any policies that they play must be kept in this process."""
     players = tuple(_player(configuration.game, seat) for seat in configuration.seats)
-    if configuration.book_key is None:
+    if configuration.policy_tables_key is None:
         return players
-    book = kept(configuration.book_key)
-    return tuple(replace(each, book=book) if each.strategy.takes_book else each for each in players)
+    tables = kept(configuration.policy_tables_key)
+    return tuple(
+        replace(each, book=tables) if each.strategy.takes_book else each for each in players
+    )
 
 
 def compile_players(configuration: Configuration) -> CompiledPlayers:
@@ -48,8 +50,8 @@ def compile_players(configuration: Configuration) -> CompiledPlayers:
 
 
 def table_for(configuration: Configuration) -> Table:
-    """A table that is kept for the next chunk, unless that would keep a book alive."""
-    return (_kept_table.__wrapped__ if configuration.takes_book else _kept_table)(configuration)
+    """A table that is kept for the next chunk, unless that would keep policies in memory."""
+    return (_kept_table.__wrapped__ if configuration.takes_policies else _kept_table)(configuration)
 
 
 @lru_cache(maxsize=32)

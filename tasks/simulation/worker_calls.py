@@ -15,11 +15,16 @@ from parlour.tasks.simulation.guarded_process import guarded
 def play_chunk(chunk: Chunk) -> Played:
     """Plays a chunk: here, or in a guarded process if a plug-in takes part."""
     if chunk.configuration.plugins:
-        for each in chunk.configuration.data_files:
-            each.fetch_unless_copied(partial(kept, each.key))
-        blame = partial(failure, chunk.configuration)
-        return guarded(play_here, chunk, chunk.time_limit, blame, chunk.configuration.book_key)
+        blame, needs = partial(failure, chunk.configuration), fetch_data(chunk.configuration)
+        return guarded(play_here, chunk, chunk.time_limit, blame, needs)
     return play_here(chunk, np.zeros(1, np.int64))
+
+
+def fetch_data(configuration: Configuration) -> list[str]:
+    """Puts its plug-ins' data files on this machine, and gives the keys that a guard needs."""
+    for each in configuration.data_files:
+        each.fetch_unless_copied(partial(kept, each.key))
+    return list(filter(None, [configuration.policy_tables_key]))
 
 
 def compile_kernels(configuration: Configuration) -> None:
@@ -34,7 +39,7 @@ def moves_in(configuration: Configuration, games: Ints) -> Moves:
     if not configuration.plugins:
         return _moves_here((configuration, games), np.zeros(1, np.int64))
     blame, limit = partial(failure, configuration), GamesBudget.time_limit
-    return guarded(_moves_here, (configuration, games), limit, blame, configuration.book_key)
+    return guarded(_moves_here, (configuration, games), limit, blame, fetch_data(configuration))
 
 
 def _moves_here(wanted: tuple[Configuration, Ints], cursor: Ints) -> Moves:

@@ -1,5 +1,9 @@
-"""From a sweep file, or keys typed at a prompt, to configurations and budgets. All private."""
+"""Reads a sweep into goals, by the list of the kinds of block."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .locations import built_in_sweeps as built_in_sweeps
+from .locations import sweep_at as sweep_at
+from .locations import sweep_file as sweep_file
+from .reading import sweep_of_block as sweep_of_block
+from .reading import sweep_of_comparison as sweep_of_comparison
+from .reading import sweep_of_search as sweep_of_search
+from .sweep import Sweep as Sweep

@@ -3,32 +3,27 @@
 import codecs
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, storable, unknown
 from parlour.games.contract import all_games
-from parlour.tasks.sweeps.game_names import game_name
-from parlour.tasks.sweeps.lineups import Roster
-from parlour.tasks.sweeps.parse_values import (
+from parlour.tasks import Block
+from parlour.tasks.comparisons import Comparison, Contest, Written
+from parlour.tasks.keys import (
     axis,
     by_name,
     duration,
+    game_name,
     located,
     whole_number,
+    with_strategy,
 )
-from parlour.tasks.sweeps.simulate_block import SimulateBlock
-from parlour.tasks.sweeps.solve_block import SolveBlock
-from parlour.tasks.sweeps.sweep import Block, Sweep, expand
-from parlour.tasks.sweeps.tournament_block import TournamentBlock
+from parlour.tasks.sweeps.kinds import BLOCK_KINDS
+from parlour.tasks.sweeps.sweep import Sweep, goals_of
 
 LARGEST_FILE = 1_000_000
-_BLOCKS: Mapping[str, Callable[[str, Mapping[str, Any], Path], Block]] = {
-    "simulate": lambda game, keys, folder: SimulateBlock(Roster(game, folder), keys),
-    "solve": lambda game, keys, _folder: SolveBlock(game, keys),
-    "tournament": lambda game, keys, folder: TournamentBlock(Roster(game, folder), keys),
-}
 
 
 def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
@@ -44,7 +39,7 @@ def sweep_of_document(
     """Reads what a sweep file holds. Plug-ins are looked for from `folder`."""
     with located(shown_as):
         document = by_name(document)
-        known = ["name", "seed", "stop_after", "brief", *_BLOCKS]
+        known = ["name", "seed", "stop_after", "brief", *BLOCK_KINDS]
         for key in document:
             if key not in known:
                 raise unknown("top-level key", key, known)
@@ -63,18 +58,30 @@ def sweep_of_document(
         with located(place):
             keys = {"seed": seeds, **by_name(table)}
             blocks.append((place, read_block(kind, keys, folder)))
-    requests = expand(blocks)
-    tournaments = [each for _, block in blocks for each in block.tournaments]
-    return Sweep(storable(name.strip()), requests, stop_after, tournaments, is_brief)
+    kinds = list(dict.fromkeys(kind for kind, _, _ in tables))
+    return Sweep(storable(name.strip()), goals_of(blocks), stop_after, is_brief, kinds)
 
 
-def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any]) -> Sweep:
-    """The sweep that `parlour simulate`, `solve` or `tournament` stands for."""
+def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any], subject: str = "") -> Sweep:
+    """The sweep that the command of a kind of block stands for. `subject` ends its name."""
     keys = by_name(keys)
     stop_after = _stop_after(keys)
-    own = {key: value for key, value in keys.items() if key != "stop_after"}
-    block = read_block(kind, {**own, "game": game}, Path())
-    return Sweep(f"{kind} {game_name(game)}", expand([("", block)]), stop_after, block.tournaments)
+    own = {key: value for key, value in keys.items() if key != "stop_after"} | {"game": game}
+    goals = goals_of([("", read_block(kind, own, Path()))])
+    name = storable(f"{kind} {game_name(game)} {subject}".rstrip())
+    return Sweep(name, goals, stop_after, kinds=[kind], source={"name": name, kind: own})
+
+
+def sweep_of_search(game: str, strategy: str, keys: Mapping[str, Any]) -> Sweep:
+    """The sweep that `parlour tune` stands for, which is one search."""
+    whole_number("seed", by_name(keys).get("seed", 0), 0)
+    return sweep_of_block("tune", game, with_strategy(keys, strategy), str(strategy))
+
+
+def sweep_of_comparison(contest: Contest, a: Written, b: Written) -> Sweep:
+    """The sweep that `parlour compare` stands for."""
+    comparison = Comparison(contest.pairs(a, b), contest.caveat)
+    return Sweep(f"compare {contest.game}", [comparison], kinds=["simulate"])
 
 
 def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
@@ -82,7 +89,7 @@ def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
     if "game" not in keys:
         raise BadInput(f"the key game is missing. Allowed: {', '.join(all_games())}.")
     others = {key: value for key, value in keys.items() if key != "game"}
-    return _BLOCKS[kind](keys["game"], others, folder)
+    return BLOCK_KINDS[kind](keys["game"], others, folder)
 
 
 def _stop_after(keys: Mapping[str, Any]) -> float | None:
@@ -91,15 +98,14 @@ def _stop_after(keys: Mapping[str, Any]) -> float | None:
 
 def _block_tables(document: Mapping[str, Any]) -> list[tuple[str, int, Mapping[str, Any]]]:
     found = []
-    for kind in (key for key in document if key in _BLOCKS):
+    for kind in (key for key in document if key in BLOCK_KINDS):
         tables = document[kind] if isinstance(document[kind], list | tuple) else [document[kind]]
         if not all(isinstance(table, Mapping) for table in tables):
             raise BadInput(f"{kind} must be written as blocks that begin with [[{kind}]].")
         found += [(kind, number, table) for number, table in enumerate(tables, 1)]
     if not found:
-        raise BadInput(
-            "there is nothing to run. Add a [[simulate]] or [[solve]] block, or a [[tournament]]."
-        )
+        kinds = ", ".join(f"[[{kind}]]" for kind in BLOCK_KINDS)
+        raise BadInput(f"there is nothing to run. Add a block, which begins with one of {kinds}.")
     return found
 
 

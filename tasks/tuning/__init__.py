@@ -1,5 +1,4 @@
-"""Chooses the trials of a search over a strategy's parameters."""
+"""`[[tune]]`: searches a strategy's parameters."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .block import TuneBlock as TuneBlock
+from .study import Study as Study

@@ -3,12 +3,13 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from parlour.base.errors import BadInput, RunCancelled, WorkFailed
-from parlour.flows.runtime.dispatcher import Dispatcher
-from parlour.flows.runtime.pool import Pool
+from parlour.flows.execution.dispatcher import Dispatcher
+from parlour.flows.execution.pools.pool import Pool
 from parlour.tasks.job import Job, Work, WorkerMemory
 from parlour.tasks.worker import OtherCode
 from parlour.warehouse.files.writer import Writer
@@ -42,7 +43,7 @@ class Counting(Job):
 
 
 class OneThread(Pool):
-    slots, doubts = 1, 0
+    slots, rechecks, memory = 1, 0, None
 
     def __init__(self):
         self.thread = ThreadPoolExecutor(1)
@@ -50,8 +51,8 @@ class OneThread(Pool):
     def submit(self, work):
         return self.thread.submit(work.function, *work.arguments)
 
-    def doubt_workers(self):
-        self.doubts += 1
+    def recheck_workers(self):
+        self.rechecks += 1
 
 
 @pytest.fixture
@@ -89,7 +90,7 @@ def test_jobs_take_turns(dispatch):
 
 
 @pytest.mark.parametrize(
-    ("errors", "outcome", "doubts"),
+    ("errors", "outcome", "rechecks"),
     [
         ([OSError("x")] * 2, None, 2),
         ([OSError("x")] * 3, "OSError: x", 3),
@@ -97,10 +98,10 @@ def test_jobs_take_turns(dispatch):
         ([WorkFailed("the strategy's own")], "the strategy's own", 0),
     ],
 )
-def test_only_a_fault_that_is_not_the_strategys_is_tried_again(dispatch, errors, outcome, doubts):
+def test_only_a_fault_that_is_not_the_strategys_is_tried_again(dispatch, errors, outcome, rechecks):
     dispatcher, outcomes = dispatch(Counting("a", 1, raising(*errors)), Counting("b", 4, len))
     assert [each.result(10) for each in outcomes] == [outcome, None]
-    assert dispatcher.pool.doubts == doubts
+    assert dispatcher.pool.rechecks == rechecks
 
 
 def test_the_clock_starts_with_the_first_worker_and_ends_an_endless_job(dispatch):
@@ -116,13 +117,26 @@ def test_the_clock_starts_with_the_first_worker_and_ends_an_endless_job(dispatch
 
 def test_a_job_too_large_for_the_workers_that_came_fails_alone(dispatch):
     class Large(Counting):
-        def refuse_unless_it_fits(self, memory):
+        least_memory = 6
+
+        def fit_into(self, memory):
             raise BadInput(f"more than {memory.limit}")
 
     pool = OneThread()
     pool.memory = WorkerMemory(5)
     _, outcomes = dispatch(Large("a", 1, len), Counting("b", 1, len), pool=pool)
     assert [each.result(10) for each in outcomes] == ["more than 5", None]
+
+
+@pytest.mark.parametrize("method", ["next_work", "accept", "wind_down"])
+def test_a_job_that_raises_fails_alone(dispatch, method):
+    faulty, sound = Counting("a", 10**12, len), Counting("b", 10**12, len)
+    setattr(faulty, method, lambda *_: 1 / 0)
+    dispatcher, outcomes = dispatch(faulty, sound, stop_after=0.05)
+    error, other = (each.result(10) for each in outcomes)
+    assert error.startswith("unexpected ZeroDivisionError")
+    assert (other, dispatcher.trouble, sound.amount > 0) == (None, None, True)
+    Path(error.rpartition("log is ")[2].removesuffix(")")).unlink()
 
 
 def test_a_stop_releases_whoever_waits_and_admits_no_more(dispatch):

@@ -30,8 +30,8 @@ def small(name="small", **keys):
 def test_tasks_alone_start_work(servers, monkeypatch):
     from parlour.flows import tasks
 
-    for task in tasks.TASK_FOR.values():
-        monkeypatch.setattr(task, "fn", lambda run, batch: None)
+    for name in ("simulate", "solve"):
+        monkeypatch.setattr(tasks._task_named(name), "fn", lambda run, batch: None)
     with pytest.raises(parlour.WorkFailed, match="task ended before its work did"):
         parlour.run(small() | {"solve": {"game": "kuhn_poker"}})
     assert rows("SELECT count(*), sum(games) FROM configs") == [(2, 0)]

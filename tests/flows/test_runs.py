@@ -11,7 +11,7 @@ from processes import wait_for
 from stored import last_run, result_files, results, rows, write_sweep
 
 import parlour
-from parlour.flows.runtime.prefect_server import NO_USAGE_REPORTS
+from parlour.flows.launching.prefect_server import NO_USAGE_REPORTS
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

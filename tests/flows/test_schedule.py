@@ -11,7 +11,7 @@ from processes import free_port, wait_for
 from stored import rows, write_sweep
 
 from parlour.base.errors import BadInput
-from parlour.flows.runtime.schedule_times import Timetable
+from parlour.flows.scheduling.times import Timetable
 
 ENDLESS = 'strategy = "simple"\ngames = "unlimited"\nkeep_games = 0'
 

@@ -14,8 +14,8 @@ from tables import player
 from terminal import Session
 
 import parlour
-from parlour.flows.runtime import dask_placement
-from parlour.flows.runtime.solving_first import with_book
+from parlour.advice.waiting_for_solves import with_policies_kept
+from parlour.flows.execution.pools import dask_placement
 from parlour.games.compiler.seats import Seats
 from parlour.games.liars_dice import CALL, Bid, engine
 from parlour.games.liars_dice.options import LiarsDiceRules
@@ -23,6 +23,7 @@ from parlour.games.liars_dice.view import MOVE, bid_code
 from parlour.tasks import kept_on_worker
 from parlour.tasks.simulation.players import compile_players
 from parlour.tasks.sweeps.reading import sweep_of_block
+from parlour.warehouse.workspace import workspace_at
 
 GROWING = pytest.mark.xdist_group("growing")
 RULES = {"dice": 2, "faces": 4}
@@ -69,7 +70,7 @@ def test_against_itself_each_round_goes_within_its_bounds(solved):
     [request] = sweep_of_block(
         "simulate", "liars_dice", {"seats": "solved+solved", **RULES}
     ).requests
-    seats = compile_players(with_book(request.configuration, solved)).seats()
+    seats = compile_players(with_policies_kept(request.configuration, workspace_at(solved))).seats()
     setup, state = engine.set_up(LiarsDiceRules(players=2, **RULES), 0)
 
     @njit
@@ -168,7 +169,7 @@ def test_a_person_plays_a_whole_game(solved, capsys, monkeypatch):
         ("solve liars_dice dice=5 algorithm=dcfr", "algorithm=growing needs no full tree"),
         ("solve kuhn_poker algorithm=growing", "For kuhn_poker, use algorithm=auto"),
         ("exploit liars_dice odds players=3", "Use players=2"),
-        ("exploit liars_dice odds dice=1,2", "one value for each key"),
+        ("exploit liars_dice odds players=2,3", "Use players=2"),
         ("exploit liars_dice odds+reader", "takes one strategy"),
         ("exploit liars_dice odds dice=6 faces=20", "at most 3 dice, or 8 faces"),
         ("exploit the_game simple", "These have: liars_dice"),
@@ -196,7 +197,7 @@ def test_games_wait_for_their_solves_in_one_flow(workspace, servers, monkeypatch
     tasks = parts_of(servers.api_url, flow_run_named(servers.api_url, "seated"), "task_runs")
     games = [task for task in tasks if "solved+" in task["name"]]
     assert [len(task["task_inputs"]["wait_for"]) for task in games] == [4, 4]
-    assert deliveries == ["cargo", "keep"]
+    assert deliveries == ["data", "keep"]
     assert value("SELECT count(*) FROM configs WHERE is_current") == 6
     wait_for(lambda: not kept_on_worker._kept, 10)
 
@@ -206,7 +207,7 @@ def test_games_are_not_played_if_a_solve_fails(workspace, servers, monkeypatch, 
     def fail(*_):
         raise parlour.WorkFailed("no luck")
 
-    monkeypatch.setattr("parlour.tasks.growing.growth.Growth.step", fail)
+    monkeypatch.setattr("parlour.tasks.solving.growing.growth.Growth.step", fail)
     block = {"game": "liars_dice", "seats": ["solved+odds", "odds+odds"], **RULES}
     for run in (lambda: parlour.run({"simulate": [block]}), lambda: parlour.simulate(**block)):
         with pytest.raises(parlour.WorkFailed, match=r"no luck\n1 other waited for a solve"):

@@ -8,10 +8,10 @@ from solves import Solve
 
 import parlour
 from parlour.cli.app import run_command
-from parlour.flows.runtime.options import run_options
-from parlour.flows.runtime.solve_planning import refuse_too_large
-from parlour.tasks.cfr.budget import bytes_needed
-from parlour.tasks.cfr.problem import Problem
+from parlour.flows.execution.options import run_options
+from parlour.flows.execution.preparing import plan_sweep
+from parlour.tasks.solving.contract.problem import Problem
+from parlour.tasks.solving.solvers import SOLVERS
 from parlour.tasks.sweeps.reading import sweep_of_block
 
 VIEWS = ("solve_summary", "convergence", "policies", "infosets")
@@ -151,9 +151,7 @@ def test_the_limit_is_one_workers_memory(command, monkeypatch, tmp_path):
 def test_on_a_cluster_the_limit_is_its_workers():
     from distributed import LocalCluster
 
-    requests = sweep_of_block(
-        "solve", "coin_game", {"players": [3, 5], "payoff": "zero_sum"}
-    ).requests
+    sweep = sweep_of_block("solve", "coin_game", {"players": [3, 5], "payoff": "zero_sum"})
     settings = {"processes": False, "host": "127.0.0.1", "protocol": "tcp://"}
     with (
         LocalCluster(
@@ -161,7 +159,7 @@ def test_on_a_cluster_the_limit_is_its_workers():
         ) as dask,
         pytest.raises(parlour.BadInput, match=r"players=5 coins=3 .* a worker has 500 MB"),
     ):
-        refuse_too_large(requests, run_options(None, scheduler=dask))
+        plan_sweep(sweep, run_options(None, scheduler=dask))
 
 
 @pytest.mark.slow
@@ -182,7 +180,7 @@ def test_list_names_the_options_and_algorithms(command):
 
 def test_a_solve_that_dask_would_pause_is_refused(command, monkeypatch, tmp_path):
     [request] = sweep_of_block("solve", "coin_game", {"players": 5, "payoff": "zero_sum"}).requests
-    needed = bytes_needed(Problem.of(request.configuration).size)
+    needed = SOLVERS["auto"].least_memory(Problem.of(request.configuration).size)
     monkeypatch.setattr("distributed.system.memory_limit", lambda: int(needed / 0.9))
     sweep = tmp_path / "large.toml"
     sweep.write_text('[[solve]]\ngame = "coin_game"\nplayers = 5\npayoff = "zero_sum"\n')

@@ -3,10 +3,11 @@ from types import SimpleNamespace
 import pytest
 from solves import Solve
 
-from parlour.flows.runtime.locations import sweep_at, workspace_at
-from parlour.flows.runtime.planning import is_all_compiled, plan
-from parlour.flows.runtime.progress import TimeLeft, share_done
+from parlour.flows.execution.progress import TimeLeft, is_all_compiled, share_done
+from parlour.flows.planning.plan import Plan
 from parlour.tasks.job import Pace
+from parlour.tasks.sweeps.locations import sweep_at
+from parlour.warehouse.workspace import workspace_at
 
 
 def job(seconds, progress):
@@ -33,7 +34,7 @@ def test_nothing_is_promised_until_every_strategy_and_solver_has_done_work(works
         "simulate": {"game": "the_game", "strategy": ["simple", "counter"], "players": [2, 3]},
         "solve": {"game": "kuhn_poker"},
     }
-    planned, found = plan(sweep_at(blocks).requests, workspace_at(None)), []
+    planned, found = Plan(sweep_at(blocks), workspace_at(None)).first, []
     for place in (0, 1, 2, 4):
         planned[place].job.seconds = 0.1
         found.append(is_all_compiled(planned))

@@ -122,7 +122,7 @@ def test_a_game_describes_itself(game):
     simulation = simulation_of(game)
     assert simulation.default_strategy in simulation.strategies()
     assert all(field.description for field in simulation.rules.model_fields.values())
-    assert simulation.doubts == []
+    assert simulation.warnings == []
     assert simulation.starter is None or simulation.starter.is_file()
 
 

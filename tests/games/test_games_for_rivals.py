@@ -32,6 +32,6 @@ def test_leaving_out_rivals_or_within_is_loud(cli, monkeypatch, command):
 
 def test_leaving_out_compared_by_is_loud(monkeypatch):
     monkeypatch.delattr(type(simulation_of("pig_duel")), "compared_by")
-    assert simulation_of("pig_duel").doubts == []
+    assert simulation_of("pig_duel").warnings == []
     monkeypatch.setattr(type(simulation_of("liars_dice")), "compared_by", "")
-    assert "compared by its second figure" in simulation_of("liars_dice").doubts[0]
+    assert "compared by its second figure" in simulation_of("liars_dice").warnings[0]

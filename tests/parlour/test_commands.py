@@ -10,9 +10,9 @@ import pytest
 from stored import result_files, results, rows, value, write_sweep
 
 import parlour
-from parlour.flows.runtime.in_process import run_here
-from parlour.flows.runtime.locations import sweep_at
-from parlour.flows.runtime.options import run_options
+from parlour.flows.execution.in_threads import run_in_threads
+from parlour.flows.execution.options import run_options
+from parlour.tasks.sweeps.locations import sweep_at
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_each_format_gives_the_same_rows(cli):
 def test_text_stays_text(cli):
     name = "=1+1 [bold]x[/bold] <b>'; DROP VIEW runs; --\x1b[2J|"
     sweep = write_sweep("games = 10", top=f"name = {json.dumps(name)}")
-    run_here(sweep_at(sweep), run_options(None))
+    run_in_threads(sweep_at(sweep), run_options(None))
     query = "SELECT sweep FROM runs ORDER BY started_at DESC LIMIT 1"
     assert value(query) == name
     for shown in (cli("status").out, cli("sql", query).out):

@@ -95,7 +95,7 @@ def test_tables_are_plain_where_the_terminal_is_not_unicode(workspace, monkeypat
 
 def test_an_unforeseen_error_is_one_line_and_a_log(cli, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("parlour.tasks.simulation.job.SimulationJob.accept", lambda *_: 1 / 0)
+        patch.setattr("parlour.flows.execution.pools.pool.Threads.submit", lambda *_: 1 / 0)
         result = cli("simulate", "the_game", "games=5")
     log = re.fullmatch(r"Error: unexpected ZeroDivisionError.* log is (.*)\)\n", result.err)[1]
     assert (result.status, "Traceback" in Path(log).read_text()) == (1, True)

@@ -13,12 +13,15 @@ ROOT = Path(__file__).parents[2]
 RELEASED = {
     "parlour": """
         BadInput WorkFailed compare run simulate solve sql
-        policy advise moves report tournament tune
+        policy advise moves report tournament tune exploit
     """,
     "parlour.games": """
         Chart compiled kernel Figure Game Ints Printout Rules Simulation SqlView Table IllegalMove
         Hosting Mistake Narrator Screen Sitting Phrasebook Answers Question Round Seats BetOnTotal
         Layout Move Size Solving Stake Strategy rule below deal_stream draw luck_stream uniform
+        AddedLater Advice Advising BetOnCount Book CHOOSE Deal Engine Exploiting HandValues
+        LogitPolicy LogitTurn Memory Moves PASS Parameter Player PolicyTree Position Reporting Rule
+        Shortcut Solved Solves StandIn Terminal Tone YOU
     """,
     "parlour.games.the_game": """
         Cards highest lowest only play_by_counting signal_by_counting END_TURN PASS PILES ahead
@@ -76,3 +79,10 @@ def test_a_game_for_rivals_from_before_compared_by_is_judged_by_its_second_figur
         figures = (dice.figures[0], dice.figures[2], dice.figures[1])
 
     assert Older().compared_figure is Reordered().compared_figure is dice.figures[1]
+
+
+def test_an_earlier_name_stands_for_the_same_type():
+    renamed = {"Book": "PolicyTables", "Shortcut": "LogitModel", "Sitting": "PlaySession"}
+    for old, new in {**renamed, "Solved": "SolvedPolicy", "Solves": "PolicySource"}.items():
+        assert getattr(parlour.games, old) is getattr(parlour.games, new)
+    assert simulation_of("liars_dice").doubts == []

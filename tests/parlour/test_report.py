@@ -7,14 +7,14 @@ from terminal import Session
 
 import parlour
 from parlour.base.errors import RunCancelled
-from parlour.flows.runtime.game_catalog import catalog
-from parlour.flows.runtime.locations import workspace_at
 from parlour.games.contract.registry import simulation_of
 from parlour.games.contract.reporting import Chart
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import plot_of
+from parlour.results.game_catalog import catalog
 from parlour.warehouse.connection import connect
-from parlour.warehouse.queries import reading
+from parlour.warehouse.snapshot.queries import reading
+from parlour.warehouse.workspace import workspace_at
 
 pytestmark = pytest.mark.usefixtures("kept_guards")
 
@@ -176,7 +176,7 @@ def test_which_endings_refresh_the_report(servers, workspace, monkeypatch, endin
     def fail(*_, **__):
         raise ending("the end")
 
-    monkeypatch.setattr("parlour.flows.runtime.dask_pool.DaskPool.check", fail)
+    monkeypatch.setattr("parlour.flows.execution.pools.dask_pool.DaskPool.check", fail)
     with pytest.raises(ending, match="the end"):
         parlour.run({"simulate": {"game": "shut_the_box"}})
     assert (workspace / "report.html").exists() == refreshed

@@ -3,12 +3,13 @@
 import random
 from dataclasses import dataclass, field
 
-from parlour.flows.runtime.solve_planning import JOB_FOR
 from parlour.games.contract.registry import solving_of
-from parlour.tasks.cfr.budget import SolveBudget, default_iterations
-from parlour.tasks.cfr.job import SolveJob, Stored
-from parlour.tasks.cfr.problem import Problem
 from parlour.tasks.job import Pace
+from parlour.tasks.solving.contract.budget import SolveBudget
+from parlour.tasks.solving.contract.problem import Problem
+from parlour.tasks.solving.job import SolveJob
+from parlour.tasks.solving.solvers import solver_of
+from parlour.tasks.stored import Solution
 
 
 @dataclass
@@ -23,18 +24,27 @@ class Solve:
     def of(cls, game, algorithm="auto", seed=0, **options):
         return cls(Problem("c0ffee", game, solving_of(game).rules(**options), algorithm, seed))
 
-    def job(self, iterations=None, **targets):
-        budget = SolveBudget(iterations or default_iterations(self.problem.size), **targets)
+    @property
+    def solver(self):
+        return solver_of(self.problem)
+
+    def job(self, iterations=None, memory=None, **targets):
+        usual = self.solver.default_budget(self.problem.size).iterations
         stored = None
         if "solutions" in self.bundles:
-            stored = Stored(*(self.summary[name] for name in Stored._fields))
-        checkpoint = self.bundles.get("checkpoints")
-        kind = JOB_FOR.get(self.problem.chosen_algorithm, SolveJob)
-        return kind(self.problem, "", budget, stored, lambda: checkpoint and checkpoint.tables)
+            facts = (self.summary[name] for name in ("iterations", "nash_conv", "total_gain"))
+            stored = Solution(None, *facts)
 
-    def run(self, iterations=None, *, seconds=1.0, slots=1, order=0, memory=None, **targets):
-        job = self.job(iterations, **targets)
-        for _ in self.steps(job, Pace(seconds, slots, memory), order):
+        def read_checkpoint():
+            return self.bundles["checkpoints"].tables if "checkpoints" in self.bundles else None
+
+        budget = SolveBudget(iterations or usual, **targets)
+        job = SolveJob(self.problem, "", budget, stored, read_checkpoint)
+        job.fit_into(memory)
+        return job
+
+    def run(self, iterations=None, *, seconds=1.0, slots=1, order=0, **more):
+        for _ in self.steps(self.job(iterations, **more), Pace(seconds, slots), order):
             pass
         return self
 
@@ -46,13 +56,16 @@ class Solve:
                 out.append(work)
             if job.finished:
                 break
-            work = out.pop(luck.randrange(len(out)))
-            self.pieces += 1
-            for bundle in job.accept(work, work.function(*work.arguments)):
-                if bundle.version > self.bundles.get(bundle.kind, bundle).version - 1:
-                    self.bundles[bundle.kind] = bundle
+            self.take(job, out.pop(luck.randrange(len(out))))
             yield
         assert not out
+
+    def take(self, job, work):
+        """Does a piece of work, and stores what the job gives for it."""
+        self.pieces += 1
+        for bundle in job.accept(work, work.function(*work.arguments)):
+            if bundle.version >= self.bundles.get(bundle.kind, bundle).version:
+                self.bundles[bundle.kind] = bundle
 
     def rows(self, table):
         return self.bundles["solutions"].tables[table].to_pylist()

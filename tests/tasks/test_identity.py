@@ -8,11 +8,11 @@ from pydantic import Field
 from stored import rows
 
 import parlour
-from parlour.flows.runtime.game_catalog import catalog
 from parlour.games import AddedLater, Strategy
 from parlour.games.contract.registry import simulation_of, solving_of
-from parlour.tasks.cfr.algorithms import ALGORITHMS
-from parlour.tasks.sweeps.parse_values import without_noise
+from parlour.results.game_catalog import catalog
+from parlour.tasks.keys.parse_values import without_noise
+from parlour.tasks.solving.solvers import SOLVERS
 from parlour.tasks.sweeps.reading import sweep_of_block
 
 
@@ -86,7 +86,7 @@ def test_a_parameter_added_later_keeps_the_ids(release):
 def test_a_new_revision_of_one_algorithm_outdates_only_its_own_solves(release):
     keys = {"algorithm": ["auto", "cfr"], "iterations": 5}
     parlour.solve("kuhn_poker", **keys)
-    release(ALGORITHMS, "auto", ALGORITHMS["auto"]._replace(revision=3))
+    release(SOLVERS["auto"], "revision", 3)
     parlour.solve("kuhn_poker", **keys)
     assert rows("SELECT algorithm, revision, is_current FROM solve_summary ORDER BY ALL") == [
         ("auto", "1+solver2", False),

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from parlour.games import Figure
-from parlour.tasks.ratings.rivals import rate_rivals
-from parlour.tasks.ratings.shared_deals import rate_by_figure
-from parlour.tasks.ratings.standings import Batches
+from parlour.tasks.tournaments.rivals import rate_rivals
+from parlour.tasks.tournaments.shared_deals import rate_by_figure
+from parlour.tasks.tournaments.standings import Batches
 
 ELO = np.array([1800, 1600, 1590, 1400, 1110])
 

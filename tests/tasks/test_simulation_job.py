@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from parlour.base.spans import grid_blocks, total, union
 from parlour.games.contract.registry import simulation_of
 from parlour.tasks.estimates import estimate, is_interval_sound
 from parlour.tasks.job import Pace
-from parlour.tasks.simulation.job import ENDLESS, Missing, SimulationJob, judged_at
+from parlour.tasks.simulation.job import ENDLESS, MissingGames, SimulationJob, judged_at
 from parlour.tasks.sweeps.reading import sweep_of_block
-from parlour.warehouse.files.spans import grid_blocks, total, union
 
 MEAN, EXCELLENT, _ = simulation_of("the_game").figures
 
@@ -19,7 +19,7 @@ def run_job(pace, order, **keys):
     """Plays a job's work as a cluster might: several at once, landing in any order."""
     [request] = sweep_of_block("simulate", "the_game", {"strategy": "simple", **keys}).requests
     blocks = list(grid_blocks([range(request.budget.games or ENDLESS)]))
-    job = SimulationJob(request.configuration, request.budget, Missing(uncounted=blocks))
+    job = SimulationJob(request.configuration, request.budget, MissingGames(uncounted=blocks))
     out, rows = [], []
     while not job.finished:
         while len(out) < pace.slots and (work := job.next_work(pace)):

@@ -11,6 +11,9 @@ import pytest
 from stored import rows, value
 
 import parlour
+from parlour.flows.planning.plan import Plan
+from parlour.tasks.sweeps.reading import sweep_of_search
+from parlour.warehouse.workspace import workspace_at
 
 pytestmark = pytest.mark.usefixtures("kept_guards")
 
@@ -81,12 +84,9 @@ def test_its_solve_goes_on_from_the_checkpoint(tmp_path):
 
 
 def test_its_search_is_found_again(workspace):
-    from parlour.flows.runtime.tuning import _stored_trials
-    from parlour.tasks.tuning.search import Search
-    from parlour.warehouse.workspace import Workspace
-
-    search = Search("the_game", "simple", {"strategy.reach": "0..12", "players": 2, "games": 100})
-    assert len(_stored_trials(search, Workspace(workspace, print))) == ROWS["trials"]
+    keys = {"strategy.reach": "0..12", "players": 2, "games": 100}
+    plan = Plan(sweep_of_search("the_game", "simple", keys), workspace_at(workspace))
+    assert len(plan.sweep.goals[0].trials) == ROWS["trials"]
 
 
 def test_a_duel_that_was_stored_without_bounds_gets_them_from_its_nash_conv():

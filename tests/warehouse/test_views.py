@@ -3,9 +3,9 @@ from scipy import stats
 from stored import rows, value
 
 import parlour
-from parlour.flows.runtime.game_catalog import catalog
 from parlour.games.contract.registry import simulation_of
-from parlour.warehouse.queries import reading
+from parlour.results.game_catalog import catalog
+from parlour.warehouse.snapshot.queries import reading
 from parlour.warehouse.workspace import Workspace
 
 pytestmark = pytest.mark.usefixtures("workspace")

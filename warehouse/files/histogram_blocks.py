@@ -5,9 +5,9 @@ from collections.abc import Collection
 
 import pyarrow as pa
 
+from parlour.base import grid_blocks, union
 from parlour.warehouse import HISTOGRAMS, Workspace, over_tables
 from parlour.warehouse.files.records import read_records
-from parlour.warehouse.files.spans import grid_blocks, union
 
 _STANDING = """
     SELECT DISTINCT config_id, first_game, block_size, metric, value, games

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from parlour.base import total, union, without
 from parlour.warehouse import GamesKind, Workspace
 from parlour.warehouse.files.parquet import (
     MERGE_AT,
@@ -21,7 +22,6 @@ from parlour.warehouse.files.parquet import (
     intact,
     read_file,
 )
-from parlour.warehouse.files.spans import total, union, without
 
 Holding = dict[str, list[range]]
 """Game numbers, by configuration."""

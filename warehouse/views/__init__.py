@@ -1,5 +1,14 @@
 """All SQL that is not one game's own."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from .catalog import Catalog as Catalog
+from .comparisons import paired_sql as paired_sql
+from .core import MACROS as MACROS
+from .descriptions import FigureColumn as FigureColumn
+from .descriptions import OptionColumn as OptionColumn
+from .descriptions import SimulatedGame as SimulatedGame
+from .descriptions import SolvedGame as SolvedGame
+from .descriptions import View as View
+from .simulations import estimate_sql as estimate_sql
+from .solves import SOLVE_TABLES as SOLVE_TABLES
+from .tournaments import duels_sql as duels_sql
+from .tournaments import scores_sql as scores_sql

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from parlour.warehouse import SolveRevisions
 from parlour.warehouse.views.comparisons import compare_macro
 from parlour.warehouse.views.core import CORE_VIEWS
 from parlour.warehouse.views.descriptions import SimulatedGame, SolvedGame, View
+from parlour.warehouse.views.exploits import exploits_view
 from parlour.warehouse.views.simulations import games_view, summary_view
 from parlour.warehouse.views.solves import solve_views
 from parlour.warehouse.views.tournaments import TOURNAMENT_VIEWS
@@ -19,6 +21,10 @@ class Catalog:
     """The revisions of today's solver, by algorithm."""
 
     @property
+    def solve_revisions(self) -> SolveRevisions:
+        return SolveRevisions({g.name: g.revision for g in self.solved}, self.solver_revisions)
+
+    @property
     def views(self) -> list[View]:
         """All views, each after those that it reads."""
         return [
@@ -26,5 +32,6 @@ class Catalog:
             *(view for game in self.simulated for view in (summary_view(game), games_view(game))),
             *solve_views(self.solved, self.solver_revisions),
             *TOURNAMENT_VIEWS,
+            exploits_view(self.simulated),
             compare_macro(self.simulated),
         ]

@@ -44,6 +44,7 @@ CORE_VIEWS = [
             "games_played": "The games that it played.",
             "games_per_second": "Its rate, over all workers.",
             "progress_pct": "How far it got; null if it has no end.",
+            "blocks": "Its kinds of block, such as simulate and tune; null if that was not kept.",
         },
     ),
     View(
@@ -55,16 +56,18 @@ CORE_VIEWS = [
                     '+', code_revision, 'solver' || nullif(solver_revision, 1),
                     nullif(array_to_string(plugin_ids, '+'), '')
                 ) AS revision,
-                (kind, game, code_revision) IN (SELECT (kind, game, today) FROM _stored.revisions)
-                    AND (kind <> 'solve' OR (algorithm, solver_revision) IN (
-                        SELECT (algorithm, today) FROM _stored.solver_revisions
-                    ))
+                CASE kind WHEN 'solve'
+                    THEN config_id IN (SELECT config_id FROM _stored.current_solves)
+                    ELSE (kind, game, code_revision) IN (
+                        SELECT (kind, game, today) FROM _stored.revisions
+                    )
+                END
                     AND config_id NOT IN (FROM _stored.superseded)
                     AND NOT list_has_any(plugin_ids, (FROM _stored.outdated_plugins)) AS is_current,
-                CASE kind WHEN 'simulate' THEN coalesce(amount, 0) END AS games
+                CASE WHEN kind <> 'solve' THEN coalesce(amount, 0) END AS games
             FROM (
-                SELECT *, CASE kind WHEN 'solve' THEN params ->> 'algorithm' END AS algorithm,
-                    CASE kind WHEN 'solve' THEN coalesce((params ->> 'solver_revision')::INT, 1) END
+                SELECT *,
+                    CASE kind WHEN 'solve' THEN (params ->> 'solver_revision')::INT END
                         AS solver_revision
                 FROM _stored.configs()
             )
@@ -72,7 +75,7 @@ CORE_VIEWS = [
         """,
         columns={
             "config_id": "A hash of the game, rules, strategies, seed and revision.",
-            "kind": "simulate or solve.",
+            "kind": "simulate, solve or exploit.",
             "game": "The game's name.",
             "label": "The configuration in words, with whatever is not at its default.",
             "strategy": "The strategy's name; a+b for a mixed table.",
@@ -96,7 +99,7 @@ CORE_VIEWS = [
                 -- A run that was killed, or is still going, added whatever was found next.
                 SELECT asked.* REPLACE (greatest(earlier, coalesce(
                     later, lead(earlier) OVER (PARTITION BY config_id ORDER BY started_at), amount
-                )) AS later), kind = 'simulate' AS played, started_at
+                )) AS later), kind <> 'solve' AS played, started_at
                 FROM asked JOIN configs USING (config_id) LEFT JOIN _stored.runs USING (run_id)
                 LEFT JOIN _stored.amounts USING (config_id)
             )
@@ -156,7 +159,7 @@ CORE_VIEWS = [
     ),
     View(
         name="trials",
-        comment="Every trial of `parlour tune`. Trials are in no summary.",
+        comment="Every trial of a search. Trials are in no summary.",
         sql="FROM _stored.trials() ORDER BY study_id, trial",
         columns={
             "study_id": "A hash of the strategy, ranges, rules, metric, games and seed.",

@@ -1,10 +1,10 @@
 """The plain descriptions of games from which views are made, and of a view itself."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlour.base import spelled
-from parlour.warehouse import GamesKind, literal
+from parlour.warehouse import GamesKind, identifier, literal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +40,20 @@ class OptionColumn:
         return f"TRY_CAST({text} AS {self.sql_type})"
 
 
+def shared_options(
+    games: Mapping[str, Sequence[OptionColumn]], taken: Collection[str]
+) -> tuple[list[str], dict[str, str]]:
+    """The columns for a view of several games, and their comments. Each is null for the others."""
+    taken = {*taken, "config_id", "game", "label", "seed", "params", "revision"}
+    cases: dict[str, str] = {}
+    comments: dict[str, str] = {}
+    for game, options in games.items():
+        for each in (option for option in options if option.name not in taken):
+            cases[each.name] = f"{cases.get(each.name, '')} WHEN {literal(game)} THEN {each.sql}"
+            comments[each.name] = f"{comments.get(each.name, '')} {game}: {each.comment}".strip()
+    return [f"CASE game{own} END AS {identifier(name)}" for name, own in cases.items()], comments
+
+
 @dataclass(frozen=True, kw_only=True)
 class FigureColumn:
     """The mean of a metric, or the percentage of games in which it lies `within` two bounds."""
@@ -58,6 +72,7 @@ class SimulatedGame:
     metrics: Sequence[str]
     """Those that are kept game by game."""
     has_exact: bool
+    has_counters: bool
     figures: Sequence[FigureColumn]
     compared_by: str
     """The name of the figure that `compare` judges by, unless it is given another."""

@@ -1,9 +1,8 @@
 """The warehouse's views of solves, and the tables that are printed from them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
-from parlour.warehouse import identifier, literal
-from parlour.warehouse.views.descriptions import SolvedGame, View
+from parlour.warehouse.views.descriptions import SolvedGame, View, shared_options
 
 _SUMMARY_COLUMNS = {
     "players": "The number of players.",
@@ -21,6 +20,7 @@ _SUMMARY_COLUMNS = {
     "paths_converged": "Under logit, how many of its paths meet the target of the latest run.",
     "player_values_low": "Each player's lowest value over those paths.",
     "player_values_high": "Each player's highest value over those paths.",
+    "is_best": "Whether it has the lowest NashConv among the current solves of its rules.",
     "seconds": "CPU seconds spent iterating and checking, over all restarts.",
 }
 _OLDER_DUEL = """
@@ -69,24 +69,8 @@ _DETAILS = [
 
 
 def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> list[View]:
-    taken = {
-        *_SUMMARY_COLUMNS,
-        "algorithm",
-        "config_id",
-        "game",
-        "label",
-        "seed",
-        "params",
-        "revision",
-    }
-    rules: dict[str, dict[str, str]] = {}
-    comments: dict[str, str] = {}
-    for game in games:
-        for option in (option for option in game.options if option.name not in taken):
-            rules.setdefault(option.name, {})[game.name] = option.sql
-            said = f"{comments.get(option.name, '')} {game.name}: {option.comment}"
-            comments[option.name] = said.strip()
-    options = [f"{_by_game(cases)} AS {identifier(name)}" for name, cases in rules.items()]
+    taken = {*_SUMMARY_COLUMNS, "algorithm"}
+    options, comments = shared_options({game.name: game.options for game in games}, taken)
     summary = View(
         name="solve_summary",
         comment="Each solved configuration: how near to an equilibrium it is, and its values.",
@@ -95,13 +79,14 @@ def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> lis
                 iterations, nash_conv,
                 coalesce(nash_conv <= target OR total_gain <= gain_target, false) AS converged,
                 player_values, seconds, total_gain, target, gain_target,
-                {", ".join(options)}, seed, params, revision, is_current,
+                {"".join(f"{each}, " for each in options)}seed, params, revision, is_current,
                 coalesce(value_low, {_OLDER_DUEL} - nash_conv) AS value_low,
                 coalesce(value_high, {_OLDER_DUEL} + nash_conv) AS value_high,
                 coalesce(listed_from, 0) AS listed_from,
                 len({_MET}) AS paths_converged, {_RANGE.format("min")} AS player_values_low,
-                {_RANGE.format("max")} AS player_values_high
-            FROM configs JOIN _stored.solutions_summary() USING (config_id) LEFT JOIN (
+                {_RANGE.format("max")} AS player_values_high, coalesce(is_best, false) AS is_best
+            FROM configs JOIN _stored.solutions_summary() USING (config_id)
+            LEFT JOIN _stored.current_solves USING (config_id) LEFT JOIN (
                 SELECT config_id,
                     nullif(target, 0) AS target, nullif(gain_target, 0) AS gain_target
                 FROM _stored.solve_targets()
@@ -110,12 +95,6 @@ def solve_views(games: Sequence[SolvedGame], algorithms: Collection[str]) -> lis
         columns={**comments, **_SUMMARY_COLUMNS, "algorithm": f"One of {', '.join(algorithms)}."},
     )
     return [summary, *_DETAILS, *(view for game in games for view in game.views)]
-
-
-def _by_game(cases: Mapping[str, str]) -> str:
-    """One column for an option that several games may have, and that is null for the others."""
-    branches = (f"WHEN {literal(game)} THEN {sql}" for game, sql in cases.items())
-    return f"CASE game {' '.join(branches)} END"
 
 
 SOLVE_TABLES = {

@@ -83,3 +83,19 @@ def scores_sql(game: str, figure: FigureColumn, config_ids: Sequence[str]) -> st
             SELECT game_index FROM kept GROUP BY ALL HAVING count(*) = {len(config_ids)}
         )
     """
+
+
+def duels_sql(scores: str, tables: Sequence[tuple[int, ...]], *, higher_is_better: bool) -> str:
+    """Scores a deal 1 for whoever did better from the first seat, and a half if neither did.
+
+    Where a game is won or lost, that is the share of the deal's two games that they won. `scores`
+    names the rows of `scores_sql`, and each of its tables is given by its two entrants.
+    """
+    places = {sides: place for place, sides in enumerate(tables)}
+    pairs = ", ".join(f"({n}, {places[b, a]})" for (a, b), n in places.items() if a < b)
+    return f"""
+        SELECT own.place, own.game_index,
+            (1 {"+" if higher_is_better else "-"} sign(own.score - other.score)) / 2 AS score
+        FROM {scores} AS own JOIN (VALUES {pairs}) AS pairs(place, swapped) USING (place)
+        JOIN {scores} AS other ON other.place = swapped AND other.game_index = own.game_index
+    """

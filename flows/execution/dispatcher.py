@@ -1,0 +1,244 @@
+"""The loop that feeds jobs' work to a pool, in turn, and hands on what comes back."""
+
+import math
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from parlour.base import BadInput, RunCancelled, WorkFailed, worded
+from parlour.flows.execution.pools import Pool
+from parlour.tasks import Bundle, Job, OtherCode, Pace, Records, Work
+from parlour.warehouse.files import Writer
+
+_ATTEMPTS = 3
+CHUNKS_A_SECOND = 25
+"""On a cluster with more slots than this, chunks get longer, and the coordinator keeps up."""
+
+
+@dataclass(eq=False)
+class Ticket:
+    job: Job
+    outcome: Future[str | None] = field(default_factory=Future)
+    """None once the job is finished, or its error once it has failed."""
+    is_queued: bool = False
+    state_key: str | None = None
+    """The key of the state that the job has on a worker."""
+
+
+@dataclass(frozen=True)
+class _Flight:
+    ticket: Ticket
+    work: Work
+    attempt: int = 1
+
+
+class Dispatcher(threading.Thread):
+    """Feeds the admitted jobs to a pool, from a thread where Ctrl-C cannot land in a write."""
+
+    def __init__(
+        self, pool: Pool, writer: Writer, warn: Callable[[str], None], stop_after: float | None
+    ) -> None:
+        super().__init__(name="dispatcher", daemon=True)
+        self.pool, self.writer, self.warn = pool, writer, warn
+        self.stop_after = stop_after or math.inf
+        self.began = math.inf
+        """When a job first had a worker, by the wall clock, which goes on while a laptop sleeps."""
+        self._made_at = time.time()
+        self.tickets: dict[Job, Ticket] = {}
+        self.failures: dict[Job, str] = {}
+        self.games_played = 0
+        self.trouble: BaseException | None = None
+        """What ended the loop, if it was not told to end."""
+        self._admitting = threading.Lock()
+        self._closed = False
+        self._inbox: queue.SimpleQueue[Ticket | Future[Any] | None] = queue.SimpleQueue()
+        self._ready: deque[Ticket] = deque()
+        self._open: set[Ticket] = set()
+        self._flying: dict[Future[Any], _Flight] = {}
+        self._retries: deque[_Flight] = deque()
+        self._kept: set[str] = set()
+        self.is_time_up = False
+
+    @property
+    def deadline(self) -> float:
+        return self.began + self.stop_after
+
+    def admit(self, jobs: Iterable[Job]) -> list[Future[str | None]]:
+        """Starts jobs, and gives their outcomes to wait for. Any thread may call this."""
+        with self._admitting:
+            if self._closed:
+                raise self._why_closed()
+            tickets = [Ticket(job) for job in jobs]
+            for ticket in tickets:
+                self.tickets[ticket.job] = ticket
+                self._inbox.put(ticket)
+            return [ticket.outcome for ticket in tickets]
+
+    def tell_to_stop(self) -> None:
+        """Has the thread store what has come back, abandon the rest, and end."""
+        self._inbox.put(None)
+
+    def run(self) -> None:
+        try:
+            try:
+                self._loop()
+            finally:
+                for future in list(self._flying):
+                    future.cancel()
+                self.writer.flush()
+                for key in self._kept:
+                    self.pool.release(key)
+        except BaseException as error:
+            self.trouble = error
+        with self._admitting:
+            self._closed = True
+        for ticket in self.tickets.values():
+            if not ticket.outcome.done():
+                ticket.outcome.set_exception(self._why_closed())
+
+    def _why_closed(self) -> WorkFailed:
+        return (
+            WorkFailed(str(self.trouble)) if self.trouble else RunCancelled("The run was stopped.")
+        )
+
+    def _loop(self) -> None:
+        while self._take_inbox():
+            since = self._made_at if self.began == math.inf else self.began
+            self.pool.check(is_late=time.time() > since + self.stop_after)
+            if self._open and self.pool.slots:
+                self.began = min(self.began, time.time())
+            # With no able worker, the pool soon says why, and the run does not pass for complete.
+            if time.time() > self.deadline and self.pool.slots and not self.is_time_up:
+                self.is_time_up = True
+                for ticket in list(self._open):
+                    self._review(ticket)
+            self._submit()
+            if self.writer.is_due:
+                self.writer.flush()
+
+    def _take_inbox(self) -> bool:
+        """Takes new jobs and results. False once told to stop."""
+        try:
+            items = [self._inbox.get(timeout=0.1)]
+        except queue.Empty:
+            return True
+        items += [self._inbox.get() for _ in range(self._inbox.qsize())]
+        for item in items:
+            if isinstance(item, Ticket):
+                self._open.add(item)
+                self._review(item)
+            elif item is not None:
+                self._land(item)
+        return None not in items
+
+    def _submit(self) -> None:
+        pace = self._pace()
+        room = self.pool.room(pace.seconds, self.deadline - time.time())
+        while len(self._flying) < room:
+            if self._retries:
+                self._launch(self._retries.popleft())
+                continue
+            if not self._ready:
+                return
+            ticket = self._ready.popleft()
+            ticket.is_queued = False
+            if work := self._next_work(ticket, pace) if ticket in self._open else None:
+                ticket.is_queued = True
+                self._ready.append(ticket)
+                self._launch(_Flight(ticket, work))
+
+    def _next_work(self, ticket: Ticket, pace: Pace) -> Work | None:
+        with self._failing_alone(ticket):
+            if ticket.job.least_memory is not None:  # Smaller workers may have come since.
+                ticket.job.fit_into(self.pool.memory)
+            if work := ticket.job.next_work(pace):
+                return work
+            if ticket.job.finished:
+                self._close(ticket, None)
+        return None
+
+    @contextmanager
+    def _failing_alone(self, ticket: Ticket) -> Iterator[None]:
+        """Has whatever a job raises fail that job. Trouble with the disk still ends them all."""
+        try:
+            yield
+        except OSError:
+            raise
+        except Exception as error:
+            self._close(ticket, worded(error))
+
+    def _pace(self) -> Pace:
+        slots, left = max(1, self.pool.slots), self.deadline - time.time()
+        usual = max(1, slots / CHUNKS_A_SECOND)
+        # Against a deadline, every job should get a few more turns before it,
+        turn = left * slots / (4 * len(self._open) + 4)
+        # and the two chunks that a slot holds should end by it, if the coordinator can keep up.
+        last = max(left / 3, usual / 8)
+        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots)
+
+    def _launch(self, flight: _Flight) -> None:
+        work = flight.work
+        flight.ticket.state_key = work.state_key
+        self._kept.update(filter(None, [work.state_key, *(each.key for each in work.data)]))
+        future = self.pool.submit(work)
+        self._flying[future] = flight
+        future.add_done_callback(self._inbox.put)
+
+    def _land(self, future: Future[Any]) -> None:
+        flight = self._flying.pop(future)
+        ticket, job = flight.ticket, flight.ticket.job
+        if ticket not in self._open:
+            return
+        try:
+            result = future.result()
+        except (WorkFailed, BadInput) as error:
+            self._close(ticket, str(error))
+        except Exception as error:
+            self.pool.recheck_workers()
+            self.pool.check()
+            attempt = flight.attempt + (not isinstance(error, OtherCode))
+            if attempt > _ATTEMPTS:
+                self._close(ticket, f"{type(error).__name__}: {error}")
+            else:
+                self._retries.append(_Flight(ticket, flight.work, attempt))
+        else:
+            with self._failing_alone(ticket):
+                earlier = job.games_played
+                for output in job.accept(flight.work, result):
+                    self._store(output)
+                self.games_played += job.games_played - earlier
+                for warning in job.warnings:
+                    self.warn(warning)
+            if ticket in self._open:
+                self._review(ticket)
+
+    def _store(self, output: Records | Bundle) -> None:
+        if isinstance(output, Records):
+            self.writer.add(output.kind, output.table)
+        else:
+            self.writer.add_bundle(output.kind, output.config_id, output.version, output.tables)
+
+    def _review(self, ticket: Ticket) -> None:
+        with self._failing_alone(ticket):
+            if self.is_time_up:
+                ticket.job.wind_down()
+            if ticket.job.finished:
+                self._close(ticket, None)
+            elif not ticket.is_queued:
+                ticket.is_queued = True
+                self._ready.append(ticket)
+
+    def _close(self, ticket: Ticket, error: str | None) -> None:
+        self._open.discard(ticket)
+        if ticket.state_key:
+            self._kept.discard(ticket.state_key)
+            self.pool.release(ticket.state_key)
+        if error:
+            self.failures[ticket.job] = error
+        ticket.outcome.set_result(error)

@@ -1,0 +1,66 @@
+"""Plans a sweep for the workers that it is to have, and says what the plan holds."""
+
+from collections.abc import Container
+
+from parlour.base import counted
+from parlour.flows.execution.options import RunOptions
+from parlour.flows.execution.pools import (
+    ClusterChoice,
+    connected,
+    cores,
+    least_memory,
+    local_workers,
+    memory_here,
+    usable_share,
+)
+from parlour.flows.execution.progress import Watcher
+from parlour.flows.planning import Plan
+from parlour.games.contract import warnings_about
+from parlour.tasks import Job, WorkerMemory
+from parlour.tasks.sweeps import Sweep
+
+_MOST_FORECASTS = 3
+
+
+def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> Plan:
+    """Raises `BadInput` for the first job that a worker has not the memory for."""
+    plan = Plan(sweep, options.workspace)
+    if large := [each.job for each in plan.first if each.job.least_memory]:
+        memory = _worker_memory(options.cluster, on_dask=on_dask)
+        for job in large:
+            job.fit_into(memory)
+    return plan
+
+
+def announce(plan: Plan, watcher: Watcher) -> None:
+    for warning in warnings_about({each.configuration.game for each in plan.sweep.requests}):
+        watcher.warn(warning)
+    if not plan.first:
+        watcher.note("All of this is stored already, so there is nothing to work out.")
+    if plan.sweep.requests and (added := sum(p.request.is_prerequisite for p in plan.first)):
+        watcher.note(f"Solving {counted(added, 'round')} first, to seat the policies.")
+    forecasts = [
+        each.job.forecast for each in plan.first if each.job.forecast and each.job.left != 0
+    ]
+    for forecast in forecasts[-_MOST_FORECASTS:]:
+        watcher.note(forecast)
+    if fuller := sum(each.before > (each.asked or each.before) for each in plan.entries):
+        watcher.note(
+            f"More is stored than was asked for, in {fuller:,} of {len(plan.entries):,} "
+            "configurations. The results cover all that is stored."
+        )
+
+
+def count_short(plan: Plan, failed: Container[Job]) -> int:
+    """The configurations and the searches that have ended with some of their budget left."""
+    latest = (entry.jobs[-1] for entry in plan.entries)
+    return sum(bool(job.left) for job in latest if job not in failed) + len(plan.upcoming)
+
+
+def _worker_memory(cluster: ClusterChoice, *, on_dask: bool) -> WorkerMemory | None:
+    if not on_dask:
+        return WorkerMemory(memory_here() // (cluster.workers or cores()))
+    if cluster.scheduler is None:
+        return WorkerMemory(memory_here() // local_workers(cluster.workers), usable_share())
+    with connected(cluster.scheduler) as client:
+        return least_memory(client.scheduler_info(n_workers=-1)["workers"].values())

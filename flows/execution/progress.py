@@ -1,0 +1,99 @@
+"""What a run tells whoever is watching it."""
+
+import time
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from statistics import median_high
+
+from parlour.base import spoken_time
+from parlour.flows.planning import Planned
+from parlour.tasks import Job
+
+_KNOWN_AFTER = 3.0
+"""The seconds of steady work before which the time left is a wild guess."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    finished: int
+    configurations: int
+    games: int
+    games_per_second: float
+    share: float | None
+    """From 0 to 1, or None for a run with no end."""
+    seconds_left: float | None
+    nash_conv: float | None = None
+    """The highest among the solves that are under way."""
+
+
+class Watcher:
+    """Is told how a run goes, from any thread. This one says nothing."""
+
+    def note(self, text: str) -> None:
+        """Tells of a step in the run, or gives a link."""
+
+    def warn(self, text: str) -> None:
+        """Tells of something that the user should know, though the run goes on."""
+
+    def show(self, progress: Progress | None) -> None:
+        """Shows the progress, which is None when the work is over."""
+
+
+def share_done(jobs: Collection[Job]) -> float:
+    """The share of all work that is done, from the seconds that workers have spent on each job.
+
+    A job that has not begun is taken to be as long as the middle one of those that have.
+    """
+    begun = [job for job in jobs if job.seconds and job.progress]
+    if not begun:
+        return 0.0
+    lengths = [job.seconds / job.progress for job in begun]
+    unbegun = sum(not (job.finished or (job.seconds and job.progress)) for job in jobs)
+    return sum(job.seconds for job in begun) / (sum(lengths) + unbegun * median_high(lengths))
+
+
+def is_all_compiled(planned: Iterable[Planned]) -> bool:
+    """Whether each strategy and each kind of solve that has work to do has done some."""
+    waiting, begun = set[object](), set[object]()
+    for each in planned:
+        kernels = each.request.kernels
+        if each.job.seconds:
+            begun |= kernels
+        elif not each.job.finished:
+            waiting |= kernels
+    return waiting <= begun
+
+
+class TimeLeft:
+    """Reckons the time left by the pace since all was compiled."""
+
+    def __init__(self) -> None:
+        self._start: tuple[float, float] | None = None
+
+    def seconds(self, share: float, work: float, now: float) -> float | None:
+        """Call it from when all is compiled. `work` is how much is done, in any unit."""
+        self._start = self._start or (work, now)
+        gained, elapsed = work - self._start[0], now - self._start[1]
+        if not share or gained <= 0 or elapsed < _KNOWN_AFTER:
+            return None
+        return work * (1 - share) / share * elapsed / gained
+
+
+def progress_in_words(progress: Progress) -> str:
+    parts = [f"{progress.finished:,}/{progress.configurations:,} done"]
+    if progress.share is not None:
+        parts.insert(0, f"{progress.share:.0%}")
+    if progress.games:
+        parts.append(f"{progress.games_per_second:,.0f} games/s")
+    if progress.nash_conv is not None:
+        parts.append(f"NashConv {progress.nash_conv:.2g}")
+    if progress.seconds_left is not None:
+        parts.append(f"{spoken_time(progress.seconds_left)} left")
+    elif not (progress.share or progress.games or progress.nash_conv):
+        parts.append("starting workers and compiling")
+    return ", ".join(parts)
+
+
+def is_line_due(start: float, last_said: float) -> bool:
+    """Whether to log the progress: often at first, and over a night once in five minutes."""
+    return time.monotonic() - last_said > min(300, max(5, (last_said - start) / 30))

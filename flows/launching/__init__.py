@@ -1,0 +1,5 @@
+"""Prefect's server and settings, and calling a flow from a command."""
+
+from parlour.base import lazy_exports
+
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -1,0 +1,5 @@
+"""`parlour schedule`: its times, its runs' turns, and serving it."""
+
+from parlour.base import lazy_exports
+
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -1,0 +1,137 @@
+"""Keeps a sweep's schedule served: the server, the process that takes its runs, and the notice."""
+
+import os
+import time
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from slugify import slugify
+
+from parlour.base import BadInput, WorkFailed, digest, end_child, start_child
+from parlour.flows.execution import RunOptions
+from parlour.flows.launching import (
+    PrefectServer,
+    own_server,
+    talking_to,
+    users_server,
+    users_settings,
+    without_retries,
+)
+from parlour.flows.scheduling.orders import TIME_TO_STORE, ScheduleOrders
+from parlour.flows.scheduling.times import Timetable
+from parlour.warehouse import Notice, is_held, post_notice, posted_notice, schedule_file
+
+_PROCESS = "parlour.flows.schedule"
+_RETRY_AFTER = 10
+_POLL_EVERY = 2
+
+
+@dataclass(frozen=True)
+class Schedule:
+    file: Path
+    name: str
+    timetable: Timetable
+    stop_after: str | None
+    options: RunOptions
+
+    @property
+    def key(self) -> str:
+        """Names the deployment. Two workspaces may schedule one file on one server."""
+        place = digest(self.file, self.options.workspace.root)[:6]
+        return f"{slugify(self.file.stem, max_length=40) or 'sweep'}-{place}"
+
+    def next_times(self, count: int) -> list[datetime]:
+        with users_settings():
+            return self.timetable.after(datetime.now(UTC), count)
+
+    def serve(self) -> None:
+        """Serves until interrupted. Once it has begun, it outlasts the loss of its server."""
+        workspace, watcher = self.options.workspace, self.options.watcher
+        workspace.create()
+        try:
+            serving = FileLock(self._file("lock"), timeout=1).acquire()
+        except Timeout:
+            raise BadInput(f"{self.file} is on a schedule in this workspace already.") from None
+        with serving, users_settings():
+            theirs, has_begun, afresh = users_server(), False, False
+            while True:
+                unserved = self._first_unserved()
+                ours = own_server(workspace, scheduling=True, afresh=afresh)
+                with nullcontext(theirs) if theirs else ours as server, talking_to(server):
+                    is_up = server.wait_until_up()
+                    if is_up:
+                        has_begun = True
+                        self._serve_on(server, unserved)
+                    elif not has_begun and (theirs or afresh):
+                        raise WorkFailed(f"the Prefect server at {server.api_url} does not answer.")
+                afresh = not is_up
+                watcher.note(f"Prefect at {server.api_url} was lost. Trying again.")
+                time.sleep(_RETRY_AFTER)
+
+    def _serve_on(self, server: PrefectServer, unserved: datetime) -> None:
+        from prefect.settings import get_current_settings
+
+        environment = {
+            # Each run shows itself. Prefect's own account of it goes to the server alone.
+            "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+            "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
+            **os.environ,
+            **get_current_settings().to_environment_variables(exclude_unset=True),
+            **self._orders(unserved).environment,
+        }
+        # Prefect puts the folder that it starts in on the path, so that is not the user's.
+        runner = start_child(_PROCESS, env=environment, cwd=self._file("lock").parent)
+        try:
+            self.options.watcher.note(f"Prefect UI: {server.ui_url}")
+            self.options.watcher.note(f"Serving the deployment {self.key}. Ctrl-C stops it.")
+            due, is_paused = datetime.now(UTC), False
+            # A run that is under way is left to finish, whatever becomes of Prefect.
+            while (runner.poll() is None and not server.has_died) or is_held(self._file("running")):
+                was_paused, is_paused = is_paused, self._is_paused(usual=is_paused)
+                if datetime.now(UTC) >= due or is_paused != was_paused:
+                    due = self._post_notice(is_paused=is_paused)
+                time.sleep(_POLL_EVERY)
+        finally:
+            end_child(runner, TIME_TO_STORE)
+
+    def _is_paused(self, *, usual: bool) -> bool:
+        """Whether the deployment or its schedule is switched off. `usual` if that is not known."""
+        from prefect import get_client
+
+        with suppress(Exception), without_retries(3), get_client(sync_client=True) as client:
+            deployment = client.read_deployment_by_name(f"sweep/{self.key}")
+            return deployment.paused or not any(each.active for each in deployment.schedules)
+        return usual
+
+    def _orders(self, unserved: datetime) -> ScheduleOrders:
+        own = {"sweep": str(self.file), "stop_after": self.stop_after}
+        return ScheduleOrders(
+            key=self.key,
+            name=self.name,
+            folder=Path.cwd(),
+            workspace=self.options.workspace.root,
+            cron=self.timetable.cron,
+            timezone=self.timetable.timezone,
+            parameters=own | self.options.flow_parameters,
+            unserved=unserved,
+        )
+
+    def _first_unserved(self) -> datetime:
+        """The time that was next when this timetable was last served, or else the next from now."""
+        notice = posted_notice(self.options.workspace, self.key)
+        if notice and Timetable(notice.cron, notice.timezone) == self.timetable:
+            return datetime.fromisoformat(notice.next_run)
+        return self._post_notice(is_paused=False)
+
+    def _post_notice(self, *, is_paused: bool) -> datetime:
+        [due], cron, zone = self.next_times(1), self.timetable.cron, self.timetable.timezone
+        notice = Notice(self.name, cron, zone, due.isoformat(), is_paused)
+        with suppress(OSError):  # A full disk may have room again by the next run.
+            post_notice(self.options.workspace, self.key, notice)
+        return due
+
+    def _file(self, ending: str) -> Path:
+        return schedule_file(self.options.workspace, self.key, ending)

@@ -1,0 +1,45 @@
+"""Gives advice on a position, with the workspace's solves at hand."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from parlour.base import Location
+from parlour.games.contract import Advice, PolicySource, Rules, SolvedPolicy
+from parlour.tasks.keys import game_name, read_position
+from parlour.warehouse import workspace_at
+
+
+class WorkspacePolicies(PolicySource):
+    """One game's policies in a workspace. What reads and solves them is loaded only when needed."""
+
+    def __init__(self, game: str, location: Location | None, *, may_wait: bool) -> None:
+        self._game, self._workspace, self._may_wait = game, workspace_at(location), may_wait
+
+    def stored(self, rules: Rules) -> SolvedPolicy | None:
+        return self._policy(rules, may_begin=False) if self._workspace.exists else None
+
+    def made(self, rules: Rules) -> SolvedPolicy | None:
+        return self._policy(rules, may_begin=True) if self._may_wait else self.stored(rules)
+
+    def _policy(self, rules: Rules, *, may_begin: bool) -> SolvedPolicy | None:
+        from parlour.advice.waiting_for_solves import policy_for_advice
+
+        return policy_for_advice(
+            self._game, rules, self._workspace, may_wait=self._may_wait, may_begin=may_begin
+        )
+
+
+def advice_for(written: str, keys: Mapping[str, Any], location: Location | None) -> Advice:
+    advising, rules, position = read_position(written, keys)
+    solves = WorkspacePolicies(game_name(written), location, may_wait=True)
+    return advising.advise(rules, position, solves)
+
+
+def advice_columns(advice: Advice) -> dict[str, list[Any]]:
+    """The rows for a program to read: each move's own, then how the values came about."""
+    names = list(advice.moves[0]) if advice.moves else ["move"]
+    shared = {"basis": advice.basis} | (
+        {} if advice.nash_conv is None else {"nash_conv": advice.nash_conv}
+    )
+    columns = {name: [row[name] for row in advice.moves] for name in names}
+    return columns | {name: [value] * len(advice.moves) for name, value in shared.items()}

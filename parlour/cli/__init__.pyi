@@ -1,1 +1,0 @@
-from .app import run_command as run_command

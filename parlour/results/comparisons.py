@@ -1,0 +1,75 @@
+"""Reads how two strategies did on the same deals, and words the difference."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from parlour.base import decimals_for
+from parlour.games.contract import Figure, Rules, simulation_of
+from parlour.results.game_catalog import catalog, simulated_game
+from parlour.tasks import Configuration
+from parlour.warehouse import Workspace, constant, identifier, literal, named_rows
+from parlour.warehouse.snapshot import reading
+from parlour.warehouse.views import paired_sql
+
+PlayedPair: TypeAlias = tuple[Configuration, Configuration]
+
+
+def compare_sql(figure: Figure, pairs: Sequence[PlayedPair]) -> str:
+    """A row for each pair: what was played, and what the `compare` macro would make of it."""
+    first = pairs[0][0]
+    rows = [_pair_row(n, a, b) for n, (a, b) in enumerate(pairs)]
+    described = ", ".join(map(identifier, ["a", "b", *_all_options(first), "seed"]))
+    paired = paired_sql(
+        [simulated_game(first.game, simulation_of(first.game))], literal(figure.name)
+    )
+    return f"""
+        WITH asked(position, {described}, id_a, id_b) AS (VALUES {", ".join(rows)})
+        SELECT {described}, paired.* EXCLUDE (id_a, id_b), id_a AS config_a, id_b AS config_b
+        FROM asked JOIN ({paired}) paired USING (id_a, id_b) ORDER BY position
+    """
+
+
+def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
+    """One sentence on a row of `compare_sql`."""
+    pairs, difference = f"{row['pairs']:,} pairs of games", row["difference"]
+    if row["ci_high"] is None:
+        return "No difference shown at this sample size (1 pair of games)."
+    margin = row["ci_high"] - difference
+    places = decimals_for(margin)
+    if row["ci_low"] <= 0 <= row["ci_high"]:
+        found = f"{difference:+.{places}f} ±{margin:.{places}f} in {figure.name}"
+        return f"No difference shown at this sample size: {found}, over {pairs}."
+    said = figure.verdict.format(
+        amount=f"{abs(difference):.{places}f}", more=figure.more[difference < 0]
+    )
+    better = b if (difference > 0) == figure.higher_is_better else a
+    return f"{b} {said}, ±{margin:.{places}f}, over {pairs}. {better} is better."
+
+
+def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
+    values = [
+        position,
+        a.label,
+        b.label,
+        *_all_options(a).values(),
+        a.seed,
+        a.config_id,
+        b.config_id,
+    ]
+    return f"({', '.join(map(constant, values))})"
+
+
+def _all_options(configuration: Configuration) -> dict[str, Any]:
+    rules: Rules = simulation_of(configuration.game).rules(**configuration.options)
+    return rules.model_dump()
+
+
+def verdicts_on(
+    workspace: Workspace, figure: Figure, pairs: Sequence[PlayedPair], a: str, b: str
+) -> list[tuple[dict[str, Any], str]]:
+    """Each pair's row of `compare_sql`, with its verdict."""
+    if not pairs:
+        return []
+    query = compare_sql(figure, pairs)
+    rows = reading(workspace, catalog(), lambda connection: named_rows(connection, query))
+    return [(row, verdict(figure, row, a, b)) for row in rows]

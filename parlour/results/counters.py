@@ -1,0 +1,70 @@
+"""Reads the counters that have been found from the warehouse, as a table and sentences."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from parlour.base import Estimate, Sheet, counted, sheet_of, with_margin
+from parlour.games.contract import simulation_of
+from parlour.results.game_catalog import simulated_game
+from parlour.results.selection import Finding, Selection, Topic, shown_sql
+from parlour.warehouse import Connection, identifier, named_rows
+
+A_FLOOR = "This is a floor: a better counter may exist, and would win more."
+_MOST_FINDINGS = 5
+
+
+def counters_sql(game: str, selection: Selection) -> str:
+    """The rows that `--format` gives: those of `exploits`, with the rules of one game."""
+    options = simulated_game(game, simulation_of(game)).options
+    return f"""
+        SELECT strategy, {"".join(f"{each.sql} AS {identifier(each.name)}, " for each in options)}
+            seed, games, win_pct, ci_low, ci_high, array_to_string(habits, ' ') AS habits, config_id
+        FROM ({_rows_sql(selection)})
+    """
+
+
+def counter_rows(connection: Connection, selection: Selection) -> list[dict[str, Any]]:
+    return named_rows(connection, _rows_sql(selection))
+
+
+def counter_in_words(row: Mapping[str, Any]) -> str:
+    margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
+    wins = with_margin(row["win_pct"], margin).replace(" ±", "% ±")
+    games = counted(row["games"], "fresh game")
+    return f"A counter to {row['label']} wins {wins} of {games}. {A_FLOOR}"
+
+
+def _rows_sql(selection: Selection) -> str:
+    shown = shown_sql("exploits", selection.config_ids)
+    return f"SELECT * EXCLUDE position FROM ({shown}) ORDER BY position"
+
+
+def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
+    names = ["game", "label", "games", "win_pct", "ci_low", "ci_high"]
+    rows = [[row[name] for name in names] for row in counter_rows(connection, selection)]
+    wins = [f"counter_wins_pct{end}" for end in ("", "_ci_low", "_ci_high")]
+    sheet = sheet_of("Counters", ["game", "bot", "games", *wins], rows)
+    note = "Each figure is a floor: a better counter may exist, and would win more."
+    return [replace(sheet, note=note)] if rows else []
+
+
+def _findings(connection: Connection, selection: Selection) -> list[Finding]:
+    return [
+        Finding(" ".join([counter_in_words(row), *_of_the_bot(row)]), [row["config_id"]])
+        for row in counter_rows(connection, selection)[-_MOST_FINDINGS:]
+    ]
+
+
+def _of_the_bot(row: Mapping[str, Any]) -> list[str]:
+    return [f"The bot's costliest habit: {habit}" for habit in row["habits"][:1]]
+
+
+COUNTERS = Topic(
+    view="exploits",
+    title="Counters",
+    about="A counter is a way of playing that is made to beat one bot, at a table of two.",
+    rows_sql=_rows_sql,
+    sheets=_sheets,
+    findings=_findings,
+)

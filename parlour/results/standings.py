@@ -1,0 +1,139 @@
+"""Reads tournaments from the warehouse, as tables and sentences."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from parlour.base import Sheet, circle_in_words, counted, decimals_for, heading_of, sheet_of
+from parlour.games.contract import game_named, simulation_of
+from parlour.results.game_catalog import simulated_game
+from parlour.results.selection import Finding, Selection, Topic, place_sql
+from parlour.warehouse import Connection, identifier, literal, named_rows
+
+Ranking = Sequence[dict[str, Any]]
+"""One tournament's rows of `standings`, best first."""
+_MOST_FINDINGS = 5
+
+
+def _rankings(connection: Connection, selection: Selection) -> list[Ranking]:
+    if selection.ids_in("standings") == ():
+        return []
+    rows = named_rows(connection, f"SELECT * EXCLUDE rated_at FROM ({_rows_sql(selection)})")
+    return [list(own) for _, own in itertools.groupby(rows, lambda row: row["tournament_id"])]
+
+
+def _rows_sql(selection: Selection) -> str:
+    if (tournament_ids := selection.ids_in("standings")) is None:
+        return "FROM standings WHERE is_current ORDER BY rated_at, tournament_id, rank"
+    place = place_sql("tournament_id", tournament_ids)
+    return f"FROM standings WHERE {place} > 0 ORDER BY {place}, rank"
+
+
+def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
+    ranked = _rankings(connection, selection)
+    return [sheet for each in ranked for sheet in _ranking_sheets(connection, each)]
+
+
+def _findings(connection: Connection, selection: Selection) -> list[Finding]:
+    latest = _rankings(connection, selection)[-_MOST_FINDINGS:]
+    return [Finding(_leader_in_words(each)) for each in latest]
+
+
+TOURNAMENTS = Topic(
+    view="standings",
+    title="Tournaments",
+    about="All play the same deals. Rivals meet in every pairing, with seats swapped.",
+    rows_sql=_rows_sql,
+    sheets=_sheets,
+    findings=_findings,
+)
+
+
+def ranking_sql(game: str, selection: Selection) -> str:
+    """The rows that `--format` gives: the standings, with a column for each rule."""
+    options = simulated_game(game, simulation_of(game)).options
+    return f"""
+        SELECT rank, strategy, rating, rating_ci_low, rating_ci_high, metric, tied_with_next, deals,
+            {"".join(f"{each.sql} AS {identifier(each.name)}, " for each in options)}
+            seed, tournament_id
+        FROM ({_rows_sql(selection)})
+    """
+
+
+def _ranking_sheets(connection: Connection, ranking: Ranking) -> list[Sheet]:
+    """The ranking, and the head-to-head matrix."""
+    first = ranking[0]
+    rating = "rating" if first["metric"] == "elo" else first["metric"]
+    keys = ["rank", "strategy", "rating", "rating_ci_low", "rating_ci_high"]
+    columns = [key.replace("rating", rating) for key in keys]
+    title = f"{_title(ranking)}: standings over {counted(first['deals'], 'deal')}"
+    sheet = sheet_of(title, columns, [[row[key] for key in keys] for row in ranking])
+    notes = [
+        _ties_in_words(ranking),
+        first["circle"] and f"Take care: {circle_in_words(first['circle'])}",
+    ]
+    return [replace(sheet, note="\n".join(filter(None, notes))), _matrix(connection, ranking)]
+
+
+def _leader_in_words(ranking: Ranking) -> str:
+    first, second = ranking[:2]
+    deals = counted(first["deals"], "deal")
+    gap = abs(first["rating"] - second["rating"])
+    lead = f"{gap:.{decimals_for(gap) + 1}f} in {heading_of(first['metric'])}"
+    lead = f"{gap:.0f} Elo" if first["metric"] == "elo" else lead
+    sureness = (
+        "too little to tell them apart" if first["tied_with_next"] else "more than chance explains"
+    )
+    return (
+        f"{_title(ranking)}: {first['strategy']} heads a tournament of {len(ranking)}. It leads "
+        f"{second['strategy']} by {lead}, which over {deals} is {sureness}."
+    )
+
+
+def _title(ranking: Ranking) -> str:
+    return ", ".join(filter(None, [game_named(ranking[0]["game"]).title, ranking[0]["label"]]))
+
+
+def _ties_in_words(ranking: Ranking) -> str:
+    ties = [
+        f"{above['strategy']} and {below['strategy']}"
+        for above, below in itertools.pairwise(ranking)
+        if above["tied_with_next"]
+    ]
+    if not ties:
+        return "Each is shown to be better than the next."
+    return f"These neighbours cannot be told apart at this sample size: {'; '.join(ties)}."
+
+
+def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
+    first, names = ranking[0], [row["strategy"] for row in ranking]
+    rows = connection.sql(f"""
+        SELECT strategy, opponent, score, score_ci_high - score, score_ci_low FROM head_to_head
+        WHERE tournament_id = {literal(first["tournament_id"])}
+    """).fetchall()
+    widest, is_elo = max(row[3] or 0 for row in rows), first["metric"] == "elo"
+    places, is_bounded = decimals_for(widest), rows[0][3] is not None
+    cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, *_ in rows}
+    what = (
+        "games won (%) by the row against the column"
+        if is_elo
+        else f"{heading_of(first['metric'])} of the row less that of the column"
+    )
+    notes = [f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}."] * is_bounded
+    unproved = {name for name, _, _, _, low in rows if not is_elo or low <= 50}
+    notes += [
+        f"{name} beats every other. Those rated above it beat the weak ones by more."
+        for name in names[1:]
+        if name not in unproved
+    ]
+    return Sheet(
+        title=f"Head to head: {what}",
+        columns=["rank", "strategy", *(str(row["rank"]) for row in ranking)],
+        rows=[
+            [str(rank), name, *(cells.get((name, other), "") for other in names)]
+            for rank, name in enumerate(names, 1)
+        ],
+        numeric=[True, False, *[True] * len(names)],
+        note=" ".join(notes),
+    )

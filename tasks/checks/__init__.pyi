@@ -1,2 +1,0 @@
-from .plugin_checks import check_configuration as check_configuration
-from .plugin_checks import configurations_to_check as configurations_to_check

@@ -1,0 +1,29 @@
+"""Reads what users write in a block: names, numbers, axes, rules and strategies."""
+
+from .game_names import game_name as game_name
+from .game_names import rules_for as rules_for
+from .lineups import Lineup as Lineup
+from .lineups import Roster as Roster
+from .lineups import as_table as as_table
+from .lineups import as_text as as_text
+from .lineups import count_of as count_of
+from .lineups import plays as plays
+from .lineups import product_of as product_of
+from .lineups import seats_in as seats_in
+from .lineups import with_strategy as with_strategy
+from .parse_values import LARGEST as LARGEST
+from .parse_values import axis as axis
+from .parse_values import by_name as by_name
+from .parse_values import duration as duration
+from .parse_values import is_list as is_list
+from .parse_values import located as located
+from .parse_values import parse_number as parse_number
+from .parse_values import plain_name as plain_name
+from .parse_values import positive_number as positive_number
+from .parse_values import whole_number as whole_number
+from .parse_values import without_noise as without_noise
+from .positions import read_position as read_position
+from .validate_options import allowed as allowed
+from .validate_options import limit as limit
+from .validate_options import notable as notable
+from .validate_options import validated as validated

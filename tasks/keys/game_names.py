@@ -1,0 +1,31 @@
+"""The names of the games, and the options that some of those names stand for."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from parlour.base import BadInput, quoted, unknown
+from parlour.games.contract import RulesT, all_games, game_named
+from parlour.tasks.keys.parse_values import is_list, plain_name
+from parlour.tasks.keys.validate_options import validated
+
+
+def game_name(written: object) -> str:
+    if is_list(written):
+        raise BadInput(f"a block has one game, got {quoted(written)}. Write a block for each.")
+    games = all_games().values()
+    names = {other: game.name for game in games for other in (*game.other_names, *game.presets)}
+    names |= {name: name for name in all_games()}
+    if plain_name(written) not in names:
+        raise unknown("game", written, sorted(names))
+    return names[plain_name(written)]
+
+
+def rules_for(written: str, model: type[RulesT], given: Mapping[str, Any]) -> RulesT:
+    """The rules that a user gave, on top of those that their name for the game stands for."""
+    game = game_name(written)
+    preset = game_named(game).presets.get(plain_name(written))
+    if preset is None:
+        return validated(game, model, given)
+    seats = validated(game, model, {k: given[k] for k in given.keys() & {"players"}}).seat_count
+    usual = {key: value for key, value in preset(seats).items() if key in model.model_fields}
+    return validated(game, model, {**usual, **given})

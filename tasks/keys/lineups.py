@@ -1,0 +1,227 @@
+"""Who sits at the table: the `strategy` and `seats` keys, and their parameters."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from parlour.base import BadInput, quoted, spelled, unknown
+from parlour.games.contract import Rules, simulation_of
+from parlour.tasks import SeatChoice
+from parlour.tasks.keys.game_names import game_name, rules_for
+from parlour.tasks.keys.parse_values import axis, by_name, is_list, plain_name
+from parlour.tasks.keys.validate_options import validated
+from parlour.tasks.plugins import Plugin
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import Strategy
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A strategy as a block names it, with the axes that it was given there."""
+
+    name: str
+    strategy: Strategy
+    plugin: Plugin | None
+    axes: Mapping[str, Sequence[Any]]
+
+    def seat(self, given: Mapping[str, Any], players: int) -> SeatChoice:
+        parameters = self.strategy.parameters
+        defaults = {key: parameter.default_for(players) for key, parameter in parameters.items()}
+        given = {key: value for key, value in given.items() if key in parameters}
+        model = validated(self.name, parameter_model(self.strategy), {**defaults, **given})
+        values = model.model_dump()
+        changed = [f"{key}={spelled(v)}" for key, v in values.items() if v != defaults[key]]
+        version = f"@{self.plugin.plugin_id[:6]}" if self.plugin else ""
+        name = self.name + version + (f"({', '.join(changed)})" if changed else "")
+        at_default = (key for key in values if values[key] == defaults[key])
+        unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
+        policies = () if self.strategy.takes_book else None
+        return SeatChoice(self.name, values, name, self.plugin, unstated, policies)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """One strategy for every seat, or with `by_seat` one for each."""
+
+    entrants: Sequence[Entrant]
+    by_seat: bool
+    shared: Mapping[str, Sequence[Any]]
+    """The `strategy.` axes, which move together for all the entrants that have the parameter."""
+
+    @property
+    def count(self) -> int:
+        axes = [self.shared, *(entrant.axes for entrant in self.entrants)]
+        return math.prod(map(count_of, axes))
+
+    def tables(self, players: int) -> Iterator[tuple[SeatChoice, ...]]:
+        for shared in product_of(self.shared):
+            choices = [
+                [entrant.seat({**shared, **own}, players) for own in product_of(entrant.axes)]
+                for entrant in self.entrants
+            ]
+            for seats in itertools.product(*choices):
+                yield seats if self.by_seat else seats * players
+
+
+def count_of(axes: Mapping[str, Sequence[Any]]) -> int:
+    return math.prod(map(len, axes.values()))
+
+
+def product_of(axes: Mapping[str, Sequence[Any]]) -> Iterator[dict[str, Any]]:
+    return (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
+
+
+@cache
+def parameter_model(strategy: Strategy) -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        key: (parameter.annotation, Field()) for key, parameter in strategy.parameters.items()
+    }
+    config = ConfigDict(allow_inf_nan=False, protected_namespaces=())
+    return create_model("Parameters", __config__=config, **fields)
+
+
+class Roster:
+    """Finds a game's strategies by name, among its own and in files."""
+
+    def __init__(self, game: str, folder: Path) -> None:
+        self.game, self._written = game_name(game), game
+        self.simulation = simulation_of(self.game)
+        self.folder = folder
+        self._plugins: dict[str, Plugin] = {}
+
+    def rules(self, given: Mapping[str, Any]) -> Rules:
+        rules: Rules = rules_for(self._written, self.simulation.rules, given)
+        return rules
+
+    def lineups(self, keys: Mapping[str, Any]) -> list[Lineup]:
+        """Reads `strategy`, `seats` and every `strategy.<parameter>` among a block's keys."""
+        if "seats" in keys and "strategy" in keys:
+            raise BadInput("give either strategy or seats, not both.")
+        if "seats" in keys:
+            tables = [(table, True) for table in _tables(keys["seats"])]
+        else:
+            named = axis("strategy", keys.get("strategy", self.simulation.default_strategy))
+            tables = [(seats_in(each), len(seats_in(each)) > 1) for each in named]
+        seated = [([self.entrant(each) for each in table], by_seat) for table, by_seat in tables]
+
+        prefixed = {key: value for key, value in keys.items() if key.startswith("strategy.")}
+        shared = {key.partition(".")[2]: axis(key, v) for key, v in prefixed.items()}
+        known = _parameters([entrant for entrants, _ in seated for entrant in entrants])
+        for key in shared.keys() - known:
+            raise unknown("strategy parameter", key, known)
+        return [
+            Lineup(
+                entrants, by_seat, {k: v for k, v in shared.items() if k in _parameters(entrants)}
+            )
+            for entrants, by_seat in seated
+        ]
+
+    def entrant(self, written: object) -> Entrant:
+        table = as_table(written)
+        text = table.pop("name", None)
+        if callable(text) or hasattr(text, "rules"):
+            raise BadInput(
+                "a strategy cannot be passed as an object, as it must travel to workers and be "
+                'stored with its results. Put it in a file, and name it as "mine.py:mine". '
+                "In a notebook, begin its cell with %%writefile mine.py."
+            )
+        if not isinstance(text, str):
+            raise BadInput(
+                'a strategy is a name, or a table with one such as { name = "simple", reach = 4 }, '
+                f"got {quoted(written)}."
+            )
+        name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
+        if strategy.memory_size and not self.simulation.clears_memory:
+            raise BadInput(f"{name} asks for scratch memory, which {self.game} does not offer.")
+        for key in table.keys() - strategy.parameters.keys():
+            raise unknown(f"parameter of {name}", key, strategy.parameters)
+        axes = {key: axis(key, value) for key, value in table.items()}
+        return Entrant(name, strategy, plugin, axes)
+
+    def _built_in(self, text: str) -> tuple[str, Strategy, None]:
+        name, strategies = plain_name(text), self.simulation.strategies()
+        if name not in strategies:
+            raise unknown("strategy", text, strategies)
+        return name, strategies[name], None
+
+    def _plugged(self, text: str) -> tuple[str, Strategy, Plugin]:
+        written = re.fullmatch(r"\s*(.+\.py)\s*:\s*(\w+)\s*", text)
+        if not written:
+            raise BadInput(f'a plug-in is written "my_rules.py:cautious", got {quoted(text)}.')
+        file, name = written.groups()
+        if file not in self._plugins:
+            self._plugins[file] = Plugin.read(self.folder / Path(file).expanduser())
+        plugin = self._plugins[file]
+        strategy = plugin.strategy(name)
+        if not plays(strategy, self.game):
+            raise BadInput(f"{file}:{name} is not a strategy for {self.game}.")
+        return f"{plugin.file}:{name}", strategy, plugin
+
+
+def as_table(written: object) -> dict[str, Any]:
+    """Reads a strategy into a table.
+
+    A strategy is a name, a table, or a name with values as labels show it: `simple(reach=4)`.
+    """
+    if isinstance(written, Mapping):
+        return by_name(written)
+    call = isinstance(written, str) and re.fullmatch(r"(.+)\(([^()]*=[^()]*)\)\s*", written)
+    if not call:
+        return {"name": written}
+    pairs = (pair.partition("=") for pair in call[2].split(","))
+    return {"name": call[1], **{plain_name(key): value for key, _, value in pairs}}
+
+
+def as_text(table: Mapping[str, Any]) -> str:
+    """Writes a strategy's table as `as_table` reads it."""
+    given = ", ".join(f"{key}={spelled(value)}" for key, value in table.items() if key != "name")
+    return f"{table['name']}({given})" if given else str(table["name"])
+
+
+def with_strategy(keys: Mapping[str, Any], strategy: object) -> dict[str, Any]:
+    """A block's keys, with the strategy or strategies that a command or a call names apart."""
+    if strategy == []:
+        return dict(keys)
+    if "strategy" in by_name(keys):
+        raise BadInput("name the strategies either by themselves or with strategy=, not both.")
+    return {**keys, "strategy": strategy}
+
+
+def plays(strategy: Strategy, game: str) -> bool:
+    """Whether a strategy answers the questions that a game asks."""
+    simulation = simulation_of(game)
+    usual = simulation.strategies()[simulation.default_strategy]
+    return strategy.rules.keys() == usual.rules.keys()
+
+
+def _parameters(entrants: Sequence[Entrant]) -> dict[str, None]:
+    return dict.fromkeys(key for entrant in entrants for key in entrant.strategy.parameters)
+
+
+def seats_in(written: Any) -> list[Any]:
+    """Splits `a+b` into seats.
+
+    A `+` parts two seats, unless it is in parentheses or in a folder's name such as `c++/`.
+    """
+    return re.split(r"\+(?![+/]|[^(]*\))", written) if isinstance(written, str) else [written]
+
+
+def _tables(seats: Any) -> list[list[Any]]:
+    """Reads `seats` into tables.
+
+    `seats` is one table or a list of them, and a table is a list or `a+b`.
+    """
+    items = list(seats) if is_list(seats) else [seats]
+    is_axis = not items or any(is_list(item) or len(seats_in(item)) > 1 for item in items)
+    tables = axis("seats", items) if is_axis else [items]
+    return [list(table) if is_list(table) else seats_in(table) for table in tables]

@@ -1,3 +1,0 @@
-from .data_files import DataFile as DataFile
-from .finding_data import watching_files as watching_files
-from .sources import Plugin as Plugin

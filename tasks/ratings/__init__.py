@@ -1,5 +1,0 @@
-"""Ranks strategies from their results on shared deals."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,41 @@
+"""A request for a configuration's games."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Self
+
+from parlour.base import BadInput, grid_blocks, total, without
+from parlour.games.contract import simulation_of
+from parlour.tasks import Request, Stored, StoredGames
+from parlour.tasks.simulation.budget import GamesBudget
+from parlour.tasks.simulation.job import ENDLESS, MissingGames, SimulationJob
+
+
+class GamesRequest(Request[GamesBudget]):
+    task = "simulate"
+
+    @classmethod
+    def jobs(cls, requests: Sequence[Self], stored: Stored) -> Iterator[SimulationJob]:
+        histograms = stored.histograms([each.key for each in requests if each.budget.precision])
+        found = stored.games([each.configuration for each in requests])
+        for request, games in zip(requests, found, strict=True):
+            configuration, missing = request.configuration, request._missing(games, histograms)
+            read_data = stored.data_reader(configuration)
+            yield SimulationJob(configuration, request.budget, missing, read_data)
+
+    def check_beside(self, earlier: Self) -> None:
+        if self.budget.precision != earlier.budget.precision:
+            raise BadInput("an earlier block has the same configuration with another precision.")
+
+    def _missing(
+        self, games: StoredGames, histograms: Mapping[tuple[str, str], dict[int, int]]
+    ) -> MissingGames:
+        simulation, budget = simulation_of(self.configuration.game), self.budget
+        to_keep = without(games.counted, [range(budget.keep_games, ENDLESS)])
+        return MissingGames(
+            uncounted=list(grid_blocks(without([range(budget.games or ENDLESS)], games.counted))),
+            unkept=list(grid_blocks(without(to_keep, games.kept))),
+            exact=simulation.has_exact and not games.has_exact,
+            stored=total(games.counted),
+            reached=games.counted[-1].stop if games.counted else 0,
+            histogram=histograms.get((self.key, simulation.main_figure.metric), {}),
+        )

@@ -1,0 +1,5 @@
+"""What a solver declares, and what all solvers share."""
+
+from parlour.base import lazy_exports
+
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -1,0 +1,3 @@
+"""`[[tournament]]`: ranks strategies from their results on shared deals."""
+
+from .block import TournamentBlock as TournamentBlock

@@ -1,0 +1,84 @@
+"""Bradley-Terry ratings on the Elo scale, from every pairing's results.
+
+The model gives A the chance 1 / (1 + 10^((B - A) / 400)) of beating B.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse.csgraph import shortest_path
+from scipy.special import expit
+
+from parlour.tasks.tournaments.standings import Batches, Floats, Standings, variances_of_differences
+
+_ELO, _MEAN_RATING = 400 / math.log(10), 1500
+_MADE_UP = 0.5
+"""The wins that each side of a pairing is given, so that one who never wins has a finite rating."""
+_MOST_STEPS = 200
+
+
+def rate_rivals(batches: Batches) -> Standings:
+    """`batches` is by entrant and opponent. A deal scores the share won of its two games."""
+    made_up = _MADE_UP * (1 - np.eye(len(batches.deals)))
+    wins, residuals = 2 * batches.totals.sum(axis=-1) + made_up, 2 * batches.residuals
+    strengths = _most_likely(wins)
+    # The sandwich estimate, which holds even if the model does not. The made-up wins are as
+    # uncertain as they are many, which is what counts where the real ones all went one way.
+    by_entrant, inverse = residuals.sum(axis=1), _inverse_information(wins, strengths)
+    covariance = inverse @ (by_entrant @ by_entrant.T + _laplacian(made_up)) @ inverse
+    margins, ratings = _ELO * batches.margins(np.diag(covariance)), _MEAN_RATING + _ELO * strengths
+    gaps = np.abs(strengths[:, None] - strengths)
+
+    shares = batches.means
+    variances = ((residuals**2).sum(axis=-1) + 2 * made_up) / np.maximum(
+        2 * batches.deals.sum(axis=-1), 1
+    ) ** 2
+    # Of very many pairings some would seem won by chance, so all are held to 95% together.
+    is_shown = shares - batches.margins(variances, 0.05 / math.comb(len(wins), 2)) > 0.5
+    return Standings(
+        ratings=ratings,
+        low=ratings - margins,
+        high=ratings + margins,
+        order=np.argsort(-ratings.round(9), kind="stable").tolist(),
+        is_told_apart=gaps > batches.margins(variances_of_differences(covariance)),
+        scores=100 * shares,
+        score_low=100 * np.maximum(shares - batches.margins(variances), 0),
+        score_high=100 * np.minimum(shares + batches.margins(variances), 1),
+        circle=_shortest_circle(is_shown),
+    )
+
+
+def _most_likely(wins: Floats) -> Floats:
+    """Newton's method, with steps kept short. The strengths are log odds, with a mean of 0."""
+    strengths = np.zeros(len(wins))
+    for _ in range(_MOST_STEPS):
+        surplus = (wins - (wins + wins.T) * expit(strengths[:, None] - strengths)).sum(axis=1)
+        step = _inverse_information(wins, strengths) @ surplus
+        strengths += step / max(1, np.ptp(step))
+        if np.ptp(step) < 1e-10:
+            break
+    return strengths
+
+
+def _inverse_information(wins: Floats, strengths: Floats) -> Floats:
+    """Its inverse among the strengths whose mean is 0, as adding to all changes no chance."""
+    chances = expit(strengths[:, None] - strengths)
+    information = _laplacian((wins + wins.T) * chances * chances.T)
+    inverse: Floats = np.linalg.inv(information + 1 / len(wins)) - 1 / len(wins)
+    return inverse
+
+
+def _laplacian(by_pairing: Floats) -> Floats:
+    laplacian: Floats = np.diag(by_pairing.sum(axis=1)) - by_pairing
+    return laplacian
+
+
+def _shortest_circle(beats: NDArray[np.bool_]) -> list[int]:
+    steps, before = shortest_path(beats, unweighted=True, return_predecessors=True)
+    lengths = np.where(beats.T, steps, np.inf)
+    first, last = map(int, np.unravel_index(lengths.argmin(), lengths.shape))
+    circle = [last] if np.isfinite(lengths[first, last]) else []
+    while circle and circle[0] != first:
+        circle.insert(0, int(before[first, circle[0]]))
+    return circle

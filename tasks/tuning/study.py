@@ -1,0 +1,142 @@
+"""The goal of searching a strategy's parameters: rounds of trials, and then the winner's test."""
+
+import json
+import statistics
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from parlour.tasks import Goal, RunContext, Steps, Upcoming
+from parlour.tasks.comparisons import Comparison
+from parlour.tasks.simulation import GamesRequest, solve_first, with_best_policies, with_policies
+from parlour.tasks.tuning.space import ROUND, SearchSpace, Values
+from parlour.tasks.tuning.trial import TrialJob, TrialRequest
+
+
+class Trial(NamedTuple):
+    values: Values
+    figure: float
+
+
+class Study(Goal):
+    """Takes a search from the trials that are stored to those that are asked for."""
+
+    results_view = "trials"
+
+    def __init__(self, space: SearchSpace) -> None:
+        self.space = space
+        self.requests = self._requests_of(space.starts, 0)
+        self.trials: list[Trial] = []
+        self.final: Comparison | None = None
+        """The defaults against the winner, once all trials are in."""
+
+    @property
+    def ranking(self) -> list[Trial]:
+        """Distinct values, the best first."""
+        sign = -1 if self.space.contest.figure.higher_is_better else 1
+        distinct = {_key(trial.values): trial for trial in self.trials}
+        return sorted(distinct.values(), key=lambda trial: sign * trial.figure)
+
+    @property
+    def winner(self) -> str:
+        """The best so far, as `strategy=` takes it."""
+        return self.space.label_of(self.ranking[0].values if self.trials else {})
+
+    def steps(self, run: RunContext) -> Steps[None]:
+        space = self.space
+        run.warnings += filter(None, [space.contest.caveat])
+        self._expect(space.trials)
+        yield from solve_first(space.starts, run)
+        space.starts = [with_best_policies(each, run.stored) for each in space.starts]
+        self._resume(run)
+        while len(self.trials) < space.trials:
+            self._expect(space.trials - len(self.trials))
+            if run.is_time_up or not (yield from self._round(run)):
+                return
+        self.upcoming = ()
+        self.final = Comparison(space.final(self.ranking[0].values), None, is_listed=False)
+        yield from self.final.steps(run)
+        shared = {"study_id": space.study_id, "trials": len(self.trials)}
+        run.rows["search_finals"] += [
+            shared
+            | {"position": position, "config_a": a.config_id, "config_b": b.config_id}
+            | {"judged_at": datetime.now(UTC)}
+            for position, (a, b) in enumerate(self.final.pairs)
+        ]
+
+    def _resume(self, run: RunContext) -> None:
+        """Takes up the stored trials, from trial 0 to the first that is missing."""
+        rows = run.stored.rows("trials", "study_id", [self.space.study_id])
+        by_number = {row["trial"]: row for row in rows}
+        while row := by_number.get(len(self.trials)):
+            self.trials.append(Trial(json.loads(row["params"]), row["value"]))
+        if self.trials:
+            self.result_id = self.space.study_id
+            run.notes.append(f"{len(self.trials):,} trials of this search are stored already.")
+
+    def _round(self, run: RunContext) -> Steps[bool]:
+        """Plays the rest of a round, but not values that were tried before. False if it is cut."""
+        space, done = self.space, len(self.trials)
+        start = done - done % ROUND
+        chosen = space.next_round(self.trials[:start])[done - start : space.trials - start]
+        known = {_key(trial.values): trial.figure for trial in self.trials}
+        wanted = {
+            _key(values): self._requests_of(self._seated(values), number)
+            for number, values in enumerate(chosen, done)
+            if _key(values) not in known
+        }
+        self._expect(space.trials - done - len(chosen))
+        ended = iter((yield [request for own in wanted.values() for request in own]))
+        for key, own in wanted.items():
+            ends = [next(ended) for _ in own]
+            jobs = [job for job, error in ends if isinstance(job, TrialJob) and not error]
+            if len(jobs) == len(own) and not any(job.left for job in jobs):
+                known[key] = statistics.fmean(job.value for job in jobs)
+        for values in chosen:
+            if _key(values) not in known:
+                return False
+            self._add(Trial(values, known[_key(values)]), run)
+        return True
+
+    def _seated(self, values: Values) -> list[GamesRequest]:
+        """Every trial meets the policies that the search began with."""
+        return [
+            with_policies(request, start.configuration.policies)
+            for request, start in zip(self.space.requests(values), self.space.starts, strict=True)
+        ]
+
+    def _requests_of(self, games: Sequence[GamesRequest], number: int) -> list[TrialRequest]:
+        figure = self.space.contest.figure
+        return [
+            TrialRequest(r.configuration, r.budget, figure, number, is_listed=False) for r in games
+        ]
+
+    def _expect(self, trials: int) -> None:
+        """Counts on so many more trials, and then the winner and the defaults."""
+        space, jobs = self.space, (trials + 2) * len(self.space.starts)
+        games = jobs * (space.starts[0].budget.games or 0)
+        label = f"the rest of the search of {space.strategy}"
+        self.upcoming = [Upcoming(space.contest.game, label, games, jobs)]
+
+    def _add(self, trial: Trial, run: RunContext) -> None:
+        space, start = self.space, self.space.starts[0]
+        self.result_id = space.study_id
+        row: Mapping[str, object] = {
+            "study_id": self.result_id,
+            "trial": len(self.trials),
+            "game": space.contest.game,
+            "strategy": start.configuration.seats[0].strategy,
+            "label": space.label_of(trial.values),
+            "params": _key(trial.values),
+            "metric": space.contest.figure.name,
+            "value": trial.figure,
+            "games": start.budget.asked,
+            "seed": space.seed,
+            "run_id": run.run_id,
+        }
+        run.rows["trials"].append(row)
+        self.trials.append(trial)
+
+
+def _key(values: Values) -> str:
+    return json.dumps(values, sort_keys=True)

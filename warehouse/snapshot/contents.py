@@ -1,0 +1,153 @@
+"""Fills the snapshot's tables from the result files, and links it to the large ones."""
+
+from __future__ import annotations
+
+import glob
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from parlour.warehouse import (
+    RECORD_KINDS,
+    SOLUTIONS,
+    Columns,
+    Connection,
+    Workspace,
+    best_first,
+    current_solves,
+    identifier,
+    literal,
+    named_rows,
+    read_runs,
+)
+from parlour.warehouse.snapshot.freshness import outdated_plugins
+from parlour.warehouse.snapshot.losses import LOSSES_SQL
+from parlour.warehouse.snapshot.schema import FACTS, no_rows
+from parlour.warehouse.views import Catalog
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SUPERSEDED = """
+    SELECT config_id FROM _stored.configs()
+    WHERE contains(params, '"policies"') AND NOT list_has_all(
+        (SELECT coalesce(list(config_id || ':' || amount), []) FROM _stored.amounts),
+        regexp_extract_all(params, '"([0-9a-f]+:[0-9]+):[0-9a-f]+"', 1)
+    )
+"""
+"""The simulations that seat a policy which is no longer stored."""
+
+
+def fill_tables(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:
+    """Fills a database that has only its schema. Hold the workspace's lock."""
+    connection.execute("BEGIN")
+    versions = {}
+    if workspace.exists and workspace.results.exists():  # Else Arrow need not be loaded.
+        versions = _add_results(connection, workspace, catalog)
+    _add_rows(connection, "runs", [run.model_dump(mode="json") for run in read_runs(workspace)])
+    _add_facts(connection, catalog, versions)
+    connection.execute("COMMIT")
+
+
+def as_pattern(folder: Path) -> str:
+    """A folder's path as DuckDB must be given it, since it reads paths as globs.
+
+    No glob of its can match a backslash, but one that matches nothing is then tried as it stands.
+    """
+    return str(folder) if "\\" in str(folder) else glob.escape(str(folder))
+
+
+def _add_results(connection: Connection, workspace: Workspace, catalog: Catalog) -> dict[str, int]:
+    """Adds every kind of result, and gives the version of each solution."""
+    from parlour.warehouse.files import (
+        HISTOGRAM_TOTALS,
+        files_of_games,
+        latest_bundles,
+        read_bundle,
+        read_records,
+    )
+
+    for kind in reversed(RECORD_KINDS):
+        query = HISTOGRAM_TOTALS if kind.in_blocks else kind.distinct_sql("given")
+        _add_copy(connection, kind.name, [read_records(workspace, kind)], query)
+    solutions = {
+        bundle: tables
+        for bundle in latest_bundles(workspace, SOLUTIONS).values()
+        if (tables := read_bundle(workspace, SOLUTIONS, bundle, SOLUTIONS.copied))
+    }
+    for name in SOLUTIONS.copied:
+        copies = [tables[name] for tables in solutions.values()]
+        _add_copy(connection, f"{SOLUTIONS.name}_{name}", copies, "FROM given")
+    for name in SOLUTIONS.linked:
+        files = [bundle.file_of(name) for bundle in solutions]
+        _add_link(connection, workspace, f"{SOLUTIONS.name}_{name}", SOLUTIONS.tables[name], files)
+    for game in catalog.simulated:
+        files = files_of_games(workspace, game.kind)
+        _add_link(connection, workspace, f"{game.name}_played", game.kind.columns, files)
+    return {bundle.config_id: bundle.version for bundle in solutions}
+
+
+def _add_copy(connection: Connection, name: str, tables: Sequence[pa.Table], query: str) -> None:
+    """Gives `_stored.<name>()` the rows of a query over the tables, which it calls `given`."""
+    import pyarrow as pa
+
+    if any(tables):
+        connection.register("given", pa.concat_tables(tables))
+        connection.execute(f"INSERT INTO _stored.{name}_rows BY NAME {query}")
+        connection.unregister("given")
+
+
+def _add_link(
+    connection: Connection, workspace: Workspace, name: str, columns: Columns, files: Sequence[Path]
+) -> None:
+    """Has `_stored.<name>()` read files: under the variable `workspace`, else where they are."""
+    if files:
+        names = ", ".join(literal(file.relative_to(workspace.root)) for file in files)
+        root = f"coalesce(getvariable('workspace'), {literal(as_pattern(workspace.root))})"
+        paths = f"list_transform([{names}], lambda name: {root} || '/' || name)"
+        read = f"read_parquet({paths}, hive_partitioning = false, union_by_name = true)"
+        rows = f"{no_rows(columns)} UNION ALL BY NAME FROM {read}"
+        query = f"SELECT {', '.join(map(identifier, columns))} FROM ({rows})"
+        connection.execute(f"CREATE OR REPLACE MACRO _stored.{name}() AS TABLE {query}")
+
+
+def _add_rows(connection: Connection, name: str, rows: Sequence[Mapping[str, object]]) -> None:
+    if rows:
+        structs = f"from_json({literal(json.dumps(rows))}, {literal(json.dumps([FACTS[name]]))})"
+        connection.execute(f"INSERT INTO _stored.{name} SELECT row.* FROM unnest({structs}) t(row)")
+
+
+def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, int]) -> None:
+    """Adds how much of each configuration is stored, which code is today's, and what is lost."""
+    amounts = [{"config_id": key, "amount": version} for key, version in versions.items()]
+    _add_rows(connection, "amounts", amounts)
+    connection.execute("""
+        INSERT INTO _stored.amounts
+        SELECT config_id, max(games) FROM (
+            SELECT config_id, metric, sum(games) AS games FROM _stored.histograms() GROUP BY ALL
+        ) GROUP BY ALL
+        UNION ALL SELECT config_id, games FROM _stored.exploits()
+    """)
+    revisions = [
+        {"kind": "simulate", "game": game.name, "today": game.revision, "has_exact": game.has_exact}
+        for game in catalog.simulated
+    ]
+    revisions += [
+        {"kind": "exploit", "game": g.name, "today": g.revision} for g in catalog.simulated
+    ]
+    _add_rows(connection, "revisions", revisions)
+    _add_rows(connection, "current_solves", _current_solves(connection, catalog))
+    outdated = [{"plugin_ids": outdated_plugins(connection)}]
+    _add_rows(connection, "outdated_plugins", outdated)
+    connection.execute(f"INSERT INTO _stored.superseded {_SUPERSEDED}")
+    connection.execute(f"INSERT INTO _stored.losses {LOSSES_SQL}")
+
+
+def _current_solves(connection: Connection, catalog: Catalog) -> list[dict[str, object]]:
+    configs = named_rows(connection, "FROM _stored.configs() WHERE kind = 'solve'")
+    summaries = connection.sql("SELECT config_id, nash_conv FROM _stored.solutions_summary()")
+    nash_convs = dict(summaries.fetchall())
+    groups = current_solves(configs, catalog.solve_revisions).values()
+    best = {config_id for own in groups for config_id in best_first(own, nash_convs)[:1]}
+    return [{"config_id": each, "is_best": each in best} for own in groups for each in sorted(own)]

@@ -1,0 +1,65 @@
+"""Reads from the warehouse, for Parlour and for its users."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+import duckdb
+
+from parlour.base import BadInput, storable
+from parlour.warehouse import Connection, Workspace
+from parlour.warehouse.snapshot.publishing import opened
+from parlour.warehouse.snapshot.read_only_sql import READ_ONLY, checked_statement, confine
+from parlour.warehouse.views import Catalog
+
+Result = TypeVar("Result")
+
+
+def reading(workspace: Workspace, catalog: Catalog, read: Callable[[Connection], Result]) -> Result:
+    """Reads from the warehouse. If a file is damaged or was just merged away, rebuilds it first."""
+    try:
+        with opened(workspace, catalog) as connection:
+            return read(connection)
+    except (duckdb.IOException, duckdb.FatalException, duckdb.InternalException):
+        with opened(workspace, catalog, rebuilt=True) as connection:
+            return read(connection)
+
+
+def run_query(
+    workspace: Workspace,
+    catalog: Catalog,
+    sql: str,
+    fetch: Callable[[Connection, str], Result],
+) -> Result:
+    """Has `fetch` run a user's query, which can write nothing and which Ctrl-C stops."""
+    if storable(sql) != sql:
+        raise BadInput(f"the query is not read as UTF-8: {storable(sql)}")
+
+    def read(connection: Connection) -> Result:
+        query = confine(connection, statement)
+        return _interruptibly(connection, lambda: fetch(connection, query))
+
+    try:
+        statement = checked_statement(sql)
+        if not workspace.exists:
+            workspace.warn(f"There is no workspace at {workspace.root}, so every view is empty.")
+        return reading(workspace, catalog, read)
+    except duckdb.Error as error:
+        is_a_write = isinstance(error, duckdb.PermissionException) or "top level" in str(error)
+        raise BadInput(f"{READ_ONLY}\n{error}" if is_a_write else str(error)) from None
+    except OverflowError as error:
+        raise BadInput(f"a value is too large for Python: {error}. Cast it to VARCHAR.") from None
+
+
+def _interruptibly(connection: Connection, work: Callable[[], Result]) -> Result:
+    """Does the work in another thread, since DuckDB can keep this one from seeing a signal."""
+    with ThreadPoolExecutor(1) as thread:
+        future = thread.submit(work)
+        try:
+            while not wait([future], 0.1).done:
+                pass
+        finally:
+            while not future.done():
+                connection.interrupt()
+                wait([future], 0.05)
+        return future.result()

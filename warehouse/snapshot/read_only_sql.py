@@ -1,0 +1,81 @@
+"""Sets a user's query up so that DuckDB itself refuses to write anything for it.
+
+The snapshot is attached read-only, which leaves files and settings. Settings are locked. A query
+that may open files is run as a subquery, in which DuckDB allows no statement that writes. Any other
+runs with no access to files at all.
+"""
+
+import re
+from contextlib import suppress
+from itertools import pairwise
+
+import duckdb
+from duckdb import StatementType
+
+from parlour.base import BadInput
+from parlour.warehouse import Connection
+
+# A PIVOT is parsed as MULTI.
+_READING = {"SELECT", "EXPLAIN", "PRAGMA", "CALL", "MULTI"}
+READ_ONLY = "the warehouse is read-only. To save a query's rows, use --output."
+
+
+def checked_statement(sql: str) -> duckdb.Statement:
+    """Parses a query, and refuses at once what is plainly not one."""
+    statements = duckdb.extract_statements(sql)
+    if len(statements) != 1:
+        raise BadInput(f"give one query, not {len(statements)}.")
+    statement: duckdb.Statement = statements[0]
+    if (kind := _explained(statement)[1].type.name) not in _READING:
+        raise BadInput(f"this is a {kind} statement, and {READ_ONLY}")
+    return statement
+
+
+def confine(connection: Connection, statement: duckdb.Statement) -> str:
+    """Locks a connection down for a statement, and gives the SQL to run on it."""
+    explain, query = _explained(statement)
+    subquery = _as_subquery(query)
+    if subquery is None:
+        connection.execute("SET enable_external_access = false")
+    connection.execute("SET lock_configuration = true")
+    return statement.query if subquery is None else explain + subquery
+
+
+def _as_subquery(statement: duckdb.Statement) -> str | None:
+    """The statement as a subquery, or None if that would not hold it."""
+    tokens = _tokens(statement.query)
+    while tokens[-1].startswith(";"):
+        tokens.pop()
+    # DuckDB runs part of a PIVOT, and this function's argument, as statements in their own right.
+    is_pivot_with_copy = statement.type == StatementType.MULTI and any(
+        re.match(r"(?i)copy\b", token) for token in tokens
+    )
+    if is_pivot_with_copy or "json_execute_serialized_sql" in statement.query.lower():
+        return None
+    if statement.type == StatementType.CALL:
+        tokens[0] = "FROM "
+    elif re.match(r"(?i)PRAGMA\s+(table_info|show)\s*\(", "".join(tokens)):
+        tokens[0] = "FROM pragma_"  # These two open the files behind a view.
+    with suppress(duckdb.ParserException):
+        subquery = f"FROM ({''.join(tokens)}\n)"
+        duckdb.extract_statements(subquery)
+        return subquery
+    return None
+
+
+def _explained(statement: duckdb.Statement) -> tuple[str, duckdb.Statement]:
+    """Splits off any EXPLAIN and its options, since EXPLAIN ANALYZE runs what follows."""
+    if statement.type == StatementType.EXPLAIN:
+        tokens = _tokens(statement.query)
+        for count in range(1, len(tokens)):
+            with suppress(duckdb.ParserException):
+                more, inner = _explained(duckdb.extract_statements("".join(tokens[count:]))[0])
+                return "".join(tokens[:count]) + more, inner
+    return "", statement
+
+
+def _tokens(sql: str) -> list[str]:
+    """Splits SQL into tokens, each with the space and comments after it."""
+    text = sql.encode()
+    starts = [start for start, kind in duckdb.tokenize(sql) if kind != duckdb.token_type.comment]
+    return [text[start:end].decode() for start, end in pairwise([*starts, len(text)])]
