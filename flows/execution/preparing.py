@@ -22,14 +22,19 @@ from parlour.tasks.sweeps import Sweep
 _MOST_FORECASTS = 3
 
 
-def plan_sweep(sweep: Sweep, options: RunOptions, *, on_dask: bool = True) -> Plan:
-    """Raises `BadInput` for the first job that a worker has not the memory for."""
+def plan_sweep(sweep: Sweep, options: RunOptions) -> Plan:
+    """Plans it for Dask, and refuses what a worker has not the memory for."""
     plan = Plan(sweep, options.workspace)
+    refuse_too_large(plan, options.cluster, on_dask=True)
+    return plan
+
+
+def refuse_too_large(plan: Plan, cluster: ClusterChoice, *, on_dask: bool) -> None:
+    """Raises `BadInput` for the first job that a worker has not the memory for."""
     if large := [each.job for each in plan.first if each.job.least_memory]:
-        memory = _worker_memory(options.cluster, on_dask=on_dask)
+        memory = _worker_memory(cluster, on_dask=on_dask)
         for job in large:
             job.fit_into(memory)
-    return plan
 
 
 def announce(plan: Plan, watcher: Watcher) -> None:

@@ -1,8 +1,7 @@
 """Finds the policies that somebody is waiting for, and solves in threads those that are weak."""
 
 from parlour.base import WorkFailed, tell
-from parlour.flows.execution import plan_sweep, run_options, run_plan_in_threads
-from parlour.flows.planning import StoredInWorkspace
+from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.games.contract import Rules, SolvedPolicy
 from parlour.results.policies import Policy, keep_policy_tables, solved_policy
 from parlour.tasks import Configuration, Solution
@@ -14,20 +13,22 @@ from parlour.warehouse import Workspace
 
 def best_solutions(policies: PoliciesToPlay, workspace: Workspace) -> dict[Rules, Solution]:
     """One for each round. A weak one that cannot be improved is used, with a warning."""
-    options = run_options(workspace.root)
-    plan = plan_sweep(
-        Sweep(f"solve {policies.game}", [policies], kinds=["solve"]), options, on_dask=False
-    )
-    is_any_lacking, error = len(policies.best(plan.stored)) < len(policies.rounds), None
+    plan = Plan(Sweep(f"solve {policies.game}", [policies], kinds=["solve"]), workspace)
+    is_any_lacking = len(policies.best(plan.stored)) < len(policies.rounds)
+    warn, error = workspace.warn, None
     if plan.first and (is_any_lacking or workspace.is_writable):
+        from parlour.flows.execution import run_options, run_plan_in_threads
+
         why = "have not been solved yet" if is_any_lacking else "have only a weak solve so far"
         tell(f"These rules {why}. Solving them into {workspace.root} ...")
+        options = run_options(workspace.root)
+        warn = options.watcher.warn  # It does not repeat what the run has said.
         error = run_plan_in_threads(plan, options).error
     best = policies.best(plan.stored)
     if len(best) < len(policies.rounds):
         raise WorkFailed(error or "the solve was removed as it was being read. Try again.")
     for warning in filter(None, [error, *policies.warnings(plan.stored)]):
-        options.watcher.warn(warning)
+        warn(warning)
     return best
 
 

@@ -1,51 +1,5 @@
 """What every layer may use: errors, hashing, wording, the terminal, child processes."""
 
-from .added_later import AddedLater as AddedLater
-from .child_processes import end_child as end_child
-from .child_processes import end_with_parent as end_with_parent
-from .child_processes import start_child as start_child
-from .error_log import logged as logged
-from .error_log import worded as worded
-from .errors import BadInput as BadInput
-from .errors import RunCancelled as RunCancelled
-from .errors import WorkFailed as WorkFailed
-from .errors import quoted as quoted
-from .errors import unknown as unknown
-from .garbage_collection import collect_less_often as collect_less_often
-from .hashing import digest as digest
-from .hashing import sha256_of as sha256_of
-from .intervals import Estimate as Estimate
-from .intervals import Z as Z
-from .intervals import percentage as percentage
-from .lazy_loading import lazy_exports as lazy_exports
-from .paths import Location as Location
-from .sheet_layout import print_sheet as print_sheet
-from .sheets import Sheet as Sheet
-from .sheets import decimals_for as decimals_for
-from .sheets import heading_of as heading_of
-from .sheets import is_number as is_number
-from .sheets import sheet_of as sheet_of
-from .sheets import with_margin as with_margin
-from .spans import grid_blocks as grid_blocks
-from .spans import total as total
-from .spans import union as union
-from .spans import without as without
-from .syncing import sync as sync
-from .terminal import plain as plain
-from .terminal import printable as printable
-from .terminal import say as say
-from .terminal import tell as tell
-from .terminal import wrapped as wrapped
-from .unicode_text import refuse_unless_utf8 as refuse_unless_utf8
-from .unicode_text import storable as storable
-from .user_cache import cache_folder as cache_folder
-from .user_cache import read_cached as read_cached
-from .user_cache import write_cached as write_cached
-from .wording import circle_in_words as circle_in_words
-from .wording import counted as counted
-from .wording import in_bytes as in_bytes
-from .wording import in_figures as in_figures
-from .wording import ordinal as ordinal
-from .wording import spaced as spaced
-from .wording import spelled as spelled
-from .wording import spoken_time as spoken_time
+from parlour.base.lazy_loading import lazy_exports
+
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -4,6 +4,7 @@ import pytest
 from terminal import Session
 
 import parlour
+from parlour.warehouse.workspace import Workspace
 
 
 @pytest.fixture
@@ -47,12 +48,22 @@ def test_the_bot_plays_the_stored_policy(run):
     assert "The equilibrium gives -0.056" in run.out
 
 
-def test_the_best_stored_solve_is_used_and_a_poor_one_is_no_equilibrium(run):
+def test_a_poor_solve_is_improved_first_and_the_best_is_used(run):
     keys = {"workspace": run.workspace, "workers": 1, "algorithm": "cfr", "target": 0}
     parlour.solve("kuhn_poker", iterations=1, **keys)
+    assert "The equilibrium gives" in run("play", "kuhn_poker", typed=["bet"]).out
+    assert "only a weak solve so far" in run.err
+    [best] = parlour.solve(
+        "kuhn_poker", iterations=5000, **keys | {"algorithm": "pcfr_plus"}
+    ).config_id
+    assert (best in run("play", "kuhn_poker").out, run.err) == (True, "")
+
+
+def test_a_poor_solve_that_cannot_be_improved_is_no_equilibrium(run, monkeypatch):
+    parlour.solve("kuhn_poker", iterations=1, algorithm="cfr", workspace=run.workspace)
+    monkeypatch.setattr(Workspace, "is_writable", False)
     assert "The policy gives" in run("play", "kuhn_poker", typed=["bet"]).out
-    [best] = parlour.solve("kuhn_poker", workspace=run.workspace, workers=1).config_id
-    assert best in run("play", "kuhn_poker").out
+    assert "kuhn_poker cfr players=2 misses its target: its NashConv is 0.92, against" in run.err
 
 
 def test_mistakes_and_secrets(run):

@@ -17,6 +17,7 @@ from parlour.games.contract.registry import simulation_of
 
 ZONES = ["Europe/Berlin", "Etc/UTC", "Asia/Kolkata", "America/St_Johns", "UTC"]
 STEPS = ["simulate", "top_up", "solve", "edit", "tune", "prune", "reopen", "change_zone", "rank"]
+STEPS += ["exploit"]
 REOPEN = "summary"
 """The command before which the snapshot is deleted."""
 PLUG_IN = """\
@@ -41,6 +42,8 @@ class Model:
     trials: int = 0
     deals: int = 0
     """Those of the tournament, if it is stored."""
+    countered: int = 0
+    """The games of the counter, if it is stored."""
     edits: int = 0
     zone: str = ZONES[0]
 
@@ -80,6 +83,10 @@ class Model:
         self.deals += self.luck.randrange(1, 20)
         return f"tournament the_game simple best players=1 seed=9 games={self.deals}"
 
+    def exploit(self):
+        self.countered += self.luck.randrange(1, 20)
+        return f"exploit liars_dice odds dice=1 faces=2 games={self.countered}"
+
     def prune(self):
         if self.luck.randrange(3):
             self.games = {k: v for k, v in self.games.items() if k[1] in (None, self.edits)}
@@ -87,7 +94,7 @@ class Model:
         if self.luck.randrange(3):
             self.games = {key: (counted, 0) for key, (counted, _) in self.games.items()}
             return "prune --all --games-only --yes"
-        self.games, self.solves, self.deals = {}, {}, 0
+        self.games, self.solves, self.deals, self.countered = {}, {}, 0, 0
         return "prune --all --yes"
 
     def reopen(self):
@@ -118,6 +125,7 @@ class Model:
             assert box["exact"] == pytest.approx(1)
         assert {s["seed"]: (s["iterations"], s["target"]) for s in _listed(solves)} == self.solves
         assert rows("SELECT deals FROM standings") == [(self.deals,)] * 2 * bool(self.deals)
+        assert rows("SELECT games FROM exploits") == [(self.countered,)] * bool(self.countered)
         assert (_listed(trials), running) == (list(range(self.trials)), 0)
 
 

@@ -1,0 +1,12 @@
+from .asking import advise as advise
+from .asking import moves as moves
+from .asking import policy as policy
+from .asking import report as report
+from .asking import sql as sql
+from .running import compare as compare
+from .running import exploit as exploit
+from .running import run as run
+from .running import simulate as simulate
+from .running import solve as solve
+from .running import tournament as tournament
+from .running import tune as tune
