@@ -101,8 +101,7 @@ def test_every_strategy_conforms_under_an_option_added_later(game, option):
     for strategy in simulation.strategies():
         players = [player(game, strategy)] * rules.seat_count
         assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
-        if (option, strategy) != ("bidding", "profiler"):  # It came after that option's record.
-            played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
+        played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
     assert_golden(f"{game}-{simulation.revision}", option, digest(played))
 
 

@@ -1,23 +1,57 @@
-"""Runs each page's fenced blocks, in order, in a scratch folder."""
+"""Runs each page's fenced blocks, in order, in a scratch folder.
+
+Each line of a `text` block must be among those that the page's examples have printed before it.
+"""
 
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+from terminal import Session
 
 import parlour
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(sh|sql|python|toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|sql|python|toml|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+TYPED = {"play kuhn_poker": ["call"]}
+VARYING = {"spoof.md"}
+"""`logit` finds other equilibria on other processors, so only the headings can be checked."""
+
+
+def lines_of(text):
+    """With any run of spaces or of rules as one, since a page shows only some of a table's rows."""
+    return [re.sub("─+", "─", " ".join(line.split())) for line in text.splitlines() if line.strip()]
+
+
+def check_the_demo(cli):
+    """It is brief, and `summary` has the rest. Gives its lines."""
+    shown = cli("run", "baseline").out
+    assert len(shown.splitlines()) <= 68
+    assert all(
+        text in shown for text in ("counter_signals comes first of 7", "proved to win", "simple ")
+    )
+    assert "an empty hand ends it" in cli("summary").out
+    return lines_of(shown)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
-def test_the_examples_run(page, cli, own_prefect, kept_guards, workspace):
+def test_the_examples_run_and_print_what_the_page_shows(
+    page, cli, own_prefect, kept_guards, workspace, capsys, monkeypatch
+):
+    def run(line):
+        typed = next((own for start, own in TYPED.items() if line.startswith(start)), [])
+        session = Session(capsys, monkeypatch, workspace)(*shlex.split(line, True), typed=typed)
+        assert session.status == 0, f"{line}\n{session.err}"
+        assert session.out or "--output" in line, line
+        assert "Warning" not in session.err, line
+        return lines_of(session.out)
+
+    printed = check_the_demo(cli) if page.name == "README.md" else []
     (workspace.parent / "examples").symlink_to(ROOT / "examples")
     for language, text in BLOCK.findall(page.read_text()):
         named = re.match(r"# (\S+\.(py|toml))\n", text)
@@ -31,9 +65,11 @@ def test_the_examples_run(page, cli, own_prefect, kept_guards, workspace):
         elif language == "python" and not named:
             exec(text, {})
         elif language == "sh":
-            for line in re.findall(r"^parlour .*", text.replace("\\\n", ""), re.MULTILINE):
-                result = cli(*shlex.split(line, comments=True)[1:])
-                assert result.status == 0, f"{line}\n{result.err}"
+            for line in re.findall(r"^parlour (.*)", text.replace("\\\n", ""), re.MULTILINE):
+                printed += run(line)
+        elif language == "text":
+            shown = lines_of(text)[: 2 if page.name in VARYING else None]
+            assert [line for line in shown if line not in printed] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -10,7 +10,7 @@ from parlour.tasks.plugins.sources import Plugin
 
 pytestmark = pytest.mark.usefixtures("workspace", "kept_guards")
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 TEMPLATE = """\
 import numpy as np
 from parlour.games.the_game import *

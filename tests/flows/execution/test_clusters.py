@@ -16,7 +16,7 @@ from stored import last_run, result_files, results, rows, value, write_sweep
 import parlour
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("prefect")]
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 ENDLESS = 'strategy = "simple"\ngames = "unlimited"\nkeep_games = 0'
 
 

@@ -53,13 +53,3 @@ def test_list_wraps_its_lines_and_explains_defaults_by_players(cli):
     lines = cli("list").out.splitlines()
     assert max(map(len, lines)) <= 100
     assert any(line.startswith("A default such as dead=100.0/80.0") for line in lines)
-
-
-@pytest.mark.slow
-def test_the_demo_is_brief_and_summary_has_the_rest(cli, servers):
-    shown = cli("run", "baseline").out
-    assert len(shown.splitlines()) <= 68
-    assert all(
-        text in shown for text in ("counter_signals comes first of 7", "proved to win", "simple ")
-    )
-    assert "an empty hand ends it" in cli("summary").out
