@@ -79,11 +79,8 @@ def processes(workspace, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def shared_prefect(tmp_path_factory, request):
-    """Its background services, which only the slow tests need, would keep a core busy."""
-    scheduling = any(item.get_closest_marker("slow") for item in request.session.items)
-    home = Workspace(tmp_path_factory.mktemp("prefect"), print)
-    with own_server(home, scheduling=scheduling) as server:
+def shared_prefect(tmp_path_factory):
+    with own_server(Workspace(tmp_path_factory.mktemp("prefect"), print)) as server:
         assert server.wait_until_up()
         yield server
 
@@ -116,8 +113,8 @@ def servers(prefect, shared_dask, monkeypatch):
     return prefect
 
 
-@pytest.fixture
-def kept_guards(monkeypatch):
+@pytest.fixture(autouse=True)
+def _kept_guards(monkeypatch):
     """Has plug-ins' processes serve one run after another, as on a cluster, to save starting."""
     monkeypatch.setattr("parlour.flows.execution.pools.pool.dismiss_guards", lambda: None)
 

@@ -2,7 +2,7 @@
 
 import json
 import typing
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -43,13 +43,14 @@ class Summary:
     """What it is of, in a line."""
 
 
-def summaries() -> list[Summary]:
+def summaries(solved: Container[str]) -> list[Summary]:
+    """That of the solves has the tables of these games."""
     games = all_games().items()
     played = [
         Summary(f"{n}_summary", g.simulation.printouts, g.about) for n, g in games if g.simulation
     ]
     solves = [Printout(title=title, sql=sql) for title, sql in SOLVE_TABLES.items()]
-    solves += [each for _, g in games if g.solving for each in g.solving.printouts]
+    solves += [each for n, g in games if g.solving and n in solved for each in g.solving.printouts]
     return [*played, Summary("solve_summary", solves, _ABOUT_SOLVES)]
 
 

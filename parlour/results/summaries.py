@@ -22,9 +22,12 @@ def sheets_of(
 
 def summaries_of(connection: Connection, config_ids: Sequence[str] | None) -> list[Summary]:
     """The summaries that those configurations appear in, in the order of their first."""
-    views = connection.sql(f"""
-        SELECT CASE kind WHEN 'simulate' THEN game ELSE kind END || '_summary'
-        FROM ({shown_sql("configs", config_ids)}) GROUP BY ALL ORDER BY min(position)
+    found = connection.sql(f"""
+        SELECT kind, game FROM ({shown_sql("configs", config_ids)})
+        GROUP BY ALL ORDER BY min(position)
     """).fetchall()
-    known = {summary.view: summary for summary in summaries()}
-    return [known[view] for (view,) in views if view in known]
+    known = {
+        each.view: each for each in summaries([game for kind, game in found if kind == "solve"])
+    }
+    views = dict.fromkeys(f"{game if kind == 'simulate' else kind}_summary" for kind, game in found)
+    return [known[view] for view in views if view in known]

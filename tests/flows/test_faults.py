@@ -61,7 +61,9 @@ def test_a_worker_killed(processes, prefect, workspace, sweep, unbroken):
 
 @slow
 def test_losing_the_prefect_server(processes, workspace):
-    run = processes.parlour("run", write_sweep('games = "unlimited"'), "--stop-after", "40s")
+    run = processes.parlour(
+        "run", write_sweep('games = "unlimited"'), "--stop-after", "15s", "--workers", 1
+    )
     run.says("Dask dashboard")
     url = re.search(r"Prefect UI: (\S+)", run.output)[1]
     wait_for(lambda: ask(f"{url}/api", "task_runs/count"))

@@ -15,7 +15,7 @@ from parlour.tasks.exploits.job import CounterJob
 from parlour.tasks.sweeps.locations import sweep_at
 from parlour.tasks.tuning.study import Study
 
-pytestmark = pytest.mark.usefixtures("workspace", "kept_guards")
+pytestmark = pytest.mark.usefixtures("workspace")
 NIGHT = """
 name = "both"
 

@@ -15,8 +15,6 @@ from parlour.games.contract.registry import simulation_of
 from parlour.tasks.checks.conformance import check_conformance
 from parlour.tasks.plugins.sources import Plugin
 
-pytestmark = pytest.mark.usefixtures("kept_guards")
-
 ROOT = Path(__file__).parents[2]
 SEATS = ["inference", "odds", "inference", "random"]
 BOX_PLUG_INS = ["examples/shut_the_box_hoarder.py:hoarder", "games/shut_the_box/starter.py:mine"]

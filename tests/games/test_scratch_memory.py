@@ -82,7 +82,7 @@ mine = Bot(move)
 """
 
 
-def test_global_state_is_refused_with_a_pointer_to_scratch_memory(cli, kept_guards):
+def test_global_state_is_refused_with_a_pointer_to_scratch_memory(cli):
     Path("mine.py").write_text(GLOBAL)
     result = cli("simulate", "liars_dice", "seats=mine.py:mine+odds", "games=200")
     assert result.status == 1

@@ -41,7 +41,7 @@ def check_the_demo(cli):
     "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name
 )
 def test_the_examples_run_and_print_what_the_page_shows(
-    page, cli, own_prefect, kept_guards, workspace, capsys, monkeypatch
+    page, cli, own_prefect, workspace, capsys, monkeypatch
 ):
     def run(line):
         typed = next((own for start, own in TYPED.items() if line.startswith(start)), [])

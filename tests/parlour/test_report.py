@@ -16,8 +16,6 @@ from parlour.warehouse.connection import connect
 from parlour.warehouse.snapshot.queries import reading
 from parlour.warehouse.workspace import workspace_at
 
-pytestmark = pytest.mark.usefixtures("kept_guards")
-
 ODD_NAME = "_<img src=x onerror=f>$\\frac{$中"
 PLUG_IN = """\
 from parlour.games.shut_the_box import Policy

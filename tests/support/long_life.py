@@ -114,7 +114,7 @@ class Model:
 
     def check(self):
         """Holds the workspace against the model, game by game."""
-        [(boxes, solves, trials, running)] = rows(_STORED)
+        [(boxes, solves, trials, deals, countered, running)] = rows(_STORED)
         stored = {_key(box): box for box in _listed(boxes)}
         assert stored.keys() == self.games.keys()
         for (seed, edit), (counted, kept) in self.games.items():
@@ -124,14 +124,14 @@ class Model:
             assert box["is_current"] == (edit in (None, self.edits))
             assert box["exact"] == pytest.approx(1)
         assert {s["seed"]: (s["iterations"], s["target"]) for s in _listed(solves)} == self.solves
-        assert rows("SELECT deals FROM standings") == [(self.deals,)] * 2 * bool(self.deals)
-        assert rows("SELECT games FROM exploits") == [(self.countered,)] * bool(self.countered)
+        assert _listed(deals) == [self.deals] * 2 * bool(self.deals)
+        assert _listed(countered) == [self.countered] * bool(self.countered)
         assert (_listed(trials), running) == (list(range(self.trials)), 0)
 
 
 def check_nothing_is_doubled():
     """Holds for a workspace in the middle of a step too: what it has are the right games, once."""
-    [(boxes, _, _, running)] = rows(_STORED)
+    [(boxes, *_, running)] = rows(_STORED)
     for box in _listed(boxes):
         scores = _scores(*_key(box), box["games"])
         assert _histogram(box) == Counter(scores)
@@ -156,6 +156,7 @@ SELECT (
 )::JSON, (
     SELECT list(solve) FROM (SELECT seed, iterations, target FROM solve_summary) solve
 )::JSON, (SELECT list(trial ORDER BY trial) FROM trials)::JSON,
+(SELECT list(deals) FROM standings)::JSON, (SELECT list(games) FROM exploits)::JSON,
 (SELECT count(*) FROM runs WHERE status = 'running')
 """
 

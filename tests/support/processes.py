@@ -9,8 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from forked import Fork
 
 BIN = Path(sys.executable).parent
+_READ_AFTER_IMPORT = {"TZ", "DASK_SCHEDULER_ADDRESS"}
 
 
 def wait_for(condition, seconds=120, what="the condition"):
@@ -32,14 +34,15 @@ def is_alive(process):
     return False
 
 
-class Started(subprocess.Popen):
-    def __init__(self, command, log, **options):
-        self.log = log
+class Started:
+    """A process and its output. All else is asked of the `Popen` or the `Fork`."""
+
+    def __init__(self, process, log):
+        self._process, self.log = process, log
         self._seen = set()
-        with log.open("wb") as stream:
-            super().__init__(
-                command, stdin=subprocess.DEVNULL, stdout=stream, stderr=stream, **options
-            )
+
+    def __getattr__(self, name):
+        return getattr(self._process, name)
 
     @property
     def output(self):
@@ -75,7 +78,14 @@ class Processes:
         path = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
         given = {**os.environ, **path, **(env or {})}
         environment = {name: value for name, value in given.items() if value is not None}
-        self.started.append(Started([*map(str, command)], log, env=environment, **options))
+        words = [*map(str, command)]
+        if words[0] in ("parlour", "dask") and not options and set(env or ()) <= _READ_AFTER_IMPORT:
+            process = Fork([str(BIN / words[0]), *words[1:]], log, environment)
+        else:
+            with log.open("wb") as stream:
+                streams = {"stdin": subprocess.DEVNULL, "stdout": stream, "stderr": stream}
+                process = subprocess.Popen(words, env=environment, **streams, **options)
+        self.started.append(Started(process, log))
         return self.started[-1]
 
     def parlour(self, *arguments, **options):

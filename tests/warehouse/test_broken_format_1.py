@@ -13,8 +13,6 @@ from stored import last_run, result_files, rows, value
 
 import parlour
 
-pytestmark = pytest.mark.usefixtures("kept_guards")
-
 
 @pytest.fixture(autouse=True)
 def _broken_workspace(workspace):

@@ -15,8 +15,6 @@ from parlour.flows.planning.plan import Plan
 from parlour.tasks.sweeps.reading import sweep_of_search
 from parlour.warehouse.workspace import workspace_at
 
-pytestmark = pytest.mark.usefixtures("kept_guards")
-
 FIXTURE = Path(__file__).with_name("format-1")
 ROWS = {
     "runs": 2,

@@ -14,8 +14,6 @@ from parlour.flows.execution.in_threads import run_in_threads
 from parlour.flows.execution.options import run_options
 from parlour.tasks.sweeps.reading import sweep_of_search
 
-pytestmark = pytest.mark.usefixtures("kept_guards")
-
 FIXTURE = Path(__file__).with_name("format-1-all-kinds")
 ROWS = {
     "runs": 5, "configs": 12, "run_configs": 12, "histograms": 288, "exact_distributions": 95,

@@ -42,7 +42,7 @@ def merges(monkeypatch):
     return counts
 
 
-def test_a_long_life(cli, servers, kept_guards, no_report, workspace, merges, monkeypatch):
+def test_a_long_life(cli, servers, no_report, workspace, merges, monkeypatch):
     model = Model(seed=73)
 
     def connect_in_zone(**tables):
@@ -69,7 +69,7 @@ def test_a_longer_life_with_kills_at_random_moments(processes, servers, workspac
             doomed = processes.parlour(*words, env=zone)
             with suppress(subprocess.TimeoutExpired):
                 # Its first part is spent on imports, when a kill would prove little.
-                doomed.wait(luck.uniform(0.4, 1) * took[words[0]])
+                doomed.wait(luck.uniform(0.2, 1) * took[words[0]])
             doomed.kill()
             kills += doomed.wait() < 0
             check_nothing_is_doubled()

@@ -43,6 +43,7 @@ def read_with(tmp_path_factory):
     parlour.simulate("liars_dice", seats="odds+odds+odds", games=100, workspace=place)
     parlour.solve("liars_dice", dice=[1, 2], opponent_dice=[1, 2], faces=2, workspace=place)
     parlour.simulate("spoof", strategy="solved", players=2, games=100, workspace=place)
+    parlour.exploit("liars_dice", "odds", dice=1, faces=2, games=100, workspace=place)
     place.with_name("table.txt").write_text("1")
     place.with_name("mine.py").write_text(PLUG_IN)
     bots = "greedy", f"{place.with_name('mine.py')}:mine"

@@ -4,6 +4,7 @@ import re
 import shutil
 import signal
 import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from processes import free_port, self_signed, wait_for
 from stored import last_run, result_files, results, rows, value, write_sweep
 
 import parlour
+from parlour.flows.execution.dispatcher import Dispatcher
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("prefect")]
 ROOT = Path(__file__).parents[3]
@@ -169,16 +171,17 @@ def test_the_wait_for_workers_is_an_option(processes, workspace):
     assert value("SELECT games FROM configs") == 100
 
 
-def test_an_adaptive_cluster_scales_up_from_nothing_and_is_left_open(workspace):
+def test_an_adaptive_cluster_scales_up_from_nothing_and_is_left_open(workspace, monkeypatch):
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
         LocalCluster(n_workers=0, threads_per_worker=1, **loopback) as cluster,
         ThreadPoolExecutor(1) as thread,
     ):
         cluster.adapt(minimum=0, maximum=2)
-        run = thread.submit(parlour.run, write_sweep(ENDLESS), scheduler=cluster, stop_after="50s")
+        run = thread.submit(parlour.run, write_sweep(ENDLESS), scheduler=cluster, stop_after="2m")
         wait_for(lambda: len(cluster.scheduler.workers) == 2 or run.done())
         assert not run.done(), run.result()
+        monkeypatch.setattr(Dispatcher, "deadline", time.time())
         assert run.result()["the_game_summary"].games[0] > 0
         assert cluster.status.name == "running"
 

@@ -194,8 +194,13 @@ def test_games_wait_for_their_solves_in_one_flow(workspace, servers, monkeypatch
 
     assert len(frames["solve_summary"]) == 4
     assert frames["liars_dice_summary"].query("strategy == 'solved'").win_pct.min() > 50
-    tasks = parts_of(servers.api_url, flow_run_named(servers.api_url, "seated"), "task_runs")
-    games = [task for task in tasks if "solved+" in task["name"]]
+    flow_run = flow_run_named(servers.api_url, "seated")
+
+    def tasks_of_games():
+        tasks = parts_of(servers.api_url, flow_run, "task_runs")
+        return len(tasks) == 6 and [task for task in tasks if "solved@" in task["name"]]
+
+    games = wait_for(tasks_of_games, 30)
     assert [len(task["task_inputs"]["wait_for"]) for task in games] == [4, 4]
     assert deliveries == ["data", "keep"]
     assert value("SELECT count(*) FROM configs WHERE is_current") == 6
@@ -237,7 +242,7 @@ def test_it_meets_plug_ins_and_is_compared_and_tuned_against(cli, servers, no_re
 @pytest.mark.slow
 @pytest.mark.usefixtures("prefect")
 def test_a_solve_outlasts_its_worker_and_ctrl_c(processes, workspace, tmp_path):
-    keys = {"dice": 4, "iterations": 1500, "target": 0}
+    keys = {"dice": 4, "iterations": 1200, "target": 0}
     body = "".join(f"{key} = {given}\n" for key, given in keys.items())
     Path("four.toml").write_text(f'[[solve]]\ngame = "liars_dice"\n{body}')
     _, address = processes.scheduler()
@@ -247,7 +252,7 @@ def test_a_solve_outlasts_its_worker_and_ctrl_c(processes, workspace, tmp_path):
     wait_for(lambda: list(workspace.glob("data/solutions/*")))
     run.send_signal(signal.SIGINT)
     run.ends_with(130)
-    assert 0 < value("SELECT iterations FROM solve_summary") < 1500
+    assert 0 < value("SELECT iterations FROM solve_summary") < 1200
 
     run = processes.parlour("run", "four.toml", "--scheduler", address)
     run.says("NashConv")

@@ -24,7 +24,7 @@ from parlour.tasks.solving.full_tree.state import FullTreeState
 from parlour.tasks.sweeps.kinds import BLOCK_KINDS
 from parlour.tasks.sweeps.locations import sweep_at
 
-pytestmark = pytest.mark.usefixtures("workspace", "kept_guards", "no_report")
+pytestmark = pytest.mark.usefixtures("workspace", "no_report")
 DICE = {"game": "liars_dice", "dice": 1, "faces": 2}
 
 

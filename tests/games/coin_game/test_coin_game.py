@@ -88,7 +88,7 @@ def test_bad_input_names_the_limit(cli, workspace, command, message):
 
 
 @pytest.mark.slow
-def test_the_starter_is_checked_compared_and_tuned(cli, servers, kept_guards, no_report):
+def test_the_starter_is_checked_compared_and_tuned(cli, servers, no_report):
     assert cli("new", "spoof", "mine.py").status == cli("check", "mine.py").status == 0
     [row] = cli("compare", "spoof", "random", "mine.py:mine", "--format", "json").rows
     assert (row["metric"], row["ci_high"] < 0) == ("first_seat_loss_pct", True)

@@ -9,7 +9,7 @@ from parlour.tasks.sweeps.reading import sweep_of_block
 ROOT = Path(__file__).parents[3]
 
 
-def test_plug_ins_compile_and_play(tmp_path, capsys, kept_guards):
+def test_plug_ins_compile_and_play(tmp_path, capsys):
     restated = f"{ROOT}/examples/the_game_restated.py:restated"
     starter = f"{ROOT}/games/the_game/starter.py:mine"
     strategies = ["simple", restated, starter]

@@ -89,7 +89,7 @@ def test_a_game_that_now_ends_otherwise_is_an_error(monkeypatch):
     _kept_table.cache_clear()
 
 
-def test_a_plug_in_needs_trust_and_games_that_are_not_there_get_a_warning(cli, kept_guards, capsys):
+def test_a_plug_in_needs_trust_and_games_that_are_not_there_get_a_warning(cli, capsys):
     cli("new", "shut_the_box", "mine.py")
     config_id = parlour.simulate(
         "shut_the_box", strategy="mine.py:mine", games=5, keep_games=3

@@ -7,8 +7,6 @@ from terminal import Session
 import parlour
 from parlour.games.contract.registry import simulation_of
 
-pytestmark = pytest.mark.usefixtures("kept_guards")
-
 FAULTY = """\
 from pathlib import Path
 from parlour.games.the_game import PASS, Ruleset, play, play_best_plan

@@ -12,7 +12,7 @@ from parlour.base.user_cache import cache_folder
 from parlour.tasks.plugins.sources import Plugin
 from parlour.tasks.simulation.guarded_process import dismiss_guards
 
-pytestmark = pytest.mark.usefixtures("workspace", "kept_guards")
+pytestmark = pytest.mark.usefixtures("workspace")
 
 SOURCE = """\
 import os

@@ -8,7 +8,7 @@ from stored import last_run, rows, value
 import parlour
 from parlour.tasks.plugins.sources import Plugin
 
-pytestmark = pytest.mark.usefixtures("workspace", "kept_guards")
+pytestmark = pytest.mark.usefixtures("workspace")
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 TEMPLATE = """\

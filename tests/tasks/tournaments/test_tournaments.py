@@ -103,9 +103,7 @@ faulty = Bot(broken)
 """
 
 
-def test_a_block_warns_of_a_circle_and_rates_the_rest_when_an_entrant_fails(
-    cli, servers, kept_guards
-):
+def test_a_block_warns_of_a_circle_and_rates_the_rest_when_an_entrant_fails(cli, servers):
     Path("spin.py").write_text(CIRCLE)
     bots = [f"spin.py:mine(held={n}, expected={(n + 1) % 3})" for n in range(3)]
     keys = f'game = "spoof"\ncoins = 2\ngames = 100\nstrategy = {[*bots, "spin.py:faulty"]}'
