@@ -33,7 +33,8 @@ def serve_schedule(orders: ScheduleOrders) -> None:
             client.create_flow_run_from_deployment(
                 deployment_id, state=Scheduled(scheduled_time=unserved)
             )
-    serve(deployment, limit=1, print_starting_message=False, query_seconds=5, prefetch_seconds=5)
+    pace: dict[str, Any] = dict.fromkeys(("query_seconds", "prefetch_seconds"), orders.ask_every)
+    serve(deployment, limit=1, print_starting_message=False, **pace)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ def run_sweep(
     scheduler: SchedulerParameter = None,
     stop_after: str | None = None,
     wait_for_workers: str | None = None,
+    cluster: str | Path | None = None,
 ) -> str:
     """Works out what a sweep asks for and is not yet stored, and gives the run's id.
 
@@ -45,12 +46,13 @@ def run_sweep(
         workers: Workers to start on this machine. Else one for each core.
         scheduler: An existing Dask cluster, in place of those.
         stop_after: Ends the run cleanly after this long, such as 8h.
-        wait_for_workers: How long the cluster may have no able worker. Else 60s.
+        wait_for_workers: How long to wait for a worker or a lost scheduler, such as 2h.
+        cluster: A file that describes a Dask cluster to open for the run.
     """
     caller = sweep.caller if isinstance(sweep, CallersSweep) else None
     try:
         with launched_by(caller) as launcher:
-            options = launcher.options(workspace, workers, scheduler, wait_for_workers)
+            options = launcher.options(workspace, workers, scheduler, wait_for_workers, cluster)
             plan = launcher.plan(partial(sweep_at, cast(Any, sweep), stop_after), options)
             return work_through(plan, options, launcher).run_id
     except RunCancelled as reason:

@@ -33,7 +33,7 @@ def tune_strategy(
         workspace: Where results are kept. Else PARLOUR_WORKSPACE, else ./results.
         workers: Workers to start on this machine. Else one for each core.
         scheduler: An existing Dask cluster, in place of those.
-        wait_for_workers: How long the cluster may have no able worker. Else 60s.
+        wait_for_workers: How long to wait for a worker or a lost scheduler, such as 2h.
     """
     try:
         with launched_by(None) as launcher:

@@ -15,6 +15,7 @@ from .compiler import Rule as Rule
 from .compiler import Seats as Seats
 from .compiler import Strategy as Strategy
 from .compiler import compiled as compiled
+from .compiler import data_file as data_file
 from .compiler import kernel as kernel
 from .compiler import rule as rule
 from .contract import CHOOSE as CHOOSE

@@ -6,6 +6,7 @@ whatever order they come, and says what to store.
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ class Pace:
     """How long one piece should take."""
     slots: int
     """How many pieces can run at once."""
+    free_slots: int = 1
+    """How many of them no other job wants just now."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ class Job(ABC):
     """Of a solve that is under way."""
     least_memory: int | None = None
     """The bytes that its worker must have. None if it has no use for knowing a worker's memory."""
+    most_slots: float = math.inf
+    """How many of its pieces can run at once."""
 
     @property
     @abstractmethod

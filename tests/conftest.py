@@ -97,7 +97,7 @@ def shared_dask():
     import dask
     from distributed import LocalCluster
 
-    from parlour.flows.execution.pools.local_dask_cluster import _SETTINGS
+    from parlour.flows.execution.pools.cluster_process import _SETTINGS
 
     loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     with dask.config.set(_SETTINGS):

@@ -32,7 +32,6 @@ def batches_of(planned: Sequence[Planned], running: int) -> list[Batch]:
     room = _MOST_TASKS - running
     # Each game's last batch may be short, so room is left for those.
     size = 1 if len(planned) <= room else math.ceil(len(planned) / max(1, room - len(by_game)))
-    size = max(size, 1)
     return in_turn(
         [Batch(own[start : start + size]) for start in range(0, len(own), size)]
         for own in by_game.values()

@@ -27,8 +27,8 @@ class Ticket:
     outcome: Future[str | None] = field(default_factory=Future)
     """None once the job is finished, or its error once it has failed."""
     is_queued: bool = False
-    state_key: str | None = None
-    """The key of the state that the job has on a worker."""
+    state_keys: set[str] = field(default_factory=set)
+    """The keys of the state that the job has on workers."""
 
 
 @dataclass(frozen=True)
@@ -180,11 +180,12 @@ class Dispatcher(threading.Thread):
         turn = left * slots / (4 * len(self._open) + 4)
         # and the two chunks that a slot holds should end by it, if the coordinator can keep up.
         last = max(left / 3, usual / 8)
-        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots)
+        free = slots - len(self._flying) - len(self._ready) + 1
+        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots, free_slots=free)
 
     def _launch(self, flight: _Flight) -> None:
         work = flight.work
-        flight.ticket.state_key = work.state_key
+        flight.ticket.state_keys.update(filter(None, [work.state_key]))
         self._kept.update(filter(None, [work.state_key, *(each.key for each in work.data)]))
         future = self.pool.submit(work)
         self._flying[future] = flight
@@ -236,9 +237,9 @@ class Dispatcher(threading.Thread):
 
     def _close(self, ticket: Ticket, error: str | None) -> None:
         self._open.discard(ticket)
-        if ticket.state_key:
-            self._kept.discard(ticket.state_key)
-            self.pool.release(ticket.state_key)
+        for key in ticket.state_keys:
+            self._kept.discard(key)
+            self.pool.release(key)
         if error:
             self.failures[ticket.job] = error
         ticket.outcome.set_result(error)

@@ -12,6 +12,7 @@ from parlour.flows.execution.progress import (
     TimeLeft,
     Watcher,
     is_all_compiled,
+    least_seconds_left,
     share_done,
 )
 from parlour.flows.execution.recording import Recording
@@ -54,15 +55,17 @@ class _Monitor:
         dispatcher, stop_after = self._dispatcher, self._plan.sweep.stop_after
         tickets, planned = list(dispatcher.tickets.values()), list(self._plan.planned)
         elapsed = max(1e-3, time.time() - dispatcher.began)
-        jobs = [each.job for each in planned]
-        expected = len(jobs) + sum(each.jobs for each in self._plan.upcoming)
+        jobs = [each.job for each in planned if each.job not in dispatcher.failures]
+        expected = len(planned) + sum(each.jobs for each in self._plan.upcoming)
         share = left = None
         if not self._is_endless:
-            share = share_done(jobs) * len(jobs) / expected
+            share = share_done(jobs) * len(planned) / expected
             unfailed = (each for each in planned if each.job not in dispatcher.failures)
             self._is_compiled = self._is_compiled or is_all_compiled(unfailed)
             if self._is_compiled:
                 left = self._time_left.seconds(share, sum(job.seconds for job in jobs), elapsed)
+            if left is not None:
+                left = max(left, least_seconds_left(jobs))
         if stop_after:
             share = min(1.0, max(share or 0.0, elapsed / stop_after))
             left = min(math.inf if left is None else left, max(0.0, stop_after - elapsed))

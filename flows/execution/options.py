@@ -3,17 +3,17 @@
 import math
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput, Location
+from parlour.base import BadInput, Location, refuse_unless_utf8
 from parlour.flows.execution.display import Display
-from parlour.flows.execution.pools import ClusterChoice, address_of
+from parlour.flows.execution.pools import ClusterChoice, address_of, read_cluster_file
 from parlour.flows.execution.progress import Watcher
 from parlour.tasks.keys import duration, plain_name, whole_number
 from parlour.warehouse import Workspace, workspace_at
 
 _MOST_WORKERS = 1024
-_WAIT_FOR_WORKERS = 60.0
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class RunOptions:
             "workspace": str(self.workspace.root),
             "workers": self.cluster.workers,
             "scheduler": None if scheduler is None else address_of(scheduler),
-            "wait_for_workers": "unlimited" if wait == math.inf else as_duration(wait),
+            "wait_for_workers": wait and ("unlimited" if wait == math.inf else as_duration(wait)),
+            "cluster": self.cluster.file and str(self.cluster.file),
         }
 
 
@@ -39,6 +40,7 @@ def run_options(
     workers: int | None = None,
     scheduler: object = None,
     wait_for_workers: str | None = None,
+    cluster: Location | None = None,
     watcher: Watcher | None = None,
 ) -> RunOptions:
     """Checks what a user gave. Without a watcher, the run is shown on standard error."""
@@ -47,18 +49,30 @@ def run_options(
         workers = whole_number("workers", workers, 1, _MOST_WORKERS)
         if scheduler is not None:
             raise BadInput("give either workers or scheduler: an existing cluster has its own.")
-    elif scheduler is None:
+    if cluster is not None:
+        if workers is not None or scheduler is not None:
+            raise BadInput("give only one of cluster, workers and scheduler.")
+        cluster = Path(cluster).expanduser()
+        read_cluster_file(cluster)
+        refuse_unless_utf8("a cluster file", cluster := cluster.absolute())
+    elif workers is None and scheduler is None:
         scheduler = os.environ.get("DASK_SCHEDULER_ADDRESS") or None
     if scheduler is not None:
         address_of(scheduler)
-    wait = _WAIT_FOR_WORKERS
+    wait = None
     if wait_for_workers is not None:
         is_endless = plain_name(wait_for_workers) == "unlimited"
         wait = math.inf if is_endless else duration("wait_for_workers", wait_for_workers)
     watcher = watcher or Display()
     place = workspace_at(workspace, watcher.warn)
-    cluster = ClusterChoice(workers, scheduler, wait, place.root / "logs" / "dask.log")
-    return RunOptions(place, watcher, cluster)
+    choice = ClusterChoice(
+        workers=workers,
+        scheduler=scheduler,
+        file=None if cluster is None else Path(cluster),
+        wait_for_workers=wait,
+        log=place.root / "logs" / "dask.log",
+    )
+    return RunOptions(place, watcher, choice)
 
 
 def as_duration(seconds: float) -> str:

@@ -65,6 +65,8 @@ def count_short(plan: Plan, failed: Container[Job]) -> int:
 def _worker_memory(cluster: ClusterChoice, *, on_dask: bool) -> WorkerMemory | None:
     if not on_dask:
         return WorkerMemory(memory_here() // (cluster.workers or cores()))
+    if cluster.file:  # Its workers are not there yet. Each job is checked as it starts.
+        return None
     if cluster.scheduler is None:
         return WorkerMemory(memory_here() // local_workers(cluster.workers), usable_share())
     with connected(cluster.scheduler) as client:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from statistics import median_high
+from statistics import fmean
 
 from parlour.base import spoken_time
 from parlour.flows.planning import Planned
@@ -42,14 +42,20 @@ class Watcher:
 def share_done(jobs: Collection[Job]) -> float:
     """The share of all work that is done, from the seconds that workers have spent on each job.
 
-    A job that has not begun is taken to be as long as the middle one of those that have.
+    A job that has not begun is taken to be as long as those that have are on average.
     """
     begun = [job for job in jobs if job.seconds and job.progress]
     if not begun:
         return 0.0
     lengths = [job.seconds / job.progress for job in begun]
     unbegun = sum(not (job.finished or (job.seconds and job.progress)) for job in jobs)
-    return sum(job.seconds for job in begun) / (sum(lengths) + unbegun * median_high(lengths))
+    return sum(job.seconds for job in begun) / (sum(lengths) + unbegun * fmean(lengths))
+
+
+def least_seconds_left(jobs: Iterable[Job]) -> float:
+    """What the longest job still needs, however many slots are free for it."""
+    begun = (job for job in jobs if job.seconds and job.progress)
+    return max((job.seconds * (1 / job.progress - 1) / job.most_slots for job in begun), default=0)
 
 
 def is_all_compiled(planned: Iterable[Planned]) -> bool:
@@ -94,6 +100,6 @@ def progress_in_words(progress: Progress) -> str:
     return ", ".join(parts)
 
 
-def is_line_due(start: float, last_said: float) -> bool:
+def is_line_due(start: float, last_said: float, least: float = 5) -> bool:
     """Whether to log the progress: often at first, and over a night once in five minutes."""
-    return time.monotonic() - last_said > min(300, max(5, (last_said - start) / 30))
+    return time.monotonic() - last_said > min(300, max(least, (last_said - start) / 30))

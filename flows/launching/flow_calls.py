@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from parlour.base import WorkFailed
 from parlour.flows.execution import RunOptions, Watcher, plan_sweep
-from parlour.flows.execution.pools import local_cluster
+from parlour.flows.execution.pools import open_child_cluster
 from parlour.flows.launching.launchers import Caller
 from parlour.flows.launching.prefect_server import PrefectServer, own_server, users_server
 from parlour.flows.launching.prefect_settings import (
@@ -56,10 +56,10 @@ def call_flow(
     planned = plan.first
     with ExitStack() as stack:
         if options.cluster.scheduler is None and planned:
-            caller.cluster = stack.enter_context(local_cluster(options.cluster))
+            caller.cluster = stack.enter_context(open_child_cluster(options.cluster))
         stack.enter_context(users_settings())
         for server in stack.enter_context(closing(_servers(options))):
-            if server.process and caller.cluster and planned:
+            if server.process and caller.cluster and options.cluster.is_local and planned:
                 warm_up(caller.cluster, planned)
                 planned = []
             with quiet_console(), talking_to(server):
@@ -76,12 +76,12 @@ def call_flow(
 
 
 def _servers(options: RunOptions) -> Generator[PrefectServer, None, None]:
-    """The servers to try: the user's, then our own, and then our own without its history."""
+    """The servers to try: the user's, and then our own, twice."""
     if theirs := users_server():
         yield theirs
         options.watcher.note("Starting a server of Parlour's own in its place.")
-    for afresh in (False, True):
-        with own_server(options.workspace, afresh=afresh) as server:
+    for is_retry in (False, True):
+        with own_server(options.workspace, is_retry=is_retry) as server:
             yield server
 
 

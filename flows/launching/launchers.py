@@ -36,12 +36,13 @@ class Launcher:
         workers: int | None,
         scheduler: object,
         wait_for_workers: str | None,
+        cluster: str | Path | None = None,
     ) -> RunOptions:
         """Checks the flow's parameters. What the run has to say goes to Prefect's log as well."""
         from parlour.flows.launching.prefect_reporting import PrefectWatcher
 
         watcher = PrefectWatcher(self.watcher)
-        return run_options(workspace, workers, scheduler, wait_for_workers, watcher)
+        return run_options(workspace, workers, scheduler, wait_for_workers, cluster, watcher)
 
     def plan(self, read: Callable[[], Sweep], options: RunOptions) -> Plan:
         return plan_sweep(read(), options)

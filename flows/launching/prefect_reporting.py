@@ -1,5 +1,6 @@
 """Keeps Prefect's picture of a flow run true: its name, log, progress and tables."""
 
+import itertools
 import logging
 import threading
 import time
@@ -24,7 +25,10 @@ from slugify import slugify
 from parlour.base import Sheet, plain
 from parlour.flows.execution import Progress, Watcher, is_line_due, progress_in_words
 
-_POLL_EVERY = 2.0
+# Prefect Cloud limits a workspace's requests. These come to nine a minute.
+_FIRST_POLL_AFTER, _POLL_EVERY = 1.0, 10.0
+_POLLS_TO_PROGRESS = 3
+_LEAST_SECONDS_TO_LOG_PROGRESS = 60
 _MOST_ARTIFACT_ROWS = 1000
 
 
@@ -51,7 +55,8 @@ class PrefectWatcher(Watcher):
     def show(self, progress: Progress | None) -> None:
         self._other.show(progress)
         self.latest = progress or self.latest
-        if self.latest and (progress is None or is_line_due(self._start, self._said)):
+        is_due = is_line_due(self._start, self._said, _LEAST_SECONDS_TO_LOG_PROGRESS)
+        if self.latest and (progress is None or is_due):
             self._said = time.monotonic()
             self._log(logging.INFO, progress_in_words(self.latest))
 
@@ -87,21 +92,24 @@ class _Follower:
         assert context
         self._client: Any = context.client
         self._artifact: Any = None
+        self._watched = _only(*filter(None, [flow_run.id, flow_run.parent_flow_run_id]))
 
     def follow(self) -> None:
-        while True:
+        pause = _FIRST_POLL_AFTER
+        for poll in itertools.count():
             is_last = self.over.is_set()
             with suppress(Exception):  # The server may be back for the next time.
                 if not is_last and self._is_cancelled():
                     self._stop("Cancelled in Prefect.")
-                self._show_progress()
+                if is_last or poll % _POLLS_TO_PROGRESS == 0:
+                    self._show_progress()
             if is_last:
                 return
-            self.over.wait(_POLL_EVERY)
+            self.over.wait(pause)
+            pause = min(_POLL_EVERY, 2 * pause)
 
     def _is_cancelled(self) -> bool:
-        watched = filter(None, [flow_run.id, flow_run.parent_flow_run_id])
-        states = (self._client.read_flow_run(each).state for each in watched)
+        states = (run.state for run in self._client.read_flow_runs(flow_run_filter=self._watched))
         return any(state.is_cancelling() or state.is_cancelled() for state in states)
 
     def _show_progress(self) -> None:
@@ -128,13 +136,23 @@ def send_what_is_left(flow_run_id: Any, *, is_about_to_stop: bool) -> None:
     """Sends the last logs and events. A server about to be stopped is given time to store them."""
     EventsWorker.instance().drain()
     APILogWorker.instance().drain()
-    ours = FlowRunFilter(id=FlowRunFilterId(any_=[flow_run_id]))
     deadline = time.monotonic() + 30
     with get_client(sync_client=True) as client:
         client.read_flow_run(flow_run_id)  # Fails if the server is gone.
         while is_about_to_stop and time.monotonic() < deadline:
             # Task runs reach the database as events, a second or so later.
-            runs = client.read_task_runs(flow_run_filter=ours)
-            if all(run.state and run.state.is_final() for run in runs):
+            if all(run.state and run.state.is_final() for run in task_runs_of(client, flow_run_id)):
                 return
             time.sleep(0.2)
+
+
+def task_runs_of(client: Any, flow_run_id: Any) -> Iterator[Any]:
+    """Reads page after page, however many rows the server puts on one."""
+    offset = 0
+    while page := client.read_task_runs(flow_run_filter=_only(flow_run_id), offset=offset):
+        yield from page
+        offset += len(page)
+
+
+def _only(*flow_run_ids: Any) -> FlowRunFilter:
+    return FlowRunFilter(id=FlowRunFilterId(any_=list(flow_run_ids)))

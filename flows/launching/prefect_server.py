@@ -4,10 +4,11 @@ import itertools
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from parlour.warehouse import Workspace
 _PROCESS = "parlour.flows.launching.prefect_server_process"
 _WAIT_FOR_OURS = 180
 _WAIT_FOR_THEIRS = 15
+_UNFIT_TABLES = re.compile(rb"Can't locate revision|no such (table|column)|table .* already exists")
 
 _FOR_SCHEDULES = (
     "CANCELLATION_CLEANUP",
@@ -103,12 +105,12 @@ def users_server() -> PrefectServer | None:
 
 @contextmanager
 def own_server(
-    workspace: Workspace, *, scheduling: bool = False, afresh: bool = False
+    workspace: Workspace, *, scheduling: bool = False, is_retry: bool = False
 ) -> Iterator[PrefectServer]:
-    """Starts a server, and gives it at once. `afresh` sets its history aside, as damaged."""
+    """Starts a server, and gives it at once. A retry sets a damaged history aside."""
     with ExitStack() as stack:
         home = stack.enter_context(_free_home(workspace))
-        for file in home.glob("prefect.db*") if afresh else ():
+        for file in home.glob("prefect.db*") if is_retry and _is_damaged(home) else ():
             workspace.set_aside(file, "kept Prefect from starting, and holds no results")
         # The port is bound here, so that nobody can take it while the server starts.
         with (
@@ -122,6 +124,19 @@ def own_server(
             )
         stack.callback(end_child, process, 0.5)
         yield PrefectServer(f"{url}/api", url, process, home / "server.log")
+
+
+def _is_damaged(home: Path) -> bool:
+    """Whether SQLite finds fault with the history, or the last server did with its tables."""
+    with suppress(OSError):
+        if _UNFIT_TABLES.search((home / "server.log").read_bytes()):
+            return True
+    try:
+        history = sqlite3.connect(f"{(home / 'prefect.db').absolute().as_uri()}?mode=rw", uri=True)
+        with closing(history):
+            return bool(history.execute("PRAGMA quick_check").fetchone() != ("ok",))
+    except sqlite3.DatabaseError as error:
+        return not isinstance(error, sqlite3.OperationalError)  # That is missing, locked or full.
 
 
 def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str]:

@@ -21,7 +21,7 @@ def warm_up(cluster: ChildCluster, planned: Sequence[Planned]) -> None:
             by_game[wanted.game].setdefault(strategies, wanted)
     configurations = in_turn(list(own.values()) for own in by_game.values())
     # The run will meet any trouble itself, and say so.
-    with suppress(Exception), connected(cluster.address()) as client:
+    with suppress(Exception), connected(cluster.scheduler()) as client:
         from distributed import fire_and_forget
 
         fire_and_forget(client.map(compile_kernels, configurations, pure=False))

@@ -25,6 +25,8 @@ class ScheduleOrders(BaseModel):
     """Those of the scheduled runs of `run_sweep`."""
     unserved: datetime
     """The first time that is due and that no run has been made for."""
+    ask_every: int
+    """The seconds between the runner's requests for runs that are due."""
 
     @property
     def environment(self) -> dict[str, str]:

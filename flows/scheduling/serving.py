@@ -27,6 +27,8 @@ from parlour.warehouse import Notice, is_held, post_notice, posted_notice, sched
 _PROCESS = "parlour.flows.schedule"
 _RETRY_AFTER = 10
 _POLL_EVERY = 2
+_ASK_OURS_EVERY, _ASK_THEIRS_EVERY = 5, 40
+"""The seconds between requests for due runs, and for a pause. Prefect Cloud limits requests."""
 
 
 @dataclass(frozen=True)
@@ -56,41 +58,44 @@ class Schedule:
         except Timeout:
             raise BadInput(f"{self.file} is on a schedule in this workspace already.") from None
         with serving, users_settings():
-            theirs, has_begun, afresh = users_server(), False, False
+            theirs, has_begun, is_retry = users_server(), False, False
             while True:
                 unserved = self._first_unserved()
-                ours = own_server(workspace, scheduling=True, afresh=afresh)
+                ours = own_server(workspace, scheduling=True, is_retry=is_retry)
                 with nullcontext(theirs) if theirs else ours as server, talking_to(server):
                     is_up = server.wait_until_up()
                     if is_up:
                         has_begun = True
                         self._serve_on(server, unserved)
-                    elif not has_begun and (theirs or afresh):
+                    elif not has_begun and (theirs or is_retry):
                         raise WorkFailed(f"the Prefect server at {server.api_url} does not answer.")
-                afresh = not is_up
+                is_retry = not is_up
                 watcher.note(f"Prefect at {server.api_url} was lost. Trying again.")
                 time.sleep(_RETRY_AFTER)
 
     def _serve_on(self, server: PrefectServer, unserved: datetime) -> None:
         from prefect.settings import get_current_settings
 
+        ask_every = _ASK_OURS_EVERY if server.process else _ASK_THEIRS_EVERY
         environment = {
             # Each run shows itself. Prefect's own account of it goes to the server alone.
             "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
             "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL",
             **os.environ,
             **get_current_settings().to_environment_variables(exclude_unset=True),
-            **self._orders(unserved).environment,
+            **self._orders(unserved, ask_every).environment,
         }
         # Prefect puts the folder that it starts in on the path, so that is not the user's.
         runner = start_child(_PROCESS, env=environment, cwd=self._file("lock").parent)
         try:
             self.options.watcher.note(f"Prefect UI: {server.ui_url}")
             self.options.watcher.note(f"Serving the deployment {self.key}. Ctrl-C stops it.")
-            due, is_paused = datetime.now(UTC), False
+            due, is_paused, asked_at = datetime.now(UTC), False, time.monotonic()
             # A run that is under way is left to finish, whatever becomes of Prefect.
             while (runner.poll() is None and not server.has_died) or is_held(self._file("running")):
-                was_paused, is_paused = is_paused, self._is_paused(usual=is_paused)
+                was_paused = is_paused
+                if time.monotonic() - asked_at > ask_every:
+                    is_paused, asked_at = self._is_paused(usual=is_paused), time.monotonic()
                 if datetime.now(UTC) >= due or is_paused != was_paused:
                     due = self._post_notice(is_paused=is_paused)
                 time.sleep(_POLL_EVERY)
@@ -106,7 +111,7 @@ class Schedule:
             return deployment.paused or not any(each.active for each in deployment.schedules)
         return usual
 
-    def _orders(self, unserved: datetime) -> ScheduleOrders:
+    def _orders(self, unserved: datetime, ask_every: int) -> ScheduleOrders:
         own = {"sweep": str(self.file), "stop_after": self.stop_after}
         return ScheduleOrders(
             key=self.key,
@@ -117,6 +122,7 @@ class Schedule:
             timezone=self.timetable.timezone,
             parameters=own | self.options.flow_parameters,
             unserved=unserved,
+            ask_every=ask_every,
         )
 
     def _first_unserved(self) -> datetime:

@@ -1,9 +1,11 @@
 """Turns engines and strategies into machine code, and joins the two."""
 
+from .data_files import data_file as data_file
 from .kernels import borrowing as borrowing
 from .kernels import compiled as compiled
 from .kernels import kernel as kernel
 from .kernels import native as native
+from .large_arrays import array_digest as array_digest
 from .linking import compiled_address as compiled_address
 from .questions import PASS as PASS
 from .questions import Answer as Answer

@@ -21,6 +21,7 @@ from numba import float64, int32, int64, types
 from parlour.base import cache_folder, digest
 from parlour.games.compiler.disk_cache import cached_kernel, source_hash
 from parlour.games.compiler.kernels import folder_of, native
+from parlour.games.compiler.large_arrays import addresses_as_symbols, large_arrays_of
 from parlour.games.compiler.questions import PASS, Question
 from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy
 
@@ -92,7 +93,9 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
     folders = {Path(sys.modules[question.view.__module__].__file__ or "").parent}
     folders.update(() if origin else map(folder_of, functions))
     names = [(function.__module__, function.__qualname__) for function in functions]
-    key = digest(source, origin, names, question.name, sorted(map(source_hash, folders)))
+    symbols = large_arrays_of(functions if origin else ())
+    sources = [*sorted(map(source_hash, folders)), *symbols.values()]
+    key = digest(source, origin, names, question.name, sources)
 
     file = cache_folder() / "rules" / f"parlour_rules_{key}.py"
     file.parent.mkdir(exist_ok=True)
@@ -102,7 +105,8 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
                 file.write_bytes(source.encode())
             _load(file, source, _namespace(strategy, question))
     dispatcher = sys.modules[file.stem].answer
-    dispatcher.compile(question.signature)
+    with addresses_as_symbols(symbols):
+        dispatcher.compile(question.signature)
     result = dispatcher.overloads[question.signature.args]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 

@@ -42,15 +42,17 @@ def run(
     workspace: Location | None = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    cluster: Location | None = None,
     stop_after: str | None = None,
     wait_for_workers: str | None = None,
 ) -> dict[str, DataFrame]:
     """Runs the flow `run_sweep` on a sweep file, a built-in sweep, or what such a file would hold.
 
     Gives the sweep's rows of each summary view, and of `standings`, `trials` and `exploits`, by the
-    view's name. A Dask client or cluster that is given as `scheduler` is left open.
+    view's name. A Dask client or cluster that is given as `scheduler` is left open. One that the
+    file `cluster` describes is opened for the run, and closed after it.
     """
-    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
     return frames_of(_run_on_dask(sweep_at(sweep, stop_after), options))
 
 

@@ -1,6 +1,7 @@
 from .added_later import AddedLater as AddedLater
 from .child_processes import end_child as end_child
 from .child_processes import end_with_parent as end_with_parent
+from .child_processes import has_ended as has_ended
 from .child_processes import start_child as start_child
 from .error_log import logged as logged
 from .error_log import worded as worded

@@ -37,6 +37,11 @@ def end_child(child: subprocess.Popen[bytes], grace: float = _GRACE) -> None:
         pipe.close()
 
 
+def has_ended(child: subprocess.Popen[bytes]) -> bool:
+    """Unlike `poll`, it leaves `end_child` able to end what the child has started."""
+    return child.returncode is not None or not _is_alive(psutil.Process(child.pid))
+
+
 def end_with_parent(grace: float = _GRACE) -> None:
     """Watches standard input, which the system closes when the parent is gone."""
     lifeline = os.dup(0)

@@ -40,7 +40,15 @@ StopAfter = Annotated[
 ]
 WaitForWorkers = Annotated[
     str | None,
-    typer.Option(metavar="TIME", help="How long a cluster may have no able worker. Else 60s."),
+    typer.Option(
+        metavar="TIME",
+        help="How long to wait for a worker or a lost scheduler. "
+        "Else 10m, or 60s for an existing cluster's first worker.",
+    ),
+]
+Cluster = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Open the Dask cluster that this TOML file describes."),
 ]
 SweepName = Annotated[str, typer.Argument(metavar="SWEEP", help="A file, or a built-in sweep.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="`parlour list` shows the games.")]

@@ -32,6 +32,7 @@ def run(
     sweep: arguments.SweepName,
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
+    cluster: arguments.Cluster = None,
     stop_after: arguments.StopAfter = None,
     wait_for_workers: arguments.WaitForWorkers = None,
     dry_run: Annotated[
@@ -44,7 +45,7 @@ def run(
     from parlour.results import say_where_results_are
     from parlour.tasks.sweeps import sweep_at
 
-    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
     wanted = sweep_at(sweep, stop_after)
     if dry_run:
         show_plan(plan_sweep(wanted, options))

@@ -17,6 +17,7 @@ def schedule(
     ] = None,
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
+    cluster: arguments.Cluster = None,
     stop_after: arguments.StopAfter = None,
     wait_for_workers: arguments.WaitForWorkers = None,
     dry_run: Annotated[
@@ -30,7 +31,7 @@ def schedule(
     from parlour.tasks.sweeps import sweep_at, sweep_file
 
     timetable = Timetable.checked(cron, timezone)
-    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
     checked = sweep_at(sweep, stop_after)
     plan_sweep(checked, options)  # Refuses what the workers cannot hold.
     file = sweep_file(sweep).absolute()

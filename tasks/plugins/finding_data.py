@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import site
 import sys
 import sysconfig
@@ -13,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from parlour.base import BadInput, cache_folder, in_bytes, refuse_unless_utf8
 from parlour.tasks.plugins.data_files import DataFile, keep_copy
@@ -20,8 +22,14 @@ from parlour.tasks.plugins.parsing import parsed
 
 PACKAGE_PREFIX = "parlour_plugin_"
 _MOST_BYTES = 100 * 2**20
-_TABLES = (".npy", ".npz", ".pkl", ".pickle", ".parquet", ".feather", ".h5", ".onnx")
+_TABLES = (
+    ".npy", ".npz", ".pkl", ".pickle", ".h5", ".onnx", ".parquet", ".feather", ".arrow",
+    ".ipc", ".orc", ".sqlite", ".sqlite3", ".db", ".duckdb",
+)  # fmt: skip
 """A path with such an ending is data wherever the source names it, and will be no log."""
+_TEXT_TABLES = (".csv", ".tsv", ".json", ".jsonl")
+"""So is such a one, if the plug-in uses a library that would read it unseen."""
+_UNSEEN_READERS = re.compile(r"\b(import|from) (pyarrow|duckdb|polars)\b")
 _watching = threading.local()
 
 
@@ -32,6 +40,8 @@ class Opened:
     read: dict[Path, str] = field(default_factory=dict)
     """Each with the text by which it was opened."""
     written: set[Path] = field(default_factory=set)
+    databases: dict[Path, int | None] = field(default_factory=dict)
+    """SQLite's, with when each had last been changed, as it does not say whether it will write."""
 
     @property
     def data(self) -> list[Path]:
@@ -46,7 +56,8 @@ def watching_files() -> Iterator[Opened]:
     try:
         yield _watching.opened
     finally:
-        _watching.opened = outer
+        opened, _watching.opened = _watching.opened, outer
+        opened.written.update(f for f, at in opened.databases.items() if _changed_at(f) != at)
 
 
 def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[DataFile, ...]:
@@ -61,11 +72,13 @@ def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[D
         file: opened.read[file] if opened.read[file] in texts else None for file in opened.data
     }
     homes = {(folder / path).parent for path, source in sources.items() if "__file__" in source}
+    is_unseen = any(map(_UNSEEN_READERS.search, sources.values()))
+    endings = (*_TABLES, *(_TEXT_TABLES if is_unseen else ()))
     for text in sorted(texts):
         beside = [] if text.startswith("/") else [_absolute(home / text) for home in homes]
         beside = [file for file in beside if _may_be_data(file) and file not in opened.written]
         found = dict.fromkeys(beside) | found
-        if not beside and text.endswith(_TABLES) and _may_be_data(_absolute(text)):
+        if not beside and text.endswith(endings) and _may_be_data(_absolute(text)):
             found.setdefault(_absolute(text), text)
     found = {file: text for file, text in found.items() if file not in opened.written}
     sizes = {file: file.stat().st_size for file in found}
@@ -77,6 +90,11 @@ def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[D
         )
     for file in found:
         refuse_unless_utf8("the plug-in's data file", file)
+        if (log := Path(f"{file}-wal")).is_file() and log.stat().st_size:
+            raise BadInput(
+                f"the plug-in's data file {file} has changes that are still in {log.name}. Close "
+                "the program that writes it, or run PRAGMA wal_checkpoint(TRUNCATE) on it."
+            )
     return tuple(
         DataFile(os.path.relpath(file, folder), keep_copy(file.read_bytes()), sizes[file], text)
         for file, text in sorted(found.items())
@@ -109,15 +127,23 @@ def _start_listening() -> None:
 
 
 def _listen(event: str, details: tuple[Any, ...]) -> None:
-    if event != "open" or not (opened := getattr(_watching, "opened", None)):
+    if event not in ("open", "sqlite3.connect") or not getattr(_watching, "opened", None):
         return
-    path, _, flags = details
-    if not isinstance(path, int) and _is_for_a_plug_in(sys._getframe(1)):
-        text = os.fsdecode(path)
-        if flags & (os.O_WRONLY | os.O_RDWR):
-            opened.written.add(_absolute(text))
-        else:
-            opened.read.setdefault(_absolute(text), text)
+    if isinstance(details[0], int) or not _is_for_a_plug_in(sys._getframe(1)):
+        return
+    opened, text = _watching.opened, os.fsdecode(details[0])
+    if event == "sqlite3.connect":
+        file = _absolute(unquote(urlsplit(text).path) if text.startswith("file:") else text)
+        opened.databases.setdefault(file, _changed_at(file))
+        opened.read.setdefault(file, text)
+    elif details[2] & (os.O_WRONLY | os.O_RDWR):
+        opened.written.add(_absolute(text))
+    else:
+        opened.read.setdefault(_absolute(text), text)
+
+
+def _changed_at(file: Path) -> int | None:
+    return file.stat().st_mtime_ns if file.is_file() else None
 
 
 def _is_for_a_plug_in(frame: FrameType | None) -> bool:

@@ -130,10 +130,12 @@ class Plugin:
 def _frozen(value: object) -> object:
     import numpy as np
 
+    from parlour.games.compiler import array_digest
+
     if isinstance(value, tuple):
         return [_frozen(item) for item in value]
     if isinstance(value, np.ndarray | np.generic):
-        return (value.dtype, value.shape, digest(value.tobytes()))
+        return array_digest(value)
     return value if isinstance(value, int | float | complex | str | bytes) else None
 
 

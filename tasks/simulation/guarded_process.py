@@ -9,10 +9,12 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 import numpy as np
+import psutil
 
 from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
 from parlour.games.contract import Ints
@@ -28,6 +30,9 @@ _GAME, _COMPILING = 0, 1
 _NOT_BEGUN = -1
 _SETUP_SECONDS = 600
 _GAMES_WORTH = 30
+_LEAST_WAIT, _WAIT_PER_SECOND_OF_LIMIT = 60, 30
+"""For a game that uses no CPU time, as it sleeps or blocks."""
+_POLL_EVERY = 0.1
 _idle: list["_Guard"] = []
 
 
@@ -87,25 +92,36 @@ class _Guard:
             # What a plug-in prints is no result, so it goes to standard error.
             self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
         self.connection = Connection(ours.detach())
+        self._usage = psutil.Process(self.process.pid)
 
     def call(self, function: Any, argument: Any, time_limit: float, blame: Blame) -> Any:
         self.words[_GAME] = game = _NOT_BEGUN
         self.connection.send((function, argument))
-        stuck = 0.0
+        waited, cpu_at_start = 0.0, self._cpu_seconds()
         # Counting polls, not reading a clock, spares a game that a sleeping laptop held up.
-        while not self.connection.poll(0.1):
-            moving = self.words[_GAME] != game or self.words[_COMPILING]
-            game, stuck = int(self.words[_GAME]), 0.0 if moving else stuck + 0.1
+        while not self.connection.poll(_POLL_EVERY):
+            waited, cpu = waited + _POLL_EVERY, self._cpu_seconds()
+            if self.words[_GAME] != game or self.words[_COMPILING]:
+                game, waited, cpu_at_start = int(self.words[_GAME]), 0.0, cpu
             # Compiling, or asking about every position at once, is far more than one game's work.
             longer = {_NOT_BEGUN: _SETUP_SECONDS, WORKING_OUT: _GAMES_WORTH * time_limit}
-            if stuck > longer.get(game, time_limit):
-                what = f"did not return within the time_limit of {time_limit:g} s"
+            most_cpu = longer.get(game, time_limit)
+            if cpu - cpu_at_start > most_cpu:
+                what = f"did not return within the time_limit of {time_limit:g} s of CPU time"
                 raise blame(self._game, what)
+            wait = max(_LEAST_WAIT, _WAIT_PER_SECOND_OF_LIMIT * time_limit, most_cpu)
+            if waited > wait:
+                raise blame(self._game, f"slept or was blocked, and did not return in {wait:g} s")
         try:
             return self.connection.recv()
         except (EOFError, ConnectionError):
             what = f"ended its process with status {self.process.wait()}"
             raise blame(self._game, what) from None
+
+    def _cpu_seconds(self) -> float:
+        with suppress(psutil.Error):  # If it has ended, the next poll says so.
+            return float(sum(self._usage.cpu_times()[:2]))
+        return 0.0
 
     @property
     def _game(self) -> int:

@@ -100,6 +100,7 @@ class SolveJob(Job):
         self._write_up = None if work is self._write_up else self._write_up
         solution = state.accept(work, result)
         self.seconds, self.nash_conv = state.seconds, state.nash_conv
+        self.most_slots = state.most_slots
         self._iterations = max(self._iterations, state.iterations)
         self.warnings = [state.warning] if state.warning else self.warnings
         is_last = self._is_ending(state) and not self._out

@@ -1,8 +1,5 @@
 """Reads a sweep: from a file, or from the keys of a single block."""
 
-import codecs
-import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,19 +14,18 @@ from parlour.tasks.keys import (
     duration,
     game_name,
     located,
+    read_toml,
     whole_number,
     with_strategy,
 )
 from parlour.tasks.sweeps.kinds import BLOCK_KINDS
 from parlour.tasks.sweeps.sweep import Sweep, goals_of
 
-LARGEST_FILE = 1_000_000
-
 
 def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
     shown_as = shown_as or str(file)
     with located(shown_as):
-        document = _parse(file)
+        document = read_toml(file, "sweep")
     return sweep_of_document(document, file.stem, file.parent, shown_as)
 
 
@@ -107,49 +103,3 @@ def _block_tables(document: Mapping[str, Any]) -> list[tuple[str, int, Mapping[s
         kinds = ", ".join(f"[[{kind}]]" for kind in BLOCK_KINDS)
         raise BadInput(f"there is nothing to run. Add a block, which begins with one of {kinds}.")
     return found
-
-
-def _parse(file: Path) -> dict[str, Any]:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise BadInput(f"cannot be read: {error.strerror}.") from None
-    if len(data) > LARGEST_FILE:
-        raise BadInput("a sweep file may be at most 1 MB. Lists multiply out, so few are needed.")
-    text = re.sub(r"\r\n?", "\n", _decode(data))
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise BadInput("not valid TOML: its lists are nested too deeply.") from None
-    except ValueError as error:
-        at = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
-        raise BadInput(f"not valid TOML: {error}: {quoted(line.strip())}.{_hint(line)}") from None
-
-
-def _hint(line: str) -> str:
-    if line.strip().startswith("strategy."):
-        return ' Parameters go inside: strategy = { name = "simple", reach = [2, 3] }.'
-    if re.search("[“”‘’]", line):
-        return ' Use straight quotes (") in place of curly ones.'
-    if "\u00a0" in line:
-        return " Use ordinary spaces in place of non-breaking ones."
-    if re.search(r"=\s*[\w.,-]*[A-Za-z,]", line):
-        return ' Text, and numbers such as "10k" or "10,000", go in quotes.'
-    return ""
-
-
-def _decode(data: bytes) -> str:
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None

@@ -44,7 +44,7 @@ class Solve:
         return job
 
     def run(self, iterations=None, *, seconds=1.0, slots=1, order=0, **more):
-        for _ in self.steps(self.job(iterations, **more), Pace(seconds, slots), order):
+        for _ in self.steps(self.job(iterations, **more), Pace(seconds, slots, slots), order):
             pass
         return self
 

@@ -1,10 +1,11 @@
+from .child_cluster import ChildCluster as ChildCluster
+from .child_cluster import open_child_cluster as open_child_cluster
 from .cluster_choice import ClusterChoice as ClusterChoice
+from .cluster_file import read_cluster_file as read_cluster_file
 from .dask_client import address_of as address_of
 from .dask_client import connected as connected
 from .dask_pool import open_dask_pool as open_dask_pool
 from .dask_workers import least_memory as least_memory
-from .local_dask_cluster import ChildCluster as ChildCluster
-from .local_dask_cluster import local_cluster as local_cluster
 from .pool import Pool as Pool
 from .pool import threads as threads
 from .quota import cores as cores

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import threading
 import warnings
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import Future
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 _WAIT_FOR_SCHEDULER = 15
+_WAIT_TO_CLOSE = 1.5
 
 
 def address_of(scheduler: object) -> str:
@@ -38,32 +40,55 @@ def address_of(scheduler: object) -> str:
 @contextmanager
 def connected(scheduler: Any) -> Iterator["Client"]:
     """Gives a client of our own, whose closing leaves the user's client and cluster open."""
+    with quiet_dask():
+        client = new_client(scheduler)
+        try:
+            yield client
+        finally:
+            close(client)
+
+
+def new_client(scheduler: Any) -> "Client":
     from distributed import Client
+
+    address, security = address_of(scheduler), getattr(scheduler, "security", None)
+    try:
+        return Client(
+            address,
+            security=security,
+            timeout=_WAIT_FOR_SCHEDULER,
+            set_as_default=False,
+            name="parlour",
+        )
+    except Exception as error:
+        raise WorkFailed(f"cannot reach the Dask scheduler at {address}: {error}") from None
+
+
+def close(client: "Client") -> None:
+    """Waits only briefly, as a silent scheduler would hold it up for minutes."""
+
+    def close_quietly() -> None:
+        with suppress(Exception):
+            client.close(timeout=_WAIT_TO_CLOSE)
+
+    closing = threading.Thread(target=close_quietly, daemon=True)
+    closing.start()
+    closing.join(_WAIT_TO_CLOSE)
+
+
+@contextmanager
+def quiet_dask() -> Iterator[None]:
+    """Whatever Dask would log of a lost connection is said once, in our own words."""
+    import distributed  # noqa: F401  It sets its loggers' levels.
 
     # A slice of a large solve carries its tables, once. There is nothing for the user to mend.
     warnings.filterwarnings("ignore", "Sending large graph", module="distributed.client")
-    # Whatever Dask would log of a lost connection is said once, in our own words.
     loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
     levels = [logger.level for logger in loggers]
     for logger in loggers:
         logger.setLevel(logging.CRITICAL + 1)
     try:
-        address, security = address_of(scheduler), getattr(scheduler, "security", None)
-        try:
-            client = Client(
-                address,
-                security=security,
-                timeout=_WAIT_FOR_SCHEDULER,
-                set_as_default=False,
-                name="parlour",
-            )
-        except Exception as error:
-            raise WorkFailed(f"cannot reach the Dask scheduler at {address}: {error}") from None
-        try:
-            yield client
-        finally:
-            with suppress(Exception):
-                client.close(timeout=2)
+        yield
     finally:
         for logger, level in zip(loggers, levels, strict=True):
             logger.setLevel(level)

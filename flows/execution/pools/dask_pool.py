@@ -1,29 +1,31 @@
-"""A Dask cluster as a pool, whose workers may come, go and stall."""
+"""A Dask cluster as a pool, whose workers and scheduler may come, go and stall."""
 
 import math
 import time
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import CancelledError, Future, InvalidStateError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from parlour.base import WorkFailed
+from parlour.base import WorkFailed, spoken_time
+from parlour.flows.execution.pools.child_cluster import ChildCluster, open_child_cluster
 from parlour.flows.execution.pools.cluster_choice import ClusterChoice
-from parlour.flows.execution.pools.dask_client import address_of, connected, on_loop_of
+from parlour.flows.execution.pools.dask_client import on_loop_of
 from parlour.flows.execution.pools.dask_placement import Placement
 from parlour.flows.execution.pools.dask_workers import OTHER_CODE, SILENT, WorkerRoll, least_memory
-from parlour.flows.execution.pools.local_dask_cluster import ChildCluster, local_cluster
 from parlour.flows.execution.pools.pool import Pool
+from parlour.flows.execution.pools.scheduler_link import SchedulerLink, Survey, linked_to
 from parlour.tasks import Work, WorkerMemory, code_stamp, perform
 
 if TYPE_CHECKING:
     from distributed import Client
 
 _CHECK_EVERY, _CHECK_WHILE_SHORT = 1.0, 0.1
-_WAIT_FOR_AN_ANSWER = 30
 _WAIT_WHEN_LATE = 10
+_NO_WORKER_YET = ["parlour-waits-for-a-worker"]
+"""Work that is sent there runs nowhere, but makes an adaptive cluster grow."""
 _BACKLOG_SECONDS = 8
 """An adaptive cluster grows only while more than five seconds of work wait for each thread."""
 
@@ -40,23 +42,30 @@ class _Piece:
     """The workers that the latest may run on, if not on any."""
     was_finished: bool = False
     """Whether the latest had finished at the last check."""
+    fetching: Future[None] | None = None
+    """Waits for the latest. If it ends with no result, the connection was lost."""
 
 
 class DaskPool(Pool):
     def __init__(
-        self, client: "Client", cluster: ClusterChoice, warn: Callable[[str], None]
+        self,
+        link: SchedulerLink,
+        cluster: ClusterChoice,
+        child: ChildCluster | None,
+        note: Callable[[str], None],
+        warn: Callable[[str], None],
     ) -> None:
-        self._client, self._cluster = client, cluster
+        self._link, self._cluster, self._child = link, cluster, child
+        self._note, self._warn = note, warn
         self._memory: WorkerMemory | None = None
         self.slots = 0
-        self.workers = WorkerRoll(client, warn)
-        self._address = address_of(client)
-        self.placement = Placement(client)
+        self.workers = WorkerRoll(link, note, warn)
+        self.placement = Placement(link)
         self._able: dict[str, int] = {}
         """The threads of each able worker."""
-        self._unsent: list[_Piece] = []
+        self._unsent: dict[_Piece, None] = {}
         self._pieces: set[_Piece] = set()
-        self._has_had_workers = False
+        self._has_had_workers = self._is_waiting_for_scheduler = False
         self._checked_at, self._manned_at = -math.inf, time.monotonic()
 
     @property
@@ -72,29 +81,25 @@ class DaskPool(Pool):
 
     def room(self, piece_seconds: float, seconds_left: float) -> int:
         """How many pieces to have out: some even with no workers, as waiting work brings them."""
-        if self.workers and not self.slots:
+        if self._is_waiting_for_scheduler or (self.workers and not self.slots):
             return 0
-        backlog = 0 if self._cluster.scheduler is None else min(_BACKLOG_SECONDS, seconds_left / 4)
+        backlog = 0 if self._cluster.is_local else min(_BACKLOG_SECONDS, seconds_left / 4)
         return max(2, math.ceil(backlog / max(1, piece_seconds))) * self.slots + 2
 
     def check(self, *, is_late: bool = False) -> None:
-        unsent, self._unsent = self._unsent, []
+        unsent, self._unsent = self._unsent, {}
         for piece in unsent:
             if not piece.result.done():
                 self._send(piece)
         pause = _CHECK_EVERY if self.slots else _CHECK_WHILE_SHORT
         if time.monotonic() - self._checked_at < pause * max(1, len(self.workers) / 100):
             return
-        self.workers.update(self._ask("identity", n_workers=-1)["workers"])
-        able, self._checked_at = self.workers.able, time.monotonic()
-        self._able = {address: facts["nthreads"] for address, facts in able.items()}
-        self.slots, self._memory = sum(self._able.values()), least_memory(able.values())
-        self._has_had_workers |= bool(able)
-        if able:
-            self._resend_what_is_stuck()
-        if able or self.workers.is_any_finishing:
-            self._manned_at = time.monotonic()
-        else:
+        with_tasks = bool(self.workers.troubles)
+        if survey := self._link.survey(with_tasks=with_tasks, on_new_client=self._start_again):
+            self._take(survey)
+        elif self._link.is_silent:
+            self._wait_for_scheduler()
+        if not self.slots:
             self._give_up_if_hopeless(is_late=is_late)
 
     def release(self, key: str) -> None:
@@ -105,71 +110,106 @@ class DaskPool(Pool):
         self.workers.recheck()
         self.slots, self._checked_at = 0, -math.inf
 
-    def _send(self, piece: _Piece) -> None:
-        work = piece.work
-        needs_placing = bool(work.state_key or work.data)
-        try:
-            allowed = self.placement.workers_for(work, self._able) if self._able else []
-            if needs_placing and self.workers and not allowed:
-                self._unsent += [piece] * (piece not in self._unsent)
-                return
-            is_free = len(allowed) == len(self.workers) and not (needs_placing and allowed)
-            piece.allowed = None if is_free else allowed
-            copy = self._client.submit(
-                perform,
-                replace(work, data=()),
-                code_stamp(),
-                key=f"{piece.work.function.__name__}-{uuid.uuid4().hex}",
-                workers=piece.allowed,
+    def _take(self, survey: Survey) -> None:
+        if self._is_waiting_for_scheduler:
+            self._note(f"The Dask scheduler at {self._link.address} answers again.")
+            self._is_waiting_for_scheduler, self._manned_at = False, time.monotonic()
+        self.workers.update(survey.workers)
+        able, self._checked_at = self.workers.able, time.monotonic()
+        self._able = {address: facts["nthreads"] for address, facts in able.items()}
+        self.slots, self._memory = sum(self._able.values()), least_memory(able.values())
+        self._has_had_workers |= bool(able)
+        if able:
+            self._resend_what_is_stuck(survey)
+        if able or self.workers.is_any_finishing:
+            self._manned_at = time.monotonic()
+
+    def _wait_for_scheduler(self) -> None:
+        if self._child:
+            self._child.fail_if_ended()
+        if not self._is_waiting_for_scheduler:
+            wait = self._cluster.patience(has_had_workers=True)
+            limit = "" if wait == math.inf else f", for up to {spoken_time(wait)}"
+            self._warn(
+                f"The Dask scheduler at {self._link.address} does not answer at "
+                f"{time.strftime('%H:%M:%S')}. Waiting to reconnect{limit}."
             )
+        self._is_waiting_for_scheduler, self.slots, self._able = True, 0, {}
+        self.workers.excuse_silence()
+
+    def _start_again(self) -> None:
+        self.recheck_workers()
+        for piece in list(self._pieces):
+            piece.copies, self._unsent[piece] = [], None
+
+    def _send(self, piece: _Piece) -> None:
+        if self._is_waiting_for_scheduler or self._link.is_broken:
+            self._unsent[piece] = None
+            return
+        try:
+            self._send_if_placed(piece)
         except Exception:
-            self._ask("identity", n_workers=0)  # Says so, if it is the scheduler that is lost.
-            raise
-        piece.copies.append(copy)
+            if not self._link.is_broken:
+                raise
+            self._unsent[piece] = None
+
+    def _send_if_placed(self, piece: _Piece) -> None:
+        work, client = piece.work, self._link.client
+        allowed = self.placement.workers_for(work, self._able) if self._able else []
+        if self.workers and not allowed:
+            self._unsent[piece] = None
+            return
+        if work.state_key or work.data:
+            piece.allowed = allowed or _NO_WORKER_YET
+        else:
+            piece.allowed = None if len(allowed) == len(self.workers) else allowed
+        key, bare = f"{work.function.__name__}-{uuid.uuid4().hex}", replace(work, data=())
+        piece.copies.append(
+            copy := client.submit(perform, bare, code_stamp(), key=key, workers=piece.allowed)
+        )
         piece.was_finished = False
-        on_loop_of(self._client, _deliver(copy, piece.result))
+        piece.fetching = on_loop_of(client, _fetch(copy, piece.result))
 
     def _forget(self, piece: _Piece) -> None:
         self._pieces.discard(piece)
         if unwanted := [copy for copy in piece.copies if not copy.done()]:
-            on_loop_of(self._client, _cancel(self._client, unwanted))
+            on_loop_of(self._link.client, _cancel(self._link.client, unwanted))
         piece.copies = []
 
-    def _resend_what_is_stuck(self) -> None:
+    def _resend_what_is_stuck(self, survey: Survey) -> None:
         troubles, able = self.workers.troubles, set(self._able)
-        running = self._ask("processing") if troubles else {}
-        held = {key for address in troubles for key in running.get(address, ())}
-        for piece in list(self._pieces):
+        held = {key for address in troubles for key in survey.processing.get(address, ())}
+        for piece in self._pieces.copy() - self._unsent.keys():
             for latest in piece.copies[-1:]:
                 # Results are fetched in batches, and one from a silent worker holds its batch up.
                 is_unfetched = piece.was_finished and SILENT in troubles.values()
                 piece.was_finished = latest.done()
                 is_stranded = piece.allowed is not None and able.isdisjoint(piece.allowed)
-                if latest.key in held or is_unfetched or is_stranded:
+                is_lost = piece.fetching and piece.fetching.done() and not piece.result.done()
+                if latest.key in held or is_unfetched or is_stranded or is_lost:
                     self._send(piece)
 
     def _give_up_if_hopeless(self, *, is_late: bool) -> None:
-        troubles, wait = self.workers.troubles, self._cluster.wait_for_workers
+        troubles, is_lost = self.workers.troubles, self._is_waiting_for_scheduler
         if self.workers and list(troubles.values()) == [OTHER_CODE] * len(self.workers):
             named = ", ".join(map(self.workers.name_of, troubles))
             raise WorkFailed(f"every worker has other code than this Parlour: {named}.")
-        if is_late and (troubles or self._has_had_workers):
-            wait = min(wait, _WAIT_WHEN_LATE)
-        if time.monotonic() - self._manned_at > wait:
+        wait = self._cluster.patience(has_had_workers=self._has_had_workers or is_lost)
+        advice = "--wait-for-workers sets how long to wait."
+        if is_late and (troubles or self._has_had_workers or is_lost) and wait > _WAIT_WHEN_LATE:
+            wait, advice = _WAIT_WHEN_LATE, "It waits no longer, as stop_after has passed."
+        if time.monotonic() - self._manned_at <= wait:
+            return
+        if is_lost:
+            what = f"was lost, and has not answered for {wait:g} s"
+        else:
             unable = [f"{self.workers.name_of(a)} is {trouble}" for a, trouble in troubles.items()]
             lacking = "able worker" if self.workers else "workers"
-            raise WorkFailed(
-                f"the Dask scheduler at {self._address} has had no {lacking} for {wait:g} s"
-                f"{': ' * bool(unable)}{', '.join(unable)}. Run again to go on. "
-                "--wait-for-workers sets how long to wait."
-            )
-
-    def _ask(self, question: str, **arguments: object) -> Any:
-        with suppress(Exception):
-            if self._client.status == "running" and self._client.scheduler:
-                call = getattr(self._client.scheduler, question)
-                return self._client.sync(call, **arguments, callback_timeout=_WAIT_FOR_AN_ANSWER)
-        raise WorkFailed(f"the Dask scheduler at {self._address} was lost. Run again to go on.")
+            what = f"has had no {lacking} for {wait:g} s{': ' * bool(unable)}{', '.join(unable)}"
+        log = f" The cluster's log is {self._cluster.log}." if self._child else ""
+        raise WorkFailed(
+            f"the Dask scheduler at {self._link.address} {what}. Run again to go on. {advice}{log}"
+        )
 
 
 @contextmanager
@@ -177,31 +217,33 @@ def open_dask_pool(
     cluster: ClusterChoice,
     note: Callable[[str], None],
     warn: Callable[[str], None],
-    started: ChildCluster | None = None,
+    child: ChildCluster | None = None,
 ) -> Iterator[Pool]:
-    """The user's cluster, or else one on this machine: `started`, or one that is started here."""
+    """The user's cluster, or else one of the run's own: `child`, or one that is opened here."""
     with ExitStack() as stack:
-        scheduler = cluster.scheduler
-        if scheduler is None:
-            scheduler = (started or stack.enter_context(local_cluster(cluster))).address()
-        client = stack.enter_context(connected(scheduler))
-        note(f"Dask dashboard: {client.dashboard_link}")
-        pool = DaskPool(client, cluster, warn)
+        if cluster.scheduler is None:
+            child = child or stack.enter_context(open_child_cluster(cluster))
+        link = stack.enter_context(linked_to(child.scheduler() if child else cluster.scheduler))
+        if dashboard := link.dashboard_link:
+            note(f"Dask dashboard: {dashboard}")
+        pool = DaskPool(link, cluster, child, note, warn)
         try:
             yield pool
         finally:
-            if cluster.scheduler is not None:
+            pool.workers.turnover.sum_up()
+            if not child:
                 pool.placement.wait_for_drops()
-        if cluster.scheduler is not None:  # Ours may only be slow to start.
+        if not child:  # Ours may only be slow to start.
             pool.workers.name_the_unanswered()
 
 
-async def _deliver(copy: Any, result: Future[Any]) -> None:
+async def _fetch(copy: Any, result: Future[Any]) -> None:
     with suppress(InvalidStateError):  # Another copy came first, or it is no longer wanted.
         try:
             value = await copy
         except Exception as error:
-            result.set_exception(error)
+            if copy.status == "error" or not isinstance(error, OSError | CancelledError):
+                result.set_exception(error)
         else:
             result.set_result(value)
 

@@ -1,25 +1,27 @@
 """Keeps track of which of a Dask cluster's workers are able to do our work."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from parlour.flows.execution.pools.dask_client import on_loop_of
 from parlour.flows.execution.pools.quota import usable_share
+from parlour.flows.execution.pools.scheduler_link import SchedulerLink
+from parlour.flows.execution.pools.turnover import Turnover
 from parlour.tasks import WorkerMemory, code_stamp
 
-if TYPE_CHECKING:
-    from distributed import Client
-
-OTHER_CODE, SILENT, PAUSED = "other code", "silent", "paused"
+OTHER_CODE, SILENT, PAUSED, UNREACHABLE = "other code", "silent", "paused", "unreachable"
 _WARNINGS = {
     OTHER_CODE: "is refused: its code, games or Numba differ from those here. "
     "Install the same versions on it.",
     SILENT: "does not answer. Its chunks go to the others until it does.",
     PAUSED: "is paused by Dask, being short of memory. Its chunks go to the others until it "
     "resumes. Raise its --memory-limit.",
+    UNREACHABLE: "gets no work, as the scheduler cannot connect to it. Open its port, or give it "
+    "a --contact-address.",
 }
 _SILENT_AFTER = 8.0
 _ASK_AGAIN_AFTER = 5.0
@@ -33,14 +35,20 @@ class _Worker:
     has_our_code: bool | None = None
     question: Future[bool | None] | None = None
     asked_at: float = -_ASK_AGAIN_AFTER
+    failed_questions: int = 0
+    """In a row."""
     trouble: str | None = None
 
 
 class WorkerRoll:
     """Asks each newcomer for its code, without waiting for it, and names each that is no use."""
 
-    def __init__(self, client: "Client", warn: Callable[[str], None]) -> None:
-        self._client, self._warn = client, warn
+    def __init__(
+        self, link: SchedulerLink, note: Callable[[str], None], warn: Callable[[str], None]
+    ) -> None:
+        self._link, self._note, self._warn = link, note, warn
+        self.turnover = Turnover(note)
+        self._excused_at = -math.inf
         self._workers: dict[str, _Worker] = {}
 
     def __len__(self) -> int:
@@ -78,13 +86,20 @@ class WorkerRoll:
             worker.facts = listed[address]
             self._vet(address, worker)
             silence = max(now - worker.heard_at, latest - worker.facts["last_seen"])
-            self._set_trouble(address, _trouble_of(worker, is_silent=silence > patience))
+            is_silent = min(silence, now - self._excused_at) > patience
+            self._set_trouble(address, _trouble_of(worker, is_silent=is_silent))
+        self.turnover.update({address: self.name_of(address) for address in listed})
+
+    def excuse_silence(self) -> None:
+        """For while the scheduler is silent, and so hears from none of them."""
+        self._excused_at = time.monotonic()
 
     def recheck(self) -> None:
         """Asks them all again, as one may have come back on its port with other code."""
         for worker in self._workers.values():
-            if worker.has_our_code:
-                worker.has_our_code, worker.asked_at = None, -_ASK_AGAIN_AFTER
+            if worker.has_our_code is not False:
+                worker.has_our_code, worker.question = None, None
+                worker.asked_at, worker.failed_questions = -_ASK_AGAIN_AFTER, 0
 
     def name_the_unanswered(self) -> None:
         """Warns of those that a short run has not waited long enough for to call silent."""
@@ -97,22 +112,29 @@ class WorkerRoll:
         return address if name == address else f"{name} ({address})"
 
     def _set_trouble(self, address: str, trouble: str | None) -> None:
-        if trouble and trouble != self._workers[address].trouble:
+        before = self._workers[address].trouble
+        if trouble and trouble != before:
             self._warn(f"The worker {self.name_of(address)} {_WARNINGS[trouble]}")
+        elif before == SILENT and not trouble:
+            self._note(f"The worker {self.name_of(address)} answers again.")
         self._workers[address].trouble = trouble
 
     def _vet(self, address: str, worker: _Worker) -> None:
         if worker.question and worker.question.done():
             worker.has_our_code, worker.question = worker.question.result(), None
+            has_failed = worker.has_our_code is None
+            worker.failed_questions = worker.failed_questions + 1 if has_failed else 0
         is_due = time.monotonic() - worker.asked_at > _ASK_AGAIN_AFTER
         if not worker.has_our_code and not worker.question and is_due:
             worker.asked_at = time.monotonic()
-            worker.question = on_loop_of(self._client, self._has_our_code(address, code_stamp()))
+            worker.question = on_loop_of(
+                self._link.client, self._has_our_code(address, code_stamp())
+            )
 
     async def _has_our_code(self, address: str, stamp: str) -> bool | None:
         """None if the worker cannot be reached."""
         try:
-            answers = await self._client.run(code_stamp, workers=[address], on_error="return")
+            answers = await self._link.client.run(code_stamp, workers=[address], on_error="return")
         except Exception:
             return None
         return None if isinstance(answers[address], OSError) else bool(answers[address] == stamp)
@@ -129,4 +151,6 @@ def _trouble_of(worker: _Worker, *, is_silent: bool) -> str | None:
         return OTHER_CODE
     if is_silent:
         return SILENT
+    if worker.failed_questions > 1:  # One may fail because the worker is leaving.
+        return UNREACHABLE
     return PAUSED if worker.facts["status"] == "paused" else None

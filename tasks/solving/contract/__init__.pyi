@@ -9,6 +9,7 @@ from .checks import Check as Check
 from .checks import is_recorded as is_recorded
 from .checks import last_check as last_check
 from .checks import next_check as next_check
+from .checks import with_check as with_check
 from .problem import Problem as Problem
 from .solution_tables import Listed as Listed
 from .solution_tables import ListedTurn as ListedTurn

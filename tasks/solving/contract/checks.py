@@ -1,5 +1,6 @@
 """The iterations at which a solve is checked, and what a check finds. These decide results."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -22,6 +23,11 @@ def next_check(iteration: int) -> int:
 def is_recorded(iteration: int) -> bool:
     """Whether `convergence` has a row for it: a check with two significant digits at most."""
     return iteration == last_check(iteration) and len(str(iteration).rstrip("0")) <= 2
+
+
+def with_check(trail: Iterable[Check], check: Check) -> list[Check]:
+    """The recorded checks of a trail, and then this one as the latest."""
+    return [*(each for each in trail if is_recorded(each.iteration)), check]
 
 
 def _stride(iteration: int) -> int:

@@ -135,6 +135,11 @@ class SolveState(ABC):
         return self.budget.nearness(self.nash_conv)
 
     @property
+    def most_slots(self) -> int:
+        """How many slices it can have out at once."""
+        return 1
+
+    @property
     @abstractmethod
     def checkpoint_gap(self) -> float:
         """The seconds of work between checkpoints."""

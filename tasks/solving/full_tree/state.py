@@ -63,6 +63,10 @@ class FullTreeState(SolveState):
         gap = max(_LEAST_SECONDS_BETWEEN_SOLUTIONS, _BETWEEN_SOLUTIONS * self._actions)
         return gap, gap
 
+    @property
+    def most_slots(self) -> int:
+        return len(self._searches)
+
     def next_slice(self, pace: Pace, *, with_checkpoint: bool) -> Work | None:
         if not self._waiting and not self._running:
             seconds = max(pace.seconds, _SHORTEST_SLICE * self._actions)

@@ -2,16 +2,18 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from parlour.tasks.solving.contract import Check, is_recorded, pack, unpack
+from parlour.tasks.solving.contract import Check, pack, unpack, with_check
 from parlour.tasks.solving.growing.bets import Bets
+from parlour.tasks.solving.growing.checkpoints import TreeFacts, facts_in
 from parlour.tasks.solving.growing.defence import Defence, Proved
 from parlour.tasks.solving.growing.edges import EDGE
 from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY
@@ -28,6 +30,7 @@ _TYPES: dict[str, Any] = {
     "best_parts": np.uint16,
     "best_is_played": np.bool_,
 }
+_ReadArray = Callable[[str], NDArray[Any]]
 
 
 @dataclass
@@ -41,10 +44,12 @@ class Growth:
     """The recorded checks, and then the latest."""
     is_full: bool = False
     """Whether a tree lacked the memory to grow, at the latest check."""
+    other_concedes: float = 0.0
+    """What the other tree concedes, if this holds only one."""
 
     @property
     def nash_conv(self) -> float:
-        return max(0.0, sum(defence.concedes for defence in self.defences))
+        return max(0.0, sum(defence.concedes for defence in self.defences) + self.other_concedes)
 
     @property
     def cells(self) -> int:
@@ -66,8 +71,8 @@ class Growth:
             self.is_full = not all(have_room)
         self.seconds += time.thread_time() - began
         if is_checked:
-            recorded = [check for check in self.trail if is_recorded(check.iteration)]
-            self.trail = [*recorded, Check(self.iterations, self.nash_conv, None, self.seconds)]
+            check = Check(self.iterations, self.nash_conv, None, self.seconds)
+            self.trail = with_check(self.trail, check)
 
     def as_checkpoint(self) -> dict[str, pa.Table]:
         facts, pieces = [], []
@@ -76,7 +81,7 @@ class Growth:
             held = (each.edges, *each.tables, each.best.edges, *each.best.policy)
             arrays = dict(zip(_TYPES, held, strict=True))
             lengths = {name: len(array) for name, array in arrays.items()}
-            told = [self.iterations, self.seconds, self.trail, each.best.concedes, lengths]
+            told = TreeFacts(self.iterations, self.seconds, self.trail, each.best.concedes, lengths)
             facts.append(json.dumps(told))
             pieces += [
                 pa.table({"lane": [each.defender], "field": [name], "data": [data]})
@@ -87,23 +92,31 @@ class Growth:
 
     @classmethod
     def from_checkpoint(cls, tables: Mapping[str, pa.Table]) -> Self:
-        pieces, defences = tables["pieces"], []
-        places = list(zip(pieces["lane"].to_pylist(), pieces["field"].to_pylist(), strict=True))
-
-        def array(defender: int, name: str, length: int) -> NDArray[Any]:
-            own = (n for n, place in enumerate(places) if place == (defender, name))
-            return unpack((pieces["data"][n].as_py() for n in own), length, _TYPES[name])
-
-        for defender, facts in enumerate(tables["lanes"]["facts"].to_pylist()):
-            iterations, seconds, trail, concedes, lengths = json.loads(facts)
-            edges, regrets, average, best_edges, parts, is_played = (
-                array(defender, name, lengths[name]) for name in _TYPES
-            )
-            best = Proved(concedes, best_edges, Rounded(parts, is_played))
-            defences.append(Defence(defender, edges, Tables(regrets, average), best))
-        return cls(defences, iterations, seconds, [Check(*check) for check in trail])
+        """Takes that of both trees, or of one."""
+        defences = []
+        for defender, (facts, array) in _trees_in(tables).items():
+            regrets = Tables(array("regrets"), array("average"))
+            defences.append(Defence(defender, array("edges"), regrets, _proved(facts, array)))
+        return cls(defences, facts.iterations, facts.seconds, facts.trail)
 
 
-def cells_in(checkpoint: Mapping[str, pa.Table]) -> int:
-    listed = checkpoint["lanes"]["facts"].to_pylist()
-    return sum(json.loads(facts)[-1]["regrets"] for facts in listed)
+def proved_in(tables: Mapping[str, pa.Table]) -> list[Proved]:
+    return [_proved(*tree) for tree in _trees_in(tables).values()]
+
+
+def _proved(facts: TreeFacts, array: _ReadArray) -> Proved:
+    policy = Rounded(array("best_parts"), array("best_is_played"))
+    return Proved(facts.concedes, array("best_edges"), policy)
+
+
+def _trees_in(tables: Mapping[str, pa.Table]) -> dict[int, tuple[TreeFacts, _ReadArray]]:
+    """By defender."""
+    pieces = tables["pieces"]
+    places = list(zip(pieces["lane"].to_pylist(), pieces["field"].to_pylist(), strict=True))
+
+    def array(defender: int, facts: TreeFacts, name: str) -> NDArray[Any]:
+        own = (n for n, place in enumerate(places) if place == (defender, name))
+        return unpack((pieces["data"][n].as_py() for n in own), facts.lengths[name], _TYPES[name])
+
+    trees = zip(sorted({defender for defender, _ in places}), facts_in(tables), strict=True)
+    return {defender: (facts, partial(array, defender, facts)) for defender, facts in trees}

@@ -58,6 +58,10 @@ class LogitState(SolveState):
     def solution_gaps(self) -> tuple[float, float]:
         return _FIRST_SOLUTION, _BETWEEN_SOLUTIONS
 
+    @property
+    def most_slots(self) -> int:
+        return max(1, len(self._going))
+
     def next_slice(self, pace: Pace, *, with_checkpoint: bool) -> Work | None:
         reached = self._reached
         until = min(self._goal, reached + reached // 5 + _LEAD)

@@ -202,7 +202,7 @@ def test_a_containers_quota_of_cores_and_memory_is_obeyed(processes, workspace, 
     run = processes.start("unshare", "--mount", "sh", "-c", CONTAINER, "sh", quota, memory)
     wait_for(lambda: result_files(workspace, "histograms") or run.poll() is not None)
     ports = {each.raddr.port for each in psutil.Process(run.pid).net_connections() if each.raddr}
-    [cluster] = run.member("local_dask_cluster")
+    [cluster] = run.member("cluster_process")
     [port] = ports & {each.laddr.port for each in cluster.net_connections() if not each.raddr}
     with Client(f"127.0.0.1:{port}", set_as_default=False) as client:
         workers = client.scheduler_info()["workers"].values()

@@ -1,24 +1,35 @@
+import math
 from types import SimpleNamespace
 
 import pytest
 from solves import Solve
 
-from parlour.flows.execution.progress import TimeLeft, is_all_compiled, share_done
+from parlour.flows.execution.progress import (
+    TimeLeft,
+    is_all_compiled,
+    least_seconds_left,
+    share_done,
+)
 from parlour.flows.planning.plan import Plan
 from parlour.tasks.job import Pace
 from parlour.tasks.sweeps.locations import sweep_at
 from parlour.warehouse.workspace import workspace_at
 
 
-def job(seconds, progress):
-    return SimpleNamespace(seconds=seconds, progress=progress, finished=progress == 1)
+def job(seconds, progress, **more):
+    return SimpleNamespace(seconds=seconds, progress=progress, finished=progress == 1, **more)
 
 
-def test_jobs_weigh_by_their_length_and_those_not_begun_by_the_middle_one():
+def test_jobs_weigh_by_their_length_and_those_not_begun_by_the_average():
     assert share_done([job(0, 0)]) == 0
     begun = [job(1, 1), job(1, 0.5), job(10, 0.1)]
     assert share_done(begun) == pytest.approx(12 / 103)
-    assert share_done([*begun, job(0, 0), job(0, 1)]) == pytest.approx(12 / 105)
+    assert share_done([*begun, job(0, 0), job(0, 1)]) == pytest.approx(12 / (103 * 4 / 3))
+
+
+def test_a_job_that_cannot_be_shared_out_sets_the_least_time_left():
+    games, solve = job(100, 0.1, most_slots=math.inf), job(10, 0.2, most_slots=2)
+    assert least_seconds_left([games, solve, job(0, 0)]) == pytest.approx(20)
 
 
 def test_a_solve_that_has_met_its_target_is_not_measured_against_its_cap():

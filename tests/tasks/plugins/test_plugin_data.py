@@ -1,10 +1,15 @@
 """A plug-in's data files travel with it, and count in its identity."""
 
 import shutil
+import sqlite3
+import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
+from pyarrow import csv
 from stored import rows, value
 
 import parlour
@@ -119,3 +124,78 @@ def test_a_large_table_reaches_workers_that_share_no_disk(processes, prefect, tm
     assert "Warning" not in run.output
     assert value("SELECT exact_mean_score FROM shut_the_box_summary") == pytest.approx(SHORTEST)
     assert len(list(tmp_path.glob("workers-cache/plugin-data/*/content"))) == 1
+
+
+def write_table(file, sign):
+    values = (sign * np.arange(10.0)).tolist()
+    Path(file).unlink(missing_ok=True)
+    if file.endswith(".csv"):
+        csv.write_csv(pa.table({"v": values}), file)
+    elif file.endswith(".arrow"):
+        with pa.ipc.new_file(file, pa.schema({"v": pa.float64()})) as writer:
+            writer.write(pa.table({"v": values}))
+    else:
+        with closing(sqlite3.connect(file)) as database, database:
+            database.execute("CREATE TABLE t (v)")
+            database.executemany("INSERT INTO t VALUES (?)", zip(values))
+
+
+@pytest.mark.parametrize(
+    ("file", "reading"),
+    [
+        ("t.store", 'query(sqlite3.connect("bots/t.store"))'),
+        ("t.store", 'query(sqlite3.connect(f"file:{HERE}/t.store?mode=ro", uri=True))'),
+        ("t.arrow", 'pa.ipc.open_file(pa.memory_map("bots/t.arrow")).read_all()["v"]'),
+        ("t.csv", 'csv.read_csv("bots/t.csv")["v"]'),
+        ("t2.csv", 'csv.read_csv(data_file(f"t{1 + 1}.csv"))["v"]'),
+        ("all/t.csv", 'csv.read_csv(f"{data_file(\'all\')}/t.csv")["v"]'),
+    ],
+)
+def test_a_file_that_c_code_reads_travels_and_counts_as_an_edit(file, reading):
+    top = """\
+import sqlite3
+import pyarrow as pa
+from pyarrow import csv
+from parlour.games import data_file
+HERE = __file__.rpartition("/")[0]
+def query(database): return [v for (v,) in database.execute("SELECT v FROM t")]
+"""
+    write(reading, source=top + SOURCE.replace("np.load(", "np.array("))
+    Path("bots/all").mkdir()
+    versions = []
+    for sign in (-1, 1):
+        write_table(f"bots/{file}", sign)
+        versions.append(Plugin.read(Path("bots/mine.py")))
+    assert [each.file for each in versions[0].data] == [file]
+    shutil.rmtree("bots")
+    for sign, plugin in zip((-1, 1), versions, strict=True):
+        plugin.strategies()
+        assert sys.modules[f"{plugin.package}.mine"].VALUES[9] == sign * 9
+
+
+def test_a_database_that_the_plug_in_writes_is_no_data_and_an_unsettled_one_is_refused():
+    opening = 'import sqlite3\nsqlite3.connect("bots/t.store").execute("{}").fetchall()\n'
+    write(source=SOURCE + opening.format("CREATE TABLE t (v)"))
+    assert [each.file for each in Plugin.read(Path("bots/mine.py")).data] == ["values.npy"]
+
+    write(source=SOURCE + opening.format("SELECT v FROM t"))
+    with closing(sqlite3.connect("bots/t.store", isolation_level=None)) as writer:
+        writer.executescript("PRAGMA journal_mode = WAL; INSERT INTO t VALUES (1)")
+        with pytest.raises(parlour.BadInput, match=r"changes that are still in t\.store-wal"):
+            Plugin.read(Path("bots/mine.py"))
+
+
+def test_a_large_array_is_compiled_in_quietly_and_once(capfd, monkeypatch):
+    write()
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    said = []
+    for sign, games, score in ((-1, 10, SHORTEST), (-1, 20, SHORTEST), (1, 10, LONGEST)):
+        np.save("bots/values.npy", sign * np.arange(200_000.0))
+        dismiss_guards()
+        assert exact_score(games) == pytest.approx(score)
+        said.append(capfd.readouterr().err)
+    dismiss_guards()
+    assert "Warning" not in "".join(said)
+    assert "data saved to" not in said[1]
+    assert "data loaded from" in said[1]

@@ -7,6 +7,7 @@ from stored import last_run, rows, value
 
 import parlour
 from parlour.tasks.plugins.sources import Plugin
+from parlour.tasks.simulation import guarded_process
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -132,6 +133,18 @@ def test_a_failure_names_the_strategy_and_the_game_and_spares_the_others(cli, de
     assert f"parlour replay {config_id} {game}" in result.err
     assert value("SELECT games FROM the_game_summary WHERE strategy = 'simple'") == 10_000
     assert last_run("status") == "failed"
+
+
+def test_the_time_limit_counts_cpu_time_and_a_far_longer_one_stops_a_sleeper(monkeypatch):
+    def nap(seconds):
+        top = "import time\nnaps = [" + repr(seconds) + "]\n"
+        return write("if naps: time.sleep(naps.pop())", top=top)
+
+    assert cards_left(nap(1), games=2, time_limit="0.3s") == cards_left("simple", games=2)
+    monkeypatch.setattr(guarded_process, "_LEAST_WAIT", 1)
+    monkeypatch.setattr(guarded_process, "_WAIT_PER_SECOND_OF_LIMIT", 1)
+    with pytest.raises(parlour.WorkFailed, match="slept or was blocked, and did not return in 1 s"):
+        cards_left(nap(1000), games=2, time_limit="0.3s")
 
 
 def test_writing_to_the_view_fails_and_check_says_so(cli):

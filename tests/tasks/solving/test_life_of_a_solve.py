@@ -18,6 +18,7 @@ from parlour.tasks.job import Pace, WorkerMemory
 from parlour.tasks.solving.contract.solver import SolveState
 from parlour.tasks.solving.full_tree import recipes
 from parlour.tasks.solving.full_tree import state as full_tree
+from parlour.tasks.solving.growing import state as growing
 from parlour.tasks.solving.growing.state import GrowingState
 from parlour.tasks.solving.logit.state import LogitState
 from parlour.tasks.solving.solvers import SOLVERS
@@ -29,21 +30,24 @@ CASES = {
     "logit": ({"game": "coin_game", "coins": 2}, 120),
 }
 """A small game for each solver, and iterations that it does not finish with."""
-BRIEF = Pace(seconds=1e-9, slots=3)
-GROUPS = {"growing": "growing", "logit": "coins"}
+BRIEF = Pace(seconds=1e-9, slots=3, free_slots=3)
+IN_TWO = "growing, on two workers"
+GROUPS = {"growing": "growing", IN_TWO: "growing", "logit": "coins"}
 
 
 @pytest.fixture(
     params=[
         pytest.param(name, marks=pytest.mark.xdist_group(GROUPS.get(name, "full tree")))
-        for name in SOLVERS
+        for name in (*SOLVERS, IN_TWO)
     ]
 )
 def name(request, monkeypatch):
     monkeypatch.setattr(full_tree, "_SHORTEST_SLICE", 0)
     monkeypatch.setattr(recipes, "_FIRST_LIFE", 50)
+    if request.param == IN_TWO:
+        monkeypatch.setattr(growing, "_LEAST_CELLS_TO_SPLIT", 1)
     lose_the_worker()
-    return request.param
+    return request.param.partition(",")[0]
 
 
 @pytest.fixture

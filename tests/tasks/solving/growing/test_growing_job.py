@@ -1,8 +1,10 @@
 """What is particular to a growing solve. `test_life_of_a_solve.py` has the rest."""
 
 import pickle
-from itertools import islice
+from functools import partial
+from itertools import groupby, islice
 
+import numpy as np
 import pytest
 from solves import Solve
 
@@ -10,7 +12,8 @@ from parlour.base.errors import WorkFailed
 from parlour.tasks import kept_on_worker
 from parlour.tasks.job import Pace, WorkerMemory
 from parlour.tasks.solving.growing import state, worker_calls
-from parlour.tasks.solving.growing.growth import cells_in
+from parlour.tasks.solving.growing.checkpoints import cells_in
+from parlour.tasks.solving.growing.growth import Growth
 
 pytestmark = pytest.mark.xdist_group("growing")
 STEP_BY_STEP = Pace(1e-9, 1)
@@ -93,3 +96,27 @@ def test_solves_on_one_worker_share_its_memory(monkeypatch):
     job = (second := two_dice()).job(1000, memory, target=0)
     list(second.steps(job, Pace(1, 1)))
     assert cells_of(second) <= 30_000 < at_work.cells
+
+
+def test_the_trees_part_while_two_workers_are_free_and_join_with_the_same_bits(monkeypatch):
+    expected, solve, calls = two_dice().run(200, target=0), two_dice(), []
+    monkeypatch.setattr(state, "_LEAST_CELLS_TO_SPLIT", 1)
+    monkeypatch.setattr(state, "_LEAST_SECONDS_TO_CHECKPOINT", 0)
+    monkeypatch.setattr(state, "_SECONDS_PER_CELL_TO_CHECKPOINT", 0)
+    job = solve.job(200, target=0)
+    while not job.finished:
+        is_free = 50 <= 200 - job.left < 120
+        out = list(iter(partial(job.next_work, Pace(1e-9, 2, 1 + is_free)), None))
+        calls.append([work.function.__name__ for work in out])
+        assert len({work.state_key for work in out}) == len(out)
+        for work in out:
+            solve.take(job, work)
+    kinds = [kind for kind, _ in groupby(each for each in calls if each != ["write_up"])]
+    assert kinds == [["grow"], ["grow_one_tree"] * 2, ["grow"]]
+    assert solve.results == expected.results
+    ours, theirs = (
+        Growth.from_checkpoint(s.bundles["checkpoints"].tables) for s in (solve, expected)
+    )
+    for one, other in zip(ours.defences, theirs.defences, strict=True):
+        assert all(map(np.array_equal, (one.edges, *one.tables), (other.edges, *other.tables)))
+    assert not kept_on_worker._kept

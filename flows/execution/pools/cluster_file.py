@@ -1,0 +1,81 @@
+"""Reads the file of `--cluster`: a Dask cluster class, its arguments, and how large to make it."""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from parlour.base import BadInput, quoted, unknown
+from parlour.tasks.keys import by_name, located, read_toml, whole_number
+
+_KEYS = ("class", "arguments", "size", "adapt")
+_EXAMPLE = 'class = "dask_jobqueue.SLURMCluster"'
+
+
+@dataclass(frozen=True)
+class ClusterFile:
+    cluster_class: Callable[..., Any]
+    arguments: Mapping[str, Any]
+    size: int | None
+    """In workers. With neither this nor `adapt`, the class's own arguments decide."""
+    adapt: Mapping[str, Any] | None
+    """The arguments of the cluster's `adapt`."""
+
+
+def read_cluster_file(file: Path) -> ClusterFile:
+    """Imports the class and checks what can be checked, but opens no cluster."""
+    with located(str(file)):
+        document = by_name(read_toml(file, "cluster"))
+        for key in document:
+            if key not in _KEYS:
+                raise unknown("top-level key", key, _KEYS)
+        arguments, adapt = _table(document, "arguments") or {}, _table(document, "adapt")
+        for key in arguments.keys() & {"class", "size", "adapt"}:
+            raise BadInput(f"{key} belongs above the line [arguments].")
+        size = whole_number("size", document["size"], 1) if "size" in document else None
+        if size and adapt is not None:
+            raise BadInput("give either size or adapt.")
+        cluster_class = _cluster_class(document.get("class"))
+        _check_call("arguments", cluster_class, **arguments)
+        if adapt is not None:
+            _check_limits(adapt)
+    return ClusterFile(cluster_class, arguments, size, adapt)
+
+
+def _table(document: Mapping[str, Any], key: str) -> Mapping[str, Any] | None:
+    table = document.get(key)
+    if table is not None and not isinstance(table, Mapping):
+        raise BadInput(f"{key} must be a table, such as [{key}], got {quoted(table)}.")
+    return table
+
+
+def _cluster_class(name: object) -> Any:
+    if not isinstance(name, str) or "." not in name:
+        got = "" if name is None else f", got {quoted(name)}"
+        raise BadInput(f"it must name a class with its package, as in {_EXAMPLE}{got}.")
+    try:
+        found = pkgutil.resolve_name(name.strip())
+    except (ImportError, AttributeError, ValueError) as error:
+        is_missing = isinstance(error, ModuleNotFoundError) and error.name == "dask_jobqueue"
+        hint = " Install Parlour with its extra slurm." * is_missing
+        raise BadInput(f"cannot import {quoted(name)}: {error}.{hint}") from None
+    if not (inspect.isclass(found) and hasattr(found, "scale") and hasattr(found, "adapt")):
+        raise BadInput(f"{quoted(name)} is not a Dask cluster class.")
+    return found
+
+
+def _check_call(key: str, function: Callable[..., Any], /, **arguments: object) -> None:
+    try:
+        inspect.signature(function).bind(**arguments)
+    except TypeError as error:
+        raise BadInput(f"{key}: {error}.") from None
+
+
+def _check_limits(adapt: Mapping[str, Any]) -> None:
+    if not any(key.startswith("maximum") for key in adapt):
+        raise BadInput("adapt needs an upper limit, as in adapt = { minimum = 0, maximum = 8 }.")
+    for key in adapt.keys() & {"maximum", "maximum_jobs"}:
+        lower = key.replace("maximum", "minimum")
+        whole_number(lower, adapt.get(lower, 0), 0, whole_number(key, adapt[key], 1))

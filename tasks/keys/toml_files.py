@@ -1,0 +1,58 @@
+"""Reads a TOML file that a user has written, and names the line of a mistake."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from parlour.base import BadInput, quoted
+
+_LARGEST_FILE = 1_000_000
+
+
+def read_toml(file: Path, kind: str) -> dict[str, Any]:
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise BadInput(f"cannot be read: {error.strerror}.") from None
+    if len(data) > _LARGEST_FILE:
+        advice = " Lists multiply out, so few are needed." * (kind == "sweep")
+        raise BadInput(f"a {kind} file may be at most 1 MB.{advice}")
+    text = re.sub(r"\r\n?", "\n", _decode(data))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise BadInput("not valid TOML: its lists are nested too deeply.") from None
+    except ValueError as error:
+        at = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
+        raise BadInput(f"not valid TOML: {error}: {quoted(line.strip())}.{_hint(line)}") from None
+
+
+def _hint(line: str) -> str:
+    if line.strip().startswith("strategy."):
+        return ' Parameters go inside: strategy = { name = "simple", reach = [2, 3] }.'
+    if re.search("[“”‘’]", line):
+        return ' Use straight quotes (") in place of curly ones.'
+    if "\u00a0" in line:
+        return " Use ordinary spaces in place of non-breaking ones."
+    if re.search(r"=\s*[\w.,-]*[A-Za-z,]", line):
+        return ' Text, and numbers such as "10k" or "10,000", go in quotes.'
+    return ""
+
+
+def _decode(data: bytes) -> str:
+    encoding = "utf-8-sig"
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encoding = "utf-32"
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise BadInput(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
