@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
 # The tests start Python many times, which is slow where bytecode is not kept.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 2
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
 
 .PHONY: demo test test-quick lint types test-slow bench .typing
 
@@ -14,10 +14,11 @@ test: lint
 	@$(MAKE) --no-print-directory --jobs 2 types test-quick
 
 test-quick: $(VENV)/.dev
-	$(PYTEST) --dist loadgroup
+	$(PYTEST) --numprocesses 2 --dist loadgroup
 
+# Much of the slow tests' time is spent waiting, so more of them run at once than there are cores.
 test-slow: $(VENV)/.dev $(VENV)/.old-duckdb
-	$(PYTEST) --dist worksteal -m slow
+	$(PYTEST) --numprocesses 4 --dist worksteal -m slow
 
 lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .

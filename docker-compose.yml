@@ -14,6 +14,11 @@ x-no-usage-reports: &no-usage-reports
   PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
   PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
 
+# By Dask's defaults, a worker that is cut off for 30 s exits for good.
+x-patient: &patient
+  DASK_DISTRIBUTED__COMM__TIMEOUTS__TCP: 600s
+  DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL: 600s
+
 x-health: &health
   interval: 15s
   timeout: 10s
@@ -64,6 +69,7 @@ services:
   scheduler:
     <<: *parlour
     command: [dask, scheduler, --host, 0.0.0.0, --port, "8786", --dashboard-address, "0.0.0.0:8787"]
+    environment: *patient
     ports:
       - 127.0.0.1:8787:8787
     healthcheck:
@@ -74,6 +80,7 @@ services:
     <<: *parlour
     command:
       [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --dashboard-address, "127.0.0.1:8790"]
+    environment: *patient
     depends_on:
       scheduler: { condition: service_healthy }
     healthcheck:

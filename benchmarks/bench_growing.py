@@ -1,11 +1,15 @@
 """What the growing solver takes to its targets on one core, and that its loops are vectors."""
 
 import re
+from pathlib import Path
 
+import commands
+from commands import scratch
 from measuring import report, shuffle_seconds
 from numba import njit
 from solving import report_solve, solved
 
+import parlour
 from parlour.games.liars_dice.solving import DuelLayout, DuelRules
 from parlour.tasks.solving.growing.bets import board_of
 from parlour.tasks.solving.growing.defence import Defence
@@ -22,6 +26,25 @@ def main() -> None:
     for dice, target, seconds, megabytes in TARGETS:
         measure(target, seconds, megabytes, dice=dice)
     report("share of an iteration's float32 code that is vector", vector_share(), "", least=0.8)
+    report(
+        "five dice each for 4,000 iterations, two workers against one",
+        speed_up(),
+        "times",
+        least=1.6,
+    )
+
+
+def speed_up() -> float:
+    """Of the whole `parlour run`, on Dask, by the clock."""
+    seconds, proved = [], []
+    for workers in (1, 2):
+        with scratch():
+            keys = ['game = "liars_dice"', "dice = 5", "target = 0", "iterations = 4000"]
+            Path("sweep.toml").write_text("\n".join(["[[solve]]", *keys]))
+            seconds.append(commands.parlour("run", "sweep.toml", f"--workers={workers}").seconds)
+            proved.append(parlour.sql("FROM solve_summary", workspace="results").nash_conv[0])
+    assert proved[0] == proved[1]
+    return seconds[0] / seconds[1]
 
 
 def measure(target: float, seconds: float, megabytes: int | None, **rules: object) -> None:

@@ -178,8 +178,8 @@ class Dispatcher(threading.Thread):
         usual = max(1, slots / CHUNKS_A_SECOND)
         # Against a deadline, every job should get a few more turns before it,
         turn = left * slots / (4 * len(self._open) + 4)
-        # and the two chunks that a slot holds should end by it, if the coordinator can keep up.
-        last = max(left / 3, usual / 8)
+        # and the chunks that wait for a slot should end by it, if the coordinator can keep up.
+        last = max(left / 5, usual / 8)
         free = slots - len(self._flying) - len(self._ready) + 1
         return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots, free_slots=free)
 

@@ -27,7 +27,7 @@ from parlour.warehouse import Notice, is_held, post_notice, posted_notice, sched
 _PROCESS = "parlour.flows.schedule"
 _RETRY_AFTER = 10
 _POLL_EVERY = 2
-_ASK_OURS_EVERY, _ASK_THEIRS_EVERY = 5, 40
+_ASK_OURS_EVERY, _ASK_THEIRS_EVERY = 5, 20
 """The seconds between requests for due runs, and for a pause. Prefect Cloud limits requests."""
 
 
@@ -94,7 +94,7 @@ class Schedule:
             # A run that is under way is left to finish, whatever becomes of Prefect.
             while (runner.poll() is None and not server.has_died) or is_held(self._file("running")):
                 was_paused = is_paused
-                if time.monotonic() - asked_at > ask_every:
+                if time.monotonic() - asked_at > ask_every and not is_held(self._file("running")):
                     is_paused, asked_at = self._is_paused(usual=is_paused), time.monotonic()
                 if datetime.now(UTC) >= due or is_paused != was_paused:
                     due = self._post_notice(is_paused=is_paused)

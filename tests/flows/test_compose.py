@@ -38,7 +38,7 @@ def test_services_are_checked_restarted_pinned_and_private():
     assert set(re.findall(r"\$\{\w*PASSWORD(..)", TEXT)) == {":?"}
     assert set(re.findall(r"PASSWORD=(.*)", (ROOT / ".env.example").read_text())) == {""}
     dockerfile = (ROOT / "Dockerfile").read_text()
-    assert re.search(r"^FROM python:\d+\.\d+\.\d+-.*^USER parlour$", dockerfile, re.M | re.S)
+    assert re.search(r"^FROM python:\d+\.\d+\.\d+-.*^USER 1000:1000$", dockerfile, re.M | re.S)
     assert re.match(r"postgres:\d+\.\d+", SERVICES["postgres"]["image"])
 
 

@@ -57,7 +57,9 @@ def test_the_examples_run_and_print_what_the_page_shows(
         named = re.match(r"# (\S+\.(py|toml))\n", text)
         if named:
             Path(named[1]).write_text(text)
-        if language == "toml":
+        if language == "toml" and "\nclass = " in text:
+            assert cli("run", "baseline", "--cluster", named[1], "--dry-run").status == 0, text
+        elif language == "toml":
             Path("block.toml").write_text(text)
             assert cli("run", "block.toml", "--dry-run").status == 0, text
         elif language == "sql":

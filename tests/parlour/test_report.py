@@ -9,9 +9,11 @@ import parlour
 from parlour.base.errors import RunCancelled
 from parlour.games.contract.registry import simulation_of
 from parlour.games.contract.reporting import Chart
+from parlour.reports import refresh_report
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import plot_of
 from parlour.results.game_catalog import catalog
+from parlour.warehouse import Workspace
 from parlour.warehouse.connection import connect
 from parlour.warehouse.snapshot.queries import reading
 from parlour.warehouse.workspace import workspace_at
@@ -191,6 +193,15 @@ def test_run_refreshes_the_report_and_survives_its_failure(run, prefect, tmp_pat
     report.mkdir()
     assert run("run", sweep).status == 0
     assert "Warning: The report could not be written" in run.err
+
+
+def test_a_failure_that_has_no_words_is_given_some(tmp_path, monkeypatch):
+    def fail(_workspace):
+        raise RuntimeError
+
+    monkeypatch.setattr("parlour.reports.page.write_report", fail)
+    refresh_report(Workspace(tmp_path, (warnings := []).append))
+    assert re.match(r"The report could not be written: .*RuntimeError", warnings[0])
 
 
 def test_a_report_that_cannot_be_stored_leaves_the_old_one(run, monkeypatch):

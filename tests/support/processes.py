@@ -91,8 +91,8 @@ class Processes:
     def parlour(self, *arguments, **options):
         return self.start("parlour", *arguments, **options)
 
-    def scheduler(self, *options):
-        address = f"127.0.0.1:{free_port()}"
+    def scheduler(self, *options, address=None):
+        address = address or f"127.0.0.1:{free_port()}"
         listen = ["--host", address, "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
         process = self.start("dask", "scheduler", *listen, *options)
         process.says("Scheduler at")

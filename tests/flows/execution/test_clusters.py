@@ -42,6 +42,7 @@ def test_workers_join_and_leave_and_nothing_stays(processes, workspace, sweep, u
     first.kill()
     processes.worker(address, "second")
     run.ends_with(0)
+    assert re.search(r"1 worker left: first .*run 1 worker joined and 1 left", run.output, re.S)
     assert results() == unbroken
 
     with Client(address, set_as_default=False) as client:
@@ -98,16 +99,42 @@ def test_a_scheduler_that_cannot_be_reached(processes, sweep):
     assert last_run("status") == "failed"
 
 
-@pytest.mark.parametrize(("victim", "message"), [(0, "was lost"), (1, "no workers for 60 s")])
-def test_losing_the_cluster(processes, workspace, sweep, rerun_is_whole, victim, message):
-    scheduler, address = processes.scheduler()
-    cluster = [scheduler, processes.worker(address, "only")]
-    run = processes.parlour("run", sweep, "--scheduler", address)
+def test_losing_every_worker_for_good(processes, workspace, sweep, rerun_is_whole):
+    _, address = processes.scheduler()
+    worker = processes.worker(address, "only")
+    run = processes.parlour("run", sweep, "--scheduler", address, "--wait-for-workers", "10s")
     wait_for(lambda: result_files(workspace, "histograms"))
-    cluster[victim].kill()
-    run.ends_with(1, seconds=100)
-    assert message in run.output
+    worker.kill()
+    run.ends_with(1, seconds=60)
+    assert "no workers for 10 s" in run.output
     assert rerun_is_whole()
+
+
+@pytest.mark.parametrize("trouble", ["frozen", "refused"])
+def test_data_goes_only_to_able_workers(processes, other_code, trouble):
+    keys = {"dice": 1, "seats": "solved+odds", "games": 2000}
+    for workspace in ("results", "here"):
+        parlour.simulate("liars_dice", **keys | {"games": 10}, workspace=workspace)
+    _, address = processes.scheduler()
+    for name in ("a", "z"):
+        unable = processes.worker(address, name, env=other_code if trouble == "refused" else None)
+        if trouble == "frozen":
+            unable.send_signal(signal.SIGSTOP)
+    processes.worker(address, "sound")
+    lines = [f"{key} = {value!r}" for key, value in {"game": "liars_dice", **keys}.items()]
+    Path("solved.toml").write_text("\n".join(["[[simulate]]", *lines]))
+    processes.parlour("run", "solved.toml", "--scheduler", address).ends_with(0, seconds=90)
+    parlour.simulate("liars_dice", **keys, workspace="here")
+    counts = "SELECT * EXCLUDE config_id FROM histograms ORDER BY ALL"
+    assert rows(counts) == rows(counts, "here")
+
+
+def test_a_dashboard_link_that_cannot_be_filled_in_is_left_out(processes, sweep, unbroken):
+    site = {"DASK_DISTRIBUTED__DASHBOARD__LINK": "{JUPYTERHUB_USER}/proxy/{port}/status"}
+    run = processes.parlour("run", sweep, env=site | {"JUPYTERHUB_USER": None})
+    run.ends_with(0)
+    assert "Dask dashboard" not in run.output
+    assert results() == unbroken
 
 
 @pytest.mark.parametrize("when", ["before the start", "midway"])

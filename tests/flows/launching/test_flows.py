@@ -14,7 +14,7 @@ import pytest
 from distributed import Client
 from prefect_api import ask, final_state, flow_run_named, parts_of, set_state
 from processes import free_port, is_listening, self_signed, wait_for
-from stored import last_run, result_files, rows, value, write_sweep
+from stored import last_run, result_files, results, rows, value, write_sweep
 
 import parlour
 
@@ -246,3 +246,33 @@ def test_neither_a_server_that_is_down_nor_a_damaged_history_costs_the_night(pro
     assert f"{theirs['PREFECT_API_URL']} did not answer" in run.output
     assert "prefect.db kept Prefect from starting" in run.output
     assert value("SELECT games FROM configs") == 100
+
+
+@slow
+def test_a_server_that_is_slow_to_start_keeps_its_history(processes, workspace, sweep, unbroken):
+    processes.parlour("run", write_sweep("games = 1", "a.toml", "seed = 1")).ends_with(0)
+    impatient = (
+        "import sys; from parlour.flows.launching import prefect_server as s; "
+        "s._WAIT_FOR_OURS = 0.01; from parlour.cli import run_command; sys.exit(run_command())"
+    )
+    hasty = processes.start(sys.executable, "-c", impatient, "run", sweep)
+    hasty.ends_with(1)
+    assert "kept Prefect from starting" not in hasty.output
+    processes.parlour("run", sweep).ends_with(0)
+    with closing(sqlite3.connect(workspace / "prefect" / "1" / "prefect.db")) as history:
+        assert history.execute("SELECT count(*) FROM flow_run").fetchone() == (2,)
+    assert all(set(whole) < set(ours) for whole, ours in zip(unbroken, results(), strict=True))
+
+
+@slow
+def test_every_page_of_task_runs_is_read(own_prefect):
+    from prefect import flow, get_client
+
+    from parlour.flows.launching.prefect_reporting import task_runs_of
+
+    with get_client(sync_client=True) as client:
+        run = client.create_flow_run(flow(lambda: None, name="paged"))
+        for number in range(201):
+            task = {"flow_run_id": str(run.id), "task_key": "t", "dynamic_key": str(number)}
+            client._client.post("/task_runs/", json=task)
+        assert len({each.id for each in task_runs_of(client, run.id)}) == 201

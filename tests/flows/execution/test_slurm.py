@@ -1,0 +1,128 @@
+"""The manual's SLURM recipe, on Debian's SLURM, on a host of its own."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from hosts import Network
+from processes import wait_for
+from stored import results, rows, write_sweep
+
+import parlour
+
+pytestmark = pytest.mark.slow
+PAGE = (Path(__file__).parents[3] / "docs" / "cluster.md").read_text()
+[RECIPE] = re.findall(r"^```toml\n(# slurm.toml\n.*?)^```", PAGE, re.M | re.S)
+[COMMAND] = re.findall(r"^\$ (parlour run \S+ --cluster slurm.toml.*)", PAGE, re.M)
+SETTINGS = """
+ClusterName=test
+SlurmctldHost={name}({address})
+SlurmUser=root
+AuthInfo=socket={folder}/munge.socket
+StateSaveLocation={folder}
+SlurmdSpoolDir={folder}/spool
+SlurmctldPidFile={folder}/slurmctld.pid
+SlurmdPidFile={folder}/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SlurmdParameters=config_overrides
+KillWait=3
+NodeName={name} NodeAddr={address} CPUs=4 RealMemory=64000
+PartitionName=all Nodes=ALL Default=YES
+"""
+SLOWED = """
+import os, time
+from parlour.games import Memory
+from parlour.games.the_game import *
+
+def linger(view, memory: Memory):
+    if not memory[0] and not os.path.exists({go!r}):
+        time.sleep(0.2)
+    memory[0] = 1
+    return PASS
+
+mine = Ruleset(moves=[linger, play_trick, play_close_card, stop_if_allowed, play_smallest_gap])
+"""
+
+
+class Slurm:
+    """One node, with room for one of the recipe's jobs at a time."""
+
+    def __init__(self, processes, folder):
+        self.host, file = Network(processes).host(), folder / "slurm.conf"
+        name, self.env = socket.gethostname().partition(".")[0], {"SLURM_CONF": str(file)}
+        file.write_text(SETTINGS.format(name=name, address=self.host.address, folder=folder))
+        (folder / "key").write_bytes(os.urandom(128))
+        places = {
+            "key-file": "key",
+            "socket": "munge.socket",
+            "pid-file": "pid",
+            "seed-file": "seed",
+        }
+        self.host.start("munged", "-F", "-f", *(f"--{k}={folder / v}" for k, v in places.items()))
+        wait_for((folder / "munge.socket").exists)
+        self.controller = self.host.start("slurmctld", "-D", env=self.env)
+        self.host.start("slurmd", "-D", env=self.env)
+        wait_for(lambda: self.ask("sinfo", "-h", "-o", "%T") == ["idle"], 60, "the node")
+
+    def ask(self, *command):
+        done = subprocess.run(
+            [*self.host.entering, *command],
+            env=os.environ | self.env,
+            capture_output=True,
+            text=True,
+        )
+        return done.stdout.split()
+
+    def jobs(self, state):
+        return self.ask("squeue", "-h", "-o", "%i", "-t", state)
+
+    def run_the_recipe(self, recipe):
+        Path("slurm.toml").write_text(recipe)
+        return self.host.start(*COMMAND.split(), env=self.env)
+
+
+@pytest.fixture
+def slurm(processes):
+    if not all(map(shutil.which, ("munged", "slurmctld", "slurmd", "sbatch"))):
+        pytest.skip("needs Debian's slurmctld, slurmd, slurm-client and munge")
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # A short path.
+        started = Slurm(processes, Path(folder))
+        yield started
+        started.ask("scancel", "--partition", "all")
+        wait_for(lambda: not started.jobs("RUNNING,COMPLETING"), 60, "the jobs to end")
+
+
+def test_a_small_sweep_gets_a_worker_and_gives_it_back(slurm):
+    write_sweep("games = 1000")
+    run = slurm.run_the_recipe(RECIPE)
+    run.ends_with(0)
+    assert "Warning" not in run.output
+    assert not slurm.jobs("PENDING,RUNNING")
+    parlour.simulate("the_game", games=1000, workspace="here")
+    assert results() == results("here")
+
+
+def test_jobs_that_end_at_their_walltime_are_replaced(slurm, tmp_path):
+    Path("mine.py").write_text(SLOWED.format(go=str(tmp_path / "go")))
+    write_sweep('strategy = "mine.py:mine"\nplayers = 1\ngames = 2500')
+    run = slurm.run_the_recipe(re.sub('walltime = ".*"', 'walltime = "00:01:00"', RECIPE))
+    wait_for(lambda: slurm.jobs("TIMEOUT") or run.poll() is not None, 240, "a job's walltime")
+    Path("go").touch()
+    run.ends_with(0, seconds=300)
+    joined, left = re.search(
+        r"During the run (\d+) workers joined and (\d+) left", run.output
+    ).groups()
+    assert int(joined) > int(left) > 0
+    assert slurm.jobs("TIMEOUT")
+    assert not slurm.jobs("PENDING,RUNNING")
+    parlour.simulate("the_game", strategy="simple", players=1, games=2500)
+    same = "SELECT count(*) FROM the_game_games GROUP BY game_index, cards_left"
+    assert rows(same) == [(2,)] * 2500
