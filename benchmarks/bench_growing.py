@@ -27,7 +27,7 @@ def main() -> None:
         measure(target, seconds, megabytes, dice=dice)
     report("share of an iteration's float32 code that is vector", vector_share(), "", least=0.8)
     report(
-        "five dice each for 4,000 iterations, two workers against one",
+        "five dice each for 3,000 iterations, two workers against one",
         speed_up(),
         "times",
         least=1.6,
@@ -39,7 +39,7 @@ def speed_up() -> float:
     seconds, proved = [], []
     for workers in (1, 2):
         with scratch():
-            keys = ['game = "liars_dice"', "dice = 5", "target = 0", "iterations = 4000"]
+            keys = ['game = "liars_dice"', "dice = 5", "target = 0", "iterations = 3000"]
             Path("sweep.toml").write_text("\n".join(["[[solve]]", *keys]))
             seconds.append(commands.parlour("run", "sweep.toml", f"--workers={workers}").seconds)
             proved.append(parlour.sql("FROM solve_summary", workspace="results").nash_conv[0])

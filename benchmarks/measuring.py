@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,9 @@ def shuffle_seconds() -> float:
 def table_for(game: str, strategy: str, **options: Any) -> Table:
     simulation = simulation_of(game)
     rules, player = simulation.rules(**options), Player(strategy, simulation.strategies()[strategy])
+    if player.strategy.takes_weights:
+        shipped = simulation.learning().shipped[simulation.learning().shipped_for(rules)]
+        player = replace(player, weights=np.frombuffer(shipped.read_bytes(), np.float32))
     return simulation.table(rules, root_key(game, 0), Seats([player] * rules.seat_count))
 
 

@@ -14,6 +14,7 @@ from .compiler import Question as Question
 from .compiler import Rule as Rule
 from .compiler import Seats as Seats
 from .compiler import Strategy as Strategy
+from .compiler import Weights as Weights
 from .compiler import compiled as compiled
 from .compiler import data_file as data_file
 from .compiler import kernel as kernel
@@ -35,6 +36,7 @@ from .contract import Hosting as Hosting
 from .contract import IllegalMove as IllegalMove
 from .contract import Ints as Ints
 from .contract import Layout as Layout
+from .contract import Learning as Learning
 from .contract import LogitModel as LogitModel
 from .contract import LogitPolicy as LogitPolicy
 from .contract import LogitTurn as LogitTurn
@@ -42,11 +44,13 @@ from .contract import Mistake as Mistake
 from .contract import Move as Move
 from .contract import Moves as Moves
 from .contract import Narrator as Narrator
+from .contract import NetShape as NetShape
 from .contract import Phrasebook as Phrasebook
 from .contract import PlaySession as PlaySession
 from .contract import PolicySource as PolicySource
 from .contract import PolicyTree as PolicyTree
 from .contract import Position as Position
+from .contract import Practice as Practice
 from .contract import Printout as Printout
 from .contract import Reporting as Reporting
 from .contract import Round as Round
@@ -62,6 +66,7 @@ from .contract import StandIn as StandIn
 from .contract import Table as Table
 from .contract import Terminal as Terminal
 from .contract import Tone as Tone
+from .contract import TrainedPlayer as TrainedPlayer
 from .streams import below as below
 from .streams import deal_stream as deal_stream
 from .streams import draw as draw

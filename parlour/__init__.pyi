@@ -9,6 +9,7 @@ from .api import simulate as simulate
 from .api import solve as solve
 from .api import sql as sql
 from .api import tournament as tournament
+from .api import train as train
 from .api import tune as tune
 from .base import BadInput as BadInput
 from .base import WorkFailed as WorkFailed

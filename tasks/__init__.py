@@ -34,6 +34,7 @@ from .stored import ReadCheckpoint as ReadCheckpoint
 from .stored import Solution as Solution
 from .stored import Stored as Stored
 from .stored import StoredGames as StoredGames
+from .stored import Training as Training
 from .worker import OtherCode as OtherCode
 from .worker import code_stamp as code_stamp
 from .worker import perform as perform

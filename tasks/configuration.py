@@ -29,6 +29,22 @@ class SeatChoice:
     """The parameters that `params` leaves out, being added later and at their defaults."""
     policies: tuple[str, ...] | None = None
     """If it plays solved policies, the version of each: none until they have been chosen."""
+    weights: str | None = None
+    """If it plays trained weights, their version. Until they are chosen, it is the beginning of
+    the id of the training that was named, or else empty."""
+
+    @property
+    def weights_key(self) -> str:
+        """What its weights are kept under, on a worker."""
+        return f"weights-{self.weights}"
+
+    def with_weights(self, version: str) -> SeatChoice:
+        return replace(self, name=self.marked(version), weights=version)
+
+    def marked(self, versions: object) -> str:
+        """Its name with a mark for what it plays, as a plug-in's has for its source."""
+        mark = "" if self.plugin else f"@{digest(versions)[:6]}"
+        return self.name.replace(self.strategy, self.strategy + mark, 1)
 
     @property
     def changed(self) -> list[str]:
@@ -40,13 +56,14 @@ class SeatChoice:
         source = {"plugin_id": self.plugin.plugin_id} if self.plugin else {}
         stated = {key: v for key, v in self.parameters.items() if key not in self.unstated}
         policies = {"policies": list(self.policies)} if self.policies else {}
-        return {"name": self.strategy, **source, **stated, **policies}
+        weights = {"weights": self.weights} if self.weights else {}
+        return {"name": self.strategy, **source, **stated, **policies, **weights}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Configuration:
     kind: str
-    """The key of the kind of block whose results it has: simulate, solve or exploit."""
+    """The key of the kind of block whose results it has: simulate, solve, train or exploit."""
     game: str
     options: Mapping[str, Any]
     """The rules as `Rules.stated` gives them, and for a solve its algorithm."""
@@ -104,15 +121,36 @@ class Configuration:
         """What its `PolicyTables` are kept under, on a worker."""
         return f"policies-{digest(self.policies)}" if self.policies else None
 
+    @property
+    def takes_weights(self) -> bool:
+        return any(seat.weights is not None for seat in self.seats)
+
+    @property
+    def may_wait(self) -> bool:
+        """Whether it has no id until what its seats play has been chosen."""
+        return self.takes_policies or self.takes_weights
+
+    @property
+    def seated_keys(self) -> list[str]:
+        """What all the policies and weights that it plays are kept under, on a worker."""
+        weights = (seat.weights_key for seat in self.seats if seat.weights)
+        return list(dict.fromkeys(filter(None, [self.policy_tables_key, *weights])))
+
     def with_policies(self, policies: Sequence[str]) -> Configuration:
-        """Seats these versions of the solves, and marks their strategy as a plug-in's is marked."""
-        mark, seats = f"@{digest(policies)[:6]}", []
-        for seat in self.seats:
-            name = seat.name.replace(seat.strategy, seat.strategy + mark * (not seat.plugin), 1)
-            chosen = replace(seat, name=name, policies=tuple(policies))
-            seats.append(seat if seat.policies is None else chosen)
-        label = f"{table_label(seat.name for seat in seats)} {self.rules_label}".rstrip()
-        return replace(self, seats=tuple(seats), label=label)
+        """Seats these versions of the solves."""
+        chosen = (replace(s, name=s.marked(policies), policies=tuple(policies)) for s in self.seats)
+        pairs = zip(self.seats, chosen, strict=True)
+        return self.with_seats([seat if seat.policies is None else new for seat, new in pairs])
+
+    def with_weights(self, versions: Mapping[str, str]) -> Configuration:
+        """Seats a version of the weights for each training that is named, or for none."""
+        return self.with_seats(
+            [s if s.weights is None else s.with_weights(versions[s.weights]) for s in self.seats]
+        )
+
+    def with_seats(self, seats: Sequence[SeatChoice]) -> Configuration:
+        old, new = (table_label(seat.name for seat in each) for each in (self.seats, seats))
+        return replace(self, seats=tuple(seats), label=self.label.replace(old, new, 1))
 
     def as_row(self) -> dict[str, Any]:
         """Its row among the stored configurations."""
@@ -139,7 +177,9 @@ class Configuration:
             plugin = plugins[params.pop("plugin_id")] if "plugin_id" in params else None
             is_seated = isinstance(params.get("policies"), list)  # A parameter may be named so too.
             policies = tuple(params.pop("policies")) if is_seated else None
-            seats.append(SeatChoice(params.pop("name"), params, name, plugin, policies=policies))
+            weights = params.pop("weights") if isinstance(params.get("weights"), str) else None
+            stored: dict[str, Any] = {"policies": policies, "weights": weights}
+            seats.append(SeatChoice(params.pop("name"), params, name, plugin, **stored))
         same = {key: row[key] for key in ("kind", "game", "seed", "code_revision", "label")}
         return cls(options=options, seats=tuple(seats), **same)
 

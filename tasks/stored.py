@@ -46,6 +46,21 @@ class Solution:
         return f"{self.configuration.config_id}:{self.iterations}:{digest(self.nash_conv)[:4]}"
 
 
+@dataclass(frozen=True)
+class Training:
+    """The latest stored weights of one training."""
+
+    config_id: str
+    label: str
+    options: Mapping[str, Any]
+    """Its rules. One for tables of all sizes has no `players`."""
+    is_counter: bool
+    games: int
+    decisions: int
+    version: str
+    """Stands for its weights."""
+
+
 class DealScores(NamedTuple):
     """Some tables' scores on the deals that all have kept. The arrays run by table and batch."""
 
@@ -90,9 +105,13 @@ class Stored(ABC):
         """Rivals' tables are keyed by two entrants. A deal then scores for the pair of tables."""
 
     @abstractmethod
-    def checkpoint_reader(self, config_id: str) -> ReadCheckpoint:
-        """Reads the latest checkpoint whenever it is called, from any thread."""
+    def trainings(self, game: str) -> Sequence[Training]:
+        """The current ones."""
+
+    @abstractmethod
+    def checkpoint_reader(self, config_id: str, kind: str = "checkpoints") -> ReadCheckpoint:
+        """Reads the latest bundle of a kind whenever it is called, from any thread."""
 
     @abstractmethod
     def data_reader(self, configuration: Configuration) -> Callable[[], Sequence[WorkerData]]:
-        """Reads the policies and data files that its workers need, when it is first called."""
+        """Reads the policies, weights and data files for its workers, when it is first called."""

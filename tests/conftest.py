@@ -119,6 +119,12 @@ def _kept_guards(monkeypatch):
     monkeypatch.setattr("parlour.flows.execution.pools.pool.dismiss_guards", lambda: None)
 
 
+@pytest.fixture(autouse=True)
+def _brief_trainings(monkeypatch):
+    """Has a training that is given no budget take a second in this process, and not a minute."""
+    monkeypatch.setattr("parlour.games.liars_dice.learning._USUAL_DECISIONS", 100_000)
+
+
 @pytest.fixture
 def own_prefect(servers):
     """Prefect as in a user's script that has the shared server in its settings."""

@@ -9,11 +9,13 @@ from .connection import identifier as identifier
 from .connection import literal as literal
 from .connection import named_rows as named_rows
 from .connection import over_tables as over_tables
+from .kinds import BUNDLE_KIND_NAMED as BUNDLE_KIND_NAMED
 from .kinds import BUNDLE_KINDS as BUNDLE_KINDS
 from .kinds import CHECKPOINTS as CHECKPOINTS
 from .kinds import CONFIGS as CONFIGS
 from .kinds import EXACT as EXACT
 from .kinds import HISTOGRAMS as HISTOGRAMS
+from .kinds import PLAYED_VERSION as PLAYED_VERSION
 from .kinds import PLUGIN_FILES as PLUGIN_FILES
 from .kinds import PLUGINS as PLUGINS
 from .kinds import REAL as REAL
@@ -23,6 +25,7 @@ from .kinds import RUN_CONFIGS as RUN_CONFIGS
 from .kinds import SOLUTIONS as SOLUTIONS
 from .kinds import TEXT as TEXT
 from .kinds import TIME as TIME
+from .kinds import TRAININGS as TRAININGS
 from .kinds import WHOLE as WHOLE
 from .kinds import BundleKind as BundleKind
 from .kinds import Columns as Columns

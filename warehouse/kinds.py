@@ -66,7 +66,8 @@ class GamesKind:
 class BundleKind:
     """Folders of tables that appear all at once, each for one version of one configuration.
 
-    A merge keeps only a configuration's highest version, and pruning removes them all.
+    A merge keeps a configuration's highest version and any that stored games were played by.
+    Pruning removes them all.
     """
 
     name: str
@@ -75,6 +76,8 @@ class BundleKind:
     """The tables that the snapshot holds."""
     linked: tuple[str, ...] = ()
     """The tables that the snapshot reads from their files."""
+    is_played: bool = False
+    """Whether a seat can play by it."""
     last_is_optional: bool = False
     """Whether a bundle may lack the last table. Its folder's name says how many it has."""
     added_later: tuple[str, ...] = ()
@@ -218,6 +221,7 @@ SOLUTIONS = BundleKind(
     },
     copied=("summary", "convergence"),
     linked=("policies", "infosets"),
+    is_played=True,
     last_is_optional=True,
     added_later=(
         "value_low", "value_high", "listed_from", "hand_chances", "temperature", "path_nash_convs",
@@ -231,4 +235,23 @@ CHECKPOINTS = BundleKind(
         "pieces": _columns(lane=WHOLE, field=TEXT, data="BLOB"),
     },
 )
-BUNDLE_KINDS = (SOLUTIONS, CHECKPOINTS)
+TRAININGS = BundleKind(
+    name="trainings",
+    tables={
+        "summary": _columns(
+            config_id=TEXT, games=WHOLE, decisions=WHOLE, weights=TEXT, test_opponent=TEXT,
+            test_players=WHOLE,
+        ),
+        "curve": _columns(
+            config_id=TEXT, games=WHOLE, decisions=WHOLE, seconds=REAL, test_games=WHOLE,
+            win_pct=REAL, ci_low=REAL, ci_high=REAL,
+        ),
+        "arrays": _columns(name=TEXT, data="BLOB"),
+    },
+    copied=("summary", "curve"),
+    is_played=True,
+)  # fmt: skip
+BUNDLE_KINDS = (SOLUTIONS, CHECKPOINTS, TRAININGS)
+BUNDLE_KIND_NAMED = {kind.name: kind for kind in BUNDLE_KINDS}
+PLAYED_VERSION = r'"([0-9a-f]+:[0-9]+):[0-9a-f]+"'
+"""Finds in a configuration's `params` the `id:version` of each bundle that its seats play."""

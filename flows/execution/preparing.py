@@ -1,5 +1,6 @@
 """Plans a sweep for the workers that it is to have, and says what the plan holds."""
 
+from collections import Counter
 from collections.abc import Container
 
 from parlour.base import counted
@@ -42,8 +43,11 @@ def announce(plan: Plan, watcher: Watcher) -> None:
         watcher.warn(warning)
     if not plan.first:
         watcher.note("All of this is stored already, so there is nothing to work out.")
-    if plan.sweep.requests and (added := sum(p.request.is_prerequisite for p in plan.first)):
-        watcher.note(f"Solving {counted(added, 'round')} first, to seat the policies.")
+    added = Counter(each.request.task for each in plan.first if each.request.is_prerequisite)
+    if plan.sweep.requests and added["solve"]:
+        watcher.note(f"Solving {counted(added['solve'], 'round')} first, to seat the policies.")
+    if plan.sweep.requests and added["train"]:
+        watcher.note(f"Training {counted(added['train'], 'net')} first, for about a minute each.")
     forecasts = [
         each.job.forecast for each in plan.first if each.job.forecast and each.job.left != 0
     ]

@@ -16,7 +16,7 @@ def warm_up(cluster: ChildCluster, planned: Sequence[Planned]) -> None:
     by_game: dict[str, dict[object, Configuration]] = defaultdict(dict)
     for each in planned:
         wanted = each.request.configuration
-        if wanted.seats and not wanted.plugins and not wanted.policies:
+        if wanted.kind == "simulate" and not wanted.plugins and not wanted.seated_keys:
             strategies = frozenset(seat.strategy for seat in wanted.seats)
             by_game[wanted.game].setdefault(strategies, wanted)
     configurations = in_turn(list(own.values()) for own in by_game.values())

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from parlour.base import worded
+from parlour.base import BadInput, worded
 from parlour.flows.planning.entries import Entries, Place
 from parlour.flows.planning.stored import StoredInWorkspace
 from parlour.tasks import AnyRequest, Ended, Goal, Job, RunContext, Skipped, Steps, Upcoming
@@ -74,6 +74,7 @@ class Plan:
         self._failed: dict[str, tuple[Planned, str]] = {}
         self._unplaced: list[_Ask] = []
         self._ready = [_Walk(g, n, g.steps(self.context)) for n, g in enumerate(sweep.goals)]
+        self._has_begun = False
         self.first = self._go_on()
         """The jobs to begin with. With none, every goal has been through all its steps."""
 
@@ -88,6 +89,7 @@ class Plan:
     def after(self, ended: Mapping[Planned, str | None]) -> list[Planned]:
         """Takes jobs that have ended, with their errors, and gives those that can now begin."""
         self.stored.forget()
+        self._has_begun = True
         for planned, error in ended.items():
             self._end(planned, error)
         return self._go_on()
@@ -114,6 +116,8 @@ class Plan:
         except OSError:
             raise
         except Exception as error:
+            if isinstance(error, BadInput) and not self._has_begun:
+                raise
             self._give_up(walk.goal, error)
         else:
             walk.asks = [

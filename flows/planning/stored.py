@@ -13,7 +13,7 @@ from parlour.flows.planning.deal_scores import read_deal_scores
 from parlour.flows.planning.noisy_values import NoisyTwins
 from parlour.games.contract import Figure, Rules
 from parlour.results import catalog
-from parlour.results.policies import read_policy_tables, read_solutions, solutions_for
+from parlour.results.policies import read_solutions, read_trainings, seated_readers, solutions_for
 from parlour.tasks import (
     Configuration,
     DealScores,
@@ -21,9 +21,18 @@ from parlour.tasks import (
     Solution,
     Stored,
     StoredGames,
+    Training,
     WorkerData,
 )
-from parlour.warehouse import CHECKPOINTS, CONFIGS, EXACT, RECORD_KIND_NAMED, GamesKind, Workspace
+from parlour.warehouse import (
+    BUNDLE_KIND_NAMED,
+    CONFIGS,
+    EXACT,
+    RECORD_KIND_NAMED,
+    BundleKind,
+    GamesKind,
+    Workspace,
+)
 from parlour.warehouse.files import (
     config_ids_in,
     games_counted,
@@ -53,6 +62,7 @@ class StoredInWorkspace(Stored):
         self._is_flushed = self._is_published = False
         self._twins: NoisyTwins | None = None
         self._solutions: dict[tuple[str, Rules], list[Solution]] = {}
+        self._trainings: dict[str, list[Training]] = {}
 
     def rows(self, kind: str, column: str, among: Collection[str]) -> list[dict[str, Any]]:
         with self._reading():
@@ -98,8 +108,14 @@ class StoredInWorkspace(Stored):
         read = partial(read_deal_scores, figure=figure, tables=tables, batches=batches)
         return reading(self._workspace, catalog(), read)
 
-    def checkpoint_reader(self, config_id: str) -> ReadCheckpoint:
-        return partial(_read_checkpoint, self._workspace, config_id)
+    def trainings(self, game: str) -> Sequence[Training]:
+        if game not in self._trainings:
+            with self._reading():
+                self._trainings[game] = read_trainings(self._workspace, game)
+        return self._trainings[game]
+
+    def checkpoint_reader(self, config_id: str, kind: str = "checkpoints") -> ReadCheckpoint:
+        return partial(_read_latest, self._workspace, BUNDLE_KIND_NAMED[kind], config_id)
 
     def data_reader(self, configuration: Configuration) -> Callable[[], Sequence[WorkerData]]:
         return cache(partial(_read_data, self._workspace, configuration))
@@ -113,16 +129,17 @@ class StoredInWorkspace(Stored):
             yield
 
 
-def _read_checkpoint(workspace: Workspace, config_id: str) -> Mapping[str, pa.Table] | None:
+def _read_latest(
+    workspace: Workspace, kind: BundleKind, config_id: str
+) -> Mapping[str, pa.Table] | None:
     with workspace.locked():
-        latest = latest_bundles(workspace, CHECKPOINTS, [config_id]).get(config_id)
-        return read_bundle(workspace, CHECKPOINTS, latest, CHECKPOINTS.tables) if latest else None
+        latest = latest_bundles(workspace, kind, [config_id]).get(config_id)
+        return read_bundle(workspace, kind, latest, kind.tables) if latest else None
 
 
 def _read_data(workspace: Workspace, configuration: Configuration) -> list[WorkerData]:
-    readers = {each.key: each.copy.read_bytes for each in configuration.data_files}
-    if key := configuration.policy_tables_key:
-        readers[key] = partial(read_policy_tables, configuration, workspace)
+    readers = seated_readers(configuration, workspace)
+    readers |= {each.key: each.copy.read_bytes for each in configuration.data_files}
     return [
         _held.get(key) or _held.setdefault(key, WorkerData(key, read()))
         for key, read in readers.items()

@@ -19,12 +19,13 @@ from parlour.base import cache_folder, digest
 
 _redirecting = threading.Lock()
 _LONGEST_WAIT = 20
+_SHARED = ("compiler", "contract", "nets", "streams")
 
 
 @cache
 def source_hash(folder: Path) -> str:
     """Stands for the Python files in a folder, and for the shared ones that they may call."""
-    shared = [Path(__file__).parents[1] / name for name in ("compiler", "contract", "streams")]
+    shared = [Path(__file__).parents[1] / name for name in _SHARED]
     files = [file for each in (*shared, folder) for file in sorted(each.glob("*.py"))]
     return digest(*(file.read_bytes() for file in files))
 

@@ -16,14 +16,14 @@ from typing import Any, cast
 
 from filelock import FileLock
 from llvmlite import ir
-from numba import float64, int32, int64, types
+from numba import float32, float64, int32, int64, types
 
 from parlour.base import cache_folder, digest
 from parlour.games.compiler.disk_cache import cached_kernel, source_hash
 from parlour.games.compiler.kernels import folder_of, native
 from parlour.games.compiler.large_arrays import addresses_as_symbols, large_arrays_of
 from parlour.games.compiler.questions import PASS, Question
-from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy
+from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy, Weights
 
 _READERS = {
     int: "int(parameter(values, {0}))",
@@ -58,6 +58,11 @@ def memory_in(values: Sequence[Any], index: int) -> Memory:
     return cast(Memory, values[index])
 
 
+def weights_in(values: Sequence[Any], index: int) -> Weights:
+    """Reads the weights, which follow the memory."""
+    return cast(Weights, values[index])
+
+
 def _compile_as_array(reader: Callable[..., Any], kind: Any) -> None:
     @native(reader, kind, int64, int64)
     def _read(context: Any, builder: Any, address: Any, index: Any) -> Any:
@@ -75,6 +80,7 @@ def _compile_as_array(reader: Callable[..., Any], kind: Any) -> None:
 
 _compile_as_array(book_in, types.Array(int32, 1, "C", readonly=True))
 _compile_as_array(memory_in, types.Array(float64, 1, "C"))
+_compile_as_array(weights_in, types.Array(float32, 1, "C", readonly=True))
 
 
 def interpreted_answer(strategy: Strategy, question: Question[Any, Any]) -> Callable[..., Any]:
@@ -121,7 +127,7 @@ def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
 
 def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:
     rules = {f"rule_{n}": rule.function for n, rule in enumerate(strategy.rules[question])}
-    readers = {"parameter": parameter, "book_in": book_in, "memory_in": memory_in}
+    readers = {each.__name__: each for each in (parameter, book_in, memory_in, weights_in)}
     return {**readers, "isnan": math.isnan, **rules}
 
 
@@ -137,6 +143,8 @@ def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
             arguments.append(f"{rule.book_argument}=book_in(values, {len(slots)})")
         if rule.memory_argument:
             arguments.append(f"{rule.memory_argument}=memory_in(values, {len(slots) + 2})")
+        if rule.weights_argument:
+            arguments.append(f"{rule.weights_argument}=weights_in(values, {len(slots) + 4})")
         calls.append(f"rule_{number}({', '.join(['view', *arguments])})")
     if question.combine == "union":
         lines = [f"return {' | '.join(['0', *calls])}"]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from parlour.games.compiler.kernels import Function, borrowing
 from parlour.games.compiler.linking import compiled_address, interpreted_answer
 from parlour.games.compiler.questions import ADDRESSES, Answer, Answers, Question, View
-from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy
+from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy, Weights
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,9 @@ class Player:
     book: PolicyTables = field(
         default_factory=lambda: np.zeros(0, np.int32), compare=False, repr=False
     )
+    weights: Weights = field(
+        default_factory=lambda: np.zeros(0, np.float32), compare=False, repr=False
+    )
 
 
 class _Lent(NamedTuple):
@@ -35,7 +38,7 @@ class _Lent(NamedTuple):
 
     memory: Memory
     compiled: list[NDArray[np.float64]]
-    """For each seat, its parameters, then the address and length of its book and its memory."""
+    """By seat: its parameters, then the address and length of its book, memory and weights."""
     interpreted: list[list[Any]]
     """The same, with each array in place of its address."""
 
@@ -98,9 +101,10 @@ def _lent_to(players: Sequence[Player]) -> _Lent:
         )
         values = [math.nan if value is None else float(value) for value in given]
         # An address has under 53 bits, so a float holds it.
-        places = [number for a in (player.book, memory) for number in (a.ctypes.data, len(a))]
+        arrays = (player.book, memory, player.weights)
+        places = [number for a in arrays for number in (a.ctypes.data, len(a))]
         lent.compiled.append(np.array(values + places, np.float64))
-        lent.interpreted.append([*values, player.book, len(player.book), memory, len(memory)])
+        lent.interpreted.append([*values, *(each for a in arrays for each in (a, len(a)))])
     return lent
 
 

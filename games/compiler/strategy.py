@@ -23,6 +23,9 @@ PolicyTables: TypeAlias = NDArray[np.int32]
 Book: TypeAlias = PolicyTables
 """Its earlier name."""
 
+Weights: TypeAlias = NDArray[np.float32]
+"""A trained net's weights. A rule gets them in an argument of this type."""
+
 Memory: TypeAlias = NDArray[np.float64]
 """Numbers that a seat's rules share and may write, which are zeros as each game begins.
 
@@ -86,7 +89,7 @@ class Rule(Generic[View, Answer]):
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
-        given = (self.book_argument, self.memory_argument)
+        given = (self.book_argument, self.memory_argument, self.weights_argument)
         named = (each for each in self._arguments if each.name not in given)
         return {argument.name: self._parameter(argument) for argument in named}
 
@@ -95,6 +98,10 @@ class Rule(Generic[View, Answer]):
         return next(
             (each.name for each in self._arguments if each.annotation is PolicyTables), None
         )
+
+    @cached_property
+    def weights_argument(self) -> str | None:
+        return next((each.name for each in self._arguments if each.annotation is Weights), None)
 
     @cached_property
     def memory_argument(self) -> str | None:
@@ -170,9 +177,10 @@ class Strategy:
             for question, listed in rules.items()
         }
         self.parameters: dict[str, Parameter] = {}
-        self.takes_book, self.memory_size = False, 0
+        self.takes_book, self.takes_weights, self.memory_size = False, False, 0
         for each in (each for listed in self.rules.values() for each in listed):
             self.takes_book |= each.book_argument is not None
+            self.takes_weights |= each.weights_argument is not None
             self.memory_size = max(self.memory_size, each.memory_size)
             for name, parameter in each.parameters.items():
                 shared = self.parameters.setdefault(name, parameter)

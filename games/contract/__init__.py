@@ -5,6 +5,7 @@ from .advising import Advising as Advising
 from .advising import PolicySource as PolicySource
 from .advising import Position as Position
 from .advising import SolvedPolicy as SolvedPolicy
+from .advising import TrainedPlayer as TrainedPlayer
 from .advising import refuse_repeats as refuse_repeats
 from .engine import Engine as Engine
 from .engine import IllegalMove as IllegalMove
@@ -22,6 +23,9 @@ from .layout import Deal as Deal
 from .layout import Layout as Layout
 from .layout import Move as Move
 from .layout import Stake as Stake
+from .learning import Learning as Learning
+from .learning import NetShape as NetShape
+from .learning import Practice as Practice
 from .logit_model import HandValues as HandValues
 from .logit_model import LogitModel as LogitModel
 from .logit_model import LogitPolicy as LogitPolicy

@@ -7,13 +7,17 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, Literal
+from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
 
 from parlour.base import BadInput, quoted
+from parlour.games.contract.engine import Ints
 from parlour.games.contract.logit_model import LogitPolicy
 from parlour.games.contract.options import Rules, RulesT
 from parlour.games.contract.policy_tree import PolicyTree
 from parlour.games.contract.round import Round
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import Player, Seats
 
 
 class Position:
@@ -73,7 +77,7 @@ def refuse_repeats(key: str, what: str, numbers: Iterable[int]) -> None:
 class Advice:
     moves: Sequence[Mapping[str, Any]]
     """A row for each legal move, best first. Its first key is `move`."""
-    basis: Literal["exact", "solve", "estimate", "reader"]
+    basis: Literal["exact", "solve", "estimate", "reader", "learned"]
     method: str
     """How the values came about, and what they mean."""
     sentence: str
@@ -81,6 +85,8 @@ class Advice:
     shown: Sequence[str] = ()
     """The columns for a table that people read, if not all."""
     nash_conv: float | None = None
+    always_shown: Sequence[str] = ()
+    """The moves that a table for people has, however far down they come."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,8 +106,14 @@ class SolvedPolicy:
         return f"From the solve of {self.label}, whose NashConv is {self.nash_conv:.2g}."
 
 
+class TrainedPlayer(NamedTuple):
+    player: Player
+    is_fit: bool
+    """Whether it was trained under the rules that were asked for."""
+
+
 class PolicySource:
-    """Finds the game's stored solves. This one has none."""
+    """Finds the game's stored solves and weights. This one has none."""
 
     def stored(self, rules: Rules) -> SolvedPolicy | None:
         """The best, if any is stored. Where that can be waited for, a weak one is improved."""
@@ -110,6 +122,10 @@ class PolicySource:
     def made(self, rules: Rules) -> SolvedPolicy | None:
         """The same, but where that can be waited for, it solves first what is not stored."""
         return self.stored(rules)
+
+    def trained(self, rules: Rules, *, may_train: bool) -> TrainedPlayer:
+        """For a game that can be learnt. It trains first only where that can be waited for."""
+        raise NotImplementedError
 
 
 class Advising(ABC, Generic[RulesT]):
@@ -127,3 +143,13 @@ class Advising(ABC, Generic[RulesT]):
 
     @abstractmethod
     def advise(self, rules: RulesT, position: Position, solves: PolicySource) -> Advice: ...
+
+    def advise_against(
+        self, rules: RulesT, position: Position, seats: Seats, cursor: Ints
+    ) -> Advice:
+        """For a game that can be learnt, if `against` is among its `keys`.
+
+        The trained strategy has seat 0, and that bot the others. As in `Table.play`, `cursor[0]`
+        must keep changing while they answer in time.
+        """
+        raise NotImplementedError

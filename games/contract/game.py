@@ -25,5 +25,7 @@ class Game:
     other_names: tuple[str, ...] = ()
     presets: Mapping[str, Callable[[int], Mapping[str, Any]]] = field(default_factory=dict)
     """Further names, each with the options that it stands for at a table of so many."""
+    preset_titles: Mapping[str, str] = field(default_factory=dict)
+    """For those that results should go by, in place of `title`."""
     plays_one_round: bool = False
     """Whether `play` with its own name and no bots means a solved round, and not a whole game."""

@@ -8,6 +8,7 @@ import re
 
 from parlour.games.contract.engine import Engine
 from parlour.games.contract.exploiting import Exploiting
+from parlour.games.contract.learning import Learning
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.reporting import Figure, Reporting
 from parlour.games.contract.terminal import Terminal
@@ -24,6 +25,10 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
 
     def exploiting(self) -> Exploiting[RulesT] | None:
         """How `parlour exploit` finds a counter, in a game that can."""
+        return None
+
+    def learning(self) -> Learning[RulesT] | None:
+        """How `parlour train` learns to play it, in a game that can be learnt."""
         return None
 
     @property

@@ -1,6 +1,5 @@
-"""Advice on a position of Liar's Dice: from a stored solve of the round, or else from `reader`."""
+"""Advice on a position of Liar's Dice: from a stored solve of the round, or else from `learned`."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import reduce
@@ -10,36 +9,35 @@ import numpy as np
 from pydantic import ValidationError
 
 from parlour.base import spaced
-from parlour.games.contract import Advice, PolicySource, Position, Round, SolvedPolicy, mix_in_words
+from parlour.games.compiler import Seats
+from parlour.games.contract import (
+    Advice,
+    Ints,
+    PolicySource,
+    Position,
+    Round,
+    SolvedPolicy,
+    TrainedPlayer,
+    mix_in_words,
+)
 from parlour.games.liars_dice.bots import must_raise
 from parlour.games.liars_dice.given_position import view_of
+from parlour.games.liars_dice.learned_bot import mix_at
 from parlour.games.liars_dice.move_values import move_values
 from parlour.games.liars_dice.odds import bid_chance, exact_chance
 from parlour.games.liars_dice.options import LiarsDiceRules
-from parlour.games.liars_dice.reader_bot import (
-    TRUE,
-    best_move,
-    read_the_table,
-    weigh_bids,
-    worth_of,
-)
+from parlour.games.liars_dice.play_outs import Outlook, outlooks
 from parlour.games.liars_dice.solving import DuelLayout, DuelRules
-from parlour.games.liars_dice.view import (
-    CALL,
-    CALZA,
-    Bid,
-    View,
-    earlier_bid,
-    is_legal,
-    lowest_quantity,
-    move_name,
-    next_seat,
-)
-from parlour.games.streams import draw
+from parlour.games.liars_dice.view import CALL, CALZA, Bid, View, earlier_bid, move_name, next_seat
 
-_WHIMS = 200
-"""How often `reader` is asked, with other luck each time, to find its mix."""
-_CHANCES = "True % is the bid's exact chance by your dice alone, and read % allows for the bids."
+_CHANCES = (
+    "True % is the bid's exact chance by your dice alone. Read % allows for the bids, if your "
+    "rivals play as {} does."
+)
+_PLAYED_OUT = (
+    "A value is the dice that you can expect to gain on a rival, with the round played out."
+)
+_SHOWN_DIFFERENCE = 5e-5
 
 
 class _Valued(NamedTuple):
@@ -51,31 +49,46 @@ class _Valued(NamedTuple):
 
 
 def advise(rules: LiarsDiceRules, position: Position, solves: PolicySource) -> Advice:
-    return advice_on(view_of(rules, position), solves)
+    return advice_on(rules, view_of(rules, position), solves)
 
 
-def advice_on(view: View, solves: PolicySource) -> Advice:
-    rules = _duel_of(view)
-    solved = solves.stored(rules) if rules else None
-    if rules and solved:
-        valued, is_expected = _by_solve(view, rules, solved)
-        method = f"{solved.method} A value runs from -1 for losing the round to 1 for winning it."
+def advise_against(rules: LiarsDiceRules, position: Position, seats: Seats, cursor: Ints) -> Advice:
+    view, rival = view_of(rules, position), seats.players[1].name
+    method = (
+        f"{_CHANCES.format(rival)} {_PLAYED_OUT} In those play-outs you go on as learned does. "
+        "Rivals who notice what you do could take advantage of it."
+    )
+    return _ranked(view, _by_value(outlooks(rules, view, seats, set(), cursor)), method)
+
+
+def advice_on(rules: LiarsDiceRules, view: View, solves: PolicySource) -> Advice:
+    duel = _duel_of(view)
+    solved = solves.stored(duel) if duel else None
+    if duel and solved:
+        valued, is_expected = _by_solve(view, duel, solved)
+        method = (
+            f"{_CHANCES.format('the solve')} {solved.method} A value runs from -1 for losing the "
+            "round to 1 for winning it."
+        )
         advice = _ranked(view, valued, method, solved)
         if is_expected:
             return advice
         # Off its own lines a policy may call anything, which its proof allows and sense does not.
         if not (valued[CALL].chance and must_raise(view)):
-            other = _ranked(view, _by_reader(view), "", None).moves[0]["move"]
+            other = _by_learned(rules, view, solves.trained(rules, may_train=False), "").moves[0][
+                "move"
+            ]
             caveat = "But the solution never bids as your rival has, so it reads nothing into that."
-            return replace(advice, sentence=f"{advice.sentence} {caveat} Reader's move is {other}.")
-    method = "By the reader strategy, which is no solve: a value is its guess at the dice gained."
+            sentence = f"{advice.sentence} {caveat} The move of learned is {other}."
+            return replace(advice, sentence=sentence)
+    more = ""
     if solved:
-        method += " The stored solve never meets these bids, and would call one that you can prove."
-    elif rules:
-        options = rules.model_dump(exclude_defaults=True) | {"dice": rules.dice}
+        more = " The stored solve never meets these bids, and would call one that you can prove."
+    elif duel:
+        options = duel.model_dump(exclude_defaults=True) | {"dice": duel.dice}
         keys = spaced(f"{key}={value}" for key, value in sorted(options.items()))
-        method += f" For the equilibrium, first run:\n  parlour solve liars_dice {keys}"
-    return _ranked(view, _by_reader(view), method, None)
+        more = f" For the equilibrium, first run:\n  parlour solve liars_dice {keys}"
+    return _by_learned(rules, view, solves.trained(rules, may_train=not solved), more)
 
 
 def _duel_of(view: View) -> DuelRules | None:
@@ -87,7 +100,7 @@ def _duel_of(view: View) -> DuelRules | None:
     try:
         return (
             DuelRules.model_validate({"dice": opener, "opponent_dice": other, **rules})
-            if sum(dice) == view.in_play
+            if sum(dice) == view.in_play and not view.wild_until_bid
             else None
         )
     except ValidationError:
@@ -112,28 +125,38 @@ def _by_solve(
     }, found.is_expected
 
 
-def _by_reader(view: View) -> dict[Bid, _Valued]:
-    usual = {name: each.default for name, each in read_the_table.parameters.items()}
-    trusts = np.full(len(view.dice_left), usual["trust"])
-    chances = weigh_bids(view, usual["pull"], trusts, usual["suspicion"], view.in_play)
-    made = Counter(
-        best_move(view._replace(luck=draw(0, n)), chances, usual["bluff"]) for n in range(_WHIMS)
+def _by_learned(rules: LiarsDiceRules, view: View, trained: TrainedPlayer, more: str) -> Advice:
+    """A net that was trained under other rules only plays the round out, by the right ones."""
+    player, is_fit = trained
+    mix, seats = mix_at(view, player.weights), Seats([player] * rules.players)
+    found = outlooks(rules, view, seats, set(mix), np.zeros(1, np.int64))
+    valued = {move: _Valued(mix.get(move, 0.0), *outlook) for move, outlook in found.items()}
+    method = f"{_CHANCES.format('learned')} The moves are those of learned, which is no solve."
+    advice = _ranked(view, valued if is_fit else _by_value(found), f"{method} {_PLAYED_OUT}{more}")
+    caveat = "" if is_fit else " This is by a net that was trained under other rules."
+    return replace(advice, sentence=advice.sentence + caveat)
+
+
+def _by_value(found: Mapping[Bid, Outlook]) -> dict[Bid, _Valued]:
+    best = min(found, key=lambda move: (-found[move].value, move))
+    return {move: _Valued(float(move == best), *outlook) for move, outlook in found.items()}
+
+
+def _why_not_the_highest(valued: Mapping[Bid, _Valued], first: Bid, *, is_solved: bool) -> str:
+    highest = max(valued, key=lambda move: valued[move].value)
+    lead, name = valued[highest].value - valued[first].value, move_name(highest)
+    if lead < _SHOWN_DIFFERENCE:
+        return ""
+    why = (
+        "only against a rival who keeps to the solve, whose own mix is what its proof covers"
+        if is_solved
+        else "only in play-outs against learned itself, whose own choice is meant for any rival"
     )
-    read = {CALL: chances[0, 0, TRUE], CALZA: chances[0, 0, TRUE] - chances[0, 1, TRUE]}
-    for face in range(1, view.faces + 1):
-        for step, quantity in enumerate(
-            range(lowest_quantity(view, view.last, face), view.in_play + 1)
-        ):
-            read[Bid(quantity, face)] = chances[face, step, TRUE]
-    return {
-        move: _Valued(made[move] / _WHIMS, worth_of(view, move, chances, 0.0), float(true))
-        for move, true in read.items()
-        if is_legal(view, move)
-    }
+    return f" The value of {name} is {lead:.2g} higher, but {why}."
 
 
 def _ranked(
-    view: View, valued: Mapping[Bid, _Valued], method: str, solved: SolvedPolicy | None
+    view: View, valued: Mapping[Bid, _Valued], method: str, solved: SolvedPolicy | None = None
 ) -> Advice:
     plain = {CALL: bid_chance(view, view.last), CALZA: exact_chance(view, view.last)}
     moves = sorted(
@@ -147,6 +170,7 @@ def _ranked(
     if CALL in valued:
         odds = f" {move_name(view.last)} is {plain[CALL]:.0%} likely by your dice, "
         odds += f"and {valued[CALL].read:.0%} given the bids."
+    why = _why_not_the_highest(valued, moves[0], is_solved=bool(solved))
     return Advice(
         moves=[
             {
@@ -158,8 +182,9 @@ def _ranked(
             }
             for move in moves
         ],
-        basis="solve" if solved else "reader",
+        basis="solve" if solved else "learned",
         nash_conv=solved.nash_conv if solved else None,
-        method=f"{_CHANCES} {method}",
-        sentence=f"{mix.capitalize()}.{odds}",
+        method=method,
+        sentence=f"{mix.capitalize()}.{odds}{why}",
+        always_shown=("call", "calza"),
     )

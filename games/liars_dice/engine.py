@@ -1,6 +1,7 @@
 """The rules of Liar's Dice. With Python callables in the seats, all of this runs as it stands."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ from parlour.games.liars_dice.odds import tail_table
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.past_rounds import HEADING, NOBODY, write_round
 from parlour.games.liars_dice.view import (
+    BYTE,
     CALZA,
     GUESS,
     MOVE,
@@ -40,6 +42,7 @@ from parlour.games.liars_dice.view import (
 )
 from parlour.games.streams import below, deal_stream, draw, luck_stream
 
+Movers = TypeVar("Movers")
 ask_move = MOVE.ask
 ask_guess = GUESS.ask
 
@@ -58,6 +61,10 @@ class Setup(NamedTuple):
     perudo: bool
     palifico: bool
     calza: bool
+    palifico_switch: bool
+    wild_until_bid: bool
+    winner_sheds: bool
+    winner_opens: bool
 
 
 class State(NamedTuple):
@@ -98,9 +105,23 @@ class Moment(NamedTuple):
     temperament: int
 
 
+class Ending(NamedTuple):
+    """How a round has ended. Whoever claims calza counts as its `winner`, right or wrong."""
+
+    caller: int
+    winner: int
+    loser: int
+    bids: int
+    is_calza: bool
+
+
 def set_up(rules: LiarsDiceRules, key: int, memory: Memory | None = None) -> tuple[Setup, State]:
     players, faces, most_bids = rules.players, rules.faces, rules.players * rules.dice * rules.faces
-    house_rules = rules.sudden_death, rules.bidding == "perudo", rules.palifico, rules.calza
+    house_rules = (
+        *(rules.sudden_death, rules.bidding == "perudo", rules.palifico, rules.calza),
+        *(rules.palifico_switch, rules.wild_until_bid),
+        *(rules.sheds == "winner", rules.opens == "winner"),
+    )
     rounds = MOST_ROUNDS if rules.calza or rules.sudden_death else players * rules.dice
     return Setup(key, players, rules.dice, faces, rules.wild_face, *house_rules), State(
         dice_left=np.zeros(players, np.int64),
@@ -147,9 +168,18 @@ def roll(setup: Setup, state: State, game: int, round_: int) -> None:
 
 
 @borrowing
+def wild_at(setup: Setup, state: State, stage: Stage, bids: int) -> int:
+    """The face that is wild after so many of the round's bids, or 0."""
+    for turn in range(bids if setup.wild_until_bid else 0):
+        if state.bids[turn] % BYTE == setup.wild:
+            return 0
+    return 0 if stage.palifico else setup.wild
+
+
+@borrowing
 def view_at(setup: Setup, state: State, moment: Moment) -> View:
     stretch, stage = setup.faces + 1, moment.stage
-    wild, calza = 0 if stage.palifico else setup.wild, stage.calza and moment.turn > 0
+    wild, calza = wild_at(setup, state, stage, moment.turn), stage.calza and moment.turn > 0
     return View(
         seat=moment.seat,
         hand=lend(state.shown, moment.seat * stretch, stretch),
@@ -169,6 +199,10 @@ def view_at(setup: Setup, state: State, moment: Moment) -> View:
         calza=calza,
         dice=setup.dice,
         past=lend(state.past, 0, stage.past),
+        palifico_switch=setup.palifico_switch,
+        wild_until_bid=setup.wild_until_bid,
+        winner_sheds=setup.winner_sheds,
+        winner_opens=setup.winner_opens,
     )
 
 
@@ -188,34 +222,69 @@ def record_round(
 ) -> int:
     """Adds the round that has just ended to the past, and gives how much of that is filled."""
     shown = lend(state.shown, 0, setup.players * (setup.faces + 1))
-    wild, made = 0 if stage.palifico else setup.wild, lend(state.bids, 0, bids)
-    ended = EarlierRound(made, caller, calza, loser, wild, stage.palifico, setup.faces, shown)
+    first, last = wild_at(setup, state, stage, 0), wild_at(setup, state, stage, bids)
+    made, faces = lend(state.bids, 0, bids), setup.faces
+    ended = EarlierRound(made, caller, calza, loser, last, stage.palifico, faces, shown, first)
     return write_round(state.past, stage.past, ended)
 
 
 @borrowing
-def play_round(
-    setup: Setup, state: State, movers: Answers[View, Bid], game: int, stage: Stage, seat: int
-) -> tuple[int, int, int]:
-    """Bids from `seat` on, up to a call. Gives the caller, the loser and the past's length."""
-    roll(setup, state, game, stage.round)
-    stretch, wild = setup.faces + 1, 0 if stage.palifico else setup.wild
-    table = lend(state.shown, setup.players * stretch, stretch)
-    last, bidder, found, turn = Bid(0, 0), -1, 0, 0
-    while True:
-        luck, temperament = _luck(setup, game, stage.round, turn), _temperament(setup, game, seat)
-        moment = Moment(seat, stage, turn, last, bidder, luck, temperament)
-        quantity, face = legal_move(setup, state, movers, moment)
-        if quantity == 0:
-            calza = face == CALZA.face
-            is_right = found == last.quantity if calza else found < last.quantity
-            state.tallies[seat * len(TALLIES) + (_CALZAS if calza else _CALLS) + is_right] += 1
-            loser = seat if not is_right else NOBODY if calza else bidder
-            return seat, loser, record_round(setup, state, stage, turn, seat, calza, loser)
-        last, bidder, found = Bid(quantity, face), seat, count_for(table, face, wild)
-        state.tallies[seat * len(TALLIES) + _BIDS + (found < quantity)] += 1
-        state.bids[turn] = bid_code(seat, last)
-        seat, turn = seat_after(state.dice_left, seat), turn + 1
+def moment_at(
+    setup: Setup, game: int, stage: Stage, seat: int, turn: int, last: Bid, bidder: int
+) -> Moment:
+    luck, temperament = _luck(setup, game, stage.round, turn), _temperament(setup, game, seat)
+    return Moment(seat, stage, turn, last, bidder, luck, temperament)
+
+
+@borrowing
+def found_for(setup: Setup, state: State, face: int, wild: int) -> int:
+    """How many dice on the whole table count for a face."""
+    stretch = setup.faces + 1
+    return count_for(lend(state.shown, setup.players * stretch, stretch), face, wild)
+
+
+@borrowing
+def ending_of(setup: Setup, state: State, moment: Moment, is_calza: bool) -> Ending:
+    """What comes of a call or a calza at this moment."""
+    wild, seat = wild_at(setup, state, moment.stage, moment.turn), moment.seat
+    surplus = found_for(setup, state, moment.last.face, wild) - moment.last.quantity
+    if is_calza:
+        return Ending(seat, seat, NOBODY if surplus == 0 else seat, moment.turn, True)
+    winner, loser = (seat, moment.bidder) if surplus < 0 else (moment.bidder, seat)
+    return Ending(seat, winner, loser, moment.turn, False)
+
+
+@borrowing
+def bid_to_the_end(
+    move_of: Callable[[Setup, State, Movers, Moment], Bid],
+    setup: Setup,
+    state: State,
+    movers: Movers,
+    game: int,
+    moment: Moment,
+    move: Bid,
+) -> Ending:
+    """Makes a move at some moment of a round, and plays on up to a call or a calza."""
+    while move.quantity:
+        seat, turn, stage = moment.seat, moment.turn, moment.stage
+        state.bids[turn] = bid_code(seat, move)
+        found = found_for(setup, state, move.face, wild_at(setup, state, stage, turn))
+        state.tallies[seat * len(TALLIES) + _BIDS + (found < move.quantity)] += 1
+        following = seat_after(state.dice_left, seat)
+        moment = moment_at(setup, game, stage, following, turn + 1, move, seat)
+        move = move_of(setup, state, movers, moment)
+    ending = ending_of(setup, state, moment, move.face == CALZA.face)
+    kind = (_CALZAS if ending.is_calza else _CALLS) + (ending.loser != ending.caller)
+    state.tallies[ending.caller * len(TALLIES) + kind] += 1
+    return ending
+
+
+@borrowing
+def change_of_dice(setup: Setup, dice_left: Ints, ending: Ending) -> tuple[int, int]:
+    """The seat whose dice change as a round ends, and by how many."""
+    if ending.loser == NOBODY:
+        return ending.caller, int(ending.is_calza and dice_left[ending.caller] < setup.dice)
+    return ending.winner if setup.winner_sheds else ending.loser, -1
 
 
 @compiled
@@ -243,6 +312,19 @@ def play_game(
     setup: Setup, state: State, movers: Answers[View, Bid], guessers: Answers[Duel, int], game: int
 ) -> tuple[int, int]:
     """Gives the winner's seat and the number of rounds."""
+    return play_game_by(legal_move, setup, state, movers, guessers, game)
+
+
+@borrowing
+def play_game_by(
+    move_of: Callable[[Setup, State, Movers, Moment], Bid],
+    setup: Setup,
+    state: State,
+    movers: Movers,
+    guessers: Answers[Duel, int],
+    game: int,
+) -> tuple[int, int]:
+    """`play_game`, with another way of coming by each move."""
     dice_left = state.dice_left
     for seat in range(setup.players):
         dice_left[seat] = setup.dice
@@ -254,21 +336,28 @@ def play_game(
         if rounds == MOST_ROUNDS:
             refuse_endless_game()
         stage = Stage(rounds, in_play, past, palifico, setup.calza and seated > 2 and not palifico)
+        roll(setup, state, game, rounds)
         if setup.sudden_death and in_play == 2:
-            roll(setup, state, game, rounds)
-            loser = play_duel(setup, state, guessers, game, rounds, opener)
-            past = record_round(setup, state, stage, 2, NOBODY, False, loser)
+            loser, caller = play_duel(setup, state, guessers, game, rounds, opener), NOBODY
+            ending = Ending(opener, opener, loser, 2, False)
         else:
-            opener, loser, past = play_round(setup, state, movers, game, stage, opener)
-            if loser == NOBODY and dice_left[opener] < setup.dice:
-                dice_left[opener], in_play = dice_left[opener] + 1, in_play + 1
+            moment = moment_at(setup, game, stage, opener, 0, Bid(0, 0), -1)
+            move = move_of(setup, state, movers, moment)
+            ending = bid_to_the_end(move_of, setup, state, movers, game, moment, move)
+            loser, caller = ending.loser, ending.caller
+        past = record_round(setup, state, stage, ending.bids, caller, ending.is_calza, loser)
+        changed, change = change_of_dice(setup, dice_left, ending)
+        dice_left[changed], in_play = dice_left[changed] + change, in_play + change
         rounds, palifico = rounds + 1, False
-        if loser != NOBODY:
-            dice_left[loser], in_play, opener = dice_left[loser] - 1, in_play - 1, loser
-            if not dice_left[loser]:
-                opener, seated = seat_after(dice_left, loser), seated - 1
-            elif dice_left[loser] == 1 and not fallen >> loser & 1:
-                palifico, fallen = setup.palifico and seated > 2, fallen | 1 << loser
+        opener = ending.winner if setup.winner_opens or loser == NOBODY else loser
+        if not dice_left[changed]:
+            if setup.winner_sheds:
+                return changed, rounds
+            seated -= 1
+            opener = opener if dice_left[opener] else seat_after(dice_left, opener)
+        elif change < 0 and dice_left[changed] == 1 and not fallen >> changed & 1:
+            palifico, fallen = setup.palifico and seated > 2, fallen | 1 << changed
+            opener = changed if palifico else opener
     return opener, rounds
 
 

@@ -13,6 +13,8 @@ from parlour.games.contract import (
     Exploiting,
     Game,
     Hosting,
+    Ints,
+    Learning,
     Narrator,
     PlaySession,
     PolicySource,
@@ -21,6 +23,7 @@ from parlour.games.contract import (
     Simulation,
     Table,
 )
+from parlour.games.liars_dice.learning import DiceLearning
 from parlour.games.liars_dice.options import MOST_DICE, LiarsDiceRules, perudo_options
 from parlour.games.liars_dice.reporting import LiarsDiceReporting
 from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
@@ -37,9 +40,7 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     columns = ("winner", "rounds", "won")
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
-    hosting = Hosting(
-        adviser="reader", company=("personality", "inference", "personality", "odds", "reader")
-    )
+    hosting = Hosting(adviser="reader", company=("learned",))
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.liars_dice.strategies import STRATEGIES
@@ -64,6 +65,9 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
 
         return LiarsDiceExploiting()
 
+    def learning(self) -> Learning[LiarsDiceRules]:
+        return DiceLearning()
+
     def narrator(self, sitting: PlaySession[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
         from parlour.games.liars_dice.terminal import LiarsDiceNarrator
 
@@ -78,6 +82,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
             "dice_left": "How many dice each player has: you first, and then in the order of play.",
             "bids": "This round's bids so far, in order.",
             "palifico_round": "Whether this is a palifico round.",
+            "against": "A bot that your rivals play like, to be made the most of.",
         }
     )
     example = "hand=2,2,5,6,6 dice_left=5,4 bids=2x3,3x6"
@@ -91,6 +96,13 @@ class DiceAdvising(Advising[LiarsDiceRules]):
 
         return advise(rules, position, solves)
 
+    def advise_against(
+        self, rules: LiarsDiceRules, position: Position, seats: Seats, cursor: Ints
+    ) -> Advice:
+        from parlour.games.liars_dice.advice import advise_against
+
+        return advise_against(rules, position, seats, cursor)
+
 
 GAME = Game(
     name="liars_dice",
@@ -98,6 +110,7 @@ GAME = Game(
     about="Rivals bid on what all their hidden dice show, until one calls. Whoever is wrong "
     "loses a die.",
     presets={"perudo": perudo_options},
+    preset_titles={"perudo": "Perudo"},
     simulation=LiarsDice(),
     advising=DiceAdvising(),
     solving=DuelSolving(),

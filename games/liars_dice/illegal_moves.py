@@ -2,7 +2,7 @@
 
 from parlour.games.compiler import compiled
 from parlour.games.contract import IllegalMove
-from parlour.games.liars_dice.view import CALL, CALZA, Bid, View
+from parlour.games.liars_dice.view import CALL, CALZA, Bid, View, may_choose_face
 
 MOST_ROUNDS = 1000
 
@@ -37,7 +37,7 @@ class EndlessGame(IllegalMove):
 
 def why_not(view: View, bid: Bid) -> str:
     """An illegal bid, with the rule that it breaks."""
-    return _broken_rule(*bid, *view.last, view.in_play, view.faces, view.perudo, view.palifico)
+    return _broken_rule(*bid, *view.last, view.in_play, view.faces, *_order_of(view))
 
 
 def _broken_rule(
@@ -48,7 +48,7 @@ def _broken_rule(
     in_play: int,
     faces: int,
     perudo: bool,
-    palifico: bool,
+    is_face_fixed: bool,
 ) -> str:
     bid = f"{quantity}x{face}"
     if not 1 <= face <= faces:
@@ -57,9 +57,9 @@ def _broken_rule(
         return f"{bid}, but the quantity must be from 1 to {in_play}, the dice in play"
     if not last_quantity:
         return f"{bid}, but under bidding=perudo nobody opens on ones"
-    if palifico and face != last_face:
+    if is_face_fixed and face != last_face:
         return f"{bid}, but in a palifico round the face cannot change from {last_face}"
-    rule = " under bidding=perudo" if perudo and not palifico and 1 in (face, last_face) else ""
+    rule = " under bidding=perudo" if perudo and 1 in (face, last_face) else ""
     return f"{bid}, which does not beat {last_quantity}x{last_face}{rule}"
 
 
@@ -72,13 +72,19 @@ def why_no_calza(*, is_in_force: bool, is_opening: bool, palifico: bool) -> str:
 
 
 @compiled
+def _order_of(view: View) -> tuple[bool, bool]:
+    """Whether the bids go by Perudo's order, and whether the player must keep to the face."""
+    return view.perudo and not view.palifico, not may_choose_face(view, view.seat)
+
+
+@compiled
 def refuse(view: View, move: Bid, has_calza: bool) -> None:
     seat, (quantity, face), last = view.seat, move, view.last
     if move == CALZA:
         raise IllegalCalza(seat, has_calza, last.quantity, view.palifico)
-    in_play, faces, perudo, palifico = view.in_play, view.faces, view.perudo, view.palifico
+    in_play, faces, (perudo, is_fixed) = view.in_play, view.faces, _order_of(view)
     raise IllegalBid(
-        seat, quantity, face, last.quantity, last.face, in_play, faces, perudo, palifico
+        seat, quantity, face, last.quantity, last.face, in_play, faces, perudo, is_fixed
     )
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from parlour.games.liars_dice.engine import Setup, State
 from parlour.games.liars_dice.past_rounds import NOBODY, read_round
-from parlour.games.liars_dice.view import EarlierRound, earlier_bid
+from parlour.games.liars_dice.view import EarlierRound, earlier_bid, wild_after
 
 MOVE_COLUMNS = (
     "game_index", "turn", "seat", "action", "quantity", "face", "round", "hand", "in_play", "held",
-    "on_table", "is_right", "is_palifico",
+    "on_table", "is_right", "is_palifico", "seat_dice", "dice_left",
 )  # fmt: skip
 
 
@@ -21,10 +21,10 @@ def move_rows(setup: Setup, state: State, game: int, rounds: int) -> Iterator[tu
         shown = ended.shown.reshape(setup.players, -1).tolist()
         hands = [[face for face, dice in enumerate(own) for _ in range(dice)] for own in shown]
         every = [die for hand in hands for die in hand]
-        for seat, action, quantity, face in _moves_of(ended):
-            held, found = (
-                sum(die in (face, ended.wild) for die in dice) for dice in (hands[seat], every)
-            )
+        dice_left = [len(hand) for hand in hands]
+        for made, (seat, action, quantity, face) in enumerate(_moves_of(ended)):
+            wild = wild_after(ended, min(made, len(ended.bids) - 1))
+            held, found = (sum(die in (face, wild) for die in own) for own in (hands[seat], every))
             is_right = {
                 "bid": found >= quantity,
                 "call": found < quantity,
@@ -34,7 +34,8 @@ def move_rows(setup: Setup, state: State, game: int, rounds: int) -> Iterator[tu
                 held, found = sum(hands[seat]), sum(every)
                 is_right[action] = ended.loser not in (seat, NOBODY)
             move = (game, turn, seat, action, quantity, face or None, number, hands[seat])
-            yield *move, len(every), held, found, is_right[action], ended.palifico
+            table = (len(every), held, found, is_right[action], ended.palifico)
+            yield *move, *table, dice_left[seat], dice_left
             turn += 1
 
 

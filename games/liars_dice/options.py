@@ -8,7 +8,8 @@ from parlour.base import AddedLater
 from parlour.games.contract import Rules
 
 MOST_PLAYERS = 12
-MOST_DICE = 6
+MOST_DICE = 10
+MOST_SOLVED_DICE = 6
 
 BiddingRule = Annotated[
     Literal["plain", "perudo"],
@@ -36,6 +37,19 @@ class LiarsDiceRules(Rules):
     calza: Annotated[bool, AddedLater()] = Field(
         False, description="Whether a player may claim that a bid is exact, to regain a die."
     )
+    palifico_switch: Annotated[bool, AddedLater()] = Field(
+        False, description="Whether in a palifico round a player with one die may change the face."
+    )
+    opens: Annotated[Literal["loser", "winner"], AddedLater()] = Field(
+        "loser", description="Who opens the round after a call."
+    )
+    sheds: Annotated[Literal["loser", "winner"], AddedLater()] = Field(
+        "loser",
+        description="Who puts a die away after a call. Under winner, the first with none wins.",
+    )
+    wild_until_bid: Annotated[bool, AddedLater()] = Field(
+        False, description="Whether the wild face counts only as itself once it has been bid."
+    )
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
@@ -43,6 +57,16 @@ class LiarsDiceRules(Rules):
         if self.calza and self.players == 2:
             raise ValueError(
                 "calza needs at least 3 players, as it stops once two are left, got players=2"
+            )
+        if self.palifico_switch and not self.palifico:
+            raise ValueError("palifico_switch needs palifico=true")
+        for other in ("palifico", "calza", "sudden_death"):
+            if self.sheds == "winner" and getattr(self, other):
+                raise ValueError(f"sheds=winner cannot be played with {other}=true")
+        if self.wild_until_bid and (self.wild == "none" or self.bidding != "plain"):
+            raise ValueError(
+                "wild_until_bid needs a wild face and bidding=plain, "
+                f"got wild={self.wild} bidding={self.bidding}"
             )
         return self
 

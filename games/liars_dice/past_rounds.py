@@ -7,8 +7,8 @@ from parlour.games.compiler import borrowing, compiled, lend
 from parlour.games.contract import Ints
 from parlour.games.liars_dice.view import EarlierRound, View
 
-_LENGTH, _CALLER, _IS_CALZA, _LOSER, _WILD, _IS_PALIFICO = range(6)
-HEADING = 6
+_LENGTH, _CALLER, _IS_CALZA, _LOSER, _WILD, _IS_PALIFICO, _FIRST_WILD = range(7)
+HEADING = 7
 NOBODY = -1
 """The loser of a round in which no die is lost, and the caller of a sudden death."""
 
@@ -20,7 +20,7 @@ def write_round(past: Ints, start: int, ended: EarlierRound) -> int:
     past[start + _LENGTH] = first_bid + len(ended.bids) - start
     past[start + _CALLER], past[start + _IS_CALZA] = ended.caller, ended.calza
     past[start + _LOSER], past[start + _WILD] = ended.loser, ended.wild
-    past[start + _IS_PALIFICO] = ended.palifico
+    past[start + _IS_PALIFICO], past[start + _FIRST_WILD] = ended.palifico, ended.first_wild
     for index in range(len(ended.shown)):
         past[start + HEADING + index] = ended.shown[index]
     for index in range(len(ended.bids)):
@@ -41,6 +41,7 @@ def read_round(past: Ints, start: int, players: int, faces: int) -> tuple[Earlie
         palifico=bool(past[start + _IS_PALIFICO]),
         faces=faces,
         shown=lend(past, start + HEADING, players * (faces + 1)),
+        first_wild=int(past[start + _FIRST_WILD]),
     )
     return ended, end
 

@@ -9,6 +9,7 @@ ONES_IN_PERUDO = (
     "ones needs twice the quantity and one more."
 )
 PALIFICO = "In a palifico round nothing is wild, any face may open, and the face cannot change."
+WINNER_SHEDS = "Whoever is right about a call puts a die away, and the first with none wins."
 
 
 def how_to_bid(*, perudo: bool) -> str:
@@ -20,7 +21,7 @@ def how_to_bid(*, perudo: bool) -> str:
 
 def read_move(text: str) -> tuple[int, int] | None:
     """A bid's quantity and face, or None for a call."""
-    if text.rstrip("!") in ("c", "call", "liar"):
+    if text.rstrip("!") in ("c", "call", "liar", "dudo"):
         return None
     expected = "Type a quantity and a face, such as 3 5 for three fives, or call, or help."
     numbers = numbers_in(text, expected)

@@ -12,7 +12,7 @@ import numpy as np
 
 from parlour.games.compiler import PolicyTables, borrowing
 from parlour.games.contract import Ints, PolicyTree
-from parlour.games.liars_dice.options import MOST_DICE
+from parlour.games.liars_dice.options import MOST_SOLVED_DICE
 from parlour.games.liars_dice.solving import DuelRules
 from parlour.games.liars_dice.view import (
     BYTE,
@@ -32,7 +32,7 @@ _BID, _NEXT_PAGE, _FIRST_ENTRY, _ENTRIES = range(4)
 _LINE = 4
 _CERTAIN = 2**30
 _HAND_BASE = 21
-_INDEX = 2 * (MOST_DICE + 1) ** 2
+_INDEX = 2 * (MOST_SOLVED_DICE + 1) ** 2
 
 
 def policy_tables_of(policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
@@ -71,7 +71,7 @@ def _pages(tree: PolicyTree, hand_codes: Ints, start: int) -> PolicyTables:
 
 @borrowing
 def _index_of(dice: int, opponent_dice: int, player: int) -> int:
-    return 2 * (dice * (MOST_DICE + 1) + opponent_dice) + player
+    return 2 * (dice * (MOST_SOLVED_DICE + 1) + opponent_dice) + player
 
 
 @borrowing

@@ -20,7 +20,15 @@ from parlour.games.liars_dice.reader_bot import (
     chance_of_call,
     weigh_bids,
 )
-from parlour.games.liars_dice.view import Bid, EarlierRound, View, count_for, earlier_bid, next_seat
+from parlour.games.liars_dice.view import (
+    Bid,
+    EarlierRound,
+    View,
+    count_for,
+    earlier_bid,
+    next_seat,
+    wild_after,
+)
 
 _BIDS, _HONEST_BIDS, _WARINESS = range(3)
 """A profile: the bids seen, those among them that the hand explains, and the log of a factor."""
@@ -76,10 +84,10 @@ def _study_bids(
     last = Bid(0, 0)
     for number in range(1 if ended.palifico else len(ended.bids)):
         seat, bid = earlier_bid(ended, number)
-        hand, appeals = revealed(ended, seat), 0.0
+        hand, wild, appeals = revealed(ended, seat), wild_after(ended, number - 1), 0.0
         for face in range(1, ended.faces + 1):
-            appeals += _appeal(hand, face, last, ended.wild, pull)
-        share = _appeal(hand, bid.face, last, ended.wild, pull) / appeals
+            appeals += _appeal(hand, face, last, wild, pull)
+        share = _appeal(hand, bid.face, last, wild, pull) / appeals
         so_far = _trust_in(seat, memory, trust, learning)
         explained = so_far * share * ended.faces
         memory[seat * _PROFILE + _HONEST_BIDS] += explained / (explained + 1 - so_far)
@@ -100,8 +108,8 @@ def _study_calls(
     for number in range(len(ended.bids) - ended.calza):
         bid, is_called = earlier_bid(ended, number)[1], number == len(ended.bids) - 1
         seat = ended.caller if is_called else earlier_bid(ended, number + 1)[0]
-        hand = revealed(ended, seat)
-        odds, unseen = wild_odds(view, bid.face, ended.wild), int(ended.shown.sum() - hand.sum())
-        plain = tail(odds, unseen, bid.quantity - count_for(hand, bid.face, ended.wild))
+        hand, wild = revealed(ended, seat), wild_after(ended, number)
+        odds, unseen = wild_odds(view, bid.face, wild), int(ended.shown.sum() - hand.sum())
+        plain = tail(odds, unseen, bid.quantity - count_for(hand, bid.face, wild))
         expected = chance_of_call(plain, _suspicion_of(seat, memory, suspicion))
         memory[seat * _PROFILE + _WARINESS] += learning * (is_called - expected)

@@ -7,11 +7,18 @@ from parlour.base import counted
 from parlour.games.contract import Mistake, PolicySource, Screen, numbers_in
 from parlour.games.liars_dice.advice import advice_on
 from parlour.games.liars_dice.illegal_moves import why_no_calza
-from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO, how_to_bid, read_move
+from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.phrasebook import (
+    ONES_IN_PERUDO,
+    PALIFICO,
+    WINNER_SHEDS,
+    how_to_bid,
+    read_move,
+)
 from parlour.games.liars_dice.view import CALL, CALZA, Bid, Duel, View, can_bid, move_name
 
-_GUIDE = """\
-Whoever is wrong loses a die, and the last player with dice wins.
+_LOSER_SHEDS = "Whoever is wrong loses a die, and the last player with dice wins."
+_GUIDE = """
   3 5    bid three fives
   call   say that the last bid is false
   hint   suggest a move, and show the odds"""
@@ -23,13 +30,18 @@ Sudden death: each of you guesses the sum of the two dice, and the closer guess 
   hint   suggest a guess"""
 
 
-def ask_move(screen: Screen, view: View, has_calza: bool, solves: PolicySource) -> Bid:
+def ask_move(screen: Screen, view: View, rules: LiarsDiceRules, solves: PolicySource) -> Bid:
     others = "call, or calza" if view.calza else "or call"
     prompt = f"Raise {move_name(view.last)}, {others}?" if view.last.quantity else "Your bid?"
-    rules = PALIFICO if view.palifico else how_to_bid(perudo=view.perudo)
-    guide = f"{rules} {_GUIDE}{_CALZA_GUIDE * has_calza}"
-    read = partial(_read, view, has_calza)
-    return screen.ask(prompt, read, guide, hint=lambda: advice_on(view, solves).sentence)
+    order = palifico_in_words(view) if view.palifico else how_to_bid(perudo=view.perudo)
+    aim = WINNER_SHEDS if view.winner_sheds else _LOSER_SHEDS
+    guide = f"{order} {aim}{_GUIDE}{_CALZA_GUIDE * rules.calza}"
+    read = partial(_read, view, rules.calza)
+    return screen.ask(prompt, read, guide, hint=lambda: advice_on(rules, view, solves).sentence)
+
+
+def palifico_in_words(view: View) -> str:
+    return PALIFICO + " But a player with one die may change it." * view.palifico_switch
 
 
 def ask_guess(screen: Screen, duel: Duel, adviser: Callable[[Duel], int]) -> int:
@@ -64,7 +76,9 @@ def _read(view: View, has_calza: bool, text: str) -> Bid:
     if not 1 <= bid.quantity <= view.in_play:
         raise Mistake(f"Bid from 1 to the {counted(view.in_play, 'die', 'dice')} in play.")
     if not can_bid(view, bid) and view.palifico:
-        raise Mistake(f"{move_name(bid)} does not beat {move_name(view.last)}. {PALIFICO}")
+        raise Mistake(
+            f"{move_name(bid)} does not beat {move_name(view.last)}. {palifico_in_words(view)}"
+        )
     if not can_bid(view, bid) and view.perudo and 1 in (bid.face, view.last.face):
         raise Mistake(f"{move_name(bid)} cannot be bid now. {ONES_IN_PERUDO}")
     if not can_bid(view, bid):

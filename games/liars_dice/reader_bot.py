@@ -20,7 +20,9 @@ from parlour.games.liars_dice.view import (
     earlier_bid,
     lowest_quantity,
     matches,
+    may_choose_face,
     next_seat,
+    rivals_of,
 )
 from parlour.games.streams import uniform
 
@@ -49,9 +51,10 @@ def _read_hands(view: View, face: int, pull: float, trusts: Floats, beliefs: Flo
             beliefs[seat * _COUNTS + held] = tail(odds, dice, held) - tail(odds, dice, held + 1)
     pull_of_other = 1 + (pull - 1) / (view.faces - 1)
     last = Bid(0, 0)
-    # In a palifico round only the opener chooses a face.
-    for number in range(min(len(view.bids), 1) if view.palifico else len(view.bids)):
+    for number in range(len(view.bids)):
         seat, bid = earlier_bid(view, number)
+        if number and not may_choose_face(view, seat):
+            continue
         dice, trust = dice_of(view, seat), trusts[seat]
         # Faces above the last bid's can be bid without adding a die.
         own = pull if face > last.face else 1.0
@@ -141,16 +144,16 @@ def weigh_bids(view: View, pull: float, trusts: Floats, suspicion: float, jump: 
 @borrowing
 def worth_of(view: View, move: Bid, chances: Floats, whim: float) -> float:
     """The dice that a move should cost a rival, shared among the rivals, less the player's own."""
-    prize, true = 1 / _rivals(view), float(chances[0, 0, TRUE])
+    share, true = 1 / rivals_of(view), float(chances[0, 0, TRUE])
+    prize, cost = (1.0, share) if view.winner_sheds else (share, 1.0)
     if move.quantity:
         step = move.quantity - lowest_quantity(view, view.last, move.face)
-        return float(
-            prize * (chances[move.face, step, WINS] + whim) - chances[move.face, step, LOSES]
-        )
+        wins, loses = chances[move.face, step, WINS] + whim, chances[move.face, step, LOSES]
+        return float(prize * wins - cost * loses)
     if move.face == CALZA.face:
         exact = true - float(chances[0, 1, TRUE])
         return exact * calza_prize(view) - (1 - exact)
-    return prize * (1 - true) - true
+    return prize * (1 - true) - cost * true
 
 
 @borrowing
@@ -184,11 +187,3 @@ def read_the_table(
     """Reads every bid of the round, weighs the chance of being called, and bluffs."""
     trusts = np.full(len(view.dice_left), trust)
     return best_move(view, weigh_bids(view, pull, trusts, suspicion, JUMP), bluff)
-
-
-@borrowing
-def _rivals(view: View) -> int:
-    seated = 0
-    for seat in range(len(view.dice_left)):
-        seated += dice_of(view, seat) > 0
-    return seated - 1

@@ -60,7 +60,8 @@ SELECT config_id, label,
     mean_rounds, mean_rounds_ci_low, mean_rounds_ci_high,
     seed, params, revision, is_current, bidding, palifico, calza,
     coalesce(claimed.tries, 0)::BIGINT AS calzas, 100 * claimed.rate AS right_calza_pct,
-    claimed.low AS right_calza_pct_ci_low, claimed.high AS right_calza_pct_ci_high
+    claimed.low AS right_calza_pct_ci_low, claimed.high AS right_calza_pct_ci_high,
+    palifico_switch, opens, sheds, wild_until_bid
 FROM measured JOIN sides USING (config_id)
 LEFT JOIN (FROM intervals WHERE move = 'bids') AS bid USING (config_id, first_seat)
 LEFT JOIN (FROM intervals WHERE move = 'calls') AS called USING (config_id, first_seat)
@@ -106,11 +107,18 @@ PRINTOUTS = (
         # A mixed table's label shows its size already.
         sql=r"""
         SELECT
-            CASE WHEN first_seat > 0 THEN '' WHEN seats_held = players THEN label
-                ELSE regexp_replace(label, ' players=\d+', '') END AS seats,
+            CASE WHEN first_seat > 0 THEN '' WHEN seats_held = players THEN named
+                ELSE regexp_replace(named, ' players=\d+', '') END AS seats,
             player AS strategy, win_pct, win_pct_ci_low, win_pct_ci_high, fair_pct,
             false_bid_pct AS false_pct, right_call_pct AS right_pct
-        FROM shown ORDER BY position, first_seat
+        FROM (
+            SELECT *, CASE WHEN bidding = 'perudo' AND (players = 2 OR palifico AND calza)
+                THEN regexp_replace(
+                    label, ' wild=ones( \S+)? bidding=perudo( palifico=true calza=true)?',
+                    ' Perudo\1'
+                ) ELSE label END AS named
+            FROM shown
+        ) ORDER BY position, first_seat
         """,
     ),
 )

@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 from parlour.base import BadInput
 from parlour.games.contract import BetOnCount, Layout, Move, Rules, Size, Solving
 from parlour.games.liars_dice.options import (
-    MOST_DICE,
+    MOST_SOLVED_DICE,
     BiddingRule,
     LiarsDiceRules,
     refuse_perudo_without_wild_ones,
@@ -26,11 +26,11 @@ _MOST_HANDS = 2500
 
 class DuelRules(Rules):
     players: int = Field(2, ge=2, le=2, description="Players. A solved round has two.")
-    dice: int = Field(1, ge=1, le=MOST_DICE, description="The opener's dice.")
+    dice: int = Field(1, ge=1, le=MOST_SOLVED_DICE, description="The opener's dice.")
     opponent_dice: int = Field(
         default_factory=lambda rules: rules["dice"],
         ge=1,
-        le=MOST_DICE,
+        le=MOST_SOLVED_DICE,
         description="The other player's dice: as many as the opener's, unless given.",
     )
     faces: int = Field(6, ge=2, le=20, description="Faces of a die.")
@@ -77,10 +77,16 @@ def rounds_of(rules: LiarsDiceRules) -> list[DuelRules]:
     if rules.players != 2:
         raise BadInput(
             f"Liar's Dice is solved for two players, and this table has {rules.players}. "
-            "Use players=2, or seat reader at a larger table."
+            "Use players=2, or seat learned at a larger table."
         )
     if rules.sudden_death:
         raise BadInput("a sudden death is not solved. Use sudden_death=false.")
+    if rules.wild_until_bid:
+        raise BadInput("no solve allows for wild_until_bid. Seat learned under that rule.")
+    if rules.dice > MOST_SOLVED_DICE:
+        raise BadInput(
+            f"a solved round has at most {MOST_SOLVED_DICE} dice each, got {rules.dice}."
+        )
     try:
         refuse_too_many_hands(rules.dice, rules.faces)
     except ValueError as error:

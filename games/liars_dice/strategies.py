@@ -8,6 +8,7 @@ from parlour.games.liars_dice.bots import (
     play_in_character,
     play_the_odds,
 )
+from parlour.games.liars_dice.learned_bot import play_as_trained
 from parlour.games.liars_dice.profiler_bot import profile_the_rivals
 from parlour.games.liars_dice.reader_bot import read_the_table
 from parlour.games.liars_dice.solved_bot import play_the_solution
@@ -20,4 +21,5 @@ STRATEGIES = {
     "reader": Bot(read_the_table),
     "profiler": Bot(profile_the_rivals),
     "solved": Bot(play_the_solution),
+    "learned": Bot(play_as_trained),
 }

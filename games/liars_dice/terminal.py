@@ -9,8 +9,8 @@ from parlour.games.contract import Narrator, PlaySession, StandIn, Tone
 from parlour.games.liars_dice.bots import calza_prize
 from parlour.games.liars_dice.engine import die_face, set_up
 from parlour.games.liars_dice.options import LiarsDiceRules
-from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, PALIFICO
-from parlour.games.liars_dice.prompts import ask_guess, ask_move
+from parlour.games.liars_dice.phrasebook import ONES_IN_PERUDO, WINNER_SHEDS
+from parlour.games.liars_dice.prompts import ask_guess, ask_move, palifico_in_words
 from parlour.games.liars_dice.view import (
     CALZA,
     GUESS,
@@ -36,7 +36,14 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
 
     def begin(self) -> None:
         if self.rules.wild_face:
-            self.screen.say(f"Every {self.rules.wild_face} is wild, and counts for any face.")
+            until = " until that face is bid" * self.rules.wild_until_bid
+            self.screen.say(
+                f"Every {self.rules.wild_face} is wild{until}, and counts for any face."
+            )
+        if self.rules.sheds == "winner":
+            self.screen.say(WINNER_SHEDS)
+        if self.rules.opens == "winner":
+            self.screen.say("Whoever is right about a call opens the next round.")
         if self.rules.bidding == "perudo":
             self.screen.say(ONES_IN_PERUDO)
         if self.rules.calza:
@@ -54,7 +61,7 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             self._open_round(view)
         is_person = seat == self.sitting.person
         bid = (
-            ask_move(self.screen, view, self.rules.calza, self.sitting.solves)
+            ask_move(self.screen, view, self.rules, self.sitting.solves)
             if is_person
             else usual(view)
         )
@@ -62,12 +69,15 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             self._settle(view, is_calza=bid == CALZA)
         elif can_bid(view, bid) and not is_person:
             self.screen.say(f"  {self.sitting.does(seat, 'bid')} {move_name(bid)}.")
+        if view.wild_until_bid and bid.face == view.wild and can_bid(view, bid):
+            self.screen.say("  Nothing is wild for the rest of this round.", "aside")
         return bid
 
     def _open_round(self, view: View) -> None:
         self.screen.say(f"\nRound {view.round + 1}: {view.in_play} dice in play", "heading")
         if view.palifico:
-            self.screen.say(f"  {self.sitting.does(view.seat, 'open')} with one die. {PALIFICO}")
+            opens = self.sitting.does(view.seat, "open")
+            self.screen.say(f"  {opens} with one die. {palifico_in_words(view)}")
         hands = self._hands(view)
         if self.sitting.person is None:
             self._show(hands)
@@ -92,6 +102,10 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             return
         loser = view.bidder if found < quantity and not is_calza else view.seat
         truth = "not exact" if is_calza else "false" if found < quantity else "true"
+        if view.winner_sheds:
+            sheds = self.sitting.does(view.seat + view.bidder - loser, "put a die away")
+            self.screen.say(f"{shown} {truth}. {sheds}.", self._tone(loser))
+            return
         out = len(hands[loser]) == 1
         loses = f"{self.sitting.does(loser, 'lose')} {'the last' if out else 'a'} die"
         self.screen.say(f"{shown} {truth}. {loses}.", self._tone(loser))

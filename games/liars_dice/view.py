@@ -36,7 +36,7 @@ class View(NamedTuple):
     """The number of dice on the table."""
     faces: int
     wild: int
-    """The wild face, or 0."""
+    """The face that is wild just now, or 0."""
     round: int
     last: Bid
     """The bid to beat or call. Its quantity is 0 when the player opens."""
@@ -60,6 +60,13 @@ class View(NamedTuple):
     """The dice that each player started with, which is the most that `CALZA` can bring back."""
     past: NDArray[np.int64] = NO_ROUNDS
     """The game's earlier rounds, which `earlier_round` reads."""
+    palifico_switch: bool = False
+    """Whether in a palifico round a player with one die may change the face."""
+    wild_until_bid: bool = False
+    """Whether `wild` becomes 0 for the rest of the round once that face is bid."""
+    winner_sheds: bool = False
+    """Whether the winner of a call puts a die away, and the first with none wins."""
+    winner_opens: bool = False
 
 
 class EarlierRound(NamedTuple):
@@ -71,12 +78,15 @@ class EarlierRound(NamedTuple):
     """The seat that called the last bid, or claimed calza."""
     calza: bool
     loser: int
-    """The seat that lost a die, or -1 after a calza that was right."""
+    """The seat that was wrong, or -1 after a calza that was right."""
     wild: int
+    """As the round ended."""
     palifico: bool
     faces: int
     shown: NDArray[np.int64]
     """The dice, which `revealed` reads."""
+    first_wild: int = 0
+    """As the round began. It differs from `wild` only under `wild_until_bid`."""
 
 
 class Duel(NamedTuple):
@@ -116,13 +126,19 @@ def lowest_bid(view: View, face: int) -> Bid:
 
 @borrowing
 def lowest_quantity(view: View, last: Bid, face: int) -> int:
-    if view.palifico:
+    if not may_choose_face(view, view.seat):
         return last.quantity + 1 if not last.quantity or face == last.face else view.in_play + 1
-    if view.perudo and (face == 1) != (last.face == 1):
+    if view.perudo and not view.palifico and (face == 1) != (last.face == 1):
         if last.face == 1:
             return 2 * last.quantity + 1
         return (last.quantity + 1) // 2 if last.quantity else view.in_play + 1
     return max(1, last.quantity + (face <= last.face))
+
+
+@borrowing
+def may_choose_face(view: View, seat: int) -> bool:
+    """Whether a seat may raise on another face than the last bid's."""
+    return not view.palifico or (view.palifico_switch and dice_of(view, seat) == 1)
 
 
 @borrowing
@@ -155,6 +171,15 @@ def earlier_bid(view: View | EarlierRound, number: int) -> tuple[int, Bid]:
 
 
 @borrowing
+def wild_after(ended: EarlierRound, number: int) -> int:
+    """The face that was wild once a finished round's bid of this number had been made."""
+    for earlier in range(number + 1 if ended.wild != ended.first_wild else 0):
+        if earlier_bid(ended, earlier)[1].face == ended.first_wild:
+            return 0
+    return ended.first_wild
+
+
+@borrowing
 def next_seat(view: View) -> int:
     """The seat that will answer the player's bid."""
     return seat_after(view.dice_left, view.seat)
@@ -170,8 +195,25 @@ def seat_after(dice_left: NDArray[np.int64], seat: int) -> int:
 
 
 @borrowing
+def seat_before(dice_left: NDArray[np.int64], seat: int) -> int:
+    for _ in range(len(dice_left)):
+        seat = seat - 1 if 0 < seat < len(dice_left) else len(dice_left) - 1
+        if dice_left[seat]:
+            break
+    return seat
+
+
+@borrowing
 def dice_of(view: View, seat: int) -> int:
     return int(view.dice_left[seat]) if 0 <= seat < len(view.dice_left) else 0
+
+
+@borrowing
+def rivals_of(view: View) -> int:
+    seated = 0
+    for seat in range(len(view.dice_left)):
+        seated += dice_of(view, seat) > 0
+    return seated - 1
 
 
 def move_name(move: Bid) -> str:

@@ -1,7 +1,7 @@
 """Whole two-player games, worked out from the solves of their rounds: a view, a table, charts."""
 
 from parlour.games.contract import Chart, Printout, SqlView
-from parlour.games.liars_dice.options import MOST_DICE
+from parlour.games.liars_dice.options import MOST_SOLVED_DICE
 
 # Whoever loses a round opens the next. So with a dice against b, the opener is left with
 # W(a - 1, b) after losing, and with 1 - W(b - 1, a) after winning. The opener's policy wins the
@@ -17,7 +17,7 @@ WITH RECURSIVE solved AS (
         coalesce(p_low, 0) AS p_low, coalesce(p_high, 1) AS p_high
     FROM (
         SELECT DISTINCT faces, wild, bidding, a.range AS dice, b.range AS opponent_dice
-        FROM solved, range(1, {MOST_DICE + 1}) AS a, range(1, {MOST_DICE + 1}) AS b
+        FROM solved, range(1, {MOST_SOLVED_DICE + 1}) AS a, range(1, {MOST_SOLVED_DICE + 1}) AS b
     ) LEFT JOIN solved USING (faces, wild, bidding, dice, opponent_dice)
 ), games(faces, wild, bidding, dice, opponent_dice, low, high, is_whole) AS (
     SELECT DISTINCT faces, wild, bidding, 0::BIGINT, 1::BIGINT, 0::DOUBLE, 0::DOUBLE, true

@@ -1,5 +1,5 @@
 from .advising import WorkspacePolicies as WorkspacePolicies
 from .advising import advice_columns as advice_columns
 from .advising import advice_for as advice_for
+from .seating_now import with_policies_kept as with_policies_kept
 from .waiting_for_solves import policy_for_play as policy_for_play
-from .waiting_for_solves import with_policies_kept as with_policies_kept

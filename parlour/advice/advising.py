@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from parlour.base import Location
-from parlour.games.contract import Advice, PolicySource, Rules, SolvedPolicy
-from parlour.tasks.keys import game_name, read_position
+from parlour.games.contract import Advice, PolicySource, Rules, SolvedPolicy, TrainedPlayer
+from parlour.tasks.keys import by_name, game_name, read_position
 from parlour.warehouse import workspace_at
 
 
@@ -21,6 +21,12 @@ class WorkspacePolicies(PolicySource):
     def made(self, rules: Rules) -> SolvedPolicy | None:
         return self._policy(rules, may_begin=True) if self._may_wait else self.stored(rules)
 
+    def trained(self, rules: Rules, *, may_train: bool) -> TrainedPlayer:
+        from parlour.advice.waiting_for_weights import trained_player
+
+        may_wait = self._may_wait and may_train
+        return trained_player(self._game, rules, self._workspace, may_wait=may_wait)
+
     def _policy(self, rules: Rules, *, may_begin: bool) -> SolvedPolicy | None:
         from parlour.advice.waiting_for_solves import policy_for_advice
 
@@ -31,6 +37,11 @@ class WorkspacePolicies(PolicySource):
 
 def advice_for(written: str, keys: Mapping[str, Any], location: Location | None) -> Advice:
     advising, rules, position = read_position(written, keys)
+    if "against" in position:
+        from parlour.advice.known_rivals import advice_against
+
+        bot, workspace = by_name(keys)["against"], workspace_at(location)
+        return advice_against(game_name(written), rules, position, bot, workspace)
     solves = WorkspacePolicies(game_name(written), location, may_wait=True)
     return advising.advise(rules, position, solves)
 

@@ -1,11 +1,11 @@
 """Finds the policies that somebody is waiting for, and solves in threads those that are weak."""
 
-from parlour.base import WorkFailed, tell
+from parlour.advice.waiting import run_first
+from parlour.base import WorkFailed
 from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.games.contract import Rules, SolvedPolicy
-from parlour.results.policies import Policy, keep_policy_tables, solved_policy
-from parlour.tasks import Configuration, Solution
-from parlour.tasks.simulation import rounds_to_solve
+from parlour.results.policies import Policy, solved_policy
+from parlour.tasks import Solution
 from parlour.tasks.solving import PoliciesToPlay
 from parlour.tasks.sweeps import Sweep
 from parlour.warehouse import Workspace
@@ -15,30 +15,19 @@ def best_solutions(policies: PoliciesToPlay, workspace: Workspace) -> dict[Rules
     """One for each round. A weak one that cannot be improved is used, with a warning."""
     plan = Plan(Sweep(f"solve {policies.game}", [policies], kinds=["solve"]), workspace)
     is_any_lacking = len(policies.best(plan.stored)) < len(policies.rounds)
-    warn, error = workspace.warn, None
+    error = None
     if plan.first and (is_any_lacking or workspace.is_writable):
-        from parlour.flows.execution import run_options, run_plan_in_threads
-
         why = "have not been solved yet" if is_any_lacking else "have only a weak solve so far"
-        tell(f"These rules {why}. Solving them into {workspace.root} ...")
-        options = run_options(workspace.root)
-        warn = options.watcher.warn  # It does not repeat what the run has said.
-        error = run_plan_in_threads(plan, options).error
+        error = run_first(plan, f"These rules {why}. Solving them")
+        warnings = [error] if error else []  # The run has given any others.
+    else:
+        warnings = policies.warnings(plan.stored)
     best = policies.best(plan.stored)
     if len(best) < len(policies.rounds):
         raise WorkFailed(error or "the solve was removed as it was being read. Try again.")
-    for warning in filter(None, [error, *policies.warnings(plan.stored)]):
-        warn(warning)
+    for warning in warnings:
+        workspace.warn(warning)
     return best
-
-
-def with_policies_kept(configuration: Configuration, workspace: Workspace) -> Configuration:
-    """The configuration with its policies seated, and their tables kept in this process."""
-    rounds = rounds_to_solve(configuration)
-    best = best_solutions(PoliciesToPlay(configuration.game, rounds), workspace)
-    seated = configuration.with_policies([best[rules].version for rules in rounds])
-    keep_policy_tables(seated, workspace)
-    return seated
 
 
 def policy_for_play(game: str, rules: Rules, workspace: Workspace) -> Policy:

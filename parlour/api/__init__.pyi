@@ -9,4 +9,5 @@ from .running import run as run
 from .running import simulate as simulate
 from .running import solve as solve
 from .running import tournament as tournament
+from .running import train as train
 from .running import tune as tune

@@ -13,7 +13,7 @@ from parlour.api.validation import checked
 from parlour.base import Location
 from parlour.flows.execution import RunOptions, run_in_threads, run_options
 from parlour.flows.launching import call_flow
-from parlour.results import COUNTERS, Outcome, compare_sql, ranking_sql, verdicts_on
+from parlour.results import COUNTERS, TRAININGS, Outcome, compare_sql, ranking_sql, verdicts_on
 from parlour.tasks.comparisons import Comparison, Contest
 from parlour.tasks.keys import game_name, is_list, with_strategy
 from parlour.tasks.sweeps import (
@@ -48,9 +48,9 @@ def run(
 ) -> dict[str, DataFrame]:
     """Runs the flow `run_sweep` on a sweep file, a built-in sweep, or what such a file would hold.
 
-    Gives the sweep's rows of each summary view, and of `standings`, `trials` and `exploits`, by the
-    view's name. A Dask client or cluster that is given as `scheduler` is left open. One that the
-    file `cluster` describes is opened for the run, and closed after it.
+    Gives the sweep's rows of each summary view, and of `standings`, `trials`, `trainings` and
+    `exploits`, by the view's name. A Dask client or cluster that is given as `scheduler` is left
+    open. One that the file `cluster` describes is opened for the run, and closed after it.
     """
     options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
     return frames_of(_run_on_dask(sweep_at(sweep, stop_after), options))
@@ -138,6 +138,26 @@ def tune(
     judged = verdicts_on(options.workspace, figure, pairs, "The default", "The winner")
     frame.attrs = {"winner": study.winner, "verdicts": [text for _, text in judged]}
     return frame
+
+
+@checked
+def train(
+    game: str,
+    *,
+    workspace: Location | None = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    wait_for_workers: str | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Trains nets through Prefect and Dask, and gives their rows of `trainings`.
+
+    The keys are those of a `[[train]]` block. `learned(training=ID)` seats one by its `config_id`.
+    """
+    options = run_options(workspace, workers, scheduler, wait_for_workers)
+    outcome = _run_on_dask(sweep_of_block("train", game, keys), options)
+    outcome.raise_any_error()
+    return sql(TRAININGS.rows_sql(outcome.selection), workspace=workspace)
 
 
 @checked

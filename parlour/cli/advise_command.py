@@ -1,6 +1,9 @@
 """The command `advise`."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,6 +12,9 @@ from parlour.cli import arguments
 from parlour.cli.arguments import Format
 from parlour.cli.output import chosen_format, write_table
 from parlour.warehouse import workspace_at
+
+if TYPE_CHECKING:
+    from parlour.games.contract import Advice
 
 _MOST_SHOWN = 12
 
@@ -39,7 +45,14 @@ def advise(
         return
     if advice.moves:
         columns = advice.shown or list(advice.moves[0])
-        rows = [[row[name] for name in columns] for row in advice.moves]
+        rows = [[row[name] for name in columns] for row in _shown_first(advice)]
         print_sheet(sheet_of("", columns, rows, places=4), most_rows=_MOST_SHOWN)
         say(f"\n{wrapped(advice.method)}\n")
     say(wrapped(advice.sentence))
+
+
+def _shown_first(advice: Advice) -> list[Mapping[str, Any]]:
+    """Moves that are always shown take the places of the last ones that would have been."""
+    by_claim = sorted(advice.moves, key=lambda row: row["move"] not in advice.always_shown)
+    shown = {row["move"] for row in by_claim[:_MOST_SHOWN]}
+    return sorted(advice.moves, key=lambda row: row["move"] not in shown)

@@ -21,6 +21,7 @@ from parlour.cli import (
     schedule_command,
     status_command,
     tournament_command,
+    train_command,
 )
 from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
@@ -37,6 +38,7 @@ app.command()(run_commands.solve)
 app.command()(compare_commands.compare)
 app.command()(tournament_command.tournament)
 app.command()(compare_commands.tune)
+app.command()(train_command.train)
 app.command()(exploit_command.exploit)
 app.command()(plugin_commands.new)
 app.command()(plugin_commands.check)

@@ -28,11 +28,11 @@ def list_all(
 ) -> None:
     """List the games with their options and strategies, the built-in sweeps, and the views."""
     from parlour.games.contract import all_games
-    from parlour.tasks.keys import game_name
+    from parlour.tasks.keys import game_name, plain_name
 
     games = [all_games()[game_name(game)]] if game else list(all_games().values())
     for each in games:
-        _list_game(each)
+        _list_game(each, plain_name(game))
     if any(each.solving for each in games):
         _list_algorithms()
     if not game:
@@ -40,9 +40,14 @@ def list_all(
         _list_views()
 
 
-def _list_game(game: Game) -> None:
+def _list_game(game: Game, written: object) -> None:
+    """Under a name that stands for some options, those are the defaults."""
     from parlour.base import spelled
 
+    preset = game.presets.get(name := str(written))
+    if preset:
+        title = game.preset_titles.get(name, game.title)
+        game = replace(game, name=name, title=title, other_names=(), presets={})
     if game.about:
         say(wrapped(f"{game.title}. {game.about}\n"))
     if game.simulation:
@@ -50,6 +55,7 @@ def _list_game(game: Game) -> None:
         _list_options(
             f"{game.title}: parlour simulate {names}",
             game.simulation.rules.model_fields,
+            preset(game.simulation.rules().seat_count) if preset else {},
         )
         rows = [
             (
@@ -64,7 +70,8 @@ def _list_game(game: Game) -> None:
         note = _BY_PLAYERS * any("/" in parameters for _, _, parameters in rows)
         _print(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows, note)
     if game.solving:
-        _list_options(f"{game.title}: parlour solve {game.name}", game.solving.rules.model_fields)
+        rules, title = game.solving.rules, f"{game.title}: parlour solve {game.name}"
+        _list_options(title, rules.model_fields, preset(rules().seat_count) if preset else {})
     if game.advising:
         title = f"{game.title}: parlour advise {game.name}"
         _print(
@@ -75,7 +82,9 @@ def _list_game(game: Game) -> None:
         )
 
 
-def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
+def _list_options(
+    title: str, fields: Mapping[str, FieldInfo], preset: Mapping[str, object]
+) -> None:
     from parlour.base import spelled
     from parlour.tasks.keys import allowed
 
@@ -83,7 +92,7 @@ def _list_options(title: str, fields: Mapping[str, FieldInfo]) -> None:
         (
             key,
             allowed(field),
-            "" if field.default_factory else spelled(field.default),
+            "" if field.default_factory else spelled(preset.get(key, field.default)),
             field.description,
         )
         for key, field in fields.items()

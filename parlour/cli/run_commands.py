@@ -23,6 +23,7 @@ _QUERIES = {
     "solve": "SELECT game, label, nash_conv, player_values FROM solve_summary",
     "tournament": "SELECT game, label, rank, strategy, rating FROM standings WHERE is_current",
     "tune": "SELECT game, label, metric, value FROM trials",
+    "train": "SELECT config_id, label, games, test_opponent, win_pct FROM trainings",
     "exploit": "SELECT game, label, win_pct, ci_low, ci_high FROM exploits",
 }
 """One to try after a sweep that begins with such a block."""

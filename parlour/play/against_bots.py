@@ -13,7 +13,6 @@ from parlour.games.contract import (
     Hosting,
     PlaySession,
     Screen,
-    game_named,
     root_key,
     simulation_of,
 )
@@ -21,8 +20,16 @@ from parlour.play.bot_names import BOTS
 from parlour.play.keys import check_keys
 from parlour.play.narrated_game import play_narrated
 from parlour.tasks import Configuration
-from parlour.tasks.keys import Roster, game_name, plain_name, rules_for, whole_number
-from parlour.tasks.simulation import players_of
+from parlour.tasks.keys import (
+    Roster,
+    game_name,
+    notable,
+    plain_name,
+    rules_for,
+    titled,
+    whole_number,
+)
+from parlour.tasks.players import players_of
 from parlour.warehouse import workspace_at
 
 
@@ -46,7 +53,7 @@ def play_with_bots(
     person = table.index(YOU) if YOU in table else None
 
     configuration = _configuration(game, table, keys, simulation.hosting, seed)
-    if configuration.takes_policies:
+    if configuration.may_wait:
         from parlour.advice import with_policies_kept
 
         stated = replace(configuration, options=rules.stated())
@@ -62,7 +69,7 @@ def play_with_bots(
         screen=screen,
         solves=WorkspacePolicies(game, workspace, may_wait=False),
     )
-    screen.say(f"{game_named(game).title}, seed={seed}", "heading")
+    screen.say(f"{titled(game, ' '.join(notable(rules)))[0]}, seed={seed}", "heading")
     seated = [
         name if seat == person else f"{name} ({player.name})"
         for seat, (name, player) in enumerate(zip(sitting.names, sitting.players, strict=True))

@@ -6,7 +6,6 @@ from parlour.base import BadInput
 from parlour.games.contract import (
     PlaySession,
     Screen,
-    game_named,
     root_key,
     simulation_of,
     yes_or_no,
@@ -15,7 +14,8 @@ from parlour.play.narrated_game import play_narrated
 from parlour.play.screen import Left
 from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
-from parlour.tasks.simulation import players_of
+from parlour.tasks.keys import titled
+from parlour.tasks.players import players_of
 from parlour.warehouse import Workspace
 
 
@@ -36,8 +36,8 @@ def replay_game(
         person=None,
         screen=screen,
     )
-    title = game_named(configuration.game).title
-    screen.say(f"{title}: {configuration.label}, game {game_index}", "heading")
+    title, label = titled(configuration.game, configuration.label)
+    screen.say(f"{title}: {label}, game {game_index}", "heading")
     if configuration.is_mixed:
         for name, player in zip(sitting.names, sitting.players, strict=True):
             screen.say(f"  {name}: {player.name}")

@@ -13,7 +13,7 @@ from parlour.games.contract import (
     simulation_of,
 )
 from parlour.results import catalog
-from parlour.results.policies import keep_policy_tables
+from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration
 from parlour.tasks.keys import validated
 from parlour.tasks.plugins import DataFile, Plugin
@@ -93,14 +93,14 @@ def made_ready(
         ask_leave(configuration)
     for each in configuration.data_files:
         each.fetch_unless_copied(partial(read_plugin_data, workspace, each.sha256))
-    keep_policy_tables(configuration, workspace)
+    keep_seated(configuration, workspace)
     return rules
 
 
 def _read(connection: Connection, *, prefix: str, wanted: Sequence[int]) -> StoredGames:
     row = _configuration_row(connection, prefix)
-    if row["kind"] == "exploit":
-        raise BadInput(f"{row['config_id']} is a counter, whose games are not kept.")
+    if what := {"exploit": "a counter", "train": "a training"}.get(row["kind"]):
+        raise BadInput(f"{row['config_id']} is {what}, whose games are not kept.")
     if row["kind"] != "simulate":
         raise BadInput(f"{row['config_id']} is a solve, which has no games. Try `parlour play`.")
     columns = ", ".join(map(identifier, ["game_index", *simulation_of(row["game"]).columns]))

@@ -1,11 +1,11 @@
 """Reads from the warehouse all that the page shows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from parlour.base import Sheet, sheet_of
-from parlour.games.contract import all_games, game_named, simulation_of
+from parlour.games.contract import Chart, all_games, game_named, simulation_of
 from parlour.reports.charts_of_solves import solve_charts
 from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import Plot, plot_of
@@ -46,7 +46,8 @@ ORDER BY started_at DESC, what
 """
 
 _TOTALS = """
-SELECT count(*) FILTER (is_current), coalesce(sum(games) FILTER (is_current), 0),
+SELECT count(*) FILTER (is_current),
+    coalesce(sum(games) FILTER (is_current AND kind <> 'train'), 0),
     count(*) FILTER (NOT is_current)
 FROM configs
 """
@@ -78,7 +79,14 @@ def read_contents(connection: Connection) -> Contents:
     [(configurations, games, outdated)] = connection.sql(_TOTALS).fetchall()
     runs = connection.sql(_RUNS)
     sections = [
-        Section(t.view, t.title, t.about, [], t.sheets(connection, Selection())) for t in TOPICS
+        Section(
+            t.view,
+            t.title,
+            t.about,
+            _plots(connection, t.charts),
+            t.sheets(connection, Selection()),
+        )
+        for t in TOPICS
     ]
     sections += [_section(connection, summary) for summary in summaries_of(connection, None)]
     sections = [section for section in sections if section.sheets or section.plots]
@@ -93,6 +101,10 @@ def read_contents(connection: Connection) -> Contents:
         failures=[(what, error or "") for what, error, _ in connection.sql(_FAILURES).fetchall()],
         sections=sections,
     )
+
+
+def _plots(connection: Connection, charts: Iterable[Chart]) -> list[Plot]:
+    return [plot for chart in charts if (plot := plot_of(connection, chart))]
 
 
 def _section(connection: Connection, summary: Summary) -> Section:
@@ -110,7 +122,7 @@ def _section(connection: Connection, summary: Summary) -> Section:
     else:
         title, charts = game_named(name).title, simulation_of(name).charts
         swept = list(islice(swept_plots(connection, name, simulation_of(name)), _MOST_SWEPT))
-    plots = [plot for chart in charts if (plot := plot_of(connection, chart))]
+    plots = _plots(connection, charts)
     return Section(
         summary.view, title, about, [*plots, *swept], sheets_of(connection, summary, None)
     )

@@ -21,3 +21,4 @@ from .selection import shown_sql as shown_sql
 from .standings import ranking_sql as ranking_sql
 from .summaries import sheets_of as sheets_of
 from .summaries import summaries_of as summaries_of
+from .trainings import TRAININGS as TRAININGS

@@ -8,9 +8,10 @@ from parlour.base import Estimate, Sheet, counted, sheet_of, with_margin
 from parlour.games.contract import simulation_of
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, shown_sql
+from parlour.tasks.keys import titled
 from parlour.warehouse import Connection, identifier, named_rows
 
-A_FLOOR = "This is a floor: a better counter may exist, and would win more."
+A_FLOOR = "This is a floor, and no proof: a better counter may exist, and would win more."
 _MOST_FINDINGS = 5
 
 
@@ -32,7 +33,14 @@ def counter_in_words(row: Mapping[str, Any]) -> str:
     margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
     wins = with_margin(row["win_pct"], margin).replace(" ±", "% ±")
     games = counted(row["games"], "fresh game")
-    return f"A counter to {row['label']} wins {wins} of {games}. {A_FLOOR}"
+    title, label = titled(row["game"], row["label"])
+    at = f" at {title}" if label != row["label"] else ""
+    if not row["training"]:
+        return f"A counter to {label}{at} wins {wins} of {games}. {A_FLOOR}"
+    return (
+        f"A trained counter to {label}{at} wins {wins} of {games}, where "
+        f"{100 / row['players']:.0f}% is fair. {A_FLOOR}"
+    )
 
 
 def _rows_sql(selection: Selection) -> str:
@@ -63,7 +71,7 @@ def _of_the_bot(row: Mapping[str, Any]) -> list[str]:
 COUNTERS = Topic(
     view="exploits",
     title="Counters",
-    about="A counter is a way of playing that is made to beat one bot, at a table of two.",
+    about="A counter is a way of playing that is made to beat one bot.",
     rows_sql=_rows_sql,
     sheets=_sheets,
     findings=_findings,

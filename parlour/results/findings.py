@@ -8,6 +8,7 @@ from parlour.games.contract import all_games, solving_of
 from parlour.results.findings_of_simulations import finding_of_games
 from parlour.results.game_catalog import rules_of_solve
 from parlour.results.selection import Finding, shown_sql
+from parlour.tasks.keys import titled
 from parlour.warehouse import Connection, named_rows
 
 
@@ -40,8 +41,9 @@ def _finding_of_solves(
     )
     bounds = None if solve["value_low"] is None else (solve["value_low"], solve["value_high"])
     is_short = not solve["converged"] and (solve["target"] or solve["gain_target"])
+    title, label = titled(game, solve["label"], solve["players"])
     return Finding(
-        f"{all_games()[game].title} solved, {solve['label']}: "
+        f"{title} solved, {label}: "
         f"{solving.outlook(solve['player_values'], bounds)}. Nobody can gain more than "
         f"{max(solve['nash_conv'], 0):.2g} a round (the NashConv) by playing otherwise"
         f"{', which misses its target' if is_short else ''}.",

@@ -7,10 +7,11 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from parlour.base import Estimate, Z, heading_of, with_margin
-from parlour.games.contract import Figure, game_named, simulation_of
+from parlour.games.contract import Figure, simulation_of
 from parlour.results.game_catalog import figure_column, simulated_game
 from parlour.results.selection import Finding, shown_sql
 from parlour.tasks import estimate, rules_in_label, table_label
+from parlour.tasks.keys import titled
 from parlour.warehouse import Connection, literal, named_rows
 from parlour.warehouse.views import estimate_sql, paired_sql
 
@@ -30,7 +31,7 @@ def finding_of_games(connection: Connection, game: str, rows: Sequence[Row]) -> 
     """`rows` are of `configs`, and all have games."""
     find = _among_rivals if simulation_of(game).rivals else _side_by_side
     about, text = find(connection, game, rows)
-    title = ", ".join(filter(None, [game_named(game).title, _rules_of(about[0])]))
+    title = ", ".join(filter(None, titled(game, _rules_of(about[0]))))
     return Finding(f"{title}: {text}", [row["config_id"] for row in about])
 
 

@@ -65,6 +65,7 @@ def catalog() -> Catalog:
 
 
 def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:
+    learning = simulation.learning()
     return SimulatedGame(
         name=name,
         revision=simulation.revision,
@@ -72,6 +73,8 @@ def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:
         metrics=simulation.columns,
         has_exact=simulation.has_exact,
         has_counters=type(simulation).exploiting is not Simulation.exploiting,
+        learning_revision=learning.revision if learning else None,
+        shipped=learning.current_shipped if learning else (),
         figures=[figure_column(figure) for figure in simulation.figures],
         compared_by=simulation.compared_figure.name,
         summary=_view(f"{name}_summary", simulation.summary),

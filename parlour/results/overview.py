@@ -9,9 +9,10 @@ from parlour.results.searches import SEARCHES
 from parlour.results.selection import Finding, Selection
 from parlour.results.standings import TOURNAMENTS
 from parlour.results.summaries import sheets_of, summaries_of
+from parlour.results.trainings import TRAININGS
 from parlour.warehouse import Connection
 
-TOPICS = (TOURNAMENTS, SEARCHES, COUNTERS)
+TOPICS = (TOURNAMENTS, SEARCHES, TRAININGS, COUNTERS)
 
 
 def sheets(connection: Connection, selection: Selection, *, is_brief: bool = False) -> list[Sheet]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from parlour.base import Sheet
+from parlour.games.contract import Chart
 from parlour.warehouse import Connection, identifier, literal
 
 
@@ -36,6 +37,8 @@ class Topic:
     rows_sql: Callable[[Selection], str]
     sheets: Callable[[Connection, Selection], list[Sheet]]
     findings: Callable[[Connection, Selection], list[Finding]]
+    charts: Sequence[Chart] = ()
+    """For the report."""
 
 
 def shown_sql(view: str, config_ids: Sequence[str] | None) -> str:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from parlour.base import Sheet, circle_in_words, counted, decimals_for, heading_of, sheet_of
-from parlour.games.contract import game_named, simulation_of
+from parlour.games.contract import simulation_of
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, place_sql
+from parlour.tasks.keys import titled
 from parlour.warehouse import Connection, identifier, literal, named_rows
 
 Ranking = Sequence[dict[str, Any]]
@@ -92,7 +93,7 @@ def _leader_in_words(ranking: Ranking) -> str:
 
 
 def _title(ranking: Ranking) -> str:
-    return ", ".join(filter(None, [game_named(ranking[0]["game"]).title, ranking[0]["label"]]))
+    return ", ".join(filter(None, titled(ranking[0]["game"], ranking[0]["label"])))
 
 
 def _ties_in_words(ranking: Ranking) -> str:

@@ -9,8 +9,9 @@ from parlour.games.contract import Ints, all_games, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 from parlour.tasks.keys import plays
+from parlour.tasks.players import compile_players, guarded
 from parlour.tasks.plugins import Plugin
-from parlour.tasks.simulation import SimulateBlock, compile_players, guarded
+from parlour.tasks.simulation import SimulateBlock
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from parlour.tasks import Configuration, Goal, RunContext, Steps, Upcoming
 from parlour.tasks.comparisons.contest import Pair
-from parlour.tasks.simulation import GamesRequest, seated, solve_first
+from parlour.tasks.simulation import GamesRequest, policies_first, seated
 
 
 class Comparison(Goal):
@@ -22,7 +22,7 @@ class Comparison(Goal):
     def steps(self, run: RunContext) -> Steps[None]:
         run.warnings += filter(None, [self._caveat])
         self.upcoming = list(map(Upcoming.of, self.requests))
-        yield from solve_first(self.requests, run)
+        yield from policies_first(self.requests, run)
         self.upcoming = ()
         requests = [seated(each, run.stored) for each in self.requests]
         ended = yield requests

@@ -2,6 +2,7 @@
 
 from .game_names import game_name as game_name
 from .game_names import rules_for as rules_for
+from .game_names import titled as titled
 from .lineups import Lineup as Lineup
 from .lineups import Roster as Roster
 from .lineups import as_table as as_table

@@ -1,9 +1,10 @@
 """The names of the games, and the options that some of those names stand for."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from parlour.base import BadInput, quoted, unknown
+from parlour.base import BadInput, quoted, spelled, unknown
 from parlour.games.contract import RulesT, all_games, game_named
 from parlour.tasks.keys.parse_values import is_list, plain_name
 from parlour.tasks.keys.validate_options import validated
@@ -29,3 +30,16 @@ def rules_for(written: str, model: type[RulesT], given: Mapping[str, Any]) -> Ru
     seats = validated(game, model, {k: given[k] for k in given.keys() & {"players"}}).seat_count
     usual = {key: value for key, value in preset(seats).items() if key in model.model_fields}
     return validated(game, model, {**usual, **given})
+
+
+def titled(game: str, label: str, players: int | None = None) -> tuple[str, str]:
+    """The title for a configuration, and its label less the options that this title stands for."""
+    known, words = game_named(game), label.split(" ")
+    sizes = (int(word.partition("=")[2]) for word in words if re.fullmatch("players=[0-9]+", word))
+    usual = known.simulation.rules() if known.simulation else None
+    for name, title in known.preset_titles.items():
+        preset = known.presets[name](players or next(sizes, usual.seat_count if usual else 1))
+        implied = {f"{k}={spelled(v)}" for k, v in preset.items() if v != getattr(usual, k, None)}
+        if implied <= set(words):
+            return title, " ".join(word for word in words if word not in implied)
+    return known.title, label

@@ -24,6 +24,8 @@ from parlour.tasks.plugins import Plugin
 if TYPE_CHECKING:
     from parlour.games.compiler import Strategy
 
+TRAINING = "training"
+
 
 @dataclass(frozen=True)
 class Entrant:
@@ -37,16 +39,33 @@ class Entrant:
     def seat(self, given: Mapping[str, Any], players: int) -> SeatChoice:
         parameters = self.strategy.parameters
         defaults = {key: parameter.default_for(players) for key, parameter in parameters.items()}
+        weights = _training_id(given.get(TRAINING)) if self.strategy.takes_weights else None
         given = {key: value for key, value in given.items() if key in parameters}
         model = validated(self.name, parameter_model(self.strategy), {**defaults, **given})
         values = model.model_dump()
         changed = [f"{key}={spelled(v)}" for key, v in values.items() if v != defaults[key]]
+        changed += [f"{TRAINING}={weights}"] if weights else []
         version = f"@{self.plugin.plugin_id[:6]}" if self.plugin else ""
         name = self.name + version + (f"({', '.join(changed)})" if changed else "")
         at_default = (key for key in values if values[key] == defaults[key])
         unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
         policies = () if self.strategy.takes_book else None
-        return SeatChoice(self.name, values, name, self.plugin, unstated, policies)
+        return SeatChoice(self.name, values, name, self.plugin, unstated, policies, weights)
+
+    @property
+    def keys(self) -> list[str]:
+        """What can be given in parentheses after its name."""
+        return [*self.strategy.parameters, *[TRAINING] * self.strategy.takes_weights]
+
+
+def _training_id(written: object) -> str:
+    text = "" if written is None else str(written).strip().lower()
+    if written is not None and not re.fullmatch("[0-9a-f]{1,16}", text):
+        raise BadInput(
+            f"{TRAINING} takes a config_id from the view trainings, or its beginning, "
+            f"got {quoted(written)}."
+        )
+    return text
 
 
 @dataclass(frozen=True)
@@ -143,10 +162,10 @@ class Roster:
         name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
         if strategy.memory_size and not self.simulation.clears_memory:
             raise BadInput(f"{name} asks for scratch memory, which {self.game} does not offer.")
-        for key in table.keys() - strategy.parameters.keys():
-            raise unknown(f"parameter of {name}", key, strategy.parameters)
-        axes = {key: axis(key, value) for key, value in table.items()}
-        return Entrant(name, strategy, plugin, axes)
+        entrant = Entrant(name, strategy, plugin, {key: axis(key, v) for key, v in table.items()})
+        for key in table.keys() - entrant.keys:
+            raise unknown(f"parameter of {name}", key, entrant.keys)
+        return entrant
 
     def _built_in(self, text: str) -> tuple[str, Strategy, None]:
         name, strategies = plain_name(text), self.simulation.strategies()
@@ -205,7 +224,7 @@ def plays(strategy: Strategy, game: str) -> bool:
 
 
 def _parameters(entrants: Sequence[Entrant]) -> dict[str, None]:
-    return dict.fromkeys(key for entrant in entrants for key in entrant.strategy.parameters)
+    return dict.fromkeys(key for entrant in entrants for key in entrant.keys)
 
 
 def seats_in(written: Any) -> list[Any]:

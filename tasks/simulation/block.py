@@ -118,7 +118,7 @@ def refuse_unknown_keys(
         if key in known or key.startswith("strategy."):
             continue
         for entrant in entrants:
-            if key in entrant.strategy.parameters:
+            if key in entrant.keys:
                 raise BadInput(
                     f"{key} is a parameter of {entrant.name}. Write strategy.{key}=..., or in "
                     f"a sweep file strategy = {{ name = {quoted(entrant.name)}, {key} = ... }}."

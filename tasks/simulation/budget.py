@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from parlour.tasks.players import TIME_LIMIT
+
 
 @dataclass(frozen=True)
 class GamesBudget:
@@ -10,7 +12,7 @@ class GamesBudget:
     """None for no limit."""
     keep_games: int = 1_000_000
     precision: float | None = None
-    time_limit: float = 20
+    time_limit: float = TIME_LIMIT
     """The seconds that a plug-in may take over one game."""
 
     @property

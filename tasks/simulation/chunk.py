@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from parlour.games.contract import Ints, Table, simulation_of
 from parlour.tasks import Configuration
-from parlour.tasks.simulation.failures import WORKING_OUT, blaming_strategies
+from parlour.tasks.players import WORKING_OUT, blaming_strategies
 from parlour.tasks.simulation.game_ranges import GameRanges, are_halves
 from parlour.tasks.simulation.repeatability import check_repeatable
 
@@ -48,7 +48,7 @@ class Played:
 
 
 def play_here(chunk: Chunk, cursor: Ints) -> Played:
-    from parlour.tasks.simulation.players import compile_players, table_for
+    from parlour.tasks.players import compile_players, table_for
 
     configuration, compiled = chunk.configuration, compile_players(chunk.configuration)
     cursor[0] = chunk.blocks[0].start if chunk.blocks else 0

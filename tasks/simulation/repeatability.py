@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from parlour.base import WorkFailed, sha256_of
 from parlour.games.contract import Ints, Table, simulation_of
+from parlour.tasks.players import suspects
 from parlour.tasks.plugins import watching_files
-from parlour.tasks.simulation.failures import suspects
 
 if TYPE_CHECKING:
-    from parlour.tasks.simulation.players import CompiledPlayers
+    from parlour.tasks.players import CompiledPlayers
 
 _USE_MEMORY = (
     "To remember within a game, give the rule an argument `memory: Memory`, with Memory from "

@@ -1,4 +1,4 @@
-"""Gives a strategy that plays solved policies the ones that it is to play."""
+"""Gives a strategy that plays solved policies or trained weights the ones that it is to play."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,17 +15,21 @@ from parlour.tasks import (
     Stored,
     Upcoming,
 )
+from parlour.tasks.learning import WeightsToPlay
 from parlour.tasks.solving import PoliciesToPlay
 
 RequestT = TypeVar("RequestT", bound=AnyRequest)
 
 
-def solve_first(requests: Sequence[AnyRequest], run: RunContext) -> Steps[None]:
-    """Sees to the solves that these requests, all for one game, are to play by."""
+def policies_first(requests: Sequence[AnyRequest], run: RunContext) -> Steps[None]:
+    """Sees to the solves and trainings that these requests, all for one game, are to play by."""
     if waiting := [each for each in requests if each.configuration.takes_policies]:
         rounds = (rules for each in waiting for rules in rounds_to_solve(each.configuration))
         policies = PoliciesToPlay(waiting[0].configuration.game, rounds)
         yield from policies.steps(run, is_listed=any(each.is_listed for each in waiting))
+    if waiting := [each for each in requests if each.configuration.takes_weights]:
+        weights = WeightsToPlay.of([each.configuration for each in waiting])
+        yield from weights.steps(run, is_listed=any(each.is_listed for each in waiting))
 
 
 def seated(request: RequestT, stored: Stored) -> RequestT:
@@ -36,30 +40,42 @@ def seated(request: RequestT, stored: Stored) -> RequestT:
 
 
 def with_best_policies(request: RequestT, stored: Stored) -> RequestT:
-    if not request.configuration.takes_policies:
-        return request
-    rounds = rounds_to_solve(request.configuration)
-    best = PoliciesToPlay(request.configuration.game, rounds).best(stored)
-    if any(rules not in best for rules in rounds):
-        raise Skipped("waited for a solve, and had no games.")
-    return with_policies(request, [best[rules].version for rules in rounds])
+    configuration = request.configuration
+    if configuration.takes_policies:
+        rounds = rounds_to_solve(configuration)
+        best = PoliciesToPlay(configuration.game, rounds).best(stored)
+        if any(rules not in best for rules in rounds):
+            raise Skipped("waited for a solve, and had no games.")
+        configuration = configuration.with_policies([best[rules].version for rules in rounds])
+    if configuration.takes_weights:
+        weights = WeightsToPlay.of([configuration])
+        versions = weights.versions(stored)
+        if len(versions) < len(weights.wanted):
+            raise Skipped("waited for a training, and had no games.")
+        configuration = configuration.with_weights({n: v for (_, n), v in versions.items()})
+    return replace(request, configuration=configuration)
 
 
-def with_policies(request: RequestT, versions: Sequence[str]) -> RequestT:
-    if not versions:
-        return request
-    return replace(request, configuration=request.configuration.with_policies(versions))
+def seated_like(request: RequestT, model: Configuration) -> RequestT:
+    """With the policies and weights of a configuration that differs only in its parameters."""
+    configuration = request.configuration
+    if model.policies:
+        configuration = configuration.with_policies(model.policies)
+    pairs = zip(configuration.seats, model.seats, strict=True)
+    if versions := {own.weights or "": other.weights for own, other in pairs if other.weights}:
+        configuration = configuration.with_weights(versions)
+    return replace(request, configuration=configuration)
 
 
 class Play(Goal):
-    """Makes one request that has strategies in seats, after any solves that those need."""
+    """Makes one request that has strategies in seats, after any solves and trainings for them."""
 
     def __init__(self, request: AnyRequest) -> None:
         self.requests = [request]
 
     def steps(self, run: RunContext) -> Steps[None]:
         self.upcoming = [Upcoming.of(self.requests[0])]
-        yield from solve_first(self.requests, run)
+        yield from policies_first(self.requests, run)
         self.upcoming = ()
         yield [seated(self.requests[0], run.stored)]
 

@@ -5,11 +5,10 @@ from functools import partial
 import numpy as np
 
 from parlour.games.contract import Ints, Moves
-from parlour.tasks import Configuration, kept
+from parlour.tasks import Configuration
+from parlour.tasks.players import blaming_strategies, failure, fetch_data, guarded
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.chunk import Chunk, Played, play_here
-from parlour.tasks.simulation.failures import blaming_strategies, failure
-from parlour.tasks.simulation.guarded_process import guarded
 
 
 def play_chunk(chunk: Chunk) -> Played:
@@ -20,16 +19,9 @@ def play_chunk(chunk: Chunk) -> Played:
     return play_here(chunk, np.zeros(1, np.int64))
 
 
-def fetch_data(configuration: Configuration) -> list[str]:
-    """Puts its plug-ins' data files on this machine, and gives the keys that a guard needs."""
-    for each in configuration.data_files:
-        each.fetch_unless_copied(partial(kept, each.key))
-    return list(filter(None, [configuration.policy_tables_key]))
-
-
 def compile_kernels(configuration: Configuration) -> None:
     """Compiles what a configuration needs, ahead of its work, and plays nothing."""
-    from parlour.tasks.simulation.players import table_for
+    from parlour.tasks.players import table_for
 
     table_for(configuration).play(0, 0, np.zeros(1, np.int64))
 
@@ -43,7 +35,7 @@ def moves_in(configuration: Configuration, games: Ints) -> Moves:
 
 
 def _moves_here(wanted: tuple[Configuration, Ints], cursor: Ints) -> Moves:
-    from parlour.tasks.simulation.players import compile_players, table_for
+    from parlour.tasks.players import compile_players, table_for
 
     configuration, games = wanted
     with blaming_strategies(compile_players(configuration), cursor):

@@ -21,6 +21,7 @@ from parlour.tasks.keys import (
     product_of,
     whole_number,
 )
+from parlour.tasks.learning import learning_of
 from parlour.tasks.simulation import (
     GamesRequest,
     Play,
@@ -83,7 +84,7 @@ class TournamentBlock(Block):
         variants = dict.fromkeys(self._roster.rules(given) for given in product_of(self._axes))
         for tournament in itertools.starmap(self._tournament, itertools.product(variants, seeds)):
             yield tournament
-            ready = [each for each in tournament.requests if not each.configuration.takes_policies]
+            ready = [each for each in tournament.requests if not each.configuration.may_wait]
             if len(ready) < len(tournament.requests):  # These need not wait for its solves.
                 yield from map(Play, ready)
 
@@ -104,7 +105,12 @@ class TournamentBlock(Block):
         return entrants
 
     def _may_enter(self, lineup: Lineup, rules: Rules) -> bool:
-        """Refuses a named strategy that needs solves which cannot be made, and drops another."""
+        """Refuses a named strategy that needs solves which cannot be made, and drops another.
+
+        Nor does an open tournament wait for a training.
+        """
+        if self._is_open and lineup.entrants[0].strategy.takes_weights:
+            return bool(learning_of(self._roster.game).shipped_for(rules))
         try:
             if lineup.entrants[0].strategy.takes_book:
                 self._simulation.solved_rounds(rules)

@@ -13,7 +13,7 @@ import numpy as np
 from parlour.base import circle_in_words, digest
 from parlour.games.contract import Figure, simulation_of
 from parlour.tasks import Configuration, DealScores, Goal, RunContext, Skipped, Steps, Upcoming
-from parlour.tasks.simulation import GamesRequest, seated, solve_first
+from parlour.tasks.simulation import GamesRequest, policies_first, seated
 from parlour.tasks.tournaments.shared_deals import rate_by_figure
 from parlour.tasks.tournaments.standings import BATCHES, Batches, Standings
 
@@ -29,8 +29,8 @@ class Tournament(Goal):
         self.requests = list(tables.values())
 
     def steps(self, run: RunContext) -> Steps[None]:
-        self.upcoming = [Upcoming.of(r) for r in self.requests if r.configuration.takes_policies]
-        yield from solve_first(self.requests, run)
+        self.upcoming = [Upcoming.of(r) for r in self.requests if r.configuration.may_wait]
+        yield from policies_first(self.requests, run)
         self.upcoming, requests = (), {}
         for sides, request in self._tables.items():
             with suppress(Skipped):  # The others are rated without it.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parlour.tasks import Goal, RunContext, Steps, Upcoming
 from parlour.tasks.comparisons import Comparison
-from parlour.tasks.simulation import GamesRequest, solve_first, with_best_policies, with_policies
+from parlour.tasks.simulation import GamesRequest, policies_first, seated_like, with_best_policies
 from parlour.tasks.tuning.space import ROUND, SearchSpace, Values
 from parlour.tasks.tuning.trial import TrialJob, TrialRequest
 
@@ -46,7 +46,7 @@ class Study(Goal):
         space = self.space
         run.warnings += filter(None, [space.contest.caveat])
         self._expect(space.trials)
-        yield from solve_first(space.starts, run)
+        yield from policies_first(space.starts, run)
         space.starts = [with_best_policies(each, run.stored) for each in space.starts]
         self._resume(run)
         while len(self.trials) < space.trials:
@@ -101,7 +101,7 @@ class Study(Goal):
     def _seated(self, values: Values) -> list[GamesRequest]:
         """Every trial meets the policies that the search began with."""
         return [
-            with_policies(request, start.configuration.policies)
+            seated_like(request, start.configuration)
             for request, start in zip(self.space.requests(values), self.space.starts, strict=True)
         ]
 

@@ -27,6 +27,10 @@ ADDED_LATER = {
     ("liars_dice", "bidding"): {"players": 3, "wild": "ones", "bidding": "perudo"},
     ("liars_dice", "palifico"): {"players": 3, "wild": "highest", "dice": 2, "palifico": True},
     ("liars_dice", "calza"): {"players": 4, "dice": 3, **perudo_options(4)},
+    ("liars_dice", "palifico_switch"): {"dice": 2, **perudo_options(4), "palifico_switch": True},
+    ("liars_dice", "opens"): {"dice": 3, **perudo_options(4), "opens": "winner"},
+    ("liars_dice", "sheds"): {"players": 3, "dice": 7, "sheds": "winner"},
+    ("liars_dice", "wild_until_bid"): {"players": 3, "wild": "ones", "wild_until_bid": True},
     ("shut_the_box", "scoring"): {"tiles": 10, "scoring": "digits"},
     ("the_game", "on_fire"): {"players": 2, "on_fire": True},
 }
@@ -101,7 +105,8 @@ def test_every_strategy_conforms_under_an_option_added_later(game, option):
     for strategy in simulation.strategies():
         players = [player(game, strategy)] * rules.seat_count
         assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
-        played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
+        if not players[0].strategy.takes_weights:  # Their results change with what is shipped.
+            played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
     assert_golden(f"{game}-{simulation.revision}", option, digest(played))
 
 

@@ -140,7 +140,7 @@ def test_prune_lists_asks_and_removes_only_what_was_chosen(cli, workspace, monke
         ("run_command(['--help'])", "prefect duckdb numba numpy pandas distributed"),
         ("run_command(['sql', 'FROM the_game_games'])", "prefect numba pandas distributed"),
         ("run_command(['simulate', 'the_game', 'games=20'])", "prefect distributed matplotlib"),
-        ("import parlour.tasks.worker, parlour.tasks.simulation.players", "prefect duckdb typer"),
+        ("import parlour.tasks.worker, parlour.tasks.players.compiling", "prefect duckdb typer"),
     ],
 )
 def test_nothing_is_loaded_that_is_not_used(workspace, code, unwanted):

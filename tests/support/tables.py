@@ -12,8 +12,17 @@ def player(game, strategy, **values):
     if isinstance(strategy, Player):
         return strategy
     if isinstance(strategy, str):
-        return Player(strategy, simulation_of(game).strategies()[strategy], values)
+        found = simulation_of(game).strategies()[strategy]
+        weights = {"weights": shipped_weights(game)} if found.takes_weights else {}
+        return Player(strategy, found, values, **weights)
     return Player(f"test-{id(strategy)}", strategy, values)
+
+
+def shipped_weights(game):
+    """Those for the game's default rules."""
+    learning = simulation_of(game).learning()
+    version = learning.shipped_for(simulation_of(game).rules())
+    return np.frombuffer(learning.shipped[version].read_bytes(), np.float32)
 
 
 def table(game, strategies, *, interpreted=False, **options):

@@ -1,5 +1,7 @@
 """Writes, checks, merges and prunes the result files."""
 
+from .bundles import StoredBundle as StoredBundle
+from .bundles import bundle_at as bundle_at
 from .bundles import latest_bundles as latest_bundles
 from .bundles import read_bundle as read_bundle
 from .histogram_blocks import HISTOGRAM_TOTALS as HISTOGRAM_TOTALS

@@ -3,7 +3,7 @@
 import errno
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,6 +61,14 @@ def latest_bundles(
     }
 
 
+def bundle_at(
+    workspace: Workspace, kind: BundleKind, config_id: str, version: int
+) -> StoredBundle | None:
+    return next(
+        (each for each in _stored(workspace, kind) if each[:2] == (config_id, version)), None
+    )
+
+
 def read_bundle(
     workspace: Workspace, kind: BundleKind, bundle: StoredBundle, names: Collection[str]
 ) -> dict[str, pa.Table] | None:
@@ -75,13 +83,18 @@ def read_bundle(
     return _each(workspace, kind, bundle, names, read)
 
 
-def merge_bundles(workspace: Workspace, kind: BundleKind) -> None:
-    """Removes the versions that an intact higher one supersedes."""
+def merge_bundles(workspace: Workspace, kind: BundleKind, played: Container[str]) -> None:
+    """Removes the versions that an intact higher one supersedes, but for those `played`."""
     stored = _stored(workspace, kind)
     counts = Counter(bundle.config_id for bundle in stored)
     latest = latest_bundles(workspace, kind, {key for key in counts if counts[key] > 1})
     for bundle in stored:
-        if bundle.version < latest.get(bundle.config_id, bundle).version and bundle.folder.exists():
+        is_old = bundle.version < latest.get(bundle.config_id, bundle).version
+        if (
+            is_old
+            and f"{bundle.config_id}:{bundle.version}" not in played
+            and bundle.folder.exists()
+        ):
             _discard(workspace, bundle)
 
 

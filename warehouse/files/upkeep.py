@@ -1,5 +1,6 @@
 """Merges and prunes result files of every kind. Hold the workspace's lock."""
 
+import re
 from collections.abc import Collection
 from functools import partial
 
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from parlour.warehouse import (
     BUNDLE_KINDS,
     CONFIGS,
+    PLAYED_VERSION,
     RECORD_KINDS,
     RecordKind,
     Workspace,
@@ -19,15 +21,17 @@ from parlour.warehouse.files.histogram_blocks import in_fewest_blocks
 from parlour.warehouse.files.kept_games import merge_games, prune_games, stored_games_kinds
 from parlour.warehouse.files.parquet import MERGE_AT, files_of
 from parlour.warehouse.files.plugin_data import prune_plugin_data
-from parlour.warehouse.files.records import rewrite_records
+from parlour.warehouse.files.records import read_records, rewrite_records
 
 
 def merge_files(workspace: Workspace) -> None:
     workspace.clear_abandoned()
     for games in stored_games_kinds(workspace):
         merge_games(workspace, games)
+    params = read_records(workspace, CONFIGS)["params"].to_pylist()
+    played = set(re.findall(PLAYED_VERSION, "".join(filter(None, params))))
     for bundles in BUNDLE_KINDS:
-        merge_bundles(workspace, bundles)
+        merge_bundles(workspace, bundles, played if bundles.is_played else ())
     for records in RECORD_KINDS:
         if len(files_of(workspace, records.name)) >= MERGE_AT:
             rewrite_records(workspace, records, partial(_merged, records))

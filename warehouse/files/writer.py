@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from parlour.warehouse import BUNDLE_KINDS, RECORD_KIND_NAMED, GamesKind, Workspace
+from parlour.warehouse import BUNDLE_KIND_NAMED, RECORD_KIND_NAMED, GamesKind, Workspace
 from parlour.warehouse.files.bundles import add_bundle
 from parlour.warehouse.files.kept_games import add_games
 from parlour.warehouse.files.records import add_records
@@ -14,7 +14,6 @@ from parlour.warehouse.files.schemas import conformed
 
 _LONGEST_WAIT = 1.0
 _MOST_BYTES = 32_000_000
-_BUNDLES = {kind.name: kind for kind in BUNDLE_KINDS}
 
 
 class Writer:
@@ -41,7 +40,7 @@ class Writer:
     def add_bundle(
         self, kind: str, config_id: str, version: int, tables: Mapping[str, pa.Table]
     ) -> None:
-        add_bundle(self.workspace, _BUNDLES[kind], config_id, version, tables)
+        add_bundle(self.workspace, BUNDLE_KIND_NAMED[kind], config_id, version, tables)
 
     @property
     def is_due(self) -> bool:

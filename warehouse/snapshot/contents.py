@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parlour.warehouse import (
+    BUNDLE_KINDS,
+    PLAYED_VERSION,
     RECORD_KINDS,
-    SOLUTIONS,
+    BundleKind,
     Columns,
     Connection,
     Workspace,
@@ -29,14 +31,18 @@ from parlour.warehouse.views import Catalog
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_SUPERSEDED = """
+_SUPERSEDED = f"""
     SELECT config_id FROM _stored.configs()
-    WHERE contains(params, '"policies"') AND NOT list_has_all(
-        (SELECT coalesce(list(config_id || ':' || amount), []) FROM _stored.amounts),
-        regexp_extract_all(params, '"([0-9a-f]+:[0-9]+):[0-9a-f]+"', 1)
+    WHERE (contains(params, '"policies"') OR contains(params, '"weights"')) AND NOT list_has_all(
+        (
+            SELECT coalesce(list(version), [])
+            FROM (SELECT config_id || ':' || amount FROM _stored.amounts UNION FROM _stored.shipped)
+                AS latest(version)
+        ),
+        regexp_extract_all(params, {literal(PLAYED_VERSION)}, 1)
     )
 """
-"""The simulations that seat a policy which is no longer stored."""
+"""The configurations that seat a policy or weights of which there is a later version, or none."""
 
 
 def fill_tables(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:
@@ -59,33 +65,41 @@ def as_pattern(folder: Path) -> str:
 
 
 def _add_results(connection: Connection, workspace: Workspace, catalog: Catalog) -> dict[str, int]:
-    """Adds every kind of result, and gives the version of each solution."""
+    """Adds every kind of result, and gives the version of each solution and training."""
     from parlour.warehouse.files import (
         HISTOGRAM_TOTALS,
         files_of_games,
-        latest_bundles,
-        read_bundle,
         read_records,
     )
 
     for kind in reversed(RECORD_KINDS):
         query = HISTOGRAM_TOTALS if kind.in_blocks else kind.distinct_sql("given")
         _add_copy(connection, kind.name, [read_records(workspace, kind)], query)
-    solutions = {
-        bundle: tables
-        for bundle in latest_bundles(workspace, SOLUTIONS).values()
-        if (tables := read_bundle(workspace, SOLUTIONS, bundle, SOLUTIONS.copied))
-    }
-    for name in SOLUTIONS.copied:
-        copies = [tables[name] for tables in solutions.values()]
-        _add_copy(connection, f"{SOLUTIONS.name}_{name}", copies, "FROM given")
-    for name in SOLUTIONS.linked:
-        files = [bundle.file_of(name) for bundle in solutions]
-        _add_link(connection, workspace, f"{SOLUTIONS.name}_{name}", SOLUTIONS.tables[name], files)
     for game in catalog.simulated:
         files = files_of_games(workspace, game.kind)
         _add_link(connection, workspace, f"{game.name}_played", game.kind.columns, files)
-    return {bundle.config_id: bundle.version for bundle in solutions}
+    shown = (kind for kind in BUNDLE_KINDS if kind.copied)
+    return dict(each for kind in shown for each in _add_bundles(connection, workspace, kind))
+
+
+def _add_bundles(
+    connection: Connection, workspace: Workspace, kind: BundleKind
+) -> list[tuple[str, int]]:
+    """Adds each configuration's latest, and gives its id and version."""
+    from parlour.warehouse.files import latest_bundles, read_bundle
+
+    bundles = {
+        bundle: tables
+        for bundle in latest_bundles(workspace, kind).values()
+        if (tables := read_bundle(workspace, kind, bundle, kind.copied))
+    }
+    for name in kind.copied:
+        copies = [tables[name] for tables in bundles.values()]
+        _add_copy(connection, f"{kind.name}_{name}", copies, "FROM given")
+    for name in kind.linked:
+        files = [bundle.file_of(name) for bundle in bundles]
+        _add_link(connection, workspace, f"{kind.name}_{name}", kind.tables[name], files)
+    return [(bundle.config_id, bundle.version) for bundle in bundles]
 
 
 def _add_copy(connection: Connection, name: str, tables: Sequence[pa.Table], query: str) -> None:
@@ -136,7 +150,12 @@ def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, 
     revisions += [
         {"kind": "exploit", "game": g.name, "today": g.revision} for g in catalog.simulated
     ]
+    revisions += [
+        {"kind": "train", "game": g.name, "today": g.learning_revision} for g in catalog.simulated
+    ]
     _add_rows(connection, "revisions", revisions)
+    shipped = (version.rpartition(":")[0] for game in catalog.simulated for version in game.shipped)
+    _add_rows(connection, "shipped", [{"version": version} for version in shipped])
     _add_rows(connection, "current_solves", _current_solves(connection, catalog))
     outdated = [{"plugin_ids": outdated_plugins(connection)}]
     _add_rows(connection, "outdated_plugins", outdated)

@@ -19,7 +19,7 @@ LOSSES_SQL = """
     ANTI JOIN known USING (config_id)
     UNION ALL
     SELECT CASE kind WHEN 'solve' THEN 'solutions' WHEN 'exploit' THEN 'exploits'
-            ELSE 'histograms' END, config_id,
+            WHEN 'train' THEN 'trainings' ELSE 'histograms' END, config_id,
         format('{}, which has {:,} of its {:,} {}', name, has, had,
             CASE kind WHEN 'solve' THEN 'iterations' ELSE 'games' END)
     FROM known JOIN promised USING (config_id) WHERE has < had

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from parlour.warehouse import (
+    BUNDLE_KINDS,
     RECORD_KINDS,
     RUN_COLUMNS,
-    SOLUTIONS,
     TEXT,
     WHOLE,
     Connection,
@@ -25,6 +25,7 @@ FACTS = {
     "revisions": {"kind": TEXT, "game": TEXT, "today": WHOLE, "has_exact": "BOOLEAN"},
     "current_solves": {"config_id": TEXT, "is_best": "BOOLEAN"},
     "outdated_plugins": {"plugin_ids": f"{TEXT}[]"},
+    "shipped": {"version": TEXT},
     "superseded": {"config_id": TEXT},
     "losses": {"folder": TEXT, "config_id": TEXT, "what": TEXT},
 }
@@ -34,11 +35,11 @@ def create_schema(connection: Connection, catalog: Catalog) -> None:
     """Gives each kind a table macro in `_stored`, over a table or for now over nothing."""
     connection.execute(f"BEGIN; CREATE SCHEMA _stored; {MACROS}")
     copied = {kind.name: kind.snapshot_columns for kind in RECORD_KINDS}
-    copied |= {f"{SOLUTIONS.name}_{name}": SOLUTIONS.tables[name] for name in SOLUTIONS.copied}
+    copied |= {f"{k.name}_{name}": k.tables[name] for k in BUNDLE_KINDS for name in k.copied}
     for name, columns in copied.items():
         _add_table(connection, f"{name}_rows", columns)
         connection.execute(f"CREATE MACRO _stored.{name}() AS TABLE FROM _stored.{name}_rows")
-    linked = {f"{SOLUTIONS.name}_{name}": SOLUTIONS.tables[name] for name in SOLUTIONS.linked}
+    linked = {f"{k.name}_{name}": k.tables[name] for k in BUNDLE_KINDS for name in k.linked}
     linked |= {f"{game.name}_played": game.kind.columns for game in catalog.simulated}
     for name, columns in linked.items():
         connection.execute(f"CREATE MACRO _stored.{name}() AS TABLE {no_rows(columns)}")

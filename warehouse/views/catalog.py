@@ -11,6 +11,7 @@ from parlour.warehouse.views.exploits import exploits_view
 from parlour.warehouse.views.simulations import games_view, summary_view
 from parlour.warehouse.views.solves import solve_views
 from parlour.warehouse.views.tournaments import TOURNAMENT_VIEWS
+from parlour.warehouse.views.trainings import training_views
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +33,7 @@ class Catalog:
             *(view for game in self.simulated for view in (summary_view(game), games_view(game))),
             *solve_views(self.solved, self.solver_revisions),
             *TOURNAMENT_VIEWS,
+            *training_views(self.simulated),
             exploits_view(self.simulated),
             compare_macro(self.simulated),
         ]

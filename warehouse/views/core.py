@@ -75,7 +75,7 @@ CORE_VIEWS = [
         """,
         columns={
             "config_id": "A hash of the game, rules, strategies, seed and revision.",
-            "kind": "simulate, solve or exploit.",
+            "kind": "simulate, solve, train or exploit.",
             "game": "The game's name.",
             "label": "The configuration in words, with whatever is not at its default.",
             "strategy": "The strategy's name; a+b for a mixed table.",
@@ -83,7 +83,7 @@ CORE_VIEWS = [
             "seed": "The seed of the random streams.",
             "params": "Every rule and parameter, in the shape of a sweep file's block.",
             "revision": "The revision of the game's code, then the solver's or each plug-in's id.",
-            "is_current": "False once the code, a plug-in or a seated policy has changed.",
+            "is_current": "False once the code, a plug-in, or a seated policy or net has changed.",
             "games": "The number of games.",
         },
     ),

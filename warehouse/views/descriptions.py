@@ -73,6 +73,10 @@ class SimulatedGame:
     """Those that are kept game by game."""
     has_exact: bool
     has_counters: bool
+    learning_revision: int | None
+    """None if it cannot be trained."""
+    shipped: Sequence[str]
+    """The versions of the weights that the package plays today."""
     figures: Sequence[FigureColumn]
     compared_by: str
     """The name of the figure that `compare` judges by, unless it is given another."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from parlour.flows.execution.pools.quota import cores, memory_here
 from parlour.tasks import Work, WorkerMemory, code_stamp, drop, keep, perform
-from parlour.tasks.simulation import dismiss_guards
+from parlour.tasks.players import dismiss_guards
 
 
 class Pool(ABC):

@@ -12,11 +12,17 @@ import pyarrow.compute as pc
 from parlour.base import WorkFailed
 from parlour.games.contract import LogitPolicy, PolicyTree, Rules, simulation_of
 from parlour.results import catalog
-from parlour.tasks import Configuration, Solution, keep
+from parlour.tasks import Configuration, Solution
 from parlour.tasks.solving.contract import Problem
 from parlour.tasks.solving.growing import trees_in_policies, trees_in_table
 from parlour.warehouse import CONFIGS, SOLUTIONS, Workspace, best_first, current_solves, rules_key
-from parlour.warehouse.files import latest_bundles, read_bundle, read_records
+from parlour.warehouse.files import (
+    StoredBundle,
+    bundle_at,
+    latest_bundles,
+    read_bundle,
+    read_records,
+)
 
 
 def _solve_rows(workspace: Workspace) -> list[dict[str, Any]]:
@@ -27,17 +33,24 @@ def _solve_rows(workspace: Workspace) -> list[dict[str, Any]]:
 
 def read_solutions(workspace: Workspace, wanted: Collection[Configuration]) -> dict[str, Solution]:
     """Those of these that have any, by `config_id`."""
-    by_id, found = {each.config_id: each for each in wanted}, {}
-    for config_id, bundle in latest_bundles(workspace, SOLUTIONS, by_id).items():
-        if tables := read_bundle(workspace, SOLUTIONS, bundle, ["summary"]):
-            [row] = tables["summary"].to_pylist()
-            hands, temperature = np.array(row["hand_chances"]), row["temperature"]
-            found[config_id] = Solution(
-                configuration=by_id[config_id],
-                logit=LogitPolicy(hands, temperature) if temperature else None,
-                **{n: row[n] for n in ("iterations", "nash_conv", "total_gain", "player_values")},
-            )
-    return found
+    by_id = {each.config_id: each for each in wanted}
+    bundles = latest_bundles(workspace, SOLUTIONS, by_id).items()
+    found = {key: _solution_in(workspace, bundle, by_id[key]) for key, bundle in bundles}
+    return {key: solution for key, solution in found.items() if solution}
+
+
+def _solution_in(
+    workspace: Workspace, bundle: StoredBundle, configuration: Configuration
+) -> Solution | None:
+    if not (tables := read_bundle(workspace, SOLUTIONS, bundle, ["summary"])):
+        return None
+    [row] = tables["summary"].to_pylist()
+    hands, temperature = np.array(row["hand_chances"]), row["temperature"]
+    return Solution(
+        configuration=configuration,
+        logit=LogitPolicy(hands, temperature) if temperature else None,
+        **{name: row[name] for name in ("iterations", "nash_conv", "total_gain", "player_values")},
+    )
 
 
 def solutions_for(
@@ -63,7 +76,8 @@ def policy_trees(
 ) -> list[PolicyTree]:
     """Each player's policy, in a game with default moves. Unless `from_rows`, only if so stored."""
     config_id = solution.configuration.config_id
-    bundle = latest_bundles(workspace, SOLUTIONS, [config_id]).get(config_id)
+    bundle = bundle_at(workspace, SOLUTIONS, config_id, solution.iterations)
+    bundle = bundle or latest_bundles(workspace, SOLUTIONS, [config_id]).get(config_id)
     name = "policy_tree" if bundle and "policy_tree" in bundle.tables else "policies"
     if name == "policies" and not from_rows:
         return []
@@ -78,27 +92,26 @@ def policy_trees(
 
 def read_policy_tables(configuration: Configuration, workspace: Workspace) -> Any:
     """The `PolicyTables` that its seats play by. This takes the lock itself."""
-    versions = configuration.policies
     with workspace.locked():
-        config_ids = {version.partition(":")[0] for version in versions}
-        found = _solutions_of(workspace, _solve_rows(workspace), config_ids).values()
-        if gone := sorted(set(versions) - {each.version for each in found}):
-            config_id, iterations, _ = gone[0].split(":")
-            raise WorkFailed(
-                f"it was played by the policy of {config_id} after {int(iterations):,} iterations, "
-                "which has since been solved further or removed. Simulate again to use today's."
-            )
+        rows = {row["config_id"]: row for row in _solve_rows(workspace)}
         policies = {
             Problem.of(each.configuration).rules: each.logit or policy_trees(workspace, each)
-            for each in sorted(found, key=lambda each: versions.index(each.version))
+            for each in (_solution_at(workspace, rows, own) for own in configuration.policies)
         }
     return simulation_of(configuration.game).book(policies)
 
 
-def keep_policy_tables(configuration: Configuration, workspace: Workspace) -> None:
-    """Has this process keep them, as a worker would."""
-    if configuration.policy_tables_key:
-        keep(configuration.policy_tables_key, read_policy_tables(configuration, workspace))
+def _solution_at(workspace: Workspace, rows: Mapping[str, Any], version: str) -> Solution:
+    config_id, iterations, _ = version.split(":")
+    bundle = bundle_at(workspace, SOLUTIONS, config_id, int(iterations))
+    if bundle and config_id in rows:
+        found = _solution_in(workspace, bundle, Configuration.from_row(rows[config_id], {}))
+        if found and found.version == version:
+            return found
+    raise WorkFailed(
+        f"it was played by the policy of {config_id} after {int(iterations):,} iterations, "
+        "which has since been removed. Simulate again to use today's."
+    )
 
 
 def _solutions_of(

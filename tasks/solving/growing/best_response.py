@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing, kernel
+from parlour.games.compiler import LANES, borrowing, filled, kernel, larger, load, store, total
 from parlour.tasks.solving.contract import NONE
 from parlour.tasks.solving.growing.bets import Bets, value_bet
 from parlour.tasks.solving.growing.edges import (
@@ -26,7 +26,6 @@ from parlour.tasks.solving.growing.edges import (
     row_at,
 )
 from parlour.tasks.solving.growing.rounding import WHOLE, Rounded, play_edge
-from parlour.tasks.solving.growing.vectors import LANES, filled, larger, load, store, total
 
 
 class Responder(NamedTuple):

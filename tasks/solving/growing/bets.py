@@ -11,10 +11,9 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing
+from parlour.games.compiler import LANES, Cells, borrowing, filled, load, store, total
 from parlour.games.contract import BetOnCount, Ints, Layout
 from parlour.tasks.solving.contract import NONE, hand_chances
-from parlour.tasks.solving.growing.vectors import LANES, Cells, filled, load, store, total
 
 POSITION = np.dtype(
     [

@@ -10,9 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing
+from parlour.games.compiler import LANES, Cells, borrowing, filled, load, store
 from parlour.tasks.solving.growing.bets import Bets
-from parlour.tasks.solving.growing.vectors import LANES, Cells, filled, load, store
 
 EDGE = np.dtype(
     [

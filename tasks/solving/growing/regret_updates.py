@@ -6,7 +6,17 @@ Tammelin's CFR+. An edge with none need not be read.
 
 from typing import Any, NamedTuple
 
-from parlour.games.compiler import borrowing, kernel
+from parlour.games.compiler import (
+    LANES,
+    Cells,
+    borrowing,
+    filled,
+    kernel,
+    load,
+    store,
+    total,
+    where_above,
+)
 from parlour.tasks.solving.growing.bets import Bets, value_bet
 from parlour.tasks.solving.growing.edges import (
     REACH,
@@ -19,15 +29,6 @@ from parlour.tasks.solving.growing.edges import (
     fill_row,
     push,
     row_at,
-)
-from parlour.tasks.solving.growing.vectors import (
-    LANES,
-    Cells,
-    filled,
-    load,
-    store,
-    total,
-    where_above,
 )
 
 _FALLBACK = 1e-20

@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import kernel
+from parlour.games.compiler import LANES, Cells, filled, kernel, load, store, where_above
 from parlour.games.contract import Ints
 from parlour.tasks.solving.contract import NONE
 from parlour.tasks.solving.growing.best_response import easiest_missing
 from parlour.tasks.solving.growing.bets import Bets
 from parlour.tasks.solving.growing.edges import EDGE, ENDS, Edges
-from parlour.tasks.solving.growing.vectors import LANES, Cells, filled, load, store, where_above
 
 _LEAST_KEPT = 1e-20
 

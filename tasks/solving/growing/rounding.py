@@ -5,19 +5,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing, kernel
-from parlour.tasks.solving.growing.bets import Bets
-from parlour.tasks.solving.growing.edges import Edges, add_row, fill_row
-from parlour.tasks.solving.growing.vectors import (
+from parlour.games.compiler import (
     LANES,
     Cells,
+    borrowing,
     filled,
+    kernel,
     load,
     rounded,
     store,
     total,
     where_above,
 )
+from parlour.tasks.solving.growing.bets import Bets
+from parlour.tasks.solving.growing.edges import Edges, add_row, fill_row
 
 WHOLE = 50_000
 _TINY = 1e-30

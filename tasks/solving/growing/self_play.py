@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing, kernel
+from parlour.games.compiler import LANES, Cells, borrowing, kernel, load, store
 from parlour.games.contract import Ints
 from parlour.tasks.solving.contract import NONE
 from parlour.tasks.solving.growing.bets import Bets, value_bet
@@ -20,7 +20,6 @@ from parlour.tasks.solving.growing.edges import (
     row_at,
 )
 from parlour.tasks.solving.growing.rounding import Rounded, play_edge
-from parlour.tasks.solving.growing.vectors import LANES, Cells, load, store
 
 PLACE = np.dtype(
     [

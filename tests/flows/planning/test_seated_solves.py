@@ -14,14 +14,14 @@ from tables import player
 from terminal import Session
 
 import parlour
-from parlour.advice.waiting_for_solves import with_policies_kept
+from parlour.advice.seating_now import with_policies_kept
 from parlour.flows.execution.pools import dask_placement
 from parlour.games.compiler.seats import Seats
 from parlour.games.liars_dice import CALL, Bid, engine
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.view import MOVE, bid_code
 from parlour.tasks import kept_on_worker
-from parlour.tasks.simulation.players import compile_players
+from parlour.tasks.players.compiling import compile_players
 from parlour.tasks.sweeps.reading import sweep_of_block
 from parlour.warehouse.workspace import workspace_at
 

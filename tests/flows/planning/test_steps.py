@@ -61,7 +61,7 @@ def test_a_weak_solve_that_the_same_sweep_asks_for_is_improved_too(run):
 
 
 @pytest.mark.parametrize("position", ["kuhn_poker hand=1", "liars_dice hand=2 dice_left=1,1"])
-def test_advice_improves_a_weak_solve_first(cli, position):
+def test_advice_improves_a_weak_policies_first(cli, position):
     cli("solve", position.split()[0], "algorithm=cfr", "iterations=1")
     advised = cli("advise", *position.split(), "--format", "json")
     assert advised.rows[0]["nash_conv"] <= 1e-4

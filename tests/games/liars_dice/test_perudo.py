@@ -19,6 +19,7 @@ from parlour.games.liars_dice import (
 )
 from parlour.games.liars_dice.bots import infer_from_last_bid
 from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
+from parlour.games.liars_dice.reader_bot import worth_of
 
 GAME, PERUDO = "liars_dice", perudo_options(3)
 LIE = "a bid on every die, which these dice never make true"
@@ -73,6 +74,74 @@ def test_a_second_fall_to_one_die_brings_no_palifico(scripted):
     assert scripted(*falls, *seat_1_loses, *regains, dice=3).dice_left.tolist() == [2, 2, 3]
     again = scripted(*falls, *seat_1_loses, *regains, LIE, CALL, dice=3)
     assert (again.dice_left.tolist(), again.palifico, again.wild) == ([1, 2, 3], False, 1)
+
+
+def legal_bids(view):
+    return [bid for bid in np.ndindex(7, 7) if can_bid(view, Bid(*bid))]
+
+
+def test_under_palifico_switch_only_a_player_with_one_die_may_change_the_face(scripted):
+    second_palifico = [LIE, CALL, (1, 2), (3, 2), CALL]  # Seats 0 and 1 have a die each.
+    with_two = scripted(*second_palifico, (2, 5), palifico_switch=True)
+    assert (with_two.seat, legal_bids(with_two)) == (2, [(3, 5), (4, 5)])
+    with_one = scripted(*second_palifico, (2, 5), (3, 5), palifico_switch=True)
+    assert legal_bids(with_one) == [(3, 6), *((4, face) for face in range(1, 7))]
+    switched = scripted(*second_palifico, (1, 5), (2, 5), (3, 1), (3, 2), palifico_switch=True)
+    assert legal_bids(switched) == [(4, 2)]
+
+
+@pytest.mark.parametrize(
+    ("moves", "opener"),
+    [([LIE, CALL], 1), ([(1, 2), CALL], 0), ([(1, 2), (2, 2), CALZA], 2), ([(6, 2), CALZA], 1)],
+)
+def test_the_winner_of_a_call_may_open_and_after_a_calza_its_claimant_does(scripted, moves, opener):
+    assert scripted(*moves, dice=3, opens="winner").seat == opener
+
+
+def test_a_palifico_round_is_opened_by_its_player_whoever_has_won(scripted):
+    view = scripted(LIE, CALL, opens="winner")
+    assert (view.seat, view.palifico) == (0, True)
+
+
+PLAIN = {"wild": "none", "bidding": "plain", "palifico": False, "calza": False}
+
+
+def test_where_the_winner_sheds_the_first_with_no_dice_wins(scripted):
+    view = scripted(LIE, CALL, **PLAIN, sheds="winner")
+    assert (view.dice_left.tolist(), view.seat) == ([2, 1, 2], 0)
+    moves = iter([Bid(6, 6), CALL, Bid(5, 6), CALL])
+    rules = LiarsDiceRules(players=3, dice=2, sheds="winner")
+    assert engine.play_game(*engine.set_up(rules, 0), [lambda _: next(moves)] * 3, [], 0) == (1, 2)
+
+
+def test_a_wild_face_that_has_been_bid_counts_only_as_itself_until_the_next_round(scripted):
+    rules = {**PLAIN, "wild": "ones", "wild_until_bid": True}
+    assert [scripted(*bids, **rules).wild for bids in ([(1, 2)], [(1, 2), (2, 1)])] == [1, 0]
+    assert scripted((1, 2), (3, 2), CALL, **rules).dice_left.tolist() == [2, 2, 1]
+    after = scripted((1, 1), (3, 2), CALL, **rules)
+    assert (after.dice_left.tolist(), after.wild) == ([2, 1, 2], 1)
+    assert (earlier_round(after, 0).wild, earlier_round(after, 0).first_wild) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"palifico_switch": True}, "needs palifico=true"),
+        ({"sheds": "winner", "calza": True}, "cannot be played with calza=true"),
+        ({"sheds": "winner", "sudden_death": True}, "cannot be played with sudden_death=true"),
+        ({"wild_until_bid": True}, "needs a wild face"),
+        ({"wild_until_bid": True, **PERUDO}, "and bidding=plain"),
+    ],
+)
+def test_rules_that_do_not_go_together_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        LiarsDiceRules(**options)
+
+
+@pytest.mark.parametrize(("sheds", "worth"), [("loser", 0.6 / 2 - 0.4), ("winner", 0.6 - 0.4 / 2)])
+def test_reader_weighs_a_call_by_whose_dice_are_at_stake(scripted, sheds, worth):
+    view = scripted((1, 2), **PLAIN, sheds=sheds)
+    assert worth_of(view, CALL, np.full((1, 2, 3), 0.4), 0.0) == pytest.approx(worth)
 
 
 def test_two_players_left_have_neither_rule(scripted):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import parlour
-from parlour.tasks.simulation.players import compile_players
+from parlour.tasks.players.compiling import compile_players
 from parlour.tasks.sweeps.reading import sweep_of_block
 
 ROOT = Path(__file__).parents[3]

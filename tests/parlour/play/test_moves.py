@@ -7,7 +7,7 @@ from stored import rows
 
 import parlour
 from parlour.games.the_game.strategies import STRATEGIES
-from parlour.tasks.simulation.players import _kept_table
+from parlour.tasks.players.compiling import _kept_table
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

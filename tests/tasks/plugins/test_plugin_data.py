@@ -14,8 +14,8 @@ from stored import rows, value
 
 import parlour
 from parlour.base.user_cache import cache_folder
+from parlour.tasks.players.guarded_process import dismiss_guards
 from parlour.tasks.plugins.sources import Plugin
-from parlour.tasks.simulation.guarded_process import dismiss_guards
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

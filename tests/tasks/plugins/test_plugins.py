@@ -6,8 +6,8 @@ import pytest
 from stored import last_run, rows, value
 
 import parlour
+from parlour.tasks.players import guarded_process
 from parlour.tasks.plugins.sources import Plugin
-from parlour.tasks.simulation import guarded_process
 
 pytestmark = pytest.mark.usefixtures("workspace")
 

@@ -10,22 +10,32 @@ import sys
 import tempfile
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 import numpy as np
 import psutil
 
-from parlour.base import WorkFailed, collect_less_often, end_child, end_with_parent, start_child
+from parlour.base import (
+    BadInput,
+    WorkFailed,
+    collect_less_often,
+    end_child,
+    end_with_parent,
+    start_child,
+)
 from parlour.games.contract import Ints
-from parlour.tasks import drop, keep, kept
-from parlour.tasks.simulation.failures import WORKING_OUT
+from parlour.tasks import Configuration, drop, keep, kept
+from parlour.tasks.players.failures import WORKING_OUT
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")
 Blame = Callable[[int, str], WorkFailed]
 """Words a failure, from the game's number and what the strategy did."""
 
+TIME_LIMIT = 20.0
+"""The CPU seconds that a plug-in may take over one game, unless its block says otherwise."""
 _GAME, _COMPILING = 0, 1
 _NOT_BEGUN = -1
 _SETUP_SECONDS = 600
@@ -65,6 +75,13 @@ def guarded(
         raise outcome
     result: Result = outcome
     return result
+
+
+def fetch_data(configuration: Configuration) -> list[str]:
+    """Puts its plug-ins' data files on this machine, and gives the keys that a guard needs."""
+    for each in configuration.data_files:
+        each.fetch_unless_copied(partial(kept, each.key))
+    return configuration.seated_keys
 
 
 def dismiss_guards() -> None:
@@ -154,7 +171,7 @@ def _serve(connection: Connection, words: Ints) -> None:
             return
         try:
             connection.send(function(argument, words[:1]))
-        except WorkFailed as error:
+        except (BadInput, WorkFailed) as error:
             connection.send(error)
         except Exception as error:
             connection.send(RuntimeError(f"{type(error).__name__}: {error}"))

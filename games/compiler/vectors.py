@@ -1,4 +1,4 @@
-"""Sixteen numbers as one value, which compiled code works on with vector instructions.
+"""Sixteen numbers, or 64, as one value, which compiled code works on with vector instructions.
 
 The width and the order of every sum are fixed here and not left to the compiler, so each processor
 gives the same bits. In plain Python a vector is a small array.
@@ -15,9 +15,9 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
-from parlour.games.compiler import native
+from parlour.games.compiler.kernels import native
 
-LANES = 16
+LANES, WIDE = 16, 64
 Vector: TypeAlias = NDArray[Any]
 Cells: TypeAlias = NDArray[Any]
 """A flat array of float32, float64 or uint16. The last is read as float64."""
@@ -27,8 +27,22 @@ def load(cells: Cells, start: int) -> Vector:
     return cells[start : start + LANES].astype(np.float32 if cells.itemsize == 4 else np.float64)
 
 
+def load_wide(cells: Cells, start: int) -> Vector:
+    """`WIDE` numbers of float32."""
+    return cells[start : start + WIDE].copy()
+
+
+def wide_zeros() -> Vector:
+    return np.zeros(WIDE, np.float32)
+
+
+def multiply_add(vector: Vector, number: float, added: Vector) -> Vector:
+    """For wide vectors. Compiled, it rounds only once."""
+    return (vector.astype(np.float64) * number + added).astype(np.float32)
+
+
 def store(cells: Cells, start: int, vector: Vector) -> None:
-    cells[start : start + LANES] = vector
+    cells[start : start + len(vector)] = vector
 
 
 def filled(cells: Cells, number: float) -> Vector:
@@ -56,19 +70,20 @@ def total(vector: Vector) -> float:
 
 
 class VectorType(types.Type):  # type: ignore[misc]
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(f"Vector({element})")
+    def __init__(self, element: Any, lanes: int = LANES) -> None:
+        self.element, self.lanes = element, lanes
+        super().__init__(f"Vector({element}, {lanes})")
 
 
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: VectorType) -> None:
-        super().__init__(manager, kind, _vector_of(manager.lookup(kind.element).get_value_type()))
+        element = manager.lookup(kind.element).get_value_type()
+        super().__init__(manager, kind, _vector_of(element, kind.lanes))
 
 
-def _vector_of(element: Any) -> Any:
-    return ir.VectorType(element, LANES)
+def _vector_of(element: Any, lanes: int = LANES) -> Any:
+    return ir.VectorType(element, lanes)
 
 
 def _lanes(numbers: Any) -> Any:
@@ -78,18 +93,28 @@ def _lanes(numbers: Any) -> Any:
 
 def _spread(context: Any, builder: Any, kind: VectorType, number: Any) -> Any:
     number = context.cast(builder, number, float64, kind.element)
-    first = builder.insert_element(_vector_of(number.type)(None), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _lanes([0] * LANES))
+    empty = _vector_of(number.type, kind.lanes)(None)
+    first = builder.insert_element(empty, number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, _lanes([0] * kind.lanes))
 
 
-def _declare_access(stored: Any, loaded: VectorType, given: VectorType) -> None:
+def _intrinsic(builder: Any, name: str, kind: VectorType, *vectors: Any) -> Any:
+    name = f"llvm.{name}.v{kind.lanes}f{kind.element.bitwidth}"
+    declared = ir.FunctionType(vectors[0].type, [each.type for each in vectors])
+    return builder.call(cgutils.get_or_insert_function(builder.module, declared, name), vectors)
+
+
+def _declare_access(
+    stored: Any, loaded: VectorType, given: VectorType, loader: Callable[..., Vector] = load
+) -> None:
     array = types.Array(stored, 1, "C")
 
     def pointer(context: Any, builder: Any, cells: Any, start: Any) -> Any:
         first = builder.gep(context.make_array(array)(context, builder, cells).data, [start])
-        return builder.bitcast(first, _vector_of(context.get_value_type(stored)).as_pointer())
+        vector = _vector_of(context.get_value_type(stored), loaded.lanes)
+        return builder.bitcast(first, vector.as_pointer())
 
-    @native(load, loaded, array, int64)
+    @native(loader, loaded, array.copy(readonly=loader is load_wide), int64)
     def _load(context: Any, builder: Any, cells: Any, start: Any) -> Any:
         vector = builder.load(pointer(context, builder, cells, start), align=1)
         is_whole = stored == uint16
@@ -102,7 +127,9 @@ def _declare_access(stored: Any, loaded: VectorType, given: VectorType) -> None:
         builder.store(vector, pointer(context, builder, cells, start), align=1)
         return context.get_dummy_value()
 
-    @native(filled, loaded, array, float64)
+
+def _declare_filling(stored: Any, loaded: VectorType) -> None:
+    @native(filled, loaded, types.Array(stored, 1, "C"), float64)
     def _filled(context: Any, builder: Any, _cells: Any, number: Any) -> Any:
         return _spread(context, builder, loaded, number)
 
@@ -133,11 +160,7 @@ def _declare_arithmetic(kind: VectorType) -> None:
 
     @native(rounded, kind, kind)
     def _rounded(_context: Any, builder: Any, vector: Any) -> Any:
-        name = f"llvm.rint.v{LANES}f{kind.element.bitwidth}"
-        declared = ir.FunctionType(vector.type, [vector.type])
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, declared, name), [vector]
-        )
+        return _intrinsic(builder, "rint", kind, vector)
 
     @native(total, float64, kind)
     def _total(context: Any, builder: Any, vector: Any) -> Any:
@@ -149,9 +172,22 @@ def _declare_arithmetic(kind: VectorType) -> None:
         return context.cast(builder, number, kind.element, float64)
 
 
-_SINGLES, _DOUBLES = VectorType(float32), VectorType(float64)
-_declare_access(float32, _SINGLES, _SINGLES)
-_declare_access(float64, _DOUBLES, _DOUBLES)
-_declare_access(uint16, _DOUBLES, _SINGLES)
-_declare_arithmetic(_SINGLES)
-_declare_arithmetic(_DOUBLES)
+_SINGLES, _DOUBLES, _WIDE = VectorType(float32), VectorType(float64), VectorType(float32, WIDE)
+for _stored, _loaded in ((float32, _SINGLES), (float64, _DOUBLES), (uint16, _DOUBLES)):
+    _declare_access(_stored, _loaded, _SINGLES if _stored == uint16 else _loaded)
+    _declare_filling(_stored, _loaded)
+_declare_access(float32, _WIDE, _WIDE, load_wide)
+for _kind in (_SINGLES, _DOUBLES, _WIDE):
+    _declare_arithmetic(_kind)
+
+
+@native(wide_zeros, _WIDE)
+def _wide_zeros(context: Any, _builder: Any) -> Any:
+    return context.get_value_type(_WIDE)(None)
+
+
+@native(multiply_add, _WIDE, _WIDE, float64, _WIDE)
+def _multiply_add(context: Any, builder: Any, vector: Any, number: Any, added: Any) -> Any:
+    return _intrinsic(
+        builder, "fma", _WIDE, vector, _spread(context, builder, _WIDE, number), added
+    )

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from parlour.base import WorkFailed
+from parlour.base import BadInput, WorkFailed
 from parlour.games.contract import IllegalMove, Ints
 from parlour.tasks import Configuration
 
 if TYPE_CHECKING:
-    from parlour.tasks.simulation.players import CompiledPlayers
+    from parlour.tasks.players.compiling import CompiledPlayers
 
 WORKING_OUT = -2
 """What the cursor reads while the exact distribution is worked out."""
@@ -49,3 +49,22 @@ def blaming_strategies(compiled: "CompiledPlayers", cursor: Ints) -> Iterator[No
                 lines = (plugin.line_of(again) for plugin in configuration.plugins)
                 what += next((f" ({line})" for line in lines if line), "")
         raise failure(configuration, index, what) from None
+
+
+def rival_failure(configuration: Configuration, what: str) -> WorkFailed:
+    """For the strategy in the last seat, in games that cannot be replayed."""
+    return WorkFailed(f"{configuration.seats[-1].strategy} {what.rstrip('.')}.")
+
+
+@contextmanager
+def blaming_rival(configuration: Configuration) -> Iterator[None]:
+    try:
+        yield
+    except BadInput:
+        raise
+    except IllegalMove as error:
+        raise rival_failure(configuration, str(error)) from None
+    except (Exception, SystemExit) as error:
+        if not configuration.plugins:
+            raise
+        raise rival_failure(configuration, f"raised {type(error).__name__}: {error}") from None

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+import numpy as np
+
 from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
 from parlour.games.contract import Table, root_key, simulation_of
 from parlour.tasks import Configuration, SeatChoice, kept
@@ -28,14 +30,16 @@ class CompiledPlayers:
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
-    """Any policies that they play must be kept in this process."""
-    players = tuple(_player(configuration.game, seat) for seat in configuration.seats)
-    if configuration.policy_tables_key is None:
-        return players
-    tables = kept(configuration.policy_tables_key)
-    return tuple(
-        replace(each, book=tables) if each.strategy.takes_book else each for each in players
-    )
+    """Any policies and weights that they play must be kept in this process."""
+    players = []
+    for seat in configuration.seats:
+        player = _player(configuration.game, seat)
+        if seat.policies and configuration.policy_tables_key:
+            player = replace(player, book=kept(configuration.policy_tables_key))
+        if seat.weights:
+            player = replace(player, weights=np.frombuffer(kept(seat.weights_key), np.float32))
+        players.append(player)
+    return tuple(players)
 
 
 def compile_players(configuration: Configuration) -> CompiledPlayers:

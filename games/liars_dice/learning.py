@@ -1,0 +1,70 @@
+"""Liar's Dice as the trainer sees it, and the weights that come with the package."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from parlour.games.contract import Learning, Practice
+from parlour.games.liars_dice.net_shape import SHAPE
+from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import Seats
+
+_CURRENT = {
+    "plain": "0:0:0",
+    "wild_ones": "0:0:1",
+    "perudo": "0:0:2",
+}
+"""The versions that `dice-school` ends with. Earlier ones stay in the folder, for their games."""
+_FOLDER = Path(__file__).with_name("weights")
+_USUAL_DECISIONS = 8_000_000
+
+
+class DiceLearning(Learning[LiarsDiceRules]):
+    revision = 1
+    shape = SHAPE
+    strategy = "learned"
+    yardstick = "reader"
+    # Small tables have short games, and so get more of them.
+    table_sizes = (*[2] * 8, *[3] * 4, *[4] * 3, 5, 5, 6, 7, 8)
+    shipped = MappingProxyType({f.stem.replace("-", ":"): f for f in _FOLDER.glob("*.float32")})
+    current_shipped = tuple(_CURRENT.values())
+
+    def practice(self, rules: LiarsDiceRules, key: int, seats: Seats, learners: int) -> Practice:
+        from parlour.games.liars_dice.practice import DicePractice
+
+        return DicePractice(rules, key, seats, learners)
+
+    def usual_games(self, tables: Sequence[LiarsDiceRules]) -> int:
+        decisions = fmean(0.85 * (each.players * each.dice) ** 1.5 for each in tables)
+        return int(float(f"{_USUAL_DECISIONS / max(decisions, 10):.1g}"))
+
+    def at_table_of(self, rules: LiarsDiceRules, players: int) -> LiarsDiceRules:
+        """Two players never come to a palifico or a calza."""
+        unused = dict.fromkeys(("palifico", "palifico_switch", "calza") * (players == 2), False)
+        return rules.model_copy(update={"players": players, **unused})
+
+    def is_fit_for(self, trained: LiarsDiceRules, played: LiarsDiceRules) -> bool:
+        """A sudden death is no matter for the net."""
+        trained = trained.model_copy(update={"sudden_death": played.sudden_death})
+        return self.at_table_of(trained, played.players) == self.at_table_of(played, played.players)
+
+    def shipped_for(self, rules: LiarsDiceRules) -> str | None:
+        """Games of five dice each pass through all smaller hands, so the weights do for those."""
+        full = rules.model_copy(update={"dice": max(5, rules.dice)})
+        taught = {"plain": {}, "wild_ones": {"wild": "ones"}, "perudo": perudo_options(4)}
+        fit = (
+            n
+            for n, own in taught.items()
+            if self.is_fit_for(LiarsDiceRules.model_validate(own), full)
+        )
+        return next((_CURRENT[name] for name in fit), None)
+
+    def nearest_shipped(self, rules: LiarsDiceRules) -> str:
+        wilds = "plain" if rules.wild == "none" else "wild_ones"
+        return _CURRENT["perudo" if rules.bidding == "perudo" else wilds]

@@ -1,0 +1,184 @@
+"""Games on the ordinary engine, in which some seats play by a net and record their decisions."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from parlour.games.compiler import Answers, Seats, Weights, borrowing, compiled, kernel, lend
+from parlour.games.contract import Ints, Practice
+from parlour.games.liars_dice.engine import (
+    Ending,
+    Moment,
+    Setup,
+    State,
+    ending_of,
+    found_for,
+    legal_move,
+    play_game_by,
+    set_up,
+    view_at,
+)
+from parlour.games.liars_dice.features import Choice, choice_for, clipped, fill, flag, move_at
+from parlour.games.liars_dice.learned_bot import policy_at
+from parlour.games.liars_dice.net_shape import SHAPE
+from parlour.games.liars_dice.odds import face_odds, match_chance, tail
+from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.rewards import reward_of
+from parlour.games.liars_dice.view import (
+    CALZA,
+    GUESS,
+    MOVE,
+    Bid,
+    Duel,
+    View,
+    count_for,
+    dice_of,
+    lowest_quantity,
+    next_seat,
+    seat_after,
+)
+from parlour.games.nets import Experience, Floats, add_decision, pick
+from parlour.games.streams import below, uniform
+
+_LEAST_RECORDED = 0.003
+"""A move with less of a chance is left out of the experience, unless it is made."""
+_RASH_SHARE = 0.02
+"""Of the bids in self-play, those that are made on a whim, so that the net learns to answer any."""
+_MOVE, _ROW = SHAPE.move, SHAPE.move + SHAPE.hidden
+
+
+class _Table(NamedTuple):
+    movers: Answers[View, Bid]
+    learners: int
+    weights: Weights
+    experience: Experience
+    choice: Choice
+    unrewarded: Ints
+    """Each seat's latest decision in this round, or -1."""
+
+
+class DicePractice(Practice):
+    def __init__(self, rules: LiarsDiceRules, key: int, seats: Seats, learners: int) -> None:
+        self._seats, self._learners = seats, learners
+        self._setup, self._state = set_up(rules, key, seats.memory())
+        self._answers = seats.answers(MOVE), seats.answers(GUESS)
+
+    def play(self, games: Ints, weights: Weights, experience: Experience, cursor: Ints) -> None:
+        table = self._setup, self._state, *self._answers, self._learners
+        self._seats.engine(_practise)(*table, weights, experience, games, cursor)
+
+
+@kernel
+def _practise(
+    setup: Setup,
+    state: State,
+    movers: Answers[View, Bid],
+    guessers: Answers[Duel, int],
+    learners: int,
+    weights: Weights,
+    experience: Experience,
+    games: Ints,
+    cursor: Ints,
+) -> None:
+    unrewarded = np.full(setup.players, -1, np.int64)
+    table = _Table(movers, learners, weights, experience, choice_for(setup.faces), unrewarded)
+    for game in games:
+        cursor[0] = game
+        play_game_by(_recorded_move, setup, state, table, guessers, int(game))
+
+
+@compiled
+def _recorded_move(setup: Setup, state: State, table: _Table, moment: Moment) -> Bid:
+    if moment.seat < table.learners:
+        view = view_at(setup, state, moment)
+        chances = policy_at(view, table.weights, table.choice)
+        taken = pick(chances, uniform(view.luck, 0), 0.0)
+        move = move_at(table.choice, taken)
+        if move.quantity and table.learners > 1 and uniform(view.luck, 1) < _RASH_SHARE:
+            move = _rash_bid(view, move)
+        else:
+            _record(setup, state, table, moment, chances, taken)
+    else:
+        move = legal_move(setup, state, table.movers, moment)
+    if not move.quantity:
+        _reward(setup, state, table, ending_of(setup, state, moment, move == CALZA))
+    return move
+
+
+@borrowing
+def _rash_bid(view: View, usual: Bid) -> Bid:
+    """A jump, mostly a small one, on the usual bid's face or half the time on any."""
+    face = usual.face if below(view.luck, 2, 2) else 1 + below(view.luck, 3, view.faces)
+    lowest = lowest_quantity(view, view.last, face)
+    share = uniform(view.luck, 4)
+    jump = int((view.in_play + 1 - lowest) * share * share)
+    return Bid(lowest + jump, face) if lowest <= view.in_play else usual
+
+
+@borrowing
+def _reward(setup: Setup, state: State, table: _Table, ending: Ending) -> None:
+    for seat in range(table.learners):
+        decision = table.unrewarded[seat]
+        if decision >= 0:
+            table.experience.rewards[decision] = reward_of(setup, state.dice_left, seat, ending)
+        table.unrewarded[seat] = -1
+
+
+@borrowing
+def _record(
+    setup: Setup, state: State, table: _Table, moment: Moment, chances: Floats, taken: int
+) -> None:
+    experience, choice, rows = table.experience, table.choice, 0
+    for index in range(len(chances)):
+        if index == taken or chances[index] >= _LEAST_RECORDED:
+            rows += 1
+    decision = add_decision(experience, choice.context, rows)
+    if decision < 0:
+        return
+    if table.unrewarded[moment.seat] >= 0:
+        experience.following[table.unrewarded[moment.seat]] = decision
+    table.unrewarded[moment.seat] = decision
+    row, view = experience.starts[decision], view_at(setup, state, moment)
+    for index in range(len(chances)):
+        if index == taken:
+            experience.taken[decision] = row
+        elif chances[index] < _LEAST_RECORDED:
+            continue
+        features, move = experience.rows[row * _ROW :], move_at(choice, index)
+        own, experience.chances[row] = choice.rows[index * _MOVE :], chances[index]
+        for feature in range(_MOVE):
+            features[feature] = own[feature]
+        if move.quantity:
+            experience.known[row] = np.nan
+            _describe_hidden(setup, state, view, move, features)
+        else:
+            ending = ending_of(setup, state, moment, move == CALZA)
+            experience.known[row] = reward_of(setup, state.dice_left, view.seat, ending)
+        row += 1
+
+
+@borrowing
+def _describe_hidden(setup: Setup, state: State, view: View, bid: Bid, features: Floats) -> None:
+    """For the critic: whether a bid is true, and how it and its raises look to the next seat."""
+    stretch, after = setup.faces + 1, next_seat(view)
+    hand = lend(state.shown, after * stretch, stretch)
+    further = lend(state.shown, seat_after(state.dice_left, after) * stretch, stretch)
+    unseen, held = view.in_play - dice_of(view, after), count_for(hand, bid.face, view.wild)
+    wild = 0 if view.wild_until_bid and bid.face == view.wild else view.wild
+    safest, its_surplus, most_surplus = 0.0, -3, -3
+    for face in range(1, view.faces + 1):
+        lowest = lowest_quantity(view, bid, face)
+        chance = tail(face_odds(view, face), unseen, lowest - count_for(hand, face, wild))
+        raised_surplus = found_for(setup, state, face, wild) - lowest
+        most_surplus = max(most_surplus, raised_surplus)
+        if chance > safest:
+            safest, its_surplus = chance, raised_surplus
+    surplus = found_for(setup, state, bid.face, wild) - bid.quantity
+    numbers = (
+        flag(surplus >= 0), flag(surplus == 0), clipped(surplus, 4),
+        held / 3, tail(face_odds(view, bid.face), unseen, bid.quantity - held),
+        flag(held >= bid.quantity), safest, flag(its_surplus >= 0), clipped(its_surplus, 3),
+        clipped(most_surplus, 4), count_for(further, bid.face, wild) / 3,
+        held - dice_of(view, after) * match_chance(view, bid.face),
+    )  # fmt: skip
+    fill(features, _MOVE, numbers)

@@ -1,0 +1,3 @@
+"""`[[train]]`: learns to play a game, or to beat a bot."""
+
+from .block import TrainBlock as TrainBlock

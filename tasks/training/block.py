@@ -1,0 +1,66 @@
+"""A `[[train]]` block."""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from parlour.base import BadInput, unknown
+from parlour.games.contract import Rules
+from parlour.tasks import Block, SeatChoice
+from parlour.tasks.keys import Roster, axis, count_of, product_of, whole_number
+from parlour.tasks.learning import (
+    TrainingBudget,
+    TrainRequest,
+    learning_of,
+    training_of,
+    usual_budget,
+)
+from parlour.tasks.simulation import Play, games_budget
+
+
+class TrainBlock(Block):
+    """A training for each combination of rules, opponent and seed."""
+
+    key = "train"
+
+    def __init__(self, game: str, keys: Mapping[str, Any], folder: Path) -> None:
+        self._roster = roster = Roster(game, folder)
+        learning_of(roster.game)
+        options = roster.simulation.rules.model_fields
+        known = [*options, "against", "games", "seed", "time_limit"]
+        for key in (key for key in keys if key not in known):
+            raise unknown("key", key, known)
+        self._axes = {key: axis(key, keys[key]) for key in options if key in keys}
+        self._seeds = axis("seed", keys.get("seed", 0))
+        self._rivals = roster.lineups({"strategy": keys["against"]}) if "against" in keys else []
+        if any(lineup.by_seat for lineup in self._rivals):
+            raise BadInput("against takes one strategy, so it has no +. Commas name several.")
+        self._budget, self._has_games = games_budget(keys), "games" in keys
+
+    @property
+    def count(self) -> int:
+        rivals = sum(lineup.count for lineup in self._rivals) or 1
+        return count_of(self._axes) * rivals * len(self._seeds)
+
+    def goals(self) -> Iterator[Play]:
+        seeds = [whole_number("seed", seed, 0) for seed in self._seeds]
+        game, for_all_tables = self._roster.game, "players" not in self._axes
+        for rules in [self._roster.rules(given) for given in product_of(self._axes)]:
+            for rival, seed in itertools.product(self._rivals_under(rules), seeds):
+                training = training_of(game, rules, rival, seed, for_all_tables=for_all_tables)
+                budget = (
+                    TrainingBudget(self._budget.games)
+                    if self._has_games
+                    else usual_budget(training)
+                )
+                yield Play(
+                    TrainRequest(training, replace(budget, time_limit=self._budget.time_limit))
+                )
+
+    def _rivals_under(self, rules: Rules) -> list[SeatChoice | None]:
+        if any(lineup.entrants[0].strategy.takes_book for lineup in self._rivals):
+            self._roster.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
+        tables = (table for lineup in self._rivals for table in lineup.tables(rules.seat_count))
+        return [table[0] for table in tables] or [None]
