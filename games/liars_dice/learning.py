@@ -22,7 +22,7 @@ _CURRENT = {
 }
 """The versions that `dice-school` ends with. Earlier ones stay in the folder, for their games."""
 _FOLDER = Path(__file__).with_name("weights")
-_USUAL_DECISIONS = 8_000_000
+_USUAL_DECISIONS = 12_000_000
 
 
 class DiceLearning(Learning[LiarsDiceRules]):

@@ -2,7 +2,8 @@
 
 The critic sees what the player cannot, and values every move of a decision. So the policy learns
 from all of them, and not only from the one that was made. A bonus for entropy keeps it mixing, so
-that its bids do not give its hand away.
+that its bids do not give its hand away. A pull towards its own running average damps the cycles of
+self-play, as the magnet does in magnetic mirror descent.
 """
 
 import math

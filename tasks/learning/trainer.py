@@ -24,10 +24,11 @@ from parlour.tasks.learning.tables import GAMES_A_BATCH
 
 _FIRST_ROOM = 4096
 _FIRST_RATE, _WARM_UP_STEPS, _STEPS_AT_FULL_RATE = 3e-3, 100, 3000
-_FIRST_ENTROPY, _STEPS_AT_FULL_ENTROPY = 0.04, 3000
-_LEAST_ENTROPY, _LEAST_ENTROPY_OF_A_COUNTER = 0.012, 0.003
+_FIRST_ENTROPY, _STEPS_AT_FULL_ENTROPY = 0.022, 3000
+_LEAST_ENTROPY, _LEAST_ENTROPY_OF_A_COUNTER = 0.004, 0.002
 """A counter has no need to hide its hand from a bot that does not learn."""
-_PULL = 0.0
+_PULL = 0.03
+"""In self-play, where without it the policy would circle round an equilibrium and not settle."""
 _AVERAGED_SHARE = 0.05
 """Of the steps so far."""
 
@@ -53,13 +54,14 @@ def _first_weights(context: int, move: int, key: int) -> Floats:
     return weights
 
 
-def settings_at(decisions: int, least_entropy: float) -> Settings:
+def settings_at(decisions: int, *, is_counter: bool) -> Settings:
     """They go by the decisions so far and by no budget, so that a training can be topped up."""
     steps = 1 + decisions / DECISIONS_A_STEP
     rate = _FIRST_RATE * min(1, steps / _WARM_UP_STEPS) / math.sqrt(1 + steps / _STEPS_AT_FULL_RATE)
     fading = math.sqrt(1 + steps / _STEPS_AT_FULL_ENTROPY)
-    entropy = least_entropy + (_FIRST_ENTROPY - least_entropy) / fading
-    return Settings(rate, entropy, _PULL, 1 / (1 + _AVERAGED_SHARE * steps))
+    least, pull = (_LEAST_ENTROPY_OF_A_COUNTER, 0.0) if is_counter else (_LEAST_ENTROPY, _PULL)
+    entropy = least + (_FIRST_ENTROPY - least) / fading
+    return Settings(rate, entropy, pull, 1 / (1 + _AVERAGED_SHARE * steps))
 
 
 def read_only(weights: Floats) -> Floats:
@@ -72,8 +74,7 @@ def read_only(weights: Floats) -> Floats:
 class Trainer:
     def __init__(self, shape: NetShape, tables: Sequence[Practice], *, is_counter: bool) -> None:
         """Game number n is played at `tables[n % len(tables)]`."""
-        self._shape = shape
-        self._least_entropy = _LEAST_ENTROPY_OF_A_COUNTER if is_counter else _LEAST_ENTROPY
+        self._shape, self._is_counter = shape, is_counter
         self._experience = empty_experience(shape, _FIRST_ROOM)
         seating = [tables[game % len(tables)] for game in range(GAMES_A_BATCH)]
         self._games = {own: np.flatnonzero([each is own for each in seating]) for own in seating}
@@ -89,7 +90,7 @@ class Trainer:
         played, decisions, began = start.games, start.decisions, time.thread_time()
         while played < games and (played == start.games or time.thread_time() - began < seconds):
             experience = self._play(played, policy.weights, cursor)
-            settings = settings_at(decisions, self._least_entropy)
+            settings = settings_at(decisions, is_counter=self._is_counter)
             learn(self._shape, experience, policy, critic, arrays["average"], settings)
             played, decisions = played + GAMES_A_BATCH, decisions + decisions_in(experience)
         spent = start.seconds + time.thread_time() - began
@@ -102,7 +103,9 @@ class Trainer:
         next(iter(self._games)).play(
             np.arange(0), read_only(spare.weights), self._experience, cursor
         )
-        learn(self._shape, self._experience, spare, spare, spare.weights, settings_at(0, 0.0))
+        learn(
+            self._shape, self._experience, spare, spare, spare.weights, Settings(0.0, 0.0, 0.0, 0.0)
+        )
 
     def _play(self, first: int, weights: Floats, cursor: Ints) -> Experience:
         while True:

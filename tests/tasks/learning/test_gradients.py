@@ -9,7 +9,7 @@ from parlour.tasks.learning import policy_gradient as trainer
 from parlour.tasks.learning.trainer import read_only
 
 SHAPE = NetShape(context=5, move=7, hidden=3)
-DECISIONS, ENTROPY = 37, 0.3
+DECISIONS, ENTROPY, PULL = 37, 0.3, 0.2
 LUCK = np.random.default_rng(0)
 
 
@@ -17,7 +17,7 @@ def net(move):
     return LUCK.normal(0, 0.25, weight_count(SHAPE.context, move)).astype(np.float32)
 
 
-POLICY, CRITIC = net(SHAPE.move), net(SHAPE.move + SHAPE.hidden)
+POLICY, AVERAGE, CRITIC = net(SHAPE.move), net(SHAPE.move), net(SHAPE.move + SHAPE.hidden)
 
 
 def scores(weights, context, rows):
@@ -76,6 +76,7 @@ def policy_objective(weights, targets):
     for context, rows, _, taken, values, return_ in targets:
         chances = softmax(scores(weights, context, rows))
         total += chances @ (values - ENTROPY * np.log(chances))
+        total -= PULL * chances @ np.log(chances / softmax(scores(AVERAGE, context, rows)))
         total += 0.5 * (return_ - values[taken]) * np.log(chances[taken])
     return total
 
@@ -95,7 +96,12 @@ def steps_of_adam(experience):
         for own in (POLICY, CRITIC)
     )
     trainer.learn(
-        SHAPE, experience, policy, critic, POLICY.copy(), trainer.Settings(0.01, ENTROPY, 0.5)
+        SHAPE,
+        experience,
+        policy,
+        critic,
+        AVERAGE.copy(),
+        trainer.Settings(0.01, ENTROPY, PULL, 0.5),
     )
     return policy, critic
 

@@ -54,7 +54,7 @@ def test_one_that_is_stopped_stores_what_that_many_games_would():
 
 def test_a_tiny_game_is_learnt_to_near_its_solved_value():
     rules = {"players": 2, "dice": 1, "faces": 4}
-    train(**rules, games=100_000)
+    train(**rules, games=400_000)
     against = parlour.simulate("liars_dice", seats="learned+solved", games=40_000, **rules)
     assert against.win_pct[0] > 49
     [config_id] = parlour.simulate(
