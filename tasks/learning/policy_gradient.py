@@ -158,7 +158,7 @@ def add_policy_gradient(
     room: _Room,
     gradient: Floats,
 ) -> None:
-    """That of the sum, over some groups' decisions, of value, surprise and entropy, less the pull."""
+    """That of the sum of value, surprise and entropy, less the pull, over some groups."""
     net = layers_of(weights, shape.context)
     prepare(net, room.backward)
     for first in groups:
