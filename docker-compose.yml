@@ -100,6 +100,7 @@ services:
       <<: *no-usage-reports
       DASK_SCHEDULER_ADDRESS: tcp://scheduler:8786
       PARLOUR_WORKSPACE: /workspace
+      PARLOUR_NOTIFY: ${PARLOUR_NOTIFY:-}
       PREFECT_API_URL: http://prefect:4200/api
       PREFECT_API_AUTH_STRING: parlour:${PREFECT_PASSWORD:?Set PREFECT_PASSWORD in .env}
       PREFECT_UI_URL: http://127.0.0.1:4200

@@ -17,24 +17,27 @@ _TIME_TO_REGISTER = 15
 
 
 def serve_schedule(orders: ScheduleOrders) -> None:
+    cron = Cron(orders.cron, timezone=orders.timezone, active=not orders.pause.of_schedule)
     deployment = RunnerDeployment.from_flow(
         run_sweep,
         name=orders.key,
         description=f"Runs {orders.parameters['sweep']} into {orders.workspace}.",
         parameters=orders.parameters,
-        schedules=[Cron(orders.cron, timezone=orders.timezone)],
+        schedules=[cron],
+        paused=orders.pause.of_deployment,
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
     deployment_id: Any = deployment.apply()
     # A time that passed while nothing served it, or is about to, is not one that Prefect knows of.
-    if orders.unserved.timestamp() < time.time() + _TIME_TO_REGISTER:
+    if not orders.pause and orders.unserved.timestamp() < time.time() + _TIME_TO_REGISTER:
         unserved: Any = orders.unserved
         with get_client(sync_client=True) as client:
             client.create_flow_run_from_deployment(
                 deployment_id, state=Scheduled(scheduled_time=unserved)
             )
     pace: dict[str, Any] = dict.fromkeys(("query_seconds", "prefetch_seconds"), orders.ask_every)
-    serve(deployment, limit=1, print_starting_message=False, **pace)
+    # Left as it is on stopping, a deployment that is found paused was paused by its user.
+    serve(deployment, pause_on_shutdown=False, limit=1, print_starting_message=False, **pace)
 
 
 if __name__ == "__main__":

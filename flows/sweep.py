@@ -18,6 +18,7 @@ from parlour.flows.launching import (
     SchedulerParameter,
     SweepParameter,
     cancelled,
+    keep_addresses_from,
     open_run_on_dask,
     publish_tables,
 )
@@ -52,11 +53,15 @@ def run_sweep(
     caller = sweep.caller if isinstance(sweep, CallersSweep) else None
     try:
         with launched_by(caller) as launcher:
+            launcher.expect(sweep)
             options = launcher.options(workspace, workers, scheduler, wait_for_workers, cluster)
             plan = launcher.plan(partial(sweep_at, cast(Any, sweep), stop_after), options)
             return work_through(plan, options, launcher).run_id
     except RunCancelled as reason:
         return cancelled(reason)
+
+
+keep_addresses_from(run_sweep)
 
 
 def work_through(plan: Plan, options: RunOptions, launcher: Launcher) -> Outcome:
@@ -76,6 +81,8 @@ def launched_by(caller: Launcher | None) -> Iterator[Launcher]:
     with turn_on_schedule(orders) if orders else nullcontext(caller or Launcher()) as launcher:
         try:
             yield launcher
-        except Exception as error:
-            launcher.fail(error)
+        except BaseException as error:
+            launcher.messenger.tell_of_error(error)
+            if isinstance(error, Exception):
+                launcher.fail(error)
             raise

@@ -12,6 +12,7 @@ from .configuration import Configuration as Configuration
 from .configuration import SeatChoice as SeatChoice
 from .configuration import rules_in_label as rules_in_label
 from .configuration import table_label as table_label
+from .cpu_time import add_cpu_time as add_cpu_time
 from .estimates import estimate as estimate
 from .estimates import furthest_by_chance as furthest_by_chance
 from .estimates import is_interval_sound as is_interval_sound
@@ -26,6 +27,9 @@ from .kept_on_worker import drop as drop
 from .kept_on_worker import keep as keep
 from .kept_on_worker import kept as kept
 from .kept_on_worker import take as take
+from .races import RISK as RISK
+from .races import Lead as Lead
+from .races import Race as Race
 from .request import AnyRequest as AnyRequest
 from .request import Request as Request
 from .request import Rows as Rows
@@ -36,5 +40,6 @@ from .stored import Stored as Stored
 from .stored import StoredGames as StoredGames
 from .stored import Training as Training
 from .worker import OtherCode as OtherCode
+from .worker import Performed as Performed
 from .worker import code_stamp as code_stamp
 from .worker import perform as perform

@@ -15,6 +15,7 @@ from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from parlour.base import BadInput
 from parlour.tasks.job import Job
+from parlour.tasks.races import Race
 from parlour.tasks.request import AnyRequest
 from parlour.tasks.stored import Stored
 
@@ -81,6 +82,10 @@ class Goal(ABC):
     """The view of its own result, if it has one besides those of its configurations."""
     result_id: str | None = None
     """The id of its rows in that view, once there are any."""
+    race: Race | None = None
+    """How its strategies stand at its end, if it ranks any."""
+    met_target: str | None = None
+    """The target of its own that this run's work has met, in words."""
 
     @abstractmethod
     def steps(self, run: RunContext) -> Steps[None]: ...

@@ -86,6 +86,10 @@ class Job(ABC):
     """In this run."""
     seconds: float = 0.0
     """That workers have spent playing or iterating in this run. Compiling does not count."""
+    cpu_seconds: float = 0.0
+    """That all its work has taken in this run, compiling too. The dispatcher counts it."""
+    met_target: str | None = None
+    """The target in its budget, in words, once this run's work has met it."""
     warnings: Sequence[str] = ()
     """For the user. One that many jobs share is shown once."""
     forecast: str | None = None

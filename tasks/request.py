@@ -80,7 +80,10 @@ class Request(ABC, Generic[BudgetT]):
     def joined(self, other: Self) -> Self | None:
         """One request that meets both, if there is one. Else they are met one after the other."""
         budget = self.budget.joined(other.budget)
-        return None if budget is None else replace(self, budget=budget)
+        return None if budget is None else self.with_budget(budget)
+
+    def with_budget(self, budget: BudgetT) -> Self:
+        return replace(self, budget=budget)
 
     def check_beside(self, earlier: Self) -> None:
         """Raises `BadInput` if a sweep may not hold both this and an earlier one with its key."""

@@ -4,11 +4,12 @@ import inspect
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from parlour import games
 from parlour.base import digest
 from parlour.games.contract import all_games
+from parlour.tasks.cpu_time import cpu_time
 from parlour.tasks.job import Work
 
 
@@ -16,10 +17,16 @@ class OtherCode(Exception):
     """The worker's code is not the coordinator's."""
 
 
-def perform(work: Work, stamp: str) -> Any:
+class Performed(NamedTuple):
+    result: Any
+    cpu_seconds: float
+
+
+def perform(work: Work, stamp: str) -> Performed:
     if stamp != code_stamp():
         raise OtherCode
-    return work.function(*work.arguments)
+    began = cpu_time()
+    return Performed(work.function(*work.arguments), cpu_time() - began)
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from listener import Listener
 from processes import Processes
 
 from parlour.base.garbage_collection import collect_less_often
@@ -32,7 +33,7 @@ def pytest_collection_modifyitems(items):
 def _no_servers_of_the_user(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("PREFECT_", "DASK_", "PARLOUR_WORKSPACE")):
+            if name.startswith(("PREFECT_", "DASK_", "PARLOUR_WORKSPACE", "PARLOUR_NOTIFY")):
                 patch.delenv(name)
         patch.setenv("PREFECT_HOME", str(tmp_path_factory.mktemp("prefect-home")))
         for name, value in NO_USAGE_REPORTS.items():
@@ -76,6 +77,13 @@ def cli(workspace, capsys):
 def processes(workspace, tmp_path):
     with Processes(tmp_path) as started:
         yield started
+
+
+@pytest.fixture
+def listener(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Listener() as listening:
+        yield listening
 
 
 @pytest.fixture(scope="session")

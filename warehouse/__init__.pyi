@@ -14,7 +14,10 @@ from .kinds import BUNDLE_KINDS as BUNDLE_KINDS
 from .kinds import CHECKPOINTS as CHECKPOINTS
 from .kinds import CONFIGS as CONFIGS
 from .kinds import EXACT as EXACT
+from .kinds import EXPLOITS as EXPLOITS
+from .kinds import HEAD_TO_HEAD as HEAD_TO_HEAD
 from .kinds import HISTOGRAMS as HISTOGRAMS
+from .kinds import NEWS as NEWS
 from .kinds import PLAYED_VERSION as PLAYED_VERSION
 from .kinds import PLUGIN_FILES as PLUGIN_FILES
 from .kinds import PLUGINS as PLUGINS
@@ -23,6 +26,7 @@ from .kinds import RECORD_KIND_NAMED as RECORD_KIND_NAMED
 from .kinds import RECORD_KINDS as RECORD_KINDS
 from .kinds import RUN_CONFIGS as RUN_CONFIGS
 from .kinds import SOLUTIONS as SOLUTIONS
+from .kinds import STANDINGS as STANDINGS
 from .kinds import TEXT as TEXT
 from .kinds import TIME as TIME
 from .kinds import TRAININGS as TRAININGS
@@ -31,6 +35,7 @@ from .kinds import BundleKind as BundleKind
 from .kinds import Columns as Columns
 from .kinds import GamesKind as GamesKind
 from .kinds import RecordKind as RecordKind
+from .run_records import KILLED as KILLED
 from .run_records import RUN_COLUMNS as RUN_COLUMNS
 from .run_records import Run as Run
 from .run_records import RunRecord as RunRecord
@@ -39,12 +44,16 @@ from .run_records import is_held as is_held
 from .run_records import new_run_id as new_run_id
 from .run_records import read_runs as read_runs
 from .run_records import run_locks as run_locks
+from .run_records import save_run as save_run
 from .run_records import settle_runs as settle_runs
 from .schedule_notices import Notice as Notice
+from .schedule_notices import ScheduleState as ScheduleState
+from .schedule_notices import has_started_since as has_started_since
 from .schedule_notices import post_notice as post_notice
 from .schedule_notices import posted_notice as posted_notice
 from .schedule_notices import schedule_file as schedule_file
-from .schedule_notices import schedules_being_served as schedules_being_served
+from .schedule_notices import schedule_states as schedule_states
+from .workspace import OtherWorkspace as OtherWorkspace
 from .workspace import Workspace as Workspace
 from .workspace import remove as remove
 from .workspace import workspace_at as workspace_at

@@ -25,6 +25,8 @@ class RecordKind:
     """Whether rows count blocks of games, which a merge adds up: see `histogram_blocks.py`."""
     pruned: bool = True
     """Whether a row goes when its `config_id` is pruned."""
+    added_later: tuple[str, ...] = ()
+    """The columns that an older file may lack, and that are then null."""
 
     @property
     def snapshot_columns(self) -> Columns:
@@ -147,10 +149,11 @@ RUN_CONFIGS = RecordKind(
     name="run_configs",
     columns=_columns(
         run_id=TEXT, config_id=TEXT, position=WHOLE, asked=WHOLE, amount_before=WHOLE,
-        amount_after=WHOLE, error=TEXT,
+        amount_after=WHOLE, error=TEXT, cpu_seconds=REAL, work_seconds=REAL,
     ),
     key=("run_id", "config_id"),
     kept_first="amount_after DESC NULLS LAST",
+    added_later=("cpu_seconds", "work_seconds"),
 )  # fmt: skip
 
 HEAD_TO_HEAD = RecordKind(
@@ -173,6 +176,21 @@ STANDINGS = RecordKind(
     kept_first="rated_at DESC",
     pruned=False,
 )  # fmt: skip
+STANDINGS_HISTORY = RecordKind(
+    name="standings_history",
+    columns={"run_id": TEXT, **STANDINGS.columns},
+    key=("run_id", "tournament_id", "strategy"),
+    kept_first="rated_at DESC",
+    pruned=False,
+)
+NEWS = RecordKind(
+    name="news",
+    columns=_columns(
+        run_id=TEXT, subject=TEXT, position=WHOLE, noted_at=TIME, state=TEXT, value=REAL, text=TEXT
+    ),
+    key=("run_id", "subject"),
+    pruned=False,
+)
 SEARCH_FINALS = RecordKind(
     name="search_finals",
     columns=_columns(
@@ -193,7 +211,7 @@ EXPLOITS = RecordKind(
 )  # fmt: skip
 RECORD_KINDS = (
     PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, EXPLOITS,
-    RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, SEARCH_FINALS,
+    RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, STANDINGS_HISTORY, SEARCH_FINALS, NEWS,
 )  # fmt: skip
 """In the order of writing, in which a row refers only to earlier kinds.
 

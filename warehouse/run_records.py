@@ -21,12 +21,15 @@ _Time = Annotated[
     AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9999, 1, 1, tzinfo=UTC))
 ]
 _Count = Annotated[int, Field(ge=0, lt=2**63)]
+KILLED = "Its process died."
+"""The error of a run that never recorded its own end."""
 _NAME = re.compile(r"[0-9a-f]{12}")
 
 RUN_COLUMNS = {
     "run_id": TEXT, "sweep": TEXT, "status": TEXT, "started_at": TIME, "finished_at": TIME,
     "version": TEXT, "error": TEXT, "configurations": WHOLE, "failures": WHOLE,
     "games_played": WHOLE, "games_per_second": REAL, "progress_pct": REAL, "blocks": f"{TEXT}[]",
+    "cpu_seconds": REAL,
 }  # fmt: skip
 
 
@@ -48,6 +51,11 @@ class Run(BaseModel):
     games_per_second: float = 0.0
     progress_pct: float | None = None
     blocks: list[_Text] | None = None
+    cpu_seconds: float | None = None
+
+    @property
+    def was_killed(self) -> bool:
+        return self.status == "interrupted" and self.error == KILLED
 
 
 def new_run_id() -> str:
@@ -68,6 +76,7 @@ class RunRecord:
             status="running",
             started_at=datetime.now(UTC),
             blocks=list(blocks) or None,
+            cpu_seconds=0.0,
         )
         self._alive = FileLock(workspace.runs / f"{run_id}.lock", thread_local=False)
         with workspace.locked():
@@ -76,7 +85,7 @@ class RunRecord:
             self.save()
 
     def save(self) -> None:
-        _save(self.workspace, self.run)
+        save_run(self.workspace, self.run)
 
     def finish(self, status: Status, error: str | None) -> None:
         self.run.status, self.run.error, self.run.finished_at = status, error, datetime.now(UTC)
@@ -108,16 +117,16 @@ def settle_runs(workspace: Workspace) -> None:
     for run in read_runs(workspace):
         file = _file_of(workspace, run)
         if run.status == "running" and not is_held(file.with_suffix(".lock")):
-            run.status, run.error = "interrupted", "Its process died."
+            run.status, run.error = "interrupted", KILLED
             run.finished_at = max(run.started_at, datetime.fromtimestamp(file.stat().st_mtime, UTC))
-            _save(workspace, run)
+            save_run(workspace, run)
     for lock in run_locks(workspace):
         if not is_held(lock):
             lock.unlink(missing_ok=True)
 
 
 def read_runs(workspace: Workspace) -> list[Run]:
-    """Every intact record. Damaged ones are set aside."""
+    """Every intact record, the earliest first. Damaged ones are set aside."""
     runs = []
     for file in _named_as_ours(workspace, ".json"):
         try:
@@ -127,7 +136,7 @@ def read_runs(workspace: Workspace) -> list[Run]:
             runs.append(run)
         except (ValueError, RecursionError):
             workspace.set_aside(file, "is damaged, which costs no results")
-    return runs
+    return sorted(runs, key=lambda run: run.started_at)
 
 
 def _named_as_ours(workspace: Workspace, ending: str) -> list[Path]:
@@ -139,6 +148,6 @@ def _file_of(workspace: Workspace, run: Run) -> Path:
     return workspace.runs / f"{run.run_id}.json"
 
 
-def _save(workspace: Workspace, run: Run) -> None:
+def save_run(workspace: Workspace, run: Run) -> None:
     with workspace.writing(_file_of(workspace, run)) as partial:
         partial.write_text(json.dumps(run.model_dump(mode="json"), indent=2) + "\n")

@@ -151,6 +151,29 @@ class Workspace:
             )
 
 
+class OtherWorkspace(Workspace):
+    """One that is read and never changed, not even by a lock. Any fault in it is a refusal."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root, self._refuse)
+        if not self.exists:
+            lacking = "has no format.json" if self.root.is_dir() else "does not exist"
+            raise BadInput(f"{self.root} {lacking}, so it is not a Parlour workspace.")
+
+    @property
+    def is_writable(self) -> bool:
+        return False
+
+    def set_aside(self, path: Path, why: str) -> None:
+        self._refuse(
+            f"Its file {path.relative_to(self.root)} cannot be read as it was written. Copy it "
+            "again, or run the same sweep in that workspace, which repairs it."
+        )
+
+    def _refuse(self, why: str) -> None:
+        raise BadInput(f"the workspace {self.root} is damaged, so nothing was merged. {why}")
+
+
 def workspace_at(given: Location | None, warn: Callable[[str], None] | None = None) -> Workspace:
     """The one that is given, else that of `PARLOUR_WORKSPACE`, else `./results`."""
     root = Path(given or os.environ.get("PARLOUR_WORKSPACE") or "results")

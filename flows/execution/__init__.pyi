@@ -9,6 +9,7 @@ from .options import run_options as run_options
 from .preparing import plan_sweep as plan_sweep
 from .progress import Progress as Progress
 from .progress import Watcher as Watcher
+from .progress import cost_in_words as cost_in_words
 from .progress import is_line_due as is_line_due
 from .progress import progress_in_words as progress_in_words
 from .recording import recorded as recorded

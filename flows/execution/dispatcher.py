@@ -52,7 +52,7 @@ class Dispatcher(threading.Thread):
         self._made_at = time.time()
         self.tickets: dict[Job, Ticket] = {}
         self.failures: dict[Job, str] = {}
-        self.games_played = 0
+        self.games_played, self.cpu_seconds = 0, 0.0
         self.trouble: BaseException | None = None
         """What ended the loop, if it was not told to end."""
         self._admitting = threading.Lock()
@@ -197,7 +197,7 @@ class Dispatcher(threading.Thread):
         if ticket not in self._open:
             return
         try:
-            result = future.result()
+            result, cpu_seconds = future.result()
         except (WorkFailed, BadInput) as error:
             self._close(ticket, str(error))
         except Exception as error:
@@ -209,6 +209,8 @@ class Dispatcher(threading.Thread):
             else:
                 self._retries.append(_Flight(ticket, flight.work, attempt))
         else:
+            job.cpu_seconds += cpu_seconds
+            self.cpu_seconds += cpu_seconds
             with self._failing_alone(ticket):
                 earlier = job.games_played
                 for output in job.accept(flight.work, result):

@@ -11,8 +11,14 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from parlour.base import counted, printable, spoken_time, tell
-from parlour.flows.execution.progress import Progress, Watcher, is_line_due, progress_in_words
+from parlour.base import printable, tell
+from parlour.flows.execution.progress import (
+    Progress,
+    Watcher,
+    cost_in_words,
+    is_line_due,
+    progress_in_words,
+)
 
 
 class Display(Watcher):
@@ -63,8 +69,5 @@ class Display(Watcher):
         if self._live:
             self._live.stop()
             self._live = None
-        if self._last and self._last.games:
-            seconds = self._last.games / self._last.games_per_second
-            self.note(
-                f"Played {counted(self._last.games, 'game')} in {spoken_time(max(1, seconds))}."
-            )
+        if (last := self._last) and last.cpu_seconds:
+            self.note(cost_in_words(last.games, last.seconds, last.cpu_seconds))

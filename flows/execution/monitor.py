@@ -34,6 +34,7 @@ class _Monitor:
     def report(self) -> None:
         progress, run = self._progress(), self._recording.record.run
         run.games_played, run.games_per_second = progress.games, progress.games_per_second
+        run.cpu_seconds = progress.cpu_seconds
         run.progress_pct = None if progress.share is None else 100 * progress.share
         self._recording.failures = dict(self._dispatcher.failures)
         run.failures = len(self._recording.failures)
@@ -74,7 +75,8 @@ class _Monitor:
             finished=sum(ticket.outcome.done() for ticket in tickets),
             configurations=expected,
             games=dispatcher.games_played,
-            games_per_second=dispatcher.games_played / elapsed,
+            seconds=elapsed,
+            cpu_seconds=dispatcher.cpu_seconds,
             share=share,
             seconds_left=left,
             nash_conv=max(filter(None, unsolved), default=None),

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from parlour.base import spoken_time
+from parlour.base import counted, spoken_time
 from parlour.flows.planning import Planned
 from parlour.tasks import Job
 
@@ -18,12 +18,18 @@ class Progress:
     finished: int
     configurations: int
     games: int
-    games_per_second: float
+    seconds: float
+    """Since work began."""
+    cpu_seconds: float
     share: float | None
     """From 0 to 1, or None for a run with no end."""
     seconds_left: float | None
     nash_conv: float | None = None
     """The highest among the solves that are under way."""
+
+    @property
+    def games_per_second(self) -> float:
+        return self.games / self.seconds
 
 
 class Watcher:
@@ -98,6 +104,12 @@ def progress_in_words(progress: Progress) -> str:
     elif not (progress.share or progress.games or progress.nash_conv):
         parts.append("starting workers and compiling")
     return ", ".join(parts)
+
+
+def cost_in_words(games: int, seconds: float, cpu_seconds: float) -> str:
+    work = f"Played {counted(games, 'game')} in" if games else "Worked for"
+    cpu = f"{cpu_seconds:.1f}s" if cpu_seconds < 10 else spoken_time(cpu_seconds)
+    return f"{work} {spoken_time(max(1, seconds))}, using {cpu} of CPU time."
 
 
 def is_line_due(start: float, last_said: float, least: float = 5) -> bool:

@@ -7,11 +7,13 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from parlour.base import RunCancelled, WorkFailed, counted
+from parlour.flows.execution.news import news_of
 from parlour.flows.planning import Entry, Plan
 from parlour.results import catalog
 from parlour.tasks import Job
 from parlour.warehouse import (
     CONFIGS,
+    NEWS,
     PLUGIN_FILES,
     PLUGINS,
     RECORD_KINDS,
@@ -90,6 +92,8 @@ class Recording:
             if status == "completed":
                 self.record.run.progress_pct = 100.0
             self.record.finish(status, error)
+            if all_stored:
+                self.add(NEWS, news_of(self.plan, self.failures))
         finally:
             self.record.release()
         publish(self.workspace, catalog())
@@ -104,6 +108,8 @@ class Recording:
                 "amount_before": each.before,
                 "amount_after": each.amount if over else None,
                 "error": each.error_among(self.failures),
+                "cpu_seconds": sum(job.cpu_seconds for job in each.jobs) if over else None,
+                "work_seconds": sum(job.seconds for job in each.jobs) if over else None,
             }
             for position, each in enumerate(self.plan.entries)
             if each in entries

@@ -2,6 +2,7 @@ from .flow_calls import call_flow as call_flow
 from .flow_runs import SchedulerParameter as SchedulerParameter
 from .flow_runs import SweepParameter as SweepParameter
 from .flow_runs import cancelled as cancelled
+from .flow_runs import keep_addresses_from as keep_addresses_from
 from .flow_runs import open_run_on_dask as open_run_on_dask
 from .flow_runs import publish_tables as publish_tables
 from .launchers import CallersSweep as CallersSweep

@@ -72,7 +72,9 @@ def call_flow(
                     trouble = f"refused the run ({ended.exception()})"
             log = f" Its log is {server.log}." if server.log else ""
             options.watcher.warn(f"The Prefect server at {server.api_url} {trouble}.{log}")
-    raise WorkFailed("no Prefect server could be started, so nothing was played.")
+    failure = WorkFailed("no Prefect server could be started, so nothing was played.")
+    caller.messenger.tell_of_error(failure)
+    raise failure
 
 
 def _servers(options: RunOptions) -> Generator[PrefectServer, None, None]:

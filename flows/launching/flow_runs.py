@@ -1,6 +1,6 @@
 """Opens and ends Parlour's run inside a Prefect flow run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, cast
 
+from prefect import Flow
 from prefect.states import Cancelled
 from pydantic import InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
@@ -20,6 +21,7 @@ from parlour.flows.launching.prefect_reporting import attach_tables, followed_in
 from parlour.flows.planning import Plan
 from parlour.reports import refresh_report
 from parlour.results import Outcome
+from parlour.tasks.sweeps import without_addresses
 
 SweepParameter = str | Path | dict[str, Any] | SkipJsonSchema[InstanceOf[CallersSweep]]
 SchedulerParameter = Annotated[
@@ -32,6 +34,7 @@ SchedulerParameter = Annotated[
 def open_run_on_dask(plan: Plan, options: RunOptions, launcher: Launcher) -> Iterator[Run]:
     """A run that Prefect's UI shows and can cancel."""
     watcher = options.watcher
+    launcher.messenger.follow(plan)
     open_pool = partial(
         open_dask_pool, options.cluster, watcher.note, watcher.warn, launcher.cluster
     )
@@ -51,10 +54,23 @@ def publish_tables(run: Run, launcher: Launcher) -> Outcome:
     outcome = run.outcome()
     refresh_report(outcome.workspace)
     tables = outcome.sheets
+    launcher.messenger.tell_of_outcome(outcome)
     launcher.take(outcome)
     attach_tables(run.plan.sweep.name, tables)
     outcome.raise_any_error()
     return outcome
+
+
+def keep_addresses_from(sweep_flow: Flow[Any, Any]) -> None:
+    """Has Prefect record a sweep that is given as a dict without the addresses in its `notify`."""
+    serialize = sweep_flow.serialize_parameters
+
+    def serialize_without_addresses(parameters: dict[str, Any]) -> dict[str, Any]:
+        if isinstance(sweep := parameters.get("sweep"), Mapping):
+            parameters = parameters | {"sweep": without_addresses(sweep)}
+        return serialize(parameters)
+
+    vars(sweep_flow)["serialize_parameters"] = serialize_without_addresses
 
 
 def cancelled(reason: RunCancelled) -> str:

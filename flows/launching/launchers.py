@@ -1,6 +1,6 @@
 """Whoever has launched a flow: a command, `parlour schedule`, or Prefect by itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import replace
@@ -9,11 +9,13 @@ from typing import Any
 
 from pydantic import PrivateAttr, RootModel
 
+from parlour.base import BadInput, storable
 from parlour.flows.execution import RunOptions, Watcher, as_duration, plan_sweep, run_options
 from parlour.flows.execution.pools import ChildCluster
+from parlour.flows.messages import Messenger
 from parlour.flows.planning import Plan
 from parlour.results import Outcome
-from parlour.tasks.sweeps import Sweep
+from parlour.tasks.sweeps import Sweep, salvaged_notifying, sweep_file
 
 
 class Launcher:
@@ -25,6 +27,16 @@ class Launcher:
         """Given a reason when the run is to stop."""
         self.cluster: ChildCluster | None = None
         """A cluster that was started ahead of the flow."""
+        self.messenger = Messenger(self.watcher.warn)
+
+    def expect(self, sweep: object) -> None:
+        """Finds out whom to tell, should the flow's `sweep` prove wrong."""
+        with suppress(BadInput):
+            if isinstance(sweep, str | Path):
+                self.messenger.name = storable(Path(sweep).stem)
+                sweep = sweep_file(sweep)
+            if isinstance(sweep, Path | Mapping) and (found := salvaged_notifying(sweep)):
+                self.messenger.notifying = found
 
     def ask_to_stop(self, reason: str) -> None:
         with suppress(InvalidStateError):
@@ -42,6 +54,7 @@ class Launcher:
         from parlour.flows.launching.prefect_reporting import PrefectWatcher
 
         watcher = PrefectWatcher(self.watcher)
+        self.messenger.warn = watcher.warn
         return run_options(workspace, workers, scheduler, wait_for_workers, cluster, watcher)
 
     def plan(self, read: Callable[[], Sweep], options: RunOptions) -> Plan:
@@ -60,6 +73,7 @@ class Caller(Launcher):
     def __init__(self, plan: Plan, options: RunOptions) -> None:
         super().__init__(options.watcher)
         self._plan, self._options = plan, options
+        self.messenger.name, self.messenger.notifying = plan.sweep.name, plan.sweep.notifying
         self.flow_run_id: str | None = None
         self.outcome: Future[Outcome] = Future()
         """Known as soon as all is stored, whatever becomes of Prefect."""

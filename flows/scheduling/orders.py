@@ -7,9 +7,21 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from parlour.tasks.sweeps import Notifying
+
 TIME_TO_STORE = 8.0
 """The seconds that those processes are given to end."""
 _VARIABLE = "PARLOUR_SCHEDULE"
+
+
+class Pause(BaseModel):
+    """The two switches by which Prefect's UI stops a schedule."""
+
+    of_deployment: bool = False
+    of_schedule: bool = False
+
+    def __bool__(self) -> bool:
+        return self.of_deployment or self.of_schedule
 
 
 class ScheduleOrders(BaseModel):
@@ -27,6 +39,9 @@ class ScheduleOrders(BaseModel):
     """The first time that is due and that no run has been made for."""
     ask_every: int
     """The seconds between the runner's requests for runs that are due."""
+    pause: Pause
+    notifying: Notifying
+    """That of the sweep as the schedule began, for when an edit has made the file unreadable."""
 
     @property
     def environment(self) -> dict[str, str]:

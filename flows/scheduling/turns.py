@@ -15,7 +15,7 @@ from filelock import FileLock
 from prefect import get_client
 from prefect.runtime import flow_run
 
-from parlour.base import RunCancelled, print_sheet, tell, worded
+from parlour.base import RunCancelled, print_sheet, say, tell, worded, wrapped
 from parlour.flows.execution import Display, RunOptions, plan_sweep, recorded
 from parlour.flows.launching import Launcher
 from parlour.flows.planning import Plan
@@ -24,7 +24,7 @@ from parlour.flows.scheduling.times import Timetable
 from parlour.reports import refresh_report
 from parlour.results import Outcome, say_where_results_are
 from parlour.tasks.sweeps import Sweep
-from parlour.warehouse import Workspace, read_runs, schedule_file
+from parlour.warehouse import Workspace, has_started_since, read_runs, schedule_file
 
 
 class _ScheduleLauncher(Launcher):
@@ -35,6 +35,11 @@ class _ScheduleLauncher(Launcher):
         self._orders = orders
         self.workspace = Workspace(orders.workspace, self.watcher.warn)
         self._began = datetime.now(UTC)
+        self.messenger.workspace, self.messenger.notifying = self.workspace, orders.notifying
+
+    def expect(self, sweep: object) -> None:
+        super().expect(sweep)
+        self.messenger.name = self._orders.name
 
     def plan(self, read: Callable[[], Sweep], options: RunOptions) -> Plan:
         """Has an endless sweep end in time for the next run."""
@@ -47,6 +52,8 @@ class _ScheduleLauncher(Launcher):
     def take(self, outcome: Outcome) -> None:
         for sheet in outcome.sheets:
             print_sheet(sheet)
+        if outcome.news:
+            say(wrapped(outcome.news_in_words))
         say_where_results_are(self.workspace)
 
     def fail(self, error: Exception) -> None:
@@ -66,15 +73,14 @@ def turn_on_schedule(orders: ScheduleOrders) -> Iterator[Launcher]:
     """Waits for this flow run's turn. Raises `RunCancelled` if a later run has made up for it."""
     os.chdir(orders.folder)
     workspace = Workspace(orders.workspace, tell)
-    started = schedule_file(workspace, orders.key, "started")
     with FileLock(schedule_file(workspace, orders.key, "running")):
         if _is_as_scheduled(orders):
-            due = flow_run.scheduled_start_time.timestamp()
-            if started.exists() and started.stat().st_mtime > due:
+            due = flow_run.scheduled_start_time
+            if has_started_since(workspace, orders.key, due):
                 raise RunCancelled("Missed, and made up for by a run that has started since.")
             # Prefect starts a run a few seconds early, and file times lag the clock a little.
-            time.sleep(max(0.0, due + 0.1 - time.time()))
-            started.touch()
+            time.sleep(max(0.0, due.timestamp() + 0.1 - time.time()))
+            schedule_file(workspace, orders.key, "started").touch()
         yield _ScheduleLauncher(orders)
 
 

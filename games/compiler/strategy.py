@@ -137,8 +137,9 @@ def _memory_asked(argument: inspect.Parameter) -> int:
     if kind != Memory and (argument.name != "memory" or argument.default is not argument.empty):
         return 0
     size = next((m.min_length for m in marks if hasattr(m, "min_length")), _USUAL_MEMORY)
-    if not 1 <= size <= _MOST_MEMORY:
-        raise BadInput(f"scratch memory holds from 1 to {_MOST_MEMORY:,} numbers, got {size:,}.")
+    if not isinstance(size, int | float | np.integer) or not 1 <= size <= _MOST_MEMORY or size % 1:
+        got = f"{size:,}" if isinstance(size, int) else repr(size)
+        raise BadInput(f"scratch memory holds from 1 to {_MOST_MEMORY:,} numbers, got {got}.")
     return int(size)
 
 

@@ -56,6 +56,10 @@ class Figure:
     claim: str = ""
     """How its value reads after a strategy's name in a finding: "wins {amount}%"."""
 
+    def badness(self, value: float) -> float:
+        """Sorts values with the best first."""
+        return -value if self.higher_is_better else value
+
 
 @dataclass(frozen=True, kw_only=True)
 class SqlView:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.games.compiler import borrowing
-from parlour.games.contract import Ints, NetShape
-from parlour.games.nets.net import Floats
+from parlour.games.nets.net import Floats, Ints
 
 _DECISIONS, _IS_OVERFULL = 0, 1
 _ROWS_A_DECISION = 8
@@ -40,15 +39,16 @@ class Experience(NamedTuple):
         self.counts[:] = 0
 
 
-def empty_experience(shape: NetShape, decisions: int) -> Experience:
-    rows = decisions * _ROWS_A_DECISION
+def empty_experience(shape: tuple[int, int, int], decisions: int) -> Experience:
+    """`shape` is the game's `NetShape`."""
+    (context, move, hidden), rows = shape, decisions * _ROWS_A_DECISION
     return Experience(
-        contexts=np.zeros(decisions * shape.context, np.float32),
+        contexts=np.zeros(decisions * context, np.float32),
         starts=np.zeros(decisions + 1, np.int64),
         taken=np.zeros(decisions, np.int64),
         following=np.zeros(decisions, np.int64),
         rewards=np.zeros(decisions, np.float32),
-        rows=np.zeros(rows * (shape.move + shape.hidden), np.float32),
+        rows=np.zeros(rows * (move + hidden), np.float32),
         chances=np.zeros(rows, np.float32),
         known=np.zeros(rows, np.float32),
         counts=np.zeros(2, np.int64),

@@ -23,9 +23,9 @@ from parlour.games.compiler import (
     total,
     wide_zeros,
 )
-from parlour.games.contract import Ints, NetShape
 
 Floats: TypeAlias = NDArray[np.float32]
+Ints: TypeAlias = NDArray[np.int64]
 WIDTH = WIDE
 """Of each hidden layer."""
 
@@ -146,13 +146,14 @@ def _exponential(power: float) -> float:
 
 
 @kernel
-def move_chances(weights: Weights, shape: NetShape, context: Floats, rows: Floats) -> Floats:
+def move_chances(weights: Weights, shape: tuple[int, ...], context: Floats, rows: Floats) -> Floats:
     """The policy at one decision. It is compiled even where the game is interpreted."""
-    if len(weights) != weight_count(shape.context, shape.move):
+    move = shape[1]  # Of the game's `NetShape`.
+    if len(weights) != weight_count(shape[0], move):
         raise ValueError("the weights do not fit the net")
-    starts = np.array([0, len(rows) // shape.move])
+    starts = np.array([0, len(rows) // move])
     found = activations_for(1, starts[1])
-    _fill_chances(weights, Decisions(context, rows, shape.move, starts), found)
+    _fill_chances(weights, Decisions(context, rows, move, starts), found)
     return found.scores
 
 

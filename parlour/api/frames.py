@@ -5,7 +5,7 @@ from typing import Any
 
 from pandas import DataFrame
 
-from parlour.results import TOPICS, Outcome, PlayedPair, Selection, shown_sql, summaries_of
+from parlour.results import TOPICS, Outcome, PlayedPair, Selection, views_shown
 from parlour.tasks import Configuration, SeatChoice
 from parlour.warehouse import Connection
 
@@ -24,12 +24,11 @@ def frames_of(outcome: Outcome) -> dict[str, DataFrame]:
     by_id = {each.config_id: each for each in outcome.configurations}
 
     def read(connection: Connection, selection: Selection) -> dict[str, DataFrame]:
-        frames, rows = {}, "SELECT * EXCLUDE position FROM ({}) ORDER BY position, COLUMNS(*)"
-        for summary in summaries_of(connection, selection.config_ids):
-            frame = as_frame(connection, rows.format(shown_sql(summary.view, selection.config_ids)))
-            frames[summary.view] = with_swept_parameters(frame, _swept_in_rows(frame, by_id))
-        own = {topic.view: as_frame(connection, topic.rows_sql(selection)) for topic in TOPICS}
-        return frames | {view: frame for view, frame in own.items() if len(frame)}
+        queries, own = views_shown(connection, selection), {topic.view for topic in TOPICS}
+        frames = {view: as_frame(connection, query) for view, query in queries.items()}
+        for view in frames.keys() - own:
+            with_swept_parameters(frames[view], _swept_in_rows(frames[view], by_id))
+        return frames
 
     return outcome.read(read)
 

@@ -9,8 +9,7 @@ import typer
 
 from parlour.base import print_sheet, say, sheet_of, tell, wrapped
 from parlour.cli import arguments
-from parlour.cli.arguments import Format
-from parlour.cli.output import chosen_format, write_table
+from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
@@ -37,11 +36,11 @@ def advise(
     """
     from parlour.advice import advice_columns, advice_for
 
-    form = chosen_format(form, output, workspace_at(workspace))
+    destination = Destination(form, output, workspace_at(workspace))
     advice = advice_for(game, arguments.parse_keys(pairs), workspace)
-    if form is not Format.table or output:
+    if not destination.is_for_reading:
         tell(advice.sentence)
-        write_table(advice_columns(advice), form, output)
+        destination.write_table(advice_columns(advice))
         return
     if advice.moves:
         columns = advice.shown or list(advice.moves[0])

@@ -12,6 +12,8 @@ from parlour.cli import (
     compare_commands,
     exploit_command,
     list_command,
+    merge_command,
+    notify_command,
     play_commands,
     plugin_commands,
     prune_command,
@@ -43,6 +45,7 @@ app.command()(exploit_command.exploit)
 app.command()(plugin_commands.new)
 app.command()(plugin_commands.check)
 app.command()(schedule_command.schedule)
+app.command()(notify_command.notify)
 app.command()(query_commands.sql)
 app.command()(query_commands.summary)
 app.command()(status_command.status)
@@ -50,6 +53,7 @@ app.command()(report_command.report)
 app.command()(advise_command.advise)
 app.command()(play_commands.play)
 app.command()(play_commands.replay)
+app.command()(merge_command.merge)
 app.command()(prune_command.prune)
 app.command("list")(list_command.list_all)
 

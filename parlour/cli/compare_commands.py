@@ -9,8 +9,7 @@ import typer
 
 from parlour.base import print_sheet, say, sheet_of
 from parlour.cli import arguments
-from parlour.cli.arguments import Format
-from parlour.cli.output import chosen_format, write_rows
+from parlour.cli.output import Destination
 from parlour.cli.running import run_here, run_on_dask
 
 if TYPE_CHECKING:
@@ -42,21 +41,23 @@ def compare(
     from parlour.tasks.sweeps import sweep_of_comparison
 
     options = run_options(workspace, workers)
-    form = chosen_format(form, output, options.workspace)
+    destination = Destination(form, output, options.workspace)
     contest = Contest(game, arguments.parse_keys(keys))
     outcome = run_here(sweep_of_comparison(contest, a, b), options)
     outcome.raise_any_error()
     pairs = outcome.goals_of(Comparison)[0].pairs
-    if form is Format.table and not output:
+    if destination.is_for_reading:
         _show_verdicts(options.workspace, contest.figure, pairs, a, b)
     else:
-        write_rows(compare_sql(contest.figure, pairs), form, output, options.workspace)
+        destination.write_query(compare_sql(contest.figure, pairs))
 
 
 def tune(
     game: arguments.GameName,
     strategy: Annotated[str, typer.Argument(metavar="STRATEGY", help="A name, or FILE:name.")],
     keys: arguments.Keys = None,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workers: arguments.Workers = None,
     scheduler: arguments.Scheduler = None,
     wait_for_workers: arguments.WaitForWorkers = None,
@@ -67,13 +68,19 @@ def tune(
     For example: parlour tune the_game simple strategy.reach=0..12 players=3 trials=40 games=10k
     """
     from parlour.flows.execution import run_options
+    from parlour.results import SEARCHES
     from parlour.tasks.sweeps import sweep_of_search
     from parlour.tasks.tuning import Study
 
     options = run_options(workspace, workers, scheduler, wait_for_workers)
+    destination = Destination(form, output, options.workspace)
     outcome = run_on_dask(sweep_of_search(game, strategy, arguments.parse_keys(keys)), options)
     outcome.raise_any_error()
     [study] = outcome.goals_of(Study)
+    if not destination.is_for_reading:
+        destination.write_query(SEARCHES.rows_sql(outcome.selection))
+        destination.say(f"Winner: {study.winner}")
+        return
     figure, seed, best = study.space.contest.figure, study.space.seed, study.ranking[:_BEST_SHOWN]
     if best:
         rows = [(*map(values.get, best[0].values), value) for values, value in best]

@@ -1,42 +1,84 @@
-"""Prints what a sweep would do."""
+"""Shows what a sweep would do, and how long that may take."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from parlour.base import counted, print_sheet, say, sheet_of
+from parlour.base import counted, spoken_time
 
 if TYPE_CHECKING:
+    from parlour.cli.output import Destination
     from parlour.flows.planning import Plan
 
 
 class _Line(NamedTuple):
     unit: str
     game: str
-    label: str
+    configuration: str
     stored: int
-    left: int | None
+    to_do: int | None
+    cpu_seconds: float | None = None
 
 
-def show_plan(plan: Plan) -> None:
-    lines = [
-        _Line(job.unit, entry.configuration.game, entry.requests[0].label, entry.before, job.left)
-        for entry in plan.entries
-        for job in entry.jobs
-    ]
-    lines += [
-        _Line(each.job.unit, each.request.configuration.game, each.request.label, 0, each.job.left)
-        for each in plan.first
-        if not each.request.is_recorded
-    ]
-    lines += [_Line("games", each.game, each.label, 0, each.games) for each in plan.upcoming]
+def show_plan(plan: Plan, destination: Destination, workers: int | None) -> None:
+    """`workers` is None if their number is not known."""
+    lines = _lines(plan)
+    if not destination.is_for_reading:
+        destination.show_rows("", _Line._fields, lines)
     totals = [counted(len(lines), "configuration")]
     for unit in sorted({line.unit for line in lines}):
         own = [line for line in lines if line.unit == unit]
-        rows = [(*line[1:4], "unlimited" if line.left is None else line.left) for line in own]
-        columns = ["game", "configuration", f"{unit} stored", "to do"]
-        print_sheet(sheet_of(plan.sweep.name, columns, rows))
-        lefts = [line.left for line in own]
+        if destination.is_for_reading:
+            _print(plan.sweep.name, own, destination)
+        lefts = [line.to_do for line in own]
         to_do = "unlimited" if None in lefts else f"{sum(filter(None, lefts)):,}"
         totals.append(f"{sum(line.stored for line in own):,} {unit} stored, {to_do} to do")
-    say("; ".join(totals) + ".")
+    destination.say("; ".join(totals) + ".")
+    if any(line.cpu_seconds for line in lines):
+        destination.say(_time_in_words(lines, workers, plan.sweep.stop_after))
+
+
+def _lines(plan: Plan) -> list[_Line]:
+    from parlour.results import catalog, seconds_a_unit
+    from parlour.warehouse.snapshot import reading
+
+    jobs = [(entry.requests[0], job, entry.before) for entry in plan.entries for job in entry.jobs]
+    jobs += [(each.request, each.job, 0) for each in plan.first if not each.request.is_recorded]
+    read = partial(seconds_a_unit, planned=[request.configuration for request, _, _ in jobs])
+    rates = reading(plan.workspace, catalog(), read) if plan.workspace.exists else {}
+    lines = []
+    for request, job, stored in jobs:
+        rate = rates.get(request.configuration.config_id)
+        seconds = job.left * rate if job.left and rate else None
+        lines.append(
+            _Line(job.unit, request.configuration.game, request.label, stored, job.left, seconds)
+        )
+    return lines + [_Line("games", each.game, each.label, 0, each.games) for each in plan.upcoming]
+
+
+def _print(title: str, lines: Sequence[_Line], destination: Destination) -> None:
+    columns = ["game", "configuration", f"{lines[0].unit} stored", "to do", "CPU time"]
+    shown = len(columns) - (not any(line.cpu_seconds for line in lines))
+    rows = [
+        (
+            *line[1:4],
+            "unlimited" if line.to_do is None else line.to_do,
+            line.cpu_seconds and spoken_time(max(1, line.cpu_seconds)),
+        )[:shown]
+        for line in lines
+    ]
+    destination.show_rows(title, columns[:shown], rows)
+
+
+def _time_in_words(lines: Sequence[_Line], workers: int | None, stop_after: float | None) -> str:
+    seconds = sum(line.cpu_seconds or 0 for line in lines)
+    text = f"At stored rates, that is about {spoken_time(max(1, seconds))} of CPU time"
+    if workers and workers > 1:
+        longest_solve = max((e.cpu_seconds or 0) * (e.unit != "games") for e in lines)
+        text += f", or {spoken_time(max(1, seconds / workers, longest_solve))} on {workers} workers"
+    if unknown := sum(line.to_do != 0 and not line.cpu_seconds for line in lines):
+        text += f", not counting {unknown:,} with no rate or no end"
+    ending = f" stop_after ends it at {spoken_time(stop_after)}." if stop_after else ""
+    return f"{text}. A target that is met early shortens it.{ending}"

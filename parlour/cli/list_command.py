@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import print_sheet, say, sheet_of, wrapped
+from parlour.base import Sheet, print_sheet, say, sheet_of, wrapped
 from parlour.cli import arguments
+from parlour.cli.output import Destination
+from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
@@ -24,6 +26,8 @@ _BY_PLAYERS = (
 
 def list_all(
     game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Only this game.")] = None,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """List the games with their options and strategies, the built-in sweeps, and the views."""
@@ -31,16 +35,32 @@ def list_all(
     from parlour.tasks.keys import game_name, plain_name
 
     games = [all_games()[game_name(game)]] if game else list(all_games().values())
-    for each in games:
-        _list_game(each, plain_name(game))
-    if any(each.solving for each in games):
-        _list_algorithms()
-    if not game:
-        _list_sweeps()
-        _list_views()
+    parts = [part for each in games for part in _list_game(each, plain_name(game))]
+    parts += [_list_algorithms()] if any(each.solving for each in games) else []
+    parts += [] if game else [_list_sweeps(), _list_views()]
+    if form or output:
+        destination = Destination(form, output, workspace_at(workspace))
+        destination.write_table(_as_one_table([part for part in parts if isinstance(part, Sheet)]))
+        return
+    for part in parts:
+        if isinstance(part, Sheet):
+            print_sheet(part, wraps=True)
+        else:
+            say(wrapped(f"{part}\n"))
 
 
-def _list_game(game: Game, written: object) -> None:
+def _as_one_table(sheets: Sequence[Sheet]) -> dict[str, list[str | None]]:
+    """A row's `kind` is the heading of its first column, and its `name` what stands there."""
+    rows = [
+        {"table": sheet.title, "kind": sheet.columns[0], "name": row[0]}
+        | dict(zip(sheet.columns[1:], row[1:], strict=True))
+        for sheet in sheets
+        for row in sheet.rows
+    ]
+    return {name: [row.get(name) for row in rows] for row in rows for name in row}
+
+
+def _list_game(game: Game, written: object) -> Iterator[Sheet | str]:
     """Under a name that stands for some options, those are the defaults."""
     from parlour.base import spelled
 
@@ -49,10 +69,10 @@ def _list_game(game: Game, written: object) -> None:
         title = game.preset_titles.get(name, game.title)
         game = replace(game, name=name, title=title, other_names=(), presets={})
     if game.about:
-        say(wrapped(f"{game.title}. {game.about}\n"))
+        yield f"{game.title}. {game.about}"
     if game.simulation:
         names = " or ".join([game.name, *game.other_names, *game.presets])
-        _list_options(
+        yield _list_options(
             f"{game.title}: parlour simulate {names}",
             game.simulation.rules.model_fields,
             preset(game.simulation.rules().seat_count) if preset else {},
@@ -68,13 +88,13 @@ def _list_game(game: Game, written: object) -> None:
             for name, strategy in game.simulation.strategies().items()
         ]
         note = _BY_PLAYERS * any("/" in parameters for _, _, parameters in rows)
-        _print(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows, note)
+        yield _sheet(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows, note)
     if game.solving:
         rules, title = game.solving.rules, f"{game.title}: parlour solve {game.name}"
-        _list_options(title, rules.model_fields, preset(rules().seat_count) if preset else {})
+        yield _list_options(title, rules.model_fields, preset(rules().seat_count) if preset else {})
     if game.advising:
         title = f"{game.title}: parlour advise {game.name}"
-        _print(
+        yield _sheet(
             title,
             ["key", "meaning"],
             list(game.advising.keys.items()),
@@ -84,7 +104,7 @@ def _list_game(game: Game, written: object) -> None:
 
 def _list_options(
     title: str, fields: Mapping[str, FieldInfo], preset: Mapping[str, object]
-) -> None:
+) -> Sheet:
     from parlour.base import spelled
     from parlour.tasks.keys import allowed
 
@@ -97,38 +117,38 @@ def _list_options(
         )
         for key, field in fields.items()
     ]
-    _print(title, ["option", "allowed", "default", "meaning"], rows)
+    return _sheet(title, ["option", "allowed", "default", "meaning"], rows)
 
 
-def _list_algorithms() -> None:
+def _list_algorithms() -> Sheet:
     from parlour.tasks.solving import SOLVERS
 
     title = "Algorithms: parlour solve GAME algorithm=auto target=1e-4 iterations=N"
     rows = [(name, solver.about) for name, solver in SOLVERS.items()]
-    _print(title, ["algorithm", "does"], rows)
+    return _sheet(title, ["algorithm", "does"], rows)
 
 
-def _list_sweeps() -> None:
+def _list_sweeps() -> Sheet:
     from parlour.tasks.sweeps import built_in_sweeps
 
     rows = [
         (name, file.read_text(encoding="utf-8").partition("\n")[0].lstrip("# "))
         for name, file in built_in_sweeps().items()
     ]
-    _print("Built-in sweeps: parlour run SWEEP", ["sweep", "holds"], rows)
+    return _sheet("Built-in sweeps: parlour run SWEEP", ["sweep", "holds"], rows)
 
 
-def _list_views() -> None:
+def _list_views() -> Sheet:
     from parlour.results import catalog
 
     rows = [
         (view.name if view.arguments is None else f"{view.name}({view.arguments})", view.comment)
         for view in catalog().views
     ]
-    _print('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows)
+    return _sheet('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows)
 
 
-def _print(
+def _sheet(
     title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], note: str = ""
-) -> None:
-    print_sheet(replace(sheet_of(title, columns, rows), note=note), wraps=True)
+) -> Sheet:
+    return replace(sheet_of(title, columns, rows), note=note)

@@ -3,12 +3,12 @@
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from parlour.base import BadInput, plain
+from parlour.base import BadInput, plain, print_sheet, say, sheet_of, tell
 from parlour.cli.arguments import Format
 from parlour.warehouse import Workspace
 
@@ -23,7 +23,47 @@ _BY_ENDING = {
 }
 
 
-def chosen_format(form: Format | None, output: Path | None, workspace: Workspace) -> Format:
+class Destination:
+    """Where a command's table goes: printed for a person, or as rows in a format."""
+
+    def __init__(self, form: Format | None, output: Path | None, workspace: Workspace) -> None:
+        self._form = _chosen_format(form, output, workspace)
+        self._output, self._workspace = output, workspace
+        self.is_for_reading = self._form is Format.table and not output
+
+    def say(self, text: str) -> None:
+        """Prints prose, which stays out of the rows that a script reads."""
+        (say if self.is_for_reading else tell)(text)
+
+    def refuse_unless_for_reading(self, flag: str, instead: str) -> None:
+        if not self.is_for_reading:
+            raise BadInput(f"{flag} prints words, and so has no format. Query {instead} instead.")
+
+    def write_query(self, query: str) -> None:
+        """Writes the rows of a query on the warehouse."""
+        from parlour.results import catalog
+        from parlour.warehouse.snapshot import run_query
+
+        _write(partial(run_query, self._workspace, catalog(), query), self._form, self._output)
+
+    def write_table(self, columns: Any) -> None:
+        """Writes an Arrow table, or lists by their names."""
+        import pyarrow as pa
+
+        from parlour.warehouse import over_tables
+
+        with over_tables(given=pa.table(columns)) as connection:
+            _write(lambda fetch: fetch(connection, "FROM given"), self._form, self._output)
+
+    def show_rows(self, title: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+        """Prints them under a title if there are any, or else writes them."""
+        if not self.is_for_reading:
+            self.write_table({name: [row[n] for row in rows] for n, name in enumerate(columns)})
+        elif rows:
+            print_sheet(sheet_of(title, columns, rows))
+
+
+def _chosen_format(form: Format | None, output: Path | None, workspace: Workspace) -> Format:
     """The format that was asked for, or else that of the file's ending."""
     if output is None:
         if form in (Format.parquet, Format.xlsx):
@@ -37,24 +77,6 @@ def chosen_format(form: Format | None, output: Path | None, workspace: Workspace
             f"Use one of {', '.join(_BY_ENDING)}, or give --format."
         )
     return form or _BY_ENDING[ending]
-
-
-def write_rows(query: str, form: Format, output: Path | None, workspace: Workspace) -> None:
-    """Writes the rows of a query on the warehouse."""
-    from parlour.results import catalog
-    from parlour.warehouse.snapshot import run_query
-
-    _write(partial(run_query, workspace, catalog(), query), form, output)
-
-
-def write_table(columns: Any, form: Format, output: Path | None) -> None:
-    """Writes an Arrow table, or lists by their names."""
-    import pyarrow as pa
-
-    from parlour.warehouse import over_tables
-
-    with over_tables(given=pa.table(columns)) as connection:
-        _write(lambda fetch: fetch(connection, "FROM given"), form, output)
 
 
 def _write(run: Callable[[Callable[..., None]], None], form: Format, output: Path | None) -> None:

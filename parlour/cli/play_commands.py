@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from parlour.cli import arguments
-from parlour.cli.output import chosen_format, write_table
+from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
@@ -92,5 +92,5 @@ def replay(
         return
     from parlour.play import table_of_moves
 
-    form = chosen_format(form, output, place)
-    write_table(table_of_moves(place, config_id, [number], trust=trust), form, output)
+    destination = Destination(form, output, place)
+    destination.write_table(table_of_moves(place, config_id, [number], trust=trust))

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from parlour.base import BadInput, counted, print_sheet, quoted, say, tell
+from parlour.base import BadInput, counted, quoted, tell
 from parlour.cli import arguments
+from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
@@ -30,16 +31,19 @@ def prune(
         bool, typer.Option("--games-only", help="Only per-game rows: summaries stay whole.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Free disk: list, ask, and remove. With nothing chosen, what is no longer current."""
-    from parlour.base import sheet_of, total
+    from parlour.base import total
     from parlour.results import catalog
     from parlour.tasks.keys import plain_name
     from parlour.warehouse.files import games_kept, stored_games_kinds
     from parlour.warehouse.snapshot import reading
 
     place = workspace_at(workspace)
+    destination = Destination(form, output, place)
     stored = reading(place, catalog(), partial(_stored, lost=lost))
     chosen = _chosen(stored, config_ids or [], game and plain_name(game), everything or lost)
     with place.locked():
@@ -47,22 +51,22 @@ def prune(
     kept = {config_id: total(spans) for config_id, spans in held.items()}
     chosen = [row for row in chosen if not games_only or row["config_id"] in kept]
     if not chosen:
-        say(f"Nothing to remove. Results take {_in_words(_size(place))}.")
-        say("Choose what to remove by CONFIG_ID, --game or --all, perhaps with --games-only.")
+        destination.say(f"Nothing to remove. Results take {_in_words(_size(place))}.")
+        destination.say("Choose by CONFIG_ID, --game or --all, perhaps with --games-only.")
         return
 
     rows = [(*list(row.values())[:4], kept.get(row["config_id"])) for row in chosen]
     what = counted(len(chosen), "configuration")
     what = f"the per-game rows of {what}" if games_only else f"{what} and all their results"
-    print_sheet(sheet_of("To remove", ["id", "game", "label", "games", "per-game rows"], rows))
+    destination.show_rows("To remove", ["id", "game", "label", "games", "per-game rows"], rows)
     if not yes:
         tell(f"Remove {what}? [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            say("Nothing was removed.")
+            destination.say("Nothing was removed.")
             return
-    say(f"Removed {what}, which freed {_remove(place, chosen, games_only=games_only)}.")
+    destination.say(f"Removed {what}, which freed {_remove(place, chosen, games_only=games_only)}.")
     if games_only:
-        say("A run that asks for them plays them again, unless it sets keep_games = 0.")
+        destination.say("A run that asks for them plays them again, unless it sets keep_games = 0.")
 
 
 def _stored(connection: Connection, *, lost: bool) -> list[dict[str, Any]]:
@@ -81,6 +85,7 @@ def _chosen(
     stored: Sequence[dict[str, Any]], prefixes: Sequence[str], game: str | None, everything: bool
 ) -> list[dict[str, Any]]:
     from parlour.base import unknown
+    from parlour.games.contract import all_games
 
     games = dict.fromkeys(row["game"] for row in stored if row["game"])
     if game and game not in games:
@@ -94,7 +99,12 @@ def _chosen(
             )
     if prefixes:
         return [row for row in rows if row["config_id"].startswith(tuple(prefixes))]
-    return [row for row in rows if game or everything or not row["is_current"]]
+    if game or everything:
+        return rows
+    # Whether the results of a game that is not installed are current cannot be known.
+    for absent in games.keys() - all_games().keys():
+        tell(f"Sparing {absent}, which is not installed. To remove its results: --game {absent}")
+    return [row for row in rows if row["game"] in all_games() and not row["is_current"]]
 
 
 def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: bool) -> str:

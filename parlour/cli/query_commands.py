@@ -1,14 +1,15 @@
 """The commands `sql` and `summary`."""
 
+import itertools
 from typing import Annotated
 
 import typer
 
-from parlour.base import print_sheet, say
+from parlour.base import print_sheet, say, wrapped
 from parlour.cli import arguments
-from parlour.cli.output import chosen_format, write_rows
+from parlour.cli.output import Destination
 from parlour.cli.results import show_findings, show_policies
-from parlour.warehouse import workspace_at
+from parlour.warehouse import Workspace, workspace_at
 
 
 def sql(
@@ -18,18 +19,33 @@ def sql(
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Query the warehouse, read-only."""
-    place = workspace_at(workspace)
-    write_rows(query, chosen_format(form, output, place), output, place)
+    Destination(form, output, workspace_at(workspace)).write_query(query)
 
 
 def summary(
-    policies: arguments.Policies = False, workspace: arguments.WorkspaceFolder = None
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="WHEN", help="Only what changed since: 7d, a date, or a run's id."),
+    ] = None,
+    policies: arguments.Policies = False,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
+    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Print the tables of all current results, and what they show."""
-    from parlour.results import Selection, catalog, far_from_exact, findings_of, sheets
+    from parlour.results import Selection, catalog, far_from_exact, findings_of, rows_sql, sheets
     from parlour.warehouse.snapshot import reading
 
     place = workspace_at(workspace)
+    destination = Destination(form, output, place)
+    if policies:
+        destination.refuse_unless_for_reading("--policies", "the view policies")
+    if since is not None:
+        _show_changes(place, since, destination)
+        return
+    if not destination.is_for_reading:
+        destination.write_query(reading(place, catalog(), lambda db: rows_sql(db, Selection())))
+        return
     found = reading(place, catalog(), lambda connection: sheets(connection, Selection()))
     for sheet in found:
         print_sheet(sheet)
@@ -44,3 +60,22 @@ def summary(
     show_findings([each.text for each in shown])
     for warning in warnings:
         place.warn(warning)
+
+
+def _show_changes(place: Workspace, since: str, destination: Destination) -> None:
+    from parlour.results import Change, catalog, changes_since, moment_meant
+    from parlour.warehouse.snapshot import reading
+
+    moment = reading(place, catalog(), lambda connection: moment_meant(connection, since))
+    changes = reading(place, catalog(), lambda connection: changes_since(connection, moment))
+    if not destination.is_for_reading:
+        destination.show_rows("", Change._fields, changes)
+        return
+    start = f"{moment.astimezone():%Y-%m-%d %H:%M %Z}"
+    if not changes:
+        say(f"No clear lead, target, proof or failure has changed since {start}.")
+        return
+    say(f"What changed since {start}:")
+    for (run_id, sweep, time), own in itertools.groupby(changes, lambda each: each[:3]):
+        say(f"\n{time.astimezone():%a %b %d %H:%M}, {sweep} (run {run_id})")
+        say(wrapped("\n".join(f"- {each.text}" for each in own)))

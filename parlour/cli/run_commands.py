@@ -13,8 +13,10 @@ import typer
 from parlour.base import say
 from parlour.cli import arguments
 from parlour.cli.dry_runs import show_plan
+from parlour.cli.output import Destination
 from parlour.cli.results import show_policies
 from parlour.cli.running import run_block, run_on_dask, show_outcome
+from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
     from parlour.tasks.sweeps import Sweep
@@ -39,20 +41,27 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only say what would be done.")
     ] = False,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run a sweep through Prefect and Dask, and print its tables."""
     from parlour.flows.execution import plan_sweep, run_options
+    from parlour.flows.execution.pools import local_workers
     from parlour.results import say_where_results_are
     from parlour.tasks.sweeps import sweep_at
 
     options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
+    destination = Destination(form, output, options.workspace)
     wanted = sweep_at(sweep, stop_after)
     if dry_run:
-        show_plan(plan_sweep(wanted, options))
+        here = local_workers(options.cluster.workers) if options.cluster.is_local else None
+        show_plan(plan_sweep(wanted, options), destination, here)
         return
     outcome = run_on_dask(wanted, options)
-    show_outcome(outcome, is_brief=wanted.is_brief)
+    show_outcome(outcome, destination, is_brief=wanted.is_brief)
+    if not destination.is_for_reading:
+        return
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
     say()
     if wanted.is_brief:
@@ -64,6 +73,8 @@ def run(
 def simulate(
     game: arguments.GameName,
     keys: arguments.Keys = None,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workers: arguments.Workers = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
@@ -71,13 +82,19 @@ def simulate(
 
     For example: parlour simulate the_game strategy=simple,best players=2,3 games=100k
     """
-    show_outcome(run_block("simulate", game, arguments.parse_keys(keys), workers, workspace))
+    from parlour.results import first_view_sql
+
+    destination = Destination(form, output, workspace_at(workspace))
+    outcome = run_block("simulate", game, arguments.parse_keys(keys), workers, workspace)
+    show_outcome(outcome, destination, first_view_sql)
 
 
 def solve(
     game: arguments.GameName,
     keys: arguments.Keys = None,
     policies: arguments.Policies = False,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
     workers: arguments.Workers = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
@@ -85,10 +102,15 @@ def solve(
 
     For example: parlour solve coin_game players=3 coins=1,2 target=1e-5
     """
+    from parlour.results import first_view_sql
+
+    destination = Destination(form, output, workspace_at(workspace))
+    if policies:
+        destination.refuse_unless_for_reading("--policies", "the view policies")
     outcome = run_block("solve", game, arguments.parse_keys(keys), workers, workspace)
     if policies:
         show_policies(outcome.workspace, outcome.selection.config_ids)
-    show_outcome(outcome)
+    show_outcome(outcome, destination, first_view_sql)
 
 
 def _program() -> str:

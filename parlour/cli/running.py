@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from parlour import flows
-from parlour.base import RunCancelled, print_sheet, tell
+from parlour.base import RunCancelled, print_sheet, tell, wrapped
 from parlour.cli.results import show_findings
 
 if TYPE_CHECKING:
+    from parlour.cli.output import Destination
     from parlour.flows.execution import RunOptions
-    from parlour.results import Outcome
+    from parlour.results import Outcome, Selection
     from parlour.tasks.sweeps import Sweep
+    from parlour.warehouse import Connection
 
 
 def run_block(
@@ -43,10 +45,24 @@ def run_on_dask(sweep: Sweep, options: RunOptions) -> Outcome:
         return call_flow(lambda: flows.run_sweep, sweep, options)
 
 
-def show_outcome(outcome: Outcome, *, is_brief: bool = False) -> None:
-    for sheet in outcome.brief_sheets if is_brief else outcome.sheets:
-        print_sheet(sheet)
-    show_findings([each.text for each in outcome.findings])
+def show_outcome(
+    outcome: Outcome,
+    destination: Destination,
+    query_of: Callable[[Connection, Selection], str] | None = None,
+    *,
+    is_brief: bool = False,
+) -> None:
+    """A format gives the rows of that query, or else those of all the run's views."""
+    from parlour.results import rows_sql
+
+    if destination.is_for_reading:
+        for sheet in outcome.brief_sheets if is_brief else outcome.sheets:
+            print_sheet(sheet)
+        show_findings([each.text for each in outcome.findings])
+    else:
+        destination.write_query(outcome.read(query_of or rows_sql))
+    if outcome.news:
+        destination.say(f"\n{wrapped(outcome.news_in_words)}")
     outcome.raise_any_error()
 
 

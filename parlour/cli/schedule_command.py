@@ -1,12 +1,17 @@
 """The command `schedule`."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from parlour.base import counted, refuse_unless_utf8, say, tell
 from parlour.cli import arguments
+
+if TYPE_CHECKING:
+    from parlour.flows.scheduling import Schedule
 
 
 def schedule(
@@ -23,6 +28,9 @@ def schedule(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check it, and print the next times.")
     ] = False,
+    systemd: Annotated[
+        bool, typer.Option("--systemd", help="Only print a user unit that keeps it served.")
+    ] = False,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
@@ -37,7 +45,10 @@ def schedule(
     file = sweep_file(sweep).absolute()
     refuse_unless_utf8("a scheduled sweep", file)
     refuse_unless_utf8("the current folder", Path.cwd())
-    served = Schedule(file, checked.name, timetable, stop_after, options)
+    served = Schedule(file, checked.name, timetable, stop_after, options, checked.notifying)
+    if systemd:
+        _show_unit(served)
+        return
     times = served.next_times(3)
     say(f"{checked.name}: {counted(len(checked.requests), 'configuration')}. The next three runs:")
     for time in times:
@@ -55,3 +66,15 @@ def schedule(
         except KeyboardInterrupt:
             tell("The schedule has stopped.")
             raise typer.Exit(130) from None
+
+
+def _show_unit(served: Schedule) -> None:
+    from parlour.flows.scheduling import ENVIRONMENT_FILE, unit_name, unit_of, variables_in_use
+
+    served.next_times(1)  # Refuses a cron that never comes due.
+    say(unit_of(served))
+    name = unit_name(served)
+    tell(f"\nSave that as ~/.config/systemd/user/{name}, and then:")
+    tell(f"  systemctl --user enable --now {name}\n  loginctl enable-linger")
+    if names := ", ".join(variables_in_use()):
+        tell(f"It will not inherit {names}. Put each in ~/{ENVIRONMENT_FILE}, as NAME=value.")

@@ -2,72 +2,100 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from parlour.base import print_sheet, say, spoken_time
+import typer
+
+from parlour.base import spoken_time
 from parlour.cli import arguments
+from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
-    from parlour.warehouse import Run
+    from parlour.warehouse import Run, ScheduleState
 
 _RUNS_SHOWN = 15
+_COLUMNS = [
+    "run", "sweep", "status", "started", "time", "done", "games", "games/s", "failed", "blocks",
+]  # fmt: skip
 
 
-def status(workspace: arguments.WorkspaceFolder = None) -> None:
+def status(
+    check: Annotated[
+        bool,
+        typer.Option(
+            "--check",
+            help="Exit 1 if the latest run failed, or a schedule is overdue or no longer served.",
+        ),
+    ] = False,
+    form: arguments.FormatChoice = None,
+    output: arguments.Output = None,
+    workspace: arguments.WorkspaceFolder = None,
+) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
-    from parlour.base import sheet_of
     from parlour.results import catalog
-    from parlour.warehouse import read_runs, schedules_being_served
+    from parlour.warehouse import read_runs, schedule_states
     from parlour.warehouse.snapshot import opened
 
     place = workspace_at(workspace)
+    destination = Destination(form, output, place)
     with opened(place, catalog()):  # Which notices the runs that have died.
-        runs = sorted(read_runs(place), key=lambda run: run.started_at)[-_RUNS_SHOWN:]
-    if runs:
-        columns = [
-            "sweep",
-            "status",
-            "started",
-            "time",
-            "done",
-            "games",
-            "games/s",
-            "failed",
-            "blocks",
-        ]
-        print_sheet(sheet_of(f"Runs in {place.root}", columns, [_row(run) for run in runs]))
+        runs, schedules = read_runs(place), schedule_states(place)
+    shown = runs[-_RUNS_SHOWN:]
+    if not destination.is_for_reading:
+        destination.write_query("FROM runs")
+    elif runs:
+        destination.show_rows(f"Runs in {place.root}", _COLUMNS, list(map(_row, shown)))
     else:
-        say(f"There are no runs in {place.root}. Try: parlour run baseline")
-    for schedule in schedules_being_served(place):
-        due = datetime.fromisoformat(schedule.next_run)
-        when = f"{due:%Y-%m-%d %H:%M} {schedule.timezone}"
-        if schedule.is_paused:
-            say(f"The schedule of {schedule.sweep} is paused in Prefect.")
-        else:
-            say(f"Next scheduled run: {schedule.sweep} at {when}")
-    for run in runs:
+        destination.say(f"There are no runs in {place.root}. Try: parlour run baseline")
+    for schedule in schedules:
+        destination.say(_schedule_in_words(schedule))
+    for run in shown if destination.is_for_reading else ():
         if run.error:
-            say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {run.error}")
+            destination.say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {run.error}")
+    if check:
+        troubles = list(_troubles(runs, schedules))
+        destination.say(f"Check failed: {'; '.join(troubles)}." if troubles else "Check passed.")
+        raise typer.Exit(1 if troubles else 0)
+
+
+def _troubles(runs: Sequence[Run], schedules: Sequence[ScheduleState]) -> Iterator[str]:
+    """A quick command by day does not hide that a scheduled sweep failed in the night."""
+    ended = [run for run in runs if run.status != "running"]
+    scheduled = {each.notice.sweep for each in schedules}
+    for run in {run.sweep: run for run in ended}.values():
+        is_watched = run is ended[-1] or run.sweep in scheduled
+        if is_watched and (run.status == "failed" or run.was_killed):
+            yield f"the latest run of {run.sweep} {'was killed' if run.was_killed else 'failed'}"
+    for each in schedules:
+        if not each.is_served or each.overdue_since:
+            trouble = "overdue" if each.is_served else "no longer served"
+            yield f"the schedule of {each.notice.sweep} is {trouble}"
+
+
+def _schedule_in_words(schedule: ScheduleState) -> str:
+    notice = schedule.notice
+    if not schedule.is_served:
+        return (
+            f"The schedule of {notice.sweep} is no longer served. Start it again, or if it is "
+            f"over, delete {schedule.file}."
+        )
+    if notice.is_paused:
+        return f"The schedule of {notice.sweep} is paused in Prefect."
+    if late := schedule.overdue_since:
+        return f"The schedule of {notice.sweep} is overdue: it was due on {late:%b %d at %H:%M}."
+    due = datetime.fromisoformat(notice.next_run)
+    return f"Next scheduled run: {notice.sweep} at {due:%Y-%m-%d %H:%M} {notice.timezone}"
 
 
 def _row(run: Run) -> list[object]:
     end = run.finished_at or datetime.now(UTC)
     took = spoken_time((end - run.started_at).total_seconds())
     done = None if run.progress_pct is None else f"{run.progress_pct:.0f}%"
-    rate = round(run.games_per_second)
-    return [
-        run.sweep,
-        run.status,
-        _started(run),
-        took,
-        done,
-        run.games_played,
-        rate,
-        run.failures,
-        run.blocks,
-    ]
+    work = [run.games_played, round(run.games_per_second), run.failures, run.blocks]
+    return [run.run_id[:6], run.sweep, run.status, _started(run), took, done, *work]
 
 
 def _started(run: Run) -> str:

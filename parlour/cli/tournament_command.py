@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from parlour.cli import arguments
-from parlour.cli.arguments import Format
-from parlour.cli.output import chosen_format, write_rows
+from parlour.cli.output import Destination
 from parlour.cli.running import run_block, show_outcome
 from parlour.warehouse import workspace_at
 
@@ -36,12 +35,8 @@ def tournament(
     from parlour.results import ranking_sql
     from parlour.tasks.keys import game_name, with_strategy
 
-    form = chosen_format(form, output, workspace_at(workspace))
+    destination = Destination(form, output, workspace_at(workspace))
     keys = arguments.parse_keys([word for word in words or () if _KEY.match(word)])
     entrants = [n for w in words or () if not _KEY.match(w) for n in arguments.listed(w)]
     outcome = run_block("tournament", game, with_strategy(keys, entrants), workers, workspace)
-    if form is Format.table and not output:
-        show_outcome(outcome)
-        return
-    outcome.raise_any_error()
-    write_rows(ranking_sql(game_name(game), outcome.selection), form, output, outcome.workspace)
+    show_outcome(outcome, destination, lambda _, own: ranking_sql(game_name(game), own))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import islice
 
 from parlour.base import Sheet, sheet_of
@@ -12,14 +13,16 @@ from parlour.reports.plots import Plot, plot_of
 from parlour.reports.terms import terms_in
 from parlour.results import (
     TOPICS,
+    Change,
     Selection,
     Summary,
+    changes_since,
     far_from_exact,
     findings_of,
     sheets_of,
     summaries_of,
 )
-from parlour.warehouse import Connection
+from parlour.warehouse import KILLED, Connection, literal
 
 _MOST_SWEPT = 6
 
@@ -45,6 +48,15 @@ QUALIFY started_at = max(started_at) OVER (PARTITION BY sweep)
 ORDER BY started_at DESC, what
 """
 
+_WEEK = 7 * 24 * 3600
+_ALARMS = f"""
+SELECT run_id, sweep, epoch(started_at), error FROM runs WHERE status <> 'running'
+QUALIFY started_at = max(started_at) OVER (PARTITION BY sweep)
+    AND epoch(started_at) > epoch(max(started_at) OVER ()) - {_WEEK}
+    AND (status = 'failed' OR error = {literal(KILLED)})
+ORDER BY started_at DESC
+"""
+
 _TOTALS = """
 SELECT count(*) FILTER (is_current),
     coalesce(sum(games) FILTER (is_current AND kind <> 'train'), 0),
@@ -67,6 +79,10 @@ class Contents:
     configurations: int
     games: int
     outdated: int
+    alarms: Sequence[Change]
+    """The sweeps whose latest run failed or was killed."""
+    changes: Sequence[Change]
+    """Those of the week up to the latest run, the latest run's first."""
     findings: Sequence[str]
     warnings: Sequence[str]
     terms: Mapping[str, str]
@@ -94,6 +110,11 @@ def read_contents(connection: Connection) -> Contents:
         configurations=configurations,
         games=games,
         outdated=outdated,
+        alarms=[
+            Change(run_id, sweep, datetime.fromtimestamp(time, UTC), error)
+            for run_id, sweep, time, error in connection.sql(_ALARMS).fetchall()
+        ],
+        changes=_latest_changes(connection),
         findings=[each.text for each in findings_of(connection, Selection())],
         warnings=far_from_exact(connection, None),
         terms=terms_in([section.view for section in sections]),
@@ -101,6 +122,12 @@ def read_contents(connection: Connection) -> Contents:
         failures=[(what, error or "") for what, error, _ in connection.sql(_FAILURES).fetchall()],
         sections=sections,
     )
+
+
+def _latest_changes(connection: Connection) -> list[Change]:
+    [(latest,)] = connection.sql("SELECT epoch(max(started_at)) FROM runs").fetchall()
+    changes = changes_since(connection, datetime.fromtimestamp((latest or _WEEK) - _WEEK, UTC))
+    return sorted(changes, key=lambda change: change.time, reverse=True)
 
 
 def _plots(connection: Connection, charts: Iterable[Chart]) -> list[Plot]:

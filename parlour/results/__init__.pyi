@@ -1,3 +1,6 @@
+from .changes import Change as Change
+from .changes import changes_since as changes_since
+from .changes import moment_meant as moment_meant
 from .comparisons import PlayedPair as PlayedPair
 from .comparisons import compare_sql as compare_sql
 from .comparisons import verdicts_on as verdicts_on
@@ -15,7 +18,12 @@ from .outcome import Outcome as Outcome
 from .outcome import say_where_results_are as say_where_results_are
 from .overview import TOPICS as TOPICS
 from .overview import findings_of as findings_of
+from .overview import first_view_sql as first_view_sql
+from .overview import rows_sql as rows_sql
 from .overview import sheets as sheets
+from .overview import views_shown as views_shown
+from .rates import seconds_a_unit as seconds_a_unit
+from .searches import SEARCHES as SEARCHES
 from .selection import Selection as Selection
 from .selection import shown_sql as shown_sql
 from .standings import ranking_sql as ranking_sql

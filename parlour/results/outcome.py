@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from parlour.base import Sheet, WorkFailed, say
+from parlour.results.changes import news_in
 from parlour.results.game_catalog import catalog
 from parlour.results.overview import findings_of, sheets
 from parlour.results.selection import Finding, Selection
@@ -53,6 +54,15 @@ class Outcome:
     @cached_property
     def findings(self) -> Sequence[Finding]:
         return self.read(findings_of)
+
+    @cached_property
+    def news(self) -> Sequence[str]:
+        """What it has changed in earlier results."""
+        return self.read(lambda connection, _: news_in(connection, self.run_id))
+
+    @property
+    def news_in_words(self) -> str:
+        return "\n".join(["What changed:", *(f"- {each}" for each in self.news)]) * bool(self.news)
 
     @property
     def brief_sheets(self) -> Sequence[Sheet]:

@@ -38,8 +38,8 @@ def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
         sheet.write_number(row, column, value)
     elif value is not None:
         text = as_text(value)
-        if len(text) > _LONGEST_TEXT:
-            raise _too_large(f"{_LONGEST_TEXT:,} characters in a cell")
+        if len(text.encode("utf-16-le")) > 2 * _LONGEST_TEXT:
+            raise _too_large(f"{_LONGEST_TEXT:,} characters in a cell (an emoji counts as two)")
         if text.startswith("<r>"):  # XlsxWriter would take this for markup of its own.
             sheet.write_rich_string(row, column, text[0], text[1], text[2:])
         else:

@@ -11,7 +11,8 @@ from parlour.base import BadInput, quoted
 _LARGEST_FILE = 1_000_000
 
 
-def read_toml(file: Path, kind: str) -> dict[str, Any]:
+def read_toml(file: Path, kind: str, *, up_to: re.Pattern[str] | None = None) -> dict[str, Any]:
+    """With `up_to`, it reads only the text before the first match."""
     try:
         with file.open("rb") as stream:
             data = stream.read(_LARGEST_FILE + 1)
@@ -22,13 +23,20 @@ def read_toml(file: Path, kind: str) -> dict[str, Any]:
         raise BadInput(f"a {kind} file may be at most 1 MB.{advice}")
     text = re.sub(r"\r\n?", "\n", _decode(data))
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(up_to.split(text)[0] if up_to else text)
     except RecursionError:
         raise BadInput("not valid TOML: its lists are nested too deeply.") from None
     except ValueError as error:
         at = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
-        raise BadInput(f"not valid TOML: {error}: {quoted(line.strip())}.{_hint(line)}") from None
+        raise BadInput(
+            f"not valid TOML: {error}: {quoted(_censored(line))}.{_hint(line)}"
+        ) from None
+
+
+def _censored(line: str) -> str:
+    """Leaves out the rest of a line from where it may hold a password or a token."""
+    return re.sub(r"(://|\bnotify\W*=).*", r"\1...", line.strip(), count=1, flags=re.IGNORECASE)
 
 
 def _hint(line: str) -> str:

@@ -26,7 +26,7 @@ from parlour.base import (
     start_child,
 )
 from parlour.games.contract import Ints
-from parlour.tasks import Configuration, drop, keep, kept
+from parlour.tasks import Configuration, add_cpu_time, drop, keep, kept
 from parlour.tasks.players.failures import WORKING_OUT
 
 Result = TypeVar("Result")
@@ -109,7 +109,7 @@ class _Guard:
             # What a plug-in prints is no result, so it goes to standard error.
             self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
         self.connection = Connection(ours.detach())
-        self._usage = psutil.Process(self.process.pid)
+        self._usage, self._counted = psutil.Process(self.process.pid), 0.0
 
     def call(self, function: Any, argument: Any, time_limit: float, blame: Blame) -> Any:
         self.words[_GAME] = game = _NOT_BEGUN
@@ -130,10 +130,13 @@ class _Guard:
             if waited > wait:
                 raise blame(self._game, f"slept or was blocked, and did not return in {wait:g} s")
         try:
-            return self.connection.recv()
+            outcome = self.connection.recv()
         except (EOFError, ConnectionError):
             what = f"ended its process with status {self.process.wait()}"
             raise blame(self._game, what) from None
+        earlier, self._counted = self._counted, self._cpu_seconds()
+        add_cpu_time(self._counted - earlier)
+        return outcome
 
     def _cpu_seconds(self) -> float:
         with suppress(psutil.Error):  # If it has ended, the next poll says so.

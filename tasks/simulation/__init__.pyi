@@ -6,6 +6,11 @@ from .budget import GamesBudget as GamesBudget
 from .chunk import Played as Played
 from .job import MissingGames as MissingGames
 from .job import SimulationJob as SimulationJob
+from .job import judged_at as judged_at
+from .races import Side as Side
+from .races import lead_at_table as lead_at_table
+from .races import races_among as races_among
+from .races import sides_at as sides_at
 from .request import GamesRequest as GamesRequest
 from .seating import Play as Play
 from .seating import policies_first as policies_first

@@ -171,6 +171,7 @@ class SimulationJob(Job):
         margin = estimate(self.figure, self.histogram).margin
         if margin <= precision and is_interval_sound(self.figure, self.histogram):
             self._uncounted.take_all()
+            self.met_target = f"a precision of {precision:g}" if self.games_played else None
             return
         self._horizon = judged_at(self._uncounted.first + 1)
         needed = self.amount * max(0.25, (margin / precision) ** 2 - 1)

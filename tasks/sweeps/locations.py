@@ -9,6 +9,7 @@ from typing import Any
 
 from parlour.base import BadInput, Location, storable, unknown
 from parlour.tasks.keys import duration, plain_name
+from parlour.tasks.sweeps.notifying import without_addresses
 from parlour.tasks.sweeps.reading import read_sweep, sweep_of_document
 from parlour.tasks.sweeps.sweep import Sweep
 
@@ -43,5 +44,5 @@ def sweep_at(given: Location | Mapping[str, Any], stop_after: str | None = None)
         sweep = sweep_of_document(given, "sweep", Path(), "the sweep")
     else:
         sweep = read_sweep(sweep_file(given), str(given))
-    source = dict(given) if isinstance(given, Mapping) else storable(os.fspath(given))
+    source = without_addresses(given) if isinstance(given, Mapping) else storable(os.fspath(given))
     return replace(sweep, stop_after=seconds or sweep.stop_after, source=source)

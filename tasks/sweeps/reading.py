@@ -19,6 +19,7 @@ from parlour.tasks.keys import (
     with_strategy,
 )
 from parlour.tasks.sweeps.kinds import BLOCK_KINDS
+from parlour.tasks.sweeps.notifying import NOTIFY_KEYS, notifying_in
 from parlour.tasks.sweeps.sweep import Sweep, goals_of
 
 
@@ -35,7 +36,7 @@ def sweep_of_document(
     """Reads what a sweep file holds. Plug-ins are looked for from `folder`."""
     with located(shown_as):
         document = by_name(document)
-        known = ["name", "seed", "stop_after", "brief", *BLOCK_KINDS]
+        known = ["name", "seed", "stop_after", "brief", *NOTIFY_KEYS, *BLOCK_KINDS]
         for key in document:
             if key not in known:
                 raise unknown("top-level key", key, known)
@@ -47,15 +48,18 @@ def sweep_of_document(
         stop_after = _stop_after(document)
         if not isinstance(is_brief := document.get("brief", False), bool):
             raise BadInput(f"brief must be true or false, got {quoted(is_brief)}.")
-        tables = _block_tables(document)
+        notifying, tables = notifying_in(document), _block_tables(document)
     blocks = []
     for kind, number, table in tables:
         place = f"{shown_as}, [[{kind}]] block {number}"
         with located(place):
             keys = {"seed": seeds, **by_name(table)}
+            for key in keys.keys() & {*NOTIFY_KEYS}:
+                raise BadInput(f"{key} is for the whole sweep. Put it above the first block.")
             blocks.append((place, read_block(kind, keys, folder)))
     kinds = list(dict.fromkeys(kind for kind, _, _ in tables))
-    return Sweep(storable(name.strip()), goals_of(blocks), stop_after, is_brief, kinds)
+    goals = goals_of(blocks)
+    return Sweep(storable(name.strip()), goals, stop_after, is_brief, kinds, notifying=notifying)
 
 
 def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any], subject: str = "") -> Sweep:

@@ -1,11 +1,12 @@
 """A sweep: the goals of its blocks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from parlour.tasks import AnyRequest, Block, Goal, refuse_too_many
 from parlour.tasks.keys import located
+from parlour.tasks.sweeps.notifying import Notifying
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,8 @@ class Sweep:
     kinds: Sequence[str] = ()
     """The keys of its kinds of block."""
     source: str | Mapping[str, Any] | None = None
-    """What it was read from, as `run_sweep` would take it."""
+    """What it was read from, as `run_sweep` would take it, but with no address to notify."""
+    notifying: Notifying = field(default_factory=Notifying)
 
     @property
     def requests(self) -> list[AnyRequest]:

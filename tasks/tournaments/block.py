@@ -32,7 +32,9 @@ from parlour.tasks.simulation import (
 from parlour.tasks.tournaments.tournament import Tournament
 
 MOST_ENTRANTS = 64
-_OWN_KEYS = ("strategy", "seed", "metric", "games", "keep_games", "time_limit")
+_OWN_KEYS = ("strategy", "seed", "metric", "games", "keep_games", "precision", "time_limit")
+_MOST_DEALS = 10_000_000
+"""Under a `precision`, unless the block sets `games` or `keep_games`."""
 
 
 class TournamentBlock(Block):
@@ -72,7 +74,11 @@ class TournamentBlock(Block):
         kept = (
             budget.keep_games if "keep_games" in keys else max(budget.keep_games, budget.games or 0)
         )
-        self._budget = replace(budget, keep_games=kept)
+        self._budget, self._precision = replace(budget, keep_games=kept), budget.precision
+        if self._precision:
+            caps = [budget.games, budget.keep_games if "keep_games" in keys else None]
+            most = min(filter(None, caps), default=_MOST_DEALS)
+            self._budget = replace(budget, games=most, keep_games=most, precision=None)
 
     @property
     def count(self) -> int:
@@ -95,7 +101,7 @@ class TournamentBlock(Block):
             seats = tuple(entrants[sides[seat % len(sides)]] for seat in range(size))
             configuration = configuration_of(self._roster.game, rules, seats, seed)
             tables[sides] = GamesRequest(configuration, self._budget, is_listed=False)
-        return Tournament(self._figure(size), tables)
+        return Tournament(self._figure(size), tables, self._precision)
 
     def _entrants_under(self, rules: Rules) -> list[SeatChoice]:
         lineups = (lineup for lineup in self._lineups if self._may_enter(lineup, rules))

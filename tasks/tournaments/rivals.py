@@ -28,7 +28,6 @@ def rate_rivals(batches: Batches) -> Standings:
     by_entrant, inverse = residuals.sum(axis=1), _inverse_information(wins, strengths)
     covariance = inverse @ (by_entrant @ by_entrant.T + _laplacian(made_up)) @ inverse
     margins, ratings = _ELO * batches.margins(np.diag(covariance)), _MEAN_RATING + _ELO * strengths
-    gaps = np.abs(strengths[:, None] - strengths)
 
     shares = batches.means
     variances = ((residuals**2).sum(axis=-1) + 2 * made_up) / np.maximum(
@@ -41,7 +40,7 @@ def rate_rivals(batches: Batches) -> Standings:
         low=ratings - margins,
         high=ratings + margins,
         order=np.argsort(-ratings.round(9), kind="stable").tolist(),
-        is_told_apart=gaps > batches.margins(variances_of_differences(covariance)),
+        gap_margins=_ELO * batches.margins(variances_of_differences(covariance)),
         scores=100 * shares,
         score_low=100 * np.maximum(shares - batches.margins(variances), 0),
         score_high=100 * np.minimum(shares + batches.margins(variances), 1),

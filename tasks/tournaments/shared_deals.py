@@ -26,7 +26,7 @@ def rate_by_figure(
         low=low,
         high=high,
         order=np.argsort(-ratings if figure.higher_is_better else ratings, kind="stable").tolist(),
-        is_told_apart=np.abs(differences) > margins,
+        gap_margins=margins,
         scores=differences,
         score_low=differences - margins,
         score_high=differences + margins,

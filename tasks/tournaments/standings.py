@@ -54,13 +54,23 @@ class Standings:
     high: Floats
     order: list[int]
     """The entrants, best first."""
-    is_told_apart: NDArray[np.bool_]
+    gap_margins: Floats
+    """Those of the difference between two ratings."""
     scores: Floats
     """Among rivals the percentage of games won, and else the difference in the figure."""
     score_low: Floats
     score_high: Floats
     circle: list[int]
     """Entrants of whom each is shown to beat the next, and the last the first. Else empty."""
+
+    @property
+    def is_told_apart(self) -> NDArray[np.bool_]:
+        return np.abs(self.ratings[:, None] - self.ratings) > self.gap_margins
+
+    @property
+    def margin(self) -> float:
+        """The furthest that any rating's interval reaches from it."""
+        return float(np.maximum(self.ratings - self.low, self.high - self.ratings).max())
 
 
 def variances_of_differences(covariance: Floats) -> Floats:

@@ -10,6 +10,7 @@ from annotated_types import MinLen
 from stored import value
 from tables import play, table
 
+from parlour import BadInput
 from parlour.games import Memory, coin_game, liars_dice, rule, the_game
 
 
@@ -98,3 +99,12 @@ def test_a_game_without_scratch_memory_says_so(cli):
     result = cli("simulate", "shut_the_box", "strategy=mine.py:mine")
     assert result.status == 2
     assert "scratch memory, which shut_the_box does not offer" in result.err
+
+
+@pytest.mark.parametrize("size", [2.5, 0, "7", None, float("nan")])
+def test_the_size_of_scratch_memory_is_a_whole_number(size):
+    def move(view, memory: Annotated[Memory, MinLen(size)]):
+        return liars_dice.CALL
+
+    with pytest.raises(BadInput, match="scratch memory holds from 1 to"):
+        liars_dice.Bot(move)

@@ -13,6 +13,8 @@ import parlour
 from parlour.flows.execution.in_threads import run_in_threads
 from parlour.flows.execution.options import run_options
 from parlour.tasks.sweeps.locations import sweep_at
+from parlour.warehouse import CONFIGS, Workspace
+from parlour.warehouse.files import add_rows, read_records
 
 
 @pytest.mark.parametrize(
@@ -157,3 +159,13 @@ def test_the_python_functions_raise_what_they_promise(workspace):
         parlour.sql("SELEC 1")
     with pytest.raises(parlour.BadInput, match="1 to 5 players"):
         parlour.simulate("the_game", players=0)
+
+
+def test_prune_spares_a_game_that_is_not_installed_unless_it_is_named(cli, workspace):
+    cli("simulate", "shut_the_box", "games=10")
+    place = Workspace(workspace, print)
+    [row] = read_records(place, CONFIGS).to_pylist()
+    add_rows(place, CONFIGS, [row | {"config_id": "abcdef0123456789", "game": "absent"}])
+    spared = cli("prune", "--yes")
+    assert ("Nothing to remove" in spared.out, "Sparing absent" in spared.err) == (True, True)
+    assert "Removed 1 configuration" in cli("prune", "--game", "absent", "--yes").out

@@ -102,3 +102,26 @@ def test_an_unforeseen_error_is_one_line_and_a_log(cli, monkeypatch):
     Path(log).unlink()
     assert cli("simulate", "the_game", "games=5").status == 0
     assert list(parlour.sql("FROM runs").status) == ["failed", "completed"]
+
+
+def test_the_limit_of_a_cell_counts_an_emoji_twice(cli):
+    assert cli("sql", "SELECT repeat('😀', 16383) || 'a'", "--output", "fits.xlsx").status == 0
+    result = cli("sql", "SELECT repeat('😀', 16384)", "--output", "long.xlsx")
+    assert (result.status, "32,767 characters" in result.err) == (2, True)
+
+
+def test_every_command_with_a_table_gives_its_rows_to_a_script(cli):
+    def given(*command):
+        return cli(*command, "--format", "json").rows
+
+    assert given("status") == given("summary") == []
+    played = given("simulate", "shut_the_box", "strategy=random,greedy", "games=10")
+    assert [(row["strategy"], row["games"]) for row in played] == [("random", 10), ("greedy", 10)]
+    assert [row["converged"] for row in given("solve", "kuhn_poker")] == [True]
+    assert [row["view"] for row in given("summary")] == [
+        *["shut_the_box_summary"] * 2,
+        "solve_summary",
+    ]
+    assert [row["status"] for row in given("status", "--check")] == ["completed"] * 2
+    assert ("strategy", "shortest") in [(row["kind"], row["name"]) for row in given("list")]
+    assert len(given("prune", "--all", "--yes")) == 3

@@ -16,6 +16,7 @@ from .plugin_data import read_plugin_data as read_plugin_data
 from .records import add_rows as add_rows
 from .records import config_ids_in as config_ids_in
 from .records import read_records as read_records
+from .transfers import Transfer as Transfer
 from .upkeep import merge_files as merge_files
 from .upkeep import prune_files as prune_files
 from .writer import Writer as Writer

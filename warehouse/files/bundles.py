@@ -4,6 +4,7 @@ import errno
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import pyarrow as pa
 
 from parlour.warehouse import BundleKind, Workspace, remove
 from parlour.warehouse.files.parquet import Content, check_file, intact, read_file, write_file
-from parlour.warehouse.files.schemas import conformed
+from parlour.warehouse.files.schemas import filled_in
 
 _NAME = re.compile(r"(?P<config_id>[0-9a-f]+)-(?P<version>\d+)of(?P<tables>\d+)")
 
@@ -36,12 +37,10 @@ def add_bundle(
     names = _tables_of(kind, len(tables))
     folder = workspace.results / kind.name / f"{config_id}-{version}of{len(names)}"
     try:
-        with workspace.writing(folder) as partial:
-            partial.mkdir()
+        with workspace.writing(folder) as aside:
+            aside.mkdir()
             for name in names:
-                write_file(
-                    tables[name].select(list(kind.tables[name])), partial / f"{name}.parquet"
-                )
+                write_file(tables[name].select(list(kind.tables[name])), aside / f"{name}.parquet")
     except OSError as error:
         # A version is the same whoever works it out, so the one that is there will do.
         if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
@@ -52,12 +51,12 @@ def latest_bundles(
     workspace: Workspace, kind: BundleKind, config_ids: Collection[str] | None = None
 ) -> dict[str, StoredBundle]:
     """The highest intact version of each of these configurations, or else of all."""
-    stored = _stored(workspace, kind)
+    check = partial(check_file, seals=workspace.is_writable)
     return {
         bundle.config_id: bundle
-        for bundle in stored
+        for bundle in stored_bundles(workspace, kind)
         if (config_ids is None or bundle.config_id in config_ids)
-        and _each(workspace, kind, bundle, bundle.tables, check_file)
+        and _each(workspace, kind, bundle, bundle.tables, check)
     }
 
 
@@ -65,7 +64,7 @@ def bundle_at(
     workspace: Workspace, kind: BundleKind, config_id: str, version: int
 ) -> StoredBundle | None:
     return next(
-        (each for each in _stored(workspace, kind) if each[:2] == (config_id, version)), None
+        (each for each in stored_bundles(workspace, kind) if each[:2] == (config_id, version)), None
     )
 
 
@@ -75,17 +74,14 @@ def read_bundle(
     """Some of a bundle's tables, or None if it proves damaged."""
 
     def read(file: Path, required: Collection[str]) -> pa.Table:
-        table, columns = read_file(file, required), kind.tables[file.stem]
-        for name in columns.keys() - set(table.column_names):
-            table = table.append_column(name, pa.nulls(len(table)))
-        return conformed(table, columns)
+        return filled_in(read_file(file, required), kind.tables[file.stem])
 
     return _each(workspace, kind, bundle, names, read)
 
 
 def merge_bundles(workspace: Workspace, kind: BundleKind, played: Container[str]) -> None:
     """Removes the versions that an intact higher one supersedes, but for those `played`."""
-    stored = _stored(workspace, kind)
+    stored = stored_bundles(workspace, kind)
     counts = Counter(bundle.config_id for bundle in stored)
     latest = latest_bundles(workspace, kind, {key for key in counts if counts[key] > 1})
     for bundle in stored:
@@ -99,7 +95,7 @@ def merge_bundles(workspace: Workspace, kind: BundleKind, played: Container[str]
 
 
 def prune_bundles(workspace: Workspace, kind: BundleKind, config_ids: Collection[str]) -> None:
-    for bundle in _stored(workspace, kind):
+    for bundle in stored_bundles(workspace, kind):
         if bundle.config_id in config_ids:
             _discard(workspace, bundle)
 
@@ -109,7 +105,7 @@ def _discard(workspace: Workspace, bundle: StoredBundle) -> None:
     remove(bundle.folder.rename(workspace.partial_path()))
 
 
-def _stored(workspace: Workspace, kind: BundleKind) -> list[StoredBundle]:
+def stored_bundles(workspace: Workspace, kind: BundleKind) -> list[StoredBundle]:
     """All bundles of a kind, each configuration's lowest version first."""
     folders = (workspace.results / kind.name).glob("*/")
     names = ((path, _NAME.fullmatch(path.name)) for path in folders)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import pyarrow as pa
 
-from parlour.base import grid_blocks, union
+from parlour.base import grid_blocks, union, without
 from parlour.warehouse import HISTOGRAMS, Workspace, over_tables
 from parlour.warehouse.files.records import read_records
 
@@ -61,6 +61,18 @@ def in_fewest_blocks(table: pa.Table) -> pa.Table:
             FROM ({_STANDING}) ASOF JOIN fewest USING (config_id, first_game)
             GROUP BY ALL ORDER BY ALL
         """).to_arrow_table()
+
+
+def blocks_lacking(ours: pa.Table, theirs: pa.Table) -> pa.Table:
+    """The rows of their blocks that count any game which ours do not."""
+    counted = _spans(ours)
+    blocks = list(zip(*(theirs[name].to_pylist() for name in _BLOCK), strict=True))
+    new = {
+        (config_id, first, size)
+        for config_id, first, size in set(blocks)
+        if without([range(first, first + size)], counted.get(config_id, []))
+    }
+    return theirs.filter(pa.array([block in new for block in blocks], pa.bool_()))
 
 
 def _spans(table: pa.Table) -> dict[str, list[range]]:

@@ -77,6 +77,22 @@ def prune_games(workspace: Workspace, kind: GamesKind, config_ids: Collection[st
             _replace(workspace, kind, [file], staying)
 
 
+def games_lacking(workspace: Workspace, other: Workspace, kind: GamesKind) -> dict[Path, Holding]:
+    """The other workspace's files that have games which this one has not, with those games."""
+    ours, lacking = games_kept(workspace, [kind]), {}
+    for file, _, fresh in _largest_first(other, kind):
+        wanted = {key: without(spans, ours.get(key, [])) for key, spans in fresh.items()}
+        if _size(wanted):
+            lacking[file] = wanted
+    return lacking
+
+
+def read_games(workspace: Workspace, file: Path, only: Holding) -> list[pa.Table]:
+    """Some of the games in a file, or none if it proves damaged."""
+    tables = intact(workspace, [file], lambda path: read_file(path, GamesKind.KEY)).values()
+    return [picked for table in tables for picked in _picked(table, only)]
+
+
 def _largest_first(
     workspace: Workspace, kind: GamesKind
 ) -> Iterator[tuple[Path, Holding, Holding]]:
@@ -104,7 +120,7 @@ def _holdings(workspace: Workspace, kind: GamesKind) -> dict[Path, Holding]:
             raise ValueError("its footer lists other games than it holds")
 
     def holding(file: Path) -> Holding:
-        footer = check_file(file, kind.KEY, check_rows)
+        footer = check_file(file, kind.KEY, check_rows, seals=workspace.is_writable)
         noted = _noted(footer.metadata)
         if _size(noted) != footer.num_rows:
             raise ValueError("its footer miscounts its games")

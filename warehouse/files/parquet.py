@@ -68,11 +68,16 @@ def read_file(path: Path, columns: Collection[str]) -> pa.Table:
 
 
 def check_file(
-    path: Path, columns: Collection[str], check_rows: Callable[[pa.Table], None] = lambda _: None
+    path: Path,
+    columns: Collection[str],
+    check_rows: Callable[[pa.Table], None] = lambda _: None,
+    *,
+    seals: bool = True,
 ) -> pq.FileMetaData:
     """Checks a file and gives its footer, which is all that is read of a large, untouched one.
 
     An older file has no checksum over its footer, so `check_rows` is to hold the two together.
+    Unless it `seals` a touched file that proves whole, it changes nothing.
     """
     status = path.stat()
     is_touched = status.st_mtime_ns % 10**9 != 0
@@ -82,7 +87,7 @@ def check_file(
     _check_names(footer, columns, has_checksums=has_checksums)
     if in_full and not has_checksums:
         check_rows(read_file(path, columns))
-    if is_touched:
+    if is_touched and seals:
         _seal(path)
     return footer
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from parlour.base import BadInput, sha256_of
 from parlour.warehouse import CONFIGS, PLUGIN_FILES, Workspace
+from parlour.warehouse.files.parquet import intact
 from parlour.warehouse.files.records import read_records
 
 
@@ -26,6 +27,19 @@ def read_plugin_data(workspace: Workspace, sha256: str) -> bytes:
 def plugin_data_files(workspace: Workspace) -> list[Path]:
     files = _file(workspace, "any").parent.glob("*")
     return [file for file in files if re.fullmatch("[0-9a-f]{64}", file.name)]
+
+
+def plugin_data_lacking(workspace: Workspace, other: Workspace) -> list[Path]:
+    """The other workspace's intact contents that this one has not."""
+
+    def check(file: Path) -> None:
+        if sha256_of(file) != file.name:
+            raise ValueError("its content has changed")
+
+    lacking = [
+        each for each in plugin_data_files(other) if not _file(workspace, each.name).exists()
+    ]
+    return list(intact(other, lacking, check))
 
 
 def prune_plugin_data(workspace: Workspace) -> None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from parlour.warehouse import RecordKind, Workspace
 from parlour.warehouse.files.parquet import add_file, files_of, intact, read_file
-from parlour.warehouse.files.schemas import conformed, schema_of, table_of
+from parlour.warehouse.files.schemas import conformed, filled_in, schema_of, table_of
 
 
 def add_records(workspace: Workspace, kind: RecordKind, table: pa.Table) -> None:
@@ -41,7 +41,7 @@ def rewrite_records(
 
 def _tables(workspace: Workspace, kind: RecordKind) -> dict[Path, pa.Table]:
     def read(file: Path) -> pa.Table:
-        table = conformed(read_file(file, kind.columns), kind.columns)
+        table = filled_in(read_file(file, kind.columns.keys() - kind.added_later), kind.columns)
         if any(table[name].null_count for name in kind.key):
             raise ValueError("a row has no key")
         return table

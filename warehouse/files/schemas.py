@@ -27,6 +27,13 @@ def conformed(table: pa.Table, columns: Columns) -> pa.Table:
     return table.select(list(columns)).cast(schema_of(columns))
 
 
+def filled_in(table: pa.Table, columns: Columns) -> pa.Table:
+    """`conformed`, for a file from before some of the columns were added. Those are null."""
+    for name in columns.keys() - set(table.column_names):
+        table = table.append_column(name, pa.nulls(len(table)))
+    return conformed(table, columns)
+
+
 def table_of(rows: Sequence[Mapping[str, object]], columns: Columns) -> pa.Table:
     values = {name: [_storable(row[name]) for row in rows] for name in columns}
     return pa.table(values, schema_of(columns))

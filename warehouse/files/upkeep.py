@@ -28,13 +28,18 @@ def merge_files(workspace: Workspace) -> None:
     workspace.clear_abandoned()
     for games in stored_games_kinds(workspace):
         merge_games(workspace, games)
-    params = read_records(workspace, CONFIGS)["params"].to_pylist()
-    played = set(re.findall(PLAYED_VERSION, "".join(filter(None, params))))
+    played = versions_played(workspace)
     for bundles in BUNDLE_KINDS:
         merge_bundles(workspace, bundles, played if bundles.is_played else ())
     for records in RECORD_KINDS:
         if len(files_of(workspace, records.name)) >= MERGE_AT:
             rewrite_records(workspace, records, partial(_merged, records))
+
+
+def versions_played(workspace: Workspace) -> set[str]:
+    """The `id:version` of each bundle that a stored configuration's seats play."""
+    params = read_records(workspace, CONFIGS)["params"].to_pylist()
+    return set(re.findall(PLAYED_VERSION, "".join(filter(None, params))))
 
 
 def prune_files(workspace: Workspace, config_ids: Collection[str], *, games_only: bool) -> None:

@@ -45,6 +45,7 @@ CORE_VIEWS = [
             "games_per_second": "Its rate, over all workers.",
             "progress_pct": "How far it got; null if it has no end.",
             "blocks": "Its kinds of block, such as simulate and tune; null if that was not kept.",
+            "cpu_seconds": "Its workers' CPU time, with compiling; null if that was not kept.",
         },
     ),
     View(
@@ -93,7 +94,7 @@ CORE_VIEWS = [
         sql="""
             WITH asked AS (
                 SELECT run_id, config_id, position, asked, amount_before AS earlier,
-                    amount_after AS later, error
+                    amount_after AS later, error, cpu_seconds
                 FROM _stored.run_configs()
             ), settled AS (
                 -- A run that was killed, or is still going, added whatever was found next.
@@ -108,7 +109,7 @@ CORE_VIEWS = [
                 CASE WHEN played THEN later END AS games_after,
                 CASE WHEN NOT played THEN earlier END AS iterations_before,
                 CASE WHEN NOT played THEN later END AS iterations_after,
-                error
+                error, cpu_seconds
             FROM settled ORDER BY started_at, position
         """,
         columns={
@@ -118,6 +119,8 @@ CORE_VIEWS = [
             "games_after": "Games stored when it ended.",
             "iterations_before": "Iterations stored when the run began.",
             "iterations_after": "Iterations stored when it ended.",
+            "cpu_seconds": "The workers' CPU time for it in that run; null unless the run has "
+            "recorded its end.",
         },
     ),
     View(

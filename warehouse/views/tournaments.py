@@ -51,6 +51,22 @@ TOURNAMENT_VIEWS = [
         },
     ),
     View(
+        name="standings_history",
+        comment="The standings as each run left them.",
+        # Those from before there was a history are given to the run that was under way.
+        sql="""
+            FROM _stored.standings_history() UNION ALL BY NAME
+            SELECT (
+                SELECT arg_max(run_id, started_at) FROM _stored.runs WHERE started_at <= rated_at
+            ) AS run_id, *
+            FROM _stored.standings() WHERE tournament_id NOT IN (
+                SELECT tournament_id FROM _stored.standings_history()
+            )
+            ORDER BY rated_at, tournament_id, rank
+        """,
+        columns={"rated_at": "When the run worked it out."},
+    ),
+    View(
         name="head_to_head",
         comment="How each strategy of a tournament did against each other one.",
         sql="""

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
 
 from parlour.flows.execution.pools.quota import cores, memory_here
-from parlour.tasks import Work, WorkerMemory, code_stamp, drop, keep, perform
+from parlour.tasks import Performed, Work, WorkerMemory, code_stamp, drop, keep, perform
 from parlour.tasks.players import dismiss_guards
 
 
@@ -22,7 +21,7 @@ class Pool(ABC):
         return None
 
     @abstractmethod
-    def submit(self, work: Work) -> Future[Any]: ...
+    def submit(self, work: Work) -> Future[Performed]: ...
 
     def room(self, piece_seconds: float, seconds_left: float) -> int:
         """How many pieces to have out: for each slot one running, and one at hand."""
@@ -53,7 +52,7 @@ class Threads(Pool):
         """Found only if a job asks, as that loads Dask."""
         return WorkerMemory(memory_here())
 
-    def submit(self, work: Work) -> Future[Any]:
+    def submit(self, work: Work) -> Future[Performed]:
         for data in work.data:
             keep(data.key, data.value)
         return self.executor.submit(perform, work, code_stamp())

@@ -11,7 +11,7 @@ from parlour.base.errors import BadInput, RunCancelled, WorkFailed
 from parlour.flows.execution.dispatcher import Dispatcher
 from parlour.flows.execution.pools.pool import Pool
 from parlour.tasks.job import Job, Work, WorkerMemory
-from parlour.tasks.worker import OtherCode
+from parlour.tasks.worker import OtherCode, code_stamp, perform
 from parlour.warehouse.files.writer import Writer
 from parlour.warehouse.workspace import Workspace
 
@@ -49,7 +49,7 @@ class OneThread(Pool):
         self.thread = ThreadPoolExecutor(1)
 
     def submit(self, work):
-        return self.thread.submit(work.function, *work.arguments)
+        return self.thread.submit(perform, work, code_stamp())
 
     def recheck_workers(self):
         self.rechecks += 1

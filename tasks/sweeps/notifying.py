@@ -1,0 +1,54 @@
+"""Who is told when a run of a sweep ends. The addresses hold secrets, so no error quotes one."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from parlour.base import BadInput
+from parlour.tasks.keys import by_name, is_list, plain_name, read_toml
+
+NOTIFY_KEYS = ("notify", "notify_on")
+_ONLY_FAILURES = {"always": False, "failure": True, "failures": True}
+
+
+@dataclass(frozen=True)
+class Notifying:
+    addresses: tuple[str, ...] = field(default=(), repr=False)
+    """Each text may hold several."""
+    only_failures: bool = False
+
+
+def notifying_in(document: Mapping[str, Any]) -> Notifying:
+    """Reads a sweep's top-level keys, which have been respelled."""
+    given = document.get("notify", ())
+    addresses = tuple(given) if is_list(given) else (given,)
+    if not all(isinstance(each, str) for each in addresses):
+        raise BadInput('notify must be an address in quotes, such as "ntfy://my-topic", or a list.')
+    when = plain_name(document.get("notify_on", "always"))
+    if when not in _ONLY_FAILURES:
+        raise BadInput('notify_on must be "always" or "failure".')
+    return Notifying(addresses, _ONLY_FAILURES[when])
+
+
+def salvaged_notifying(source: Path | Mapping[str, Any]) -> Notifying | None:
+    """That of a sweep which may be wrong in any other way. None if it cannot be made out."""
+    with suppress(BadInput):
+        if isinstance(source, Path):
+            source = read_toml(source, "sweep", up_to=re.compile(r"^\s*\[", re.MULTILINE))
+        notifying = notifying_in(by_name(source))
+        return notifying if notifying.addresses else None
+    return None
+
+
+def without_addresses(document: Mapping[str, Any]) -> dict[str, Any]:
+    """A sweep as it may be stored, even if `notify` has been put inside a block by mistake."""
+
+    def cleaned(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [cleaned(each) for each in value]
+        return without_addresses(value) if isinstance(value, Mapping) else value
+
+    return {key: cleaned(value) for key, value in document.items() if plain_name(key) != "notify"}

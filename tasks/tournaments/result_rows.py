@@ -1,0 +1,111 @@
+"""A tournament's standings as the rows that are stored, and as a race."""
+
+import itertools
+import json
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from parlour.base import Z, digest, heading_of, with_margin
+from parlour.games.contract import Figure, simulation_of
+from parlour.tasks import Configuration, Lead, Race, Rows
+from parlour.tasks.keys import titled
+from parlour.tasks.tournaments.standings import Standings
+
+Tables = Mapping[tuple[int, ...], Configuration]
+"""A table's key is its entrant's number. Among rivals it is two, the first seat's first."""
+
+
+def names_at(tables: Tables) -> dict[int, str]:
+    return {sides[0]: configuration.seats[0].name for sides, configuration in tables.items()}
+
+
+@dataclass(frozen=True)
+class Rated:
+    figure: Figure
+    tables: Tables
+    standings: Standings
+    deals: int
+
+    @property
+    def tournament_id(self) -> str:
+        return digest(self.figure.name, sorted(each.config_id for each in self.tables.values()))
+
+    @property
+    def title(self) -> str:
+        rules = ", ".join(filter(None, titled(self._first.game, self._first.rules_label)))
+        return f"The tournament of {rules}"
+
+    def rows(self, run_id: str) -> dict[str, Rows]:
+        """By kind."""
+        shared = {"tournament_id": self.tournament_id, "rated_at": datetime.now(UTC)}
+        ranks = [shared | row for row in self._ranks()]
+        return {
+            "head_to_head": [shared | row for row in self._pairs()],
+            "standings": ranks,
+            "standings_history": [{"run_id": run_id, **row} for row in ranks],
+        }
+
+    def race(self, newcomers: Collection[str]) -> Race:
+        first, names = self._first, [names_at(self.tables)[n] for n in self.standings.order]
+        best, *others = self.standings.order
+        gaps = abs(self.standings.ratings - self.standings.ratings[best])
+        leads = [Lead(gaps[n], self.standings.gap_margins[best, n] / Z, self.deals) for n in others]
+        unit = "Elo" if self._is_rivals else f"in {heading_of(self.figure.name)}"
+        return Race(
+            key=digest("tournament", first.game, first.options, first.seed, self.figure.name),
+            title=self.title,
+            names=names,
+            leads=leads,
+            lead_in_words=f"{with_margin(leads[0].by, Z * leads[0].error)} {unit}",
+            newcomers=[name for name in names if name in newcomers],
+        )
+
+    @property
+    def _first(self) -> Configuration:
+        return next(iter(self.tables.values()))
+
+    @property
+    def _is_rivals(self) -> bool:
+        return simulation_of(self._first.game).rivals
+
+    def _pairs(self) -> list[dict[str, object]]:
+        names, standings = names_at(self.tables), self.standings
+        return [
+            {
+                "strategy": names[a],
+                "opponent": names[b],
+                "score": standings.scores[a, b],
+                "score_ci_low": _if_finite(standings.score_low[a, b]),
+                "score_ci_high": _if_finite(standings.score_high[a, b]),
+                "config_id": self.tables[(a, b) if self._is_rivals else (a,)].config_id,
+            }
+            for a, b in itertools.permutations(standings.order, 2)
+        ]
+
+    def _ranks(self) -> list[dict[str, object]]:
+        first, names, standings = self._first, names_at(self.tables), self.standings
+        followed = zip(standings.order, [*standings.order[1:], None], strict=True)
+        return [
+            {
+                "game": first.game,
+                "label": first.rules_label,
+                "rank": rank,
+                "strategy": names[own],
+                "rating": standings.ratings[own],
+                "rating_ci_low": _if_finite(standings.low[own]),
+                "rating_ci_high": _if_finite(standings.high[own]),
+                "metric": "elo" if self._is_rivals else self.figure.name,
+                "tied_with_next": after is not None and not standings.is_told_apart[own, after],
+                "circle": [names[each] for each in standings.circle] or None,
+                "deals": self.deals,
+                "seed": first.seed,
+                "params": json.dumps(dict(first.options)),
+            }
+            for rank, (own, after) in enumerate(followed, 1)
+        ]
+
+
+def _if_finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
