@@ -1,13 +1,21 @@
 """The move and signal rules of the card counters."""
 
-from typing import Annotated
+from collections import namedtuple
+from typing import Annotated, Any
 
 from annotated_types import Interval
 
 from parlour.base import AddedLater
-from parlour.games.compiler import compiled, rule
+from parlour.games.compiler import PASS, compiled, rule
 from parlour.games.the_game.counter_pricing import FireWeights, Weights
-from parlour.games.the_game.counter_search import MAX_DEPTH, ByPile, Terms, best_move, fewest_skips
+from parlour.games.the_game.counter_search import (
+    MAX_DEPTH,
+    ByPile,
+    Line,
+    Terms,
+    cheapest_line,
+    fewest_skips,
+)
 from parlour.games.the_game.moves import PILES
 from parlour.games.the_game.signals import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, signal
 from parlour.games.the_game.view import View
@@ -87,33 +95,50 @@ def play_by_counting(
 
     An `early_` weight is added in proportion to the deck that is left, a `late_` one to the rest.
     """
+    prices = Prices(
+        dead, one_pile, two_piles, three_piles, room, early_room, spread, top_spread, pair_ahead,
+        open_trick, late_open_trick, rescue, own_one_pile, own_pair, pair_span, partner, own_skips,
+        each_card, early_card, endgame_card, going_out, last_draw, claim_price, good_move_price,
+        bad_move_discount, bad_move_credit, stuck_credit, fade, depth, slack, fire, fire_trap,
+        fire_skips, kept_fire,
+    )  # fmt: skip
+    return counted_line(view, prices, PASS)[0].first_move
+
+
+Prices: Any = namedtuple("Prices", list(play_by_counting.parameters))  # type: ignore[misc,no-redef]
+"""Values for the parameters of `play_by_counting`."""
+
+
+@compiled
+def counted_line(view: View, prices: Prices, first: int) -> tuple[Line, float]:
+    """How a counter would finish the turn, after the move `first` if that is not `PASS`."""
     early = view.deck_size / _FULL_DECK
     weights = Weights(
-        dead=dead,
-        one_pile=one_pile,
-        two_piles=two_piles,
-        three_piles=three_piles,
-        room=room,
-        early_room=early_room * early,
-        spread=spread,
-        top_spread=top_spread,
-        pair_ahead=pair_ahead,
-        open_trick=open_trick + late_open_trick * (1 - early),
-        rescue=rescue,
-        own_one_pile=own_one_pile,
-        own_pair=own_pair,
-        pair_span=pair_span,
-        partner=partner,
-        own_skips=own_skips,
+        dead=prices.dead,
+        one_pile=prices.one_pile,
+        two_piles=prices.two_piles,
+        three_piles=prices.three_piles,
+        room=prices.room,
+        early_room=prices.early_room * early,
+        spread=prices.spread,
+        top_spread=prices.top_spread,
+        pair_ahead=prices.pair_ahead,
+        open_trick=prices.open_trick + prices.late_open_trick * (1 - early),
+        rescue=prices.rescue,
+        own_one_pile=prices.own_one_pile,
+        own_pair=prices.own_pair,
+        pair_span=prices.pair_span,
+        partner=prices.partner,
+        own_skips=prices.own_skips,
     )
-    credit = each_card + early_card * early if view.deck_size else endgame_card
-    credit += _relief(view, bad_move_credit, stuck_credit, fade)
-    touching = _heard(view, CLAIM, claim_price, fade)
-    skipping = _heard(view, GOOD_MOVE, good_move_price, fade)
-    discount = _heard(view, BAD_MOVE, bad_move_discount, fade)
-    fires = FireWeights(fire, fire_trap, fire_skips, kept_fire)
-    terms = Terms(credit, going_out, last_draw, touching, skipping, discount, fires)
-    return best_move(view, weights, terms, depth, slack)
+    credit = prices.each_card + prices.early_card * early if view.deck_size else prices.endgame_card
+    credit += _relief(view, prices.bad_move_credit, prices.stuck_credit, prices.fade)
+    touching = _heard(view, CLAIM, prices.claim_price, prices.fade)
+    skipping = _heard(view, GOOD_MOVE, prices.good_move_price, prices.fade)
+    discount = _heard(view, BAD_MOVE, prices.bad_move_discount, prices.fade)
+    fires = FireWeights(prices.fire, prices.fire_trap, prices.fire_skips, prices.kept_fire)
+    terms = Terms(credit, prices.going_out, prices.last_draw, touching, skipping, discount, fires)
+    return cheapest_line(view, weights, terms, prices.depth, prices.slack, first)
 
 
 @compiled

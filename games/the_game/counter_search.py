@@ -24,8 +24,10 @@ from parlour.games.the_game.moves import (
     TRICK,
     between,
     card_at,
+    card_of,
     direction,
     holds_trick,
+    pile_of,
     play,
     smallest_gap,
     unseen,
@@ -72,8 +74,12 @@ _line_slots = slots_like(Line(NO_CARDS, (0, 0, 0, 0), 0, 0, 0))
 
 
 @compiled
-def best_move(view: View, weights: Weights, terms: Terms, depth: int, slack: float) -> int:
-    """The first move of the cheapest line of up to `depth` cards, and any tricks that follow.
+def cheapest_line(
+    view: View, weights: Weights, terms: Terms, depth: int, slack: float, first: int
+) -> tuple[Line, float]:
+    """The cheapest line of up to `depth` cards and any tricks that follow, with its cost.
+
+    It begins with the move `first`, unless that is `PASS`.
 
     Plays on different piles commute, so a line visits the piles in one order. A line that costs
     `slack` more than the best so far is only continued by a trick.
@@ -83,7 +89,9 @@ def best_move(view: View, weights: Weights, terms: Terms, depth: int, slack: flo
     order, waiting = int_slots(), _line_slots()
     _order_piles(view, order)
     waiting[0], count = Line(view.hand, view.tops, 0, END_TURN, 0), 1
-    least, move = inf, END_TURN
+    if first >= 0:
+        waiting[0] = _continued(waiting[0], card_of(first), pile_of(first), 0)
+    least, best = inf, waiting[0]
     while count:
         count -= 1
         line = waiting[count]
@@ -93,17 +101,19 @@ def best_move(view: View, weights: Weights, terms: Terms, depth: int, slack: flo
         goes_on = cost <= least + slack and line.length < depth
         cost += _SHORT_TURN * (max(needed - line.length, 0) + _left_due(view, line.tops))
         if cost < least:
-            least, move = cost, line.first_move
+            least, best = cost, line
+        if first == END_TURN:
+            break
         # The most promising continuation is stacked last, and so tried first.
         for place in range(len(PILES) - 1 if goes_on else line.place, line.place - 1, -1):
             pile = order[place]
-            cards = _worth_trying(line.hand, line.tops[pile], pile, goes_on)
+            cards = worth_trying(line.hand, line.tops[pile], pile, goes_on)
             while cards and count < SLOTS:
                 card = highest(cards) if direction(pile) > 0 else lowest(cards)
                 cards -= only(card)
                 waiting[count] = _continued(line, card, pile, place)
                 count += 1
-    return move
+    return best, least
 
 
 @compiled
@@ -141,7 +151,7 @@ def _order_piles(view: View, order: list[int]) -> None:
 
 
 @compiled
-def _worth_trying(hand: Cards, top: int, pile: int, forward_too: bool) -> Cards:
+def worth_trying(hand: Cards, top: int, pile: int, forward_too: bool) -> Cards:
     """The trick, the two nearest cards, and the cards that set up a trick from the same hand."""
     trick = hand & only(top + TRICK * direction(pile))
     if not forward_too:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from parlour.games.compiler import ByPlayers, Rule
-from parlour.games.the_game.card_counter import play_by_counting
+from parlour.games.the_game.card_counter import Prices, play_by_counting
 from parlour.games.the_game.view import View
 
 _Team = Mapping[str, float | tuple[float, ...]]
@@ -91,3 +91,17 @@ def _counting(team: _Team) -> Rule[View, int]:
 
 counting_in_silence = _counting(_SILENT_TEAM)
 counting_with_signals = _counting(_SIGNALLING_TEAM)
+
+
+def _by_team_size(counting: Rule[View, int]) -> tuple[Prices, ...]:
+    parameters = counting.parameters.values()
+    return tuple(Prices(*(p.kind(p.default_for(size)) for p in parameters)) for size in range(1, 6))
+
+
+_HASTY = {"depth": ByPlayers(2, 3), "slack": ByPlayers(14.0, 5.0)}
+"""Takes about a third less time, and wins about one game in 100 fewer."""
+PRICES = tuple(_by_team_size(each) for each in (counting_in_silence, counting_with_signals))
+"""For a silent team and then a signalling one, by the number of players from 1."""
+HASTY_PRICES = tuple(
+    _by_team_size(each(**_HASTY)) for each in (counting_in_silence, counting_with_signals)
+)

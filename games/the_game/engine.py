@@ -1,6 +1,7 @@
 """The rules of The Game: dealing, and playing a deck out. It runs compiled or as plain Python."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from parlour import games
 from parlour.games.compiler import PASS, Answers, Memory, borrowing, compiled, forget, kernel
@@ -13,7 +14,7 @@ from parlour.games.the_game.signals import allowed
 from parlour.games.the_game.stack_lists import card_slots, int_slots
 from parlour.games.the_game.view import MOVE, SIGNAL, START, BySeat, StartView, View
 
-ask_start, ask_move, ask_signal = START.ask, MOVE.ask, SIGNAL.ask
+ask_start = START.ask
 
 FIRST_TOPS = (1, 1, 100, 100)
 SILENCE = (0, 0, 0, 0, 0)
@@ -99,44 +100,96 @@ def play_game(setup: Setup, team: Team, deck: Ints, log: Ints) -> int:
     return play_on(setup, team, turn, hands, tops, deck, log)
 
 
-@compiled
-def play_on(
-    setup: Setup, team: Team, turn: Turn, hands: list[Cards], tops: list[int], deck: Ints, log: Ints
-) -> int:
-    """Plays to the end, drawing from the last `deck_size` cards of `deck`."""
-    seat, count, played, deck_size, due, given = turn
-    players, moves, signals = setup.players, team.moves, team.signals
-    sizes = logged = 0
-    for distance in range(players):
-        sizes |= len(hands[(seat + distance) % players]) << 8 * distance
-    burning = _burning(tops) if setup.on_fire else 0
-    while sizes and (hands[seat] or count or not setup.empty_hand_ends_game):
-        hand, minimum = hands[seat], setup.min_play if deck_size else 1
-        while _can_play(hand, tops):
-            table = (tops[0], tops[1], tops[2], tops[3]), played, count, minimum, deck_size, players
-            view = View(hand, *table, _by_seat(sizes), SILENCE, setup.on_fire, burning, due)
-            if setup.signalling:
-                view = _with_signals(view, signals, hands, seat, sizes)
-            move, given = ask_move(moves, seat, view) if given == PASS else given, PASS
-            if END_TURN <= move <= PASS and count >= minimum:
+def game_loop(
+    ask_move: Callable[[Any, int, View], int],
+    ask_signal: Callable[[Any, int, View], int],
+    gives_up: Callable[[Any, Cards, list[int]], bool],
+) -> Callable[[Setup, Any, Turn, list[Cards], list[int], Ints, Ints], int]:
+    """Makes the function that plays a game on, for one way of asking a team's moves and signals.
+
+    Real games reach each seat by its address. A searcher's play-outs have the counter inlined.
+    """
+
+    @borrowing
+    def with_signals(view: View, signals: Any, hands: list[Cards], seat: int, sizes: int) -> View:
+        heard = int_slots()
+        heard[1] = heard[2] = heard[3] = heard[4] = 0
+        for distance in range(1, view.players):
+            seat, sizes = _next_seat(seat, view.players), _from_next_seat(sizes, view.players)
+            if hands[seat]:
+                theirs = seen(view, hands[seat], _by_seat(sizes), SILENCE)
+                heard[distance] = allowed(ask_signal(signals, seat, theirs))
+        return seen(view, view.hand, view.hand_sizes, (0, heard[1], heard[2], heard[3], heard[4]))
+
+    @compiled
+    def play_on(
+        setup: Setup,
+        team: Any,
+        turn: Turn,
+        hands: list[Cards],
+        tops: list[int],
+        deck: Ints,
+        log: Ints,
+    ) -> int:
+        """Plays to the end, drawing from the last `deck_size` cards of `deck`."""
+        seat, count, played, deck_size, due, given = turn
+        players, moves, signals = setup.players, team.moves, team.signals
+        sizes = logged = 0
+        for distance in range(players):
+            sizes |= len(hands[(seat + distance) % players]) << 8 * distance
+        burning = _burning(tops) if setup.on_fire else 0
+        while sizes and (hands[seat] or count or not setup.empty_hand_ends_game):
+            hand, minimum = hands[seat], setup.min_play if deck_size else 1
+            while _can_play(hand, tops):
+                table = (
+                    (tops[0], tops[1], tops[2], tops[3]),
+                    played,
+                    count,
+                    minimum,
+                    deck_size,
+                    players,
+                )
+                options = setup.on_fire, burning, due, setup.empty_hand_ends_game
+                view = View(hand, *table, _by_seat(sizes), SILENCE, *options)
+                if setup.signalling:
+                    view = with_signals(view, signals, hands, seat, sizes)
+                move, given = ask_move(moves, seat, view) if given == PASS else given, PASS
+                if END_TURN <= move <= PASS and count >= minimum:
+                    break
+                _check(move, seat, hand, tops)
+                card = tops[pile_of(move)] = card_of(move)
+                hand, played, sizes = hand - only(card), played | only(card), sizes - 1
+                if setup.on_fire:
+                    burning, due = _burning(tops), due & ~(1 << pile_of(move))
+                log[logged, 0], log[logged, 1] = seat, move
+                count, logged = count + 1, logged + 1
+            if (hand and count < minimum) or (count and due):
                 break
-            _check(move, seat, hand, tops)
-            card = tops[pile_of(move)] = card_of(move)
-            hand, played, sizes = hand - only(card), played | only(card), sizes - 1
-            if setup.on_fire:
-                burning, due = _burning(tops), due & ~(1 << pile_of(move))
-            log[logged, 0], log[logged, 1] = seat, move
-            count, logged = count + 1, logged + 1
-        if (hand and count < minimum) or (count and due):
-            break
-        if count:
-            log[logged, 0], log[logged, 1] = seat, END_TURN
-            drawn = min(count, deck_size)
-            hands[seat] = hand | cards_of(deck, DECK_SIZE - deck_size, drawn)
-            deck_size, sizes, logged, due = deck_size - drawn, sizes + drawn, logged + 1, burning
-        seat, sizes = _next_seat(seat, players), _from_next_seat(sizes, players)
-        count, given = 0, PASS
-    return DECK_SIZE - len(played)
+            if count:
+                log[logged, 0], log[logged, 1] = seat, END_TURN
+                drawn = min(count, deck_size)
+                hands[seat] = hand | cards_of(deck, DECK_SIZE - deck_size, drawn)
+                deck_size, sizes, logged, due = (
+                    deck_size - drawn,
+                    sizes + drawn,
+                    logged + 1,
+                    burning,
+                )
+            seat, sizes = _next_seat(seat, players), _from_next_seat(sizes, players)
+            count, given = 0, PASS
+            if gives_up(team, played, tops):
+                break
+        return DECK_SIZE - len(played)
+
+    return play_on
+
+
+@borrowing
+def _never(_team: Team, _played: Cards, _tops: list[int]) -> bool:
+    return False
+
+
+play_on = game_loop(MOVE.ask, SIGNAL.ask, _never)
 
 
 @compiled
@@ -211,22 +264,8 @@ def _can_play(hand: Cards, tops: list[int]) -> bool:
     return bool(hand & (rising | falling))
 
 
-@borrowing
-def _with_signals(
-    view: View, signals: Answers[View, int], hands: list[Cards], seat: int, sizes: int
-) -> View:
-    heard = int_slots()
-    heard[1] = heard[2] = heard[3] = heard[4] = 0
-    for distance in range(1, view.players):
-        seat, sizes = _next_seat(seat, view.players), _from_next_seat(sizes, view.players)
-        if hands[seat]:
-            theirs = _seen(view, hands[seat], _by_seat(sizes), SILENCE)
-            heard[distance] = allowed(ask_signal(signals, seat, theirs))
-    return _seen(view, view.hand, view.hand_sizes, (0, heard[1], heard[2], heard[3], heard[4]))
-
-
 @compiled
-def _seen(view: View, hand: Cards, hand_sizes: BySeat, signals: BySeat) -> View:
+def seen(view: View, hand: Cards, hand_sizes: BySeat, signals: BySeat) -> View:
     """The same table from some seat."""
     return View(hand, *view[1:7], hand_sizes, signals, *view[9:])
 

@@ -41,7 +41,7 @@ def view_of(rules: TheGameRules, position: Position) -> View:
     sizes = cast(BySeat, (len(hand), *others, *SILENCE)[: len(SILENCE)])
     turn = count, rules.min_play if deck_size else 1, deck_size, rules.players, sizes, SILENCE
     fire = rules.on_fire, sum(1 << pile for pile in burning), sum(1 << pile for pile in set(due))
-    return View(Cards(hand), tops, played, *turn, *fire)
+    return View(Cards(hand), tops, played, *turn, *fire, rules.empty_hand == "ends_game")
 
 
 def _tops(position: Position) -> Tops:

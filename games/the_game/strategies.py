@@ -3,6 +3,11 @@
 from parlour.games.the_game.card_counter import signal_by_counting
 from parlour.games.the_game.counter_weights import counting_in_silence, counting_with_signals
 from parlour.games.the_game.fire import cover_fire
+from parlour.games.the_game.searcher import (
+    play_by_searching,
+    play_by_searching_with_signals,
+    signal_as_a_counter,
+)
 from parlour.games.the_game.study_rules import (
     best_opening,
     claim_trick_piles,
@@ -68,5 +73,16 @@ STRATEGIES = {
         start=best_opening,
         moves=[counting_with_signals],
         signals=[signal_by_counting],
+    ),
+    "searcher": Ruleset(
+        about="As counter, but where play-outs on guessed deals show a better move. It is slow.",
+        start=best_opening,
+        moves=[play_by_searching],
+    ),
+    "searcher_signals": Ruleset(
+        about="As counter_signals, but where play-outs show a better move. It is slow.",
+        start=best_opening,
+        moves=[play_by_searching_with_signals],
+        signals=[signal_as_a_counter],
     ),
 }

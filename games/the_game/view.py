@@ -41,6 +41,8 @@ class View(NamedTuple):
     """A bit for each pile whose top is on fire, which `is_burning` reads."""
     due: int = 0
     """A bit for each of those that must be covered in this turn, which `must_cover` reads."""
+    empty_hand_ends_game: bool = False
+    """Whether the option `empty_hand` is `ends_game`."""
 
 
 START = Question("start", StartView, bool, combine="union")
