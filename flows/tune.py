@@ -10,6 +10,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 from parlour.base import RunCancelled
 from parlour.flows.launching import SchedulerParameter, cancelled
 from parlour.flows.sweep import launched_by, work_through
+from parlour.results import search_result
 from parlour.tasks.sweeps import sweep_of_search
 from parlour.tasks.tuning import Study
 
@@ -26,6 +27,8 @@ def tune_strategy(
 ) -> str:
     """Searches a strategy's parameters, and gives the winner as `strategy=` takes it.
 
+    That is the strategy as it was given, unless other values are shown better on fresh deals.
+
     Args:
         game: The game's name.
         strategy: A built-in strategy's name, or FILE:name.
@@ -40,6 +43,6 @@ def tune_strategy(
             options = launcher.options(workspace, workers, scheduler, wait_for_workers)
             plan = launcher.plan(partial(sweep_of_search, game, strategy, keys), options)
             [study] = work_through(plan, options, launcher).goals_of(Study)
-            return study.winner
+            return search_result(options.workspace, study).winner
     except RunCancelled as reason:
         return cancelled(reason)

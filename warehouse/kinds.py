@@ -194,7 +194,13 @@ NEWS = RecordKind(
 SEARCH_FINALS = RecordKind(
     name="search_finals",
     columns=_columns(
-        study_id=TEXT, position=WHOLE, trials=WHOLE, config_a=TEXT, config_b=TEXT, judged_at=TIME
+        study_id=TEXT,
+        position=WHOLE,
+        trials=WHOLE,
+        config_a=TEXT,
+        config_b=TEXT,
+        judged_at=TIME,
+        candidate=TEXT,
     ),
     key=("study_id", "position"),
     kept_first="judged_at DESC",

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from parlour.base import BadInput, RunCancelled, WorkFailed, worded
@@ -19,6 +19,8 @@ from parlour.warehouse.files import Writer
 _ATTEMPTS = 3
 CHUNKS_A_SECOND = 25
 """On a cluster with more slots than this, chunks get longer, and the coordinator keeps up."""
+_LONGEST_TURN = 1.5
+"""A piece of work that takes more than this many times its share costs its job further turns."""
 
 
 @dataclass(eq=False)
@@ -27,6 +29,8 @@ class Ticket:
     outcome: Future[str | None] = field(default_factory=Future)
     """None once the job is finished, or its error once it has failed."""
     is_queued: bool = False
+    turns_owed: float = 0.0
+    """For pieces that took too long, as one slow game may."""
     state_keys: set[str] = field(default_factory=set)
     """The keys of the state that the job has on workers."""
 
@@ -35,6 +39,8 @@ class Ticket:
 class _Flight:
     ticket: Ticket
     work: Work
+    seconds: float
+    """How long it should take."""
     attempt: int = 1
 
 
@@ -147,11 +153,15 @@ class Dispatcher(threading.Thread):
             if not self._ready:
                 return
             ticket = self._ready.popleft()
-            ticket.is_queued = False
+            if ticket.turns_owed >= 1 and self._ready:
+                ticket.turns_owed -= 1
+                self._ready.append(ticket)
+                continue
+            ticket.is_queued, ticket.turns_owed = False, ticket.turns_owed % 1
             if work := self._next_work(ticket, pace) if ticket in self._open else None:
                 ticket.is_queued = True
                 self._ready.append(ticket)
-                self._launch(_Flight(ticket, work))
+                self._launch(_Flight(ticket, work, pace.seconds))
 
     def _next_work(self, ticket: Ticket, pace: Pace) -> Work | None:
         with self._failing_alone(ticket):
@@ -207,15 +217,17 @@ class Dispatcher(threading.Thread):
             if attempt > _ATTEMPTS:
                 self._close(ticket, f"{type(error).__name__}: {error}")
             else:
-                self._retries.append(_Flight(ticket, flight.work, attempt))
+                self._retries.append(replace(flight, attempt=attempt))
         else:
             job.cpu_seconds += cpu_seconds
             self.cpu_seconds += cpu_seconds
             with self._failing_alone(ticket):
-                earlier = job.games_played
+                earlier, seconds = job.games_played, job.seconds
                 for output in job.accept(flight.work, result):
                     self._store(output)
                 self.games_played += job.games_played - earlier
+                turns = (job.seconds - seconds) / flight.seconds
+                ticket.turns_owed += turns - 1 if turns > _LONGEST_TURN else 0
                 for warning in job.warnings:
                     self.warn(warning)
             if ticket in self._open:

@@ -96,7 +96,8 @@ def progress_in_words(progress: Progress) -> str:
     if progress.share is not None:
         parts.insert(0, f"{progress.share:.0%}")
     if progress.games:
-        parts.append(f"{progress.games_per_second:,.0f} games/s")
+        rate = progress.games_per_second
+        parts.append(f"{rate:,.0f} games/s" if rate >= 10 else f"{rate:.2g} games/s")
     if progress.nash_conv is not None:
         parts.append(f"NashConv {progress.nash_conv:.2g}")
     if progress.seconds_left is not None:

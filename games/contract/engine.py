@@ -70,6 +70,8 @@ class Engine(ABC, Generic[RulesT]):
     """Raised whenever the engine or a built-in strategy gives other results."""
     rules: type[RulesT]
     default_strategy: str
+    slow_strategies: tuple[str, ...] = ()
+    """Those that take so long that they enter a tournament only when they are named."""
     rivals: bool = False
     """Whether the seats play against each other. A game with `players` must say, either way.
 

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from parlour.games.compiler import PASS, kernel
 from parlour.games.contract import Ints
 from parlour.games.the_game.card_counter import Prices, counted_line
+from parlour.games.the_game.cards import Cards
 from parlour.games.the_game.moves import END_TURN, PILES, play, playable
 from parlour.games.the_game.view import View
 
@@ -24,7 +25,8 @@ def candidates(view: View, prices: Prices) -> tuple[Ints, Floats]:
             moves.append(play(card, pile))
     if view.played_this_turn >= view.minimum:
         moves.append(END_TURN)
-    lines, costs, kept = [], np.zeros(len(moves)), np.zeros(len(moves), np.int64)
+    lines: list[tuple[Cards, int, int, int, int]] = []
+    costs, kept = np.zeros(len(moves)), np.zeros(len(moves), np.int64)
     for move in moves:
         line, cost = counted_line(view, prices, move)
         if move != PASS and move == kept[0]:

@@ -1,7 +1,7 @@
 """The move and signal rules of the card counters."""
 
 from collections import namedtuple
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from annotated_types import Interval
 
@@ -105,8 +105,11 @@ def play_by_counting(
     return counted_line(view, prices, PASS)[0].first_move
 
 
-Prices: Any = namedtuple("Prices", list(play_by_counting.parameters))  # type: ignore[misc,no-redef]
-"""Values for the parameters of `play_by_counting`."""
+if TYPE_CHECKING:
+    Prices: TypeAlias = Any
+else:
+    Prices = namedtuple("Prices", list(play_by_counting.parameters))
+    """Values for the parameters of `play_by_counting`."""
 
 
 @compiled

@@ -30,6 +30,7 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     revision = 1
     rules = TheGameRules
     default_strategy = "best"
+    slow_strategies = ("searcher", "searcher_signals")
     columns = ("cards_left",)
     rivals = False
     clears_memory = True

@@ -13,7 +13,7 @@ from parlour.api.validation import checked
 from parlour.base import Location
 from parlour.flows.execution import RunOptions, run_in_threads, run_options
 from parlour.flows.launching import call_flow
-from parlour.results import COUNTERS, TRAININGS, Outcome, compare_sql, ranking_sql, verdicts_on
+from parlour.results import COUNTERS, TRAININGS, Outcome, compare_sql, ranking_sql, search_result
 from parlour.tasks.comparisons import Comparison, Contest
 from parlour.tasks.keys import game_name, is_list, with_strategy
 from parlour.tasks.sweeps import (
@@ -123,20 +123,21 @@ def tune(
     """Searches a strategy's parameters through Prefect and Dask, and gives the values tried.
 
     The keys are those of `parlour tune`: `**{"strategy.reach": "0..12"}`. The best row comes first,
-    and its figure flatters it. Quote `attrs["verdicts"]`, which judge `attrs["winner"]` on fresh
-    deals. There are none if `stop_after` cut the search short.
+    and its figure flatters it. Under `weights`, the rows are those of the last generation. Quote
+    `attrs["verdicts"]`, from fresh deals. Unless they show a gain, `attrs["winner"]` is the
+    strategy as it was given.
     """
     options = run_options(workspace, workers, scheduler, wait_for_workers)
     outcome = _run_on_dask(sweep_of_search(game, strategy, keys), options)
     outcome.raise_any_error()
     [study] = outcome.goals_of(Study)
-    figure, pairs = study.space.contest.figure, study.final.pairs if study.final else ()
+    figure = study.space.contest.figure
     frame = DataFrame(
         {"strategy": study.space.label_of(values), **values, figure.name: value}
         for values, value in study.ranking
     )
-    judged = verdicts_on(options.workspace, figure, pairs, "The default", "The winner")
-    frame.attrs = {"winner": study.winner, "verdicts": [text for _, text in judged]}
+    winner, judged = search_result(options.workspace, study)
+    frame.attrs = {"winner": winner, "verdicts": [text for _, text in judged]}
     return frame
 
 

@@ -3,7 +3,8 @@ from .changes import changes_since as changes_since
 from .changes import moment_meant as moment_meant
 from .comparisons import PlayedPair as PlayedPair
 from .comparisons import compare_sql as compare_sql
-from .comparisons import verdicts_on as verdicts_on
+from .comparisons import compared_rows as compared_rows
+from .comparisons import verdict as verdict
 from .counters import A_FLOOR as A_FLOOR
 from .counters import COUNTERS as COUNTERS
 from .counters import counter_in_words as counter_in_words
@@ -24,6 +25,7 @@ from .overview import sheets as sheets
 from .overview import views_shown as views_shown
 from .rates import seconds_a_unit as seconds_a_unit
 from .searches import SEARCHES as SEARCHES
+from .searches import search_result as search_result
 from .selection import Selection as Selection
 from .selection import shown_sql as shown_sql
 from .standings import ranking_sql as ranking_sql

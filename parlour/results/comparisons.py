@@ -64,12 +64,11 @@ def _all_options(configuration: Configuration) -> dict[str, Any]:
     return rules.model_dump()
 
 
-def verdicts_on(
-    workspace: Workspace, figure: Figure, pairs: Sequence[PlayedPair], a: str, b: str
-) -> list[tuple[dict[str, Any], str]]:
-    """Each pair's row of `compare_sql`, with its verdict."""
+def compared_rows(
+    workspace: Workspace, figure: Figure, pairs: Sequence[PlayedPair]
+) -> list[dict[str, Any]]:
+    """Each pair's row of `compare_sql`."""
     if not pairs:
         return []
     query = compare_sql(figure, pairs)
-    rows = reading(workspace, catalog(), lambda connection: named_rows(connection, query))
-    return [(row, verdict(figure, row, a, b)) for row in rows]
+    return reading(workspace, catalog(), lambda connection: named_rows(connection, query))

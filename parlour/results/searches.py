@@ -1,18 +1,25 @@
 """Reads searches of strategies' parameters from the warehouse, as a table and sentences."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.base import Sheet, counted, heading_of, sheet_of
-from parlour.games.contract import all_games, game_named, simulation_of
-from parlour.results.comparisons import verdict
+from parlour.games.contract import Figure, all_games, game_named, simulation_of
+from parlour.results.comparisons import compared_rows, verdict
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, place_sql
 from parlour.tasks import rules_in_label
-from parlour.warehouse import Connection, literal, named_rows
+from parlour.warehouse import Connection, Workspace, literal, named_rows
 from parlour.warehouse.views import paired_sql
 
+if TYPE_CHECKING:
+    from parlour.tasks.tuning import Study
+
 _MOST_FINDINGS, _MOST_VERDICTS = 5, 5
+_NOT_BETTER = "The candidate is not shown to be better, so the winner is the strategy as given."
 _FLATTERED = "The best trial's figure flatters it, as it was picked on the deals that gave it."
 
 
@@ -32,11 +39,14 @@ def _studies(connection: Connection, selection: Selection) -> list[dict[str, Any
         WHERE NOT is_current
     """
     trial = "struct_pack(label, value)"
+    # Only trials on the same deals can be ranked.
+    latest = "arg_max(seed, trial) OVER (PARTITION BY study_id)"
     query = f"""
         SELECT study_id, game, strategy, metric, count(*) AS trials,
-            first({trial} ORDER BY value, trial) AS lowest,
-            first({trial} ORDER BY value DESC, trial) AS highest
-        FROM ({_rows_sql(selection)}) LEFT JOIN runs USING (run_id)
+            first({trial} ORDER BY is_latest DESC, value, trial) AS lowest,
+            first({trial} ORDER BY is_latest DESC, value DESC, trial) AS highest
+        FROM (SELECT *, seed = {latest} AS is_latest FROM ({_rows_sql(selection)}))
+        LEFT JOIN runs USING (run_id)
         WHERE {"study_id NOT IN (" + outdated + ")" if selection.result_ids is None else "true"}
         GROUP BY study_id, game, strategy, metric ORDER BY max(started_at), study_id
     """
@@ -71,27 +81,59 @@ def _in_words(connection: Connection, study: dict[str, Any]) -> str:
         connection,
         f"""
         WITH asked AS (
-            SELECT position, config_a AS id_a, config_b AS id_b FROM _stored.search_finals()
+            SELECT position, candidate, config_a AS id_a, config_b AS id_b
+            FROM _stored.search_finals()
             WHERE study_id = {literal(study["study_id"])} AND trials = {study["trials"]}
         )
-        SELECT paired.*, label, seats FROM asked JOIN ({paired}) paired USING (id_a, id_b)
+        SELECT paired.*, candidate, label, seats
+        FROM asked JOIN ({paired}) paired USING (id_a, id_b)
         JOIN configs ON config_id = id_b WHERE pairs > 0 ORDER BY position
         """,
     )
-    found = (
-        f"{game_named(game).title}: the best of {counted(study['trials'], 'trial')} of "
-        f"{study['strategy']} is {study['best']['label']}."
-    )
+    title, trials = game_named(game).title, counted(study["trials"], "trial")
+    candidate = (rows and rows[0]["candidate"]) or study["best"]["label"]
+    found = f"{title}: the best of {trials} of {study['strategy']} is {candidate}."
     if not rows:
         return f"{found} It has not been judged on fresh deals: run the search again for that."
     verdicts = [
         f"{rules_in_label(row['label'], row['seats'])}: ".removeprefix(": ")
-        + verdict(figure, row, "The default", "The winner")
+        + verdict(figure, row, *_names(figure, rows))
         for row in rows[:_MOST_VERDICTS]
     ]
     more = [f"And {len(rows) - _MOST_VERDICTS:,} more."] if rows[_MOST_VERDICTS:] else []
-    against = "Against the defaults, on deals that the search never saw:"
-    return "\n".join([f"{found} {against}", *verdicts, *more])
+    against = "Against the strategy as given, on deals that the search never saw:"
+    kept = [] if _is_shown_better(figure, rows) else [_NOT_BETTER]
+    return "\n".join([f"{found} {against}", *verdicts, *more, *kept])
+
+
+class SearchResult(NamedTuple):
+    winner: str
+    """As `strategy=` takes it."""
+    verdicts: list[tuple[dict[str, Any], str]]
+    """For each set of rules, its row of `compare_sql` and that in words."""
+
+
+def search_result(workspace: Workspace, study: Study) -> SearchResult:
+    """Names the winner: the strategy as given, unless the candidate is shown to be better."""
+    figure, pairs = study.space.contest.figure, study.final.pairs if study.final else ()
+    rows = compared_rows(workspace, figure, pairs)
+    if not rows:
+        return SearchResult(study.space.strategy, [])
+    verdicts = [(row, verdict(figure, row, *_names(figure, rows))) for row in rows]
+    if _is_shown_better(figure, rows):
+        return SearchResult(study.candidate, verdicts)
+    verdicts[-1] = rows[-1], f"{verdicts[-1][1]} {_NOT_BETTER}"
+    return SearchResult(study.space.strategy, verdicts)
+
+
+def _is_shown_better(figure: Figure, rows: Sequence[dict[str, Any]]) -> bool:
+    """On average over the rules. They share their deals, so their margins are added in full."""
+    worst = [row["ci_low" if figure.higher_is_better else "ci_high"] for row in rows]
+    return None not in worst and figure.badness(sum(worst)) < 0
+
+
+def _names(figure: Figure, rows: Sequence[dict[str, Any]]) -> tuple[str, str]:
+    return "The default", "The winner" if _is_shown_better(figure, rows) else "The candidate"
 
 
 SEARCHES = Topic(

@@ -65,7 +65,7 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
     blocks = GameRanges(chunk.blocks)
     counted: list[tuple[range, Histograms]] = []
     kept: list[dict[str, Ints]] = []
-    games, batch, elapsed, start = 0, 16, 0.0, time.perf_counter()
+    games, batch, elapsed, start = 0, 1, 0.0, time.perf_counter()
     while blocks and elapsed < chunk.seconds:
         block = blocks.take_one(batch)
         metrics = table.play(block.start, len(block), cursor)
@@ -77,7 +77,8 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
             kept.append({"game_index": np.arange(block.start, block.start + keep), **columns})
         games += len(block)
         elapsed = time.perf_counter() - start
-        batch = int(np.clip(games / elapsed * chunk.seconds / 4, 1, _LARGEST_BATCH))
+        # The first games may have been short ones, so a batch is no more than all before it.
+        batch = int(np.clip(games / elapsed * chunk.seconds / 4, 1, min(games, _LARGEST_BATCH)))
     cursor[0] = WORKING_OUT
     return Played(
         games=games,

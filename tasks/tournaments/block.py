@@ -50,8 +50,9 @@ class TournamentBlock(Block):
         self._roster, self._simulation = roster, roster.simulation
         options = self._simulation.rules.model_fields
         self._is_open = "strategy" not in keys
-        """Whether every built-in strategy enters that can play under the rules."""
-        given = keys.get("strategy", list(self._simulation.strategies()))
+        """Whether every built-in strategy enters that is quick and can play under the rules."""
+        slow = self._simulation.slow_strategies
+        given = keys.get("strategy", [n for n in self._simulation.strategies() if n not in slow])
         named = list(given) if is_list(given) else [given]
         shared = {key: value for key, value in keys.items() if key.startswith("strategy.")}
         self._lineups = roster.lineups({"strategy": named, **shared})
@@ -143,5 +144,5 @@ def _refuse_unless_enough(entrants: int) -> None:
     if not 2 <= entrants <= MOST_ENTRANTS:
         raise BadInput(
             f"a tournament takes from 2 to {MOST_ENTRANTS} strategies, got {entrants:,}. "
-            "With none named, all the built-in ones enter."
+            "With none named, the built-in ones enter."
         )

@@ -1,21 +1,16 @@
-"""The goal of searching a strategy's parameters: rounds of trials, and then the winner's test."""
+"""The goal of searching a strategy's parameters: rounds of trials, and then the final test."""
 
 import json
 import statistics
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from parlour.tasks import Goal, RunContext, Steps, Upcoming
 from parlour.tasks.comparisons import Comparison
 from parlour.tasks.simulation import GamesRequest, policies_first, seated_like, with_best_policies
-from parlour.tasks.tuning.space import ROUND, SearchSpace, Values
+from parlour.tasks.tuning.method import Trial, Values
+from parlour.tasks.tuning.space import SearchSpace
 from parlour.tasks.tuning.trial import TrialJob, TrialRequest
-
-
-class Trial(NamedTuple):
-    values: Values
-    figure: float
 
 
 class Study(Goal):
@@ -27,20 +22,18 @@ class Study(Goal):
         self.space = space
         self.requests = self._requests_of(space.starts, 0)
         self.trials: list[Trial] = []
+        self.candidate = space.strategy
+        """What the search puts forward, as `strategy=` takes it."""
         self.final: Comparison | None = None
-        """The defaults against the winner, once all trials are in."""
+        """The strategy as it was given against the candidate, once all trials are in."""
 
     @property
     def ranking(self) -> list[Trial]:
-        """Distinct values, the best first."""
-        sign = -1 if self.space.contest.figure.higher_is_better else 1
-        distinct = {_key(trial.values): trial for trial in self.trials}
-        return sorted(distinct.values(), key=lambda trial: sign * trial.figure)
-
-    @property
-    def winner(self) -> str:
-        """The best so far, as `strategy=` takes it."""
-        return self.space.label_of(self.ranking[0].values if self.trials else {})
+        """The distinct values that were tried on the latest deals, the best first."""
+        latest = self._seed_of(len(self.trials) - 1)
+        alike = (t for number, t in enumerate(self.trials) if self._seed_of(number) == latest)
+        distinct = {_key(trial.values): trial for trial in alike}.values()
+        return sorted(distinct, key=lambda trial: self.space.contest.figure.badness(trial.figure))
 
     def steps(self, run: RunContext) -> Steps[None]:
         space = self.space
@@ -54,9 +47,15 @@ class Study(Goal):
             if run.is_time_up or not (yield from self._round(run)):
                 return
         self.upcoming = ()
-        self.final = Comparison(space.final(self.ranking[0].values), None, is_listed=False)
+        candidate = space.method.candidate(self.trials)
+        self.candidate = space.label_of(candidate)
+        self.final = Comparison(space.final(candidate), None, is_listed=False)
         yield from self.final.steps(run)
-        shared = {"study_id": space.study_id, "trials": len(self.trials)}
+        shared = {
+            "study_id": space.study_id,
+            "trials": len(self.trials),
+            "candidate": self.candidate,
+        }
         run.rows["search_finals"] += [
             shared
             | {"position": position, "config_a": a.config_id, "config_b": b.config_id}
@@ -77,11 +76,13 @@ class Study(Goal):
     def _round(self, run: RunContext) -> Steps[bool]:
         """Plays the rest of a round, but not values that were tried before. False if it is cut."""
         space, done = self.space, len(self.trials)
-        start = done - done % ROUND
-        chosen = space.next_round(self.trials[:start])[done - start : space.trials - start]
-        known = {_key(trial.values): trial.figure for trial in self.trials}
+        start, seed = done - done % space.method.round_size, self._seed_of(done)
+        chosen = space.method.next_round(self.trials[:start], space.study_id)
+        chosen = chosen[done - start : space.trials - start]
+        on_these_deals = self.ranking if seed == self._seed_of(done - 1) else []
+        known = {_key(trial.values): trial.figure for trial in on_these_deals}
         wanted = {
-            _key(values): self._requests_of(self._seated(values), number)
+            _key(values): self._requests_of(self._seated(values, seed), number)
             for number, values in enumerate(chosen, done)
             if _key(values) not in known
         }
@@ -98,12 +99,14 @@ class Study(Goal):
             self._add(Trial(values, known[_key(values)]), run)
         return True
 
-    def _seated(self, values: Values) -> list[GamesRequest]:
+    def _seed_of(self, number: int) -> int:
+        method = self.space.method
+        return method.seed_of(number // method.round_size, self.space.seed)
+
+    def _seated(self, values: Values, seed: int) -> list[GamesRequest]:
         """Every trial meets the policies that the search began with."""
-        return [
-            seated_like(request, start.configuration)
-            for request, start in zip(self.space.requests(values), self.space.starts, strict=True)
-        ]
+        both = zip(self.space.requests(values, seed), self.space.starts, strict=True)
+        return [seated_like(request, start.configuration) for request, start in both]
 
     def _requests_of(self, games: Sequence[GamesRequest], number: int) -> list[TrialRequest]:
         figure = self.space.contest.figure
@@ -112,11 +115,11 @@ class Study(Goal):
         ]
 
     def _expect(self, trials: int) -> None:
-        """Counts on so many more trials, and then the winner and the defaults."""
+        """Counts on so many more trials, and then the final test."""
         space, jobs = self.space, (trials + 2) * len(self.space.starts)
-        games = jobs * (space.starts[0].budget.games or 0)
+        games = trials * (space.starts[0].budget.games or 0) + 2 * space.final_games
         label = f"the rest of the search of {space.strategy}"
-        self.upcoming = [Upcoming(space.contest.game, label, games, jobs)]
+        self.upcoming = [Upcoming(space.contest.game, label, games * len(space.starts), jobs)]
 
     def _add(self, trial: Trial, run: RunContext) -> None:
         space, start = self.space, self.space.starts[0]
@@ -131,7 +134,7 @@ class Study(Goal):
             "metric": space.contest.figure.name,
             "value": trial.figure,
             "games": start.budget.asked,
-            "seed": space.seed,
+            "seed": self._seed_of(len(self.trials)),
             "run_id": run.run_id,
         }
         run.rows["trials"].append(row)

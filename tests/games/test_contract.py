@@ -105,7 +105,8 @@ def test_every_strategy_conforms_under_an_option_added_later(game, option):
     for strategy in simulation.strategies():
         players = [player(game, strategy)] * rules.seat_count
         assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
-        if not players[0].strategy.takes_weights:  # Their results change with what is shipped.
+        # Results of trained weights change with what is shipped. The slow have their own digests.
+        if not players[0].strategy.takes_weights and strategy not in simulation.slow_strategies:
             played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
     assert_golden(f"{game}-{simulation.revision}", option, digest(played))
 

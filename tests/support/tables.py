@@ -14,8 +14,13 @@ def player(game, strategy, **values):
     if isinstance(strategy, str):
         found = simulation_of(game).strategies()[strategy]
         weights = {"weights": shipped_weights(game)} if found.takes_weights else {}
-        return Player(strategy, found, values, **weights)
+        return Player(strategy, found, quickened(game, strategy) | values, **weights)
     return Player(f"test-{id(strategy)}", strategy, values)
+
+
+def quickened(game, strategy):
+    """Values with which a slow strategy searches only a little."""
+    return {"deals": 4, "last_cards": 10} if strategy in simulation_of(game).slow_strategies else {}
 
 
 def shipped_weights(game):

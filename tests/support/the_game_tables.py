@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+from tables import quickened
 
 from parlour.games.compiler.seats import Player, Seats
 from parlour.games.contract.engine import root_key
@@ -15,7 +16,7 @@ STUDY = ["simple", "simple_signals", "best", "best_signals", "best_full_signals"
 
 
 def built_in(name, **values):
-    return Player(name, STRATEGIES[name], values)
+    return Player(name, STRATEGIES[name], quickened(GAME.name, name) | values)
 
 
 def table_of(team, *, seed=0, interpreted=False, **options):

@@ -165,7 +165,7 @@ CORE_VIEWS = [
         comment="Every trial of a search. Trials are in no summary.",
         sql="FROM _stored.trials() ORDER BY study_id, trial",
         columns={
-            "study_id": "A hash of the strategy, ranges, rules, metric, games and seed.",
+            "study_id": "A hash of the strategy, what is searched, rules, metric, games and seed.",
             "trial": "The trial's number in its study, from 0.",
             "strategy": "The strategy that is being tuned.",
             "label": "The strategy with this trial's values, as `strategy=` takes it.",
@@ -173,7 +173,7 @@ CORE_VIEWS = [
             "metric": "The figure that is being improved.",
             "value": "The figure, averaged over the rules asked for. The best is flattered.",
             "games": "Games played under each combination of rules.",
-            "seed": "The seed of the deals that the search saw.",
+            "seed": "The seed of the trial's deals. Under `weights`, each generation has its own.",
             "run_id": "The run that made the trial.",
         },
     ),

@@ -89,6 +89,18 @@ def test_jobs_take_turns(dispatch):
     assert "".join(order) == "abcabcabc"
 
 
+def test_a_job_whose_pieces_are_too_long_gets_fewer_turns(dispatch):
+    class Slow(Counting):
+        def accept(self, work, result):
+            self.seconds += 4
+            return super().accept(work, result)
+
+    order = []
+    _, outcomes = dispatch(Slow("s", 200, order.append), Counting("f", 200, order.append))
+    assert [outcome.result(10) for outcome in outcomes] == [None] * 2
+    assert 35 <= order[:200].count("s") <= 45
+
+
 @pytest.mark.parametrize(
     ("errors", "outcome", "rechecks"),
     [
@@ -149,7 +161,7 @@ def test_a_stop_releases_whoever_waits_and_admits_no_more(dispatch):
         dispatcher.admit([Counting("b", 1, len)])
 
 
-@pytest.mark.parametrize(("left", "seconds"), [(3600, 40), (60, 20), (6, 5)])
+@pytest.mark.parametrize(("left", "seconds"), [(3600, 40), (60, 12), (6, 5)])
 def test_a_large_clusters_chunks_are_long_but_end_by_the_deadline(left, seconds):
     pool = OneThread()
     pool.slots = 1000

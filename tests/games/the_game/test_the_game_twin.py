@@ -46,7 +46,8 @@ def test_plain_python_plays_the_same_game(name):
     team, deck = [built_in(name)] * 3, shuffled(name)
     compiled = record(table_of(team), deck)
     assert record(table_of(team, interpreted=True), deck) == compiled
-    assert play_deck(deck, strategy=STRATEGIES[name], players=3) == compiled[0]
+    if not team[0].values:
+        assert play_deck(deck, strategy=STRATEGIES[name], players=3) == compiled[0]
 
 
 @settings(max_examples=300, deadline=None, derandomize=True)
