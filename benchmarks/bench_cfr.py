@@ -14,9 +14,9 @@ import parlour
 from parlour.games.contract.layout import Layout
 from parlour.games.contract.registry import solving_of
 from parlour.games.contract.round import Round
+from parlour.games.trees import build
 from parlour.tasks.solving.full_tree.regret_updates import iterate
 from parlour.tasks.solving.full_tree.search_slice import first_tables
-from parlour.tasks.solving.full_tree.tree import build
 from parlour.tasks.solving.full_tree.tree_walk import scratch_for
 from parlour.tasks.solving.solvers import SOLVERS
 
@@ -32,6 +32,8 @@ def main() -> None:
     dice, coins = layout_of("liars_dice", wild="highest"), layout_of("coin_game")
     beside_open_spiel("one die against one", dice, 2000, pyspiel.load_game("liars_dice"), 300)
     beside_open_spiel("coins 3 x 3", coins, 20_000, pyspiel.load_efg_game(as_efg(coins)), 1000)
+    leduc = layout_of("leduc_poker")
+    beside_open_spiel("Leduc poker", leduc, 20_000, pyspiel.load_game("leduc_poker"), 300)
     with tempfile.TemporaryDirectory() as folder:
         parlour.solve("kuhn_poker", workspace=folder)  # Loads all that a solve needs.
         for name, game, keys, target, most in TIMED:

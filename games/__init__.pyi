@@ -19,6 +19,7 @@ from .compiler import compiled as compiled
 from .compiler import data_file as data_file
 from .compiler import kernel as kernel
 from .compiler import rule as rule
+from .contract import CHANCE as CHANCE
 from .contract import CHOOSE as CHOOSE
 from .contract import YOU as YOU
 from .contract import Advice as Advice
@@ -67,6 +68,7 @@ from .contract import Table as Table
 from .contract import Terminal as Terminal
 from .contract import Tone as Tone
 from .contract import TrainedPlayer as TrainedPlayer
+from .layout_games import Mix as Mix
 from .streams import below as below
 from .streams import deal_stream as deal_stream
 from .streams import draw as draw

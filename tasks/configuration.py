@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -37,6 +37,19 @@ class SeatChoice:
     def weights_key(self) -> str:
         """What its weights are kept under, on a worker."""
         return f"weights-{self.weights}"
+
+    @property
+    def policy_tables_key(self) -> str:
+        """What its `PolicyTables` are kept under, on a worker."""
+        return f"policies-{digest(self.policies)}"
+
+    @property
+    def solve_keys(self) -> Mapping[str, Any]:
+        """Those of the solve that it names, if it plays one other than the best."""
+        return self.parameters if self.policies is not None and not self.plugin else {}
+
+    def with_policies(self, versions: Sequence[str]) -> SeatChoice:
+        return replace(self, name=self.marked(versions), policies=tuple(versions))
 
     def with_weights(self, version: str) -> SeatChoice:
         return replace(self, name=self.marked(version), weights=version)
@@ -113,15 +126,6 @@ class Configuration:
         return any(seat.policies is not None for seat in self.seats)
 
     @property
-    def policies(self) -> tuple[str, ...]:
-        return next((seat.policies for seat in self.seats if seat.policies), ())
-
-    @property
-    def policy_tables_key(self) -> str | None:
-        """What its `PolicyTables` are kept under, on a worker."""
-        return f"policies-{digest(self.policies)}" if self.policies else None
-
-    @property
     def takes_weights(self) -> bool:
         return any(seat.weights is not None for seat in self.seats)
 
@@ -133,14 +137,15 @@ class Configuration:
     @property
     def seated_keys(self) -> list[str]:
         """What all the policies and weights that it plays are kept under, on a worker."""
+        policies = (seat.policy_tables_key for seat in self.seats if seat.policies)
         weights = (seat.weights_key for seat in self.seats if seat.weights)
-        return list(dict.fromkeys(filter(None, [self.policy_tables_key, *weights])))
+        return list(dict.fromkeys([*policies, *weights]))
 
-    def with_policies(self, policies: Sequence[str]) -> Configuration:
-        """Seats these versions of the solves."""
-        chosen = (replace(s, name=s.marked(policies), policies=tuple(policies)) for s in self.seats)
-        pairs = zip(self.seats, chosen, strict=True)
-        return self.with_seats([seat if seat.policies is None else new for seat, new in pairs])
+    def with_policies(self, versions: Callable[[SeatChoice], Sequence[str]]) -> Configuration:
+        """Seats the versions of the solves that are given for each seat that plays any."""
+        return self.with_seats(
+            [s if s.policies is None else s.with_policies(versions(s)) for s in self.seats]
+        )
 
     def with_weights(self, versions: Mapping[str, str]) -> Configuration:
         """Seats a version of the weights for each training that is named, or for none."""

@@ -14,7 +14,7 @@ _LONGEST_WAIT = 2**22
 def estimate(figure: Figure, histogram: Mapping[int, int]) -> Estimate:
     """Student's interval for a mean, and Wilson's for a percentage."""
     if figure.within is None:
-        return _mean(histogram)
+        return Estimate(*(each / figure.divisor for each in _mean(histogram)))
     return percentage(_hits(figure.within, histogram), sum(histogram.values()))
 
 

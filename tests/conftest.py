@@ -148,12 +148,21 @@ def no_report(monkeypatch):
 
 @pytest.fixture(scope="module")
 def pig_installed(tmp_path_factory):
-    """Puts the example on the path with its entry points, as installing it would."""
-    example, site = Path(__file__).parents[1] / "examples" / "pig", tmp_path_factory.mktemp("site")
+    yield from _installed("pig", tmp_path_factory.mktemp("site"))
+
+
+@pytest.fixture(scope="module")
+def one_die_installed(tmp_path_factory):
+    yield from _installed("one_die", tmp_path_factory.mktemp("site"))
+
+
+def _installed(name, site):
+    """Puts an example on the path with its entry points, as installing it would."""
+    example = Path(__file__).parents[1] / "examples" / name
     project = tomllib.loads((example / "pyproject.toml").read_text())["project"]
-    info = site / "parlour_pig-1.0.dist-info"
+    info = site / f"parlour_{name}-1.0.dist-info"
     info.mkdir()
-    (info / "METADATA").write_text("Name: parlour-pig\nVersion: 1.0\n")
+    (info / "METADATA").write_text(f"Name: {project['name']}\nVersion: 1.0\n")
     points = [f"{name} = {at}" for name, at in project["entry-points"]["parlour.games"].items()]
     (info / "entry_points.txt").write_text("\n".join(["[parlour.games]", *points]))
     with pytest.MonkeyPatch.context() as patch:

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+_NO_RULES = ("algorithm", "solver_revision", "stops_at")
+
 
 @dataclass(frozen=True)
 class SolveRevisions:
@@ -20,7 +22,7 @@ class SolveRevisions:
 
 def rules_key(game: str, params: Mapping[str, Any]) -> str:
     """Equal for two solves just when they are of the same game under the same rules."""
-    rules = {key: v for key, v in params.items() if key not in ("algorithm", "solver_revision")}
+    rules = {key: v for key, v in params.items() if key not in _NO_RULES}
     return json.dumps([game, rules], sort_keys=True)
 
 

@@ -24,7 +24,12 @@ def read_deal_scores(
     )
     by_deal = "FROM scores"
     if is_rivals:
-        by_deal = duels_sql("scores", list(tables), higher_is_better=figure.higher_is_better)
+        by_deal = duels_sql(
+            "scores",
+            list(tables),
+            higher_is_better=figure.higher_is_better,
+            by_amount=figure.is_payoff,
+        )
     columns = connection.sql(f"""
         WITH scores AS NOT MATERIALIZED ({scores})
         SELECT place, game_index % {batches}, count(*), sum(score) FROM ({by_deal}) GROUP BY ALL

@@ -27,7 +27,7 @@ class Entry:
     @property
     def asked(self) -> int | None:
         amounts = [request.budget.asked for request in self.requests]
-        return None if None in amounts else max(filter(None, amounts))
+        return None if None in amounts else max(filter(None, amounts), default=0)
 
     @property
     def amount(self) -> int:

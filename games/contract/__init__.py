@@ -16,6 +16,7 @@ from .engine import as_columns as as_columns
 from .engine import root_key as root_key
 from .exploiting import Exploiting as Exploiting
 from .game import Game as Game
+from .layout import CHANCE as CHANCE
 from .layout import CHOOSE as CHOOSE
 from .layout import BetOnCount as BetOnCount
 from .layout import BetOnTotal as BetOnTotal
@@ -23,6 +24,12 @@ from .layout import Deal as Deal
 from .layout import Layout as Layout
 from .layout import Move as Move
 from .layout import Stake as Stake
+from .layout_checks import Turns as Turns
+from .layout_checks import all_deals as all_deals
+from .layout_checks import chances_of as chances_of
+from .layout_checks import layout_mistake as layout_mistake
+from .layout_checks import refuse_unless_zero_sum as refuse_unless_zero_sum
+from .layout_checks import turns_of as turns_of
 from .learning import Learning as Learning
 from .learning import NetShape as NetShape
 from .learning import Practice as Practice
@@ -46,6 +53,7 @@ from .reporting import Printout as Printout
 from .reporting import Reporting as Reporting
 from .reporting import SqlView as SqlView
 from .round import Round as Round
+from .round import round_at as round_at
 from .sides import SIDE_COLUMNS as SIDE_COLUMNS
 from .sides import STRATEGY_OF_PLAYER as STRATEGY_OF_PLAYER
 from .sides import sides_sql as sides_sql

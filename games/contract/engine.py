@@ -104,5 +104,6 @@ class Engine(ABC, Generic[RulesT]):
         """Lays out the policy of each of the `solved_rounds`.
 
         That is a `LogitPolicy` if the round has a shortcut, and else each player's `PolicyTree`.
+        A game that is played from its layout gets the rows of `policies`.
         """
         raise NotImplementedError

@@ -13,7 +13,10 @@ from parlour.games.contract.solving import Solving
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
-    """A game that can be simulated, solved or both."""
+    """A game that can be simulated, solved or both.
+
+    One that has only `solving` is simulated and advised on from its layout.
+    """
 
     name: str
     title: str

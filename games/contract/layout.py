@@ -1,6 +1,6 @@
 """The moves and stakes of a solvable game, in plain Python, which the solver turns into arrays.
 
-Such a game gives each player a private hand, after which every move is public.
+Such a game gives each player a private hand, after which every move is public, chance's too.
 """
 
 from __future__ import annotations
@@ -19,6 +19,9 @@ Position = TypeVar("Position", bound=Hashable)
 
 CHOOSE = "choose"
 """The infoset at which a player picks a hand, in a game where hands are chosen."""
+
+CHANCE = -1
+"""The mover where a card is turned up or a die is rolled, for all to see."""
 
 
 class Stake(ABC):
@@ -75,7 +78,7 @@ class Layout(ABC, Generic[Position]):
     chosen: bool = False
     """Whether players pick their own hands, in secret, before the first move."""
     by_total: bool = False
-    """Promises that every stake is a `BetOnTotal` and every deal `possible`.
+    """Promises that every stake is a `BetOnTotal`, hands are independent, and chance has no move.
 
     The solver then never lists the deals, and beliefs are over the total. Otherwise they are over
     the next player's hand.
@@ -85,11 +88,15 @@ class Layout(ABC, Generic[Position]):
 
     @abstractmethod
     def mover(self, position: Position) -> int:
-        """Whose turn it is, counting from 0."""
+        """Whose turn it is, counting from 0, or `CHANCE`."""
 
     @abstractmethod
     def moves(self, position: Position) -> Sequence[Move[Position]]:
         """The legal moves, of which there is at least one."""
+
+    def odds(self, position: Position, deal: Deal) -> Sequence[float]:
+        """Where `CHANCE` moves: in proportion, how often it makes each move with this deal."""
+        return [1] * len(self.moves(position))
 
     def default_move(self, position: Position) -> Move[Position] | None:
         """What is played off a partial tree, in a game whose `Solving` says that it `can_grow`.
@@ -106,3 +113,7 @@ class Layout(ABC, Generic[Position]):
     def possible(self, deal: Deal) -> bool:
         """Whether these hands can be dealt together."""
         return True
+
+    def deal_weight(self, deal: Deal) -> float:
+        """From 0 to 1: scales how often these hands are dealt together, as from one deck."""
+        return float(self.possible(deal))

@@ -1,8 +1,8 @@
 """The part of the game contract for playing against a solved policy."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
+from parlour.games.contract.layout import CHANCE
 from parlour.games.contract.round import Round
 from parlour.games.contract.terminal import Mistake
 
@@ -23,11 +23,15 @@ class Phrasebook:
         """A move that is about to be made, starting with a verb: "bid 2x6"."""
         return f"play {action}"
 
+    def chance(self, round_: Round, action: str) -> str:
+        """A move of chance that is about to be made, as a clause: "K is turned up"."""
+        return f"chance gives {action}"
+
     def history(self, round_: Round) -> str:
         """The moves so far: "check, bet"."""
         return ", ".join(
-            self.move(replace(round_, history=round_.history[:number]), move.name)
-            for number, move in enumerate(round_.history)
+            (self.chance if before.player == CHANCE else self.move)(before, action)
+            for before, action in round_.steps
         )
 
     def mix(self, round_: Round, chances: Mapping[str, float]) -> str:

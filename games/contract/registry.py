@@ -18,11 +18,13 @@ from parlour.games.contract.solving import Solving
 def all_games() -> Mapping[str, Game]:
     folders = sorted(path.parent.name for path in Path(__file__).parents[1].glob("*/game.py"))
     built_in = [import_module(f"parlour.games.{f}.game").GAME for f in folders if f != "contract"]
-    games = {game.name: game for game in built_in}
+    # That folder builds on this one, as the games' own do.
+    completed = import_module("parlour.games.layout_games").completed
+    games = {game.name: completed(game) for game in built_in}
     for entry in entry_points(group="parlour.games"):
         try:
             game = entry.load()
-            games.setdefault(game.name, game)
+            games.setdefault(game.name, completed(game))
         except Exception as error:  # Another package's fault must not lock users out of results.
             warnings.warn(f"The game {entry.value} did not load: {error!r}", stacklevel=1)
     return games

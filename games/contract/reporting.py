@@ -55,6 +55,10 @@ class Figure:
     """Makes it the percentage of games with the metric in this range, both ends included."""
     claim: str = ""
     """How its value reads after a strategy's name in a finding: "wins {amount}%"."""
+    divisor: int = 1
+    """Metrics are whole numbers. One that counts, say, hundredths is divided by this."""
+    is_payoff: bool = False
+    """Whether a tournament of rivals goes by the amounts, and not by who won each deal."""
 
     def badness(self, value: float) -> float:
         """Sorts values with the best first."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from parlour.base import quoted
+from parlour.base import BadInput, quoted
 from parlour.games.contract.engine import IllegalMove
-from parlour.games.contract.layout import CHOOSE, Deal, Layout, Move
+from parlour.games.contract.layout import CHANCE, CHOOSE, Deal, Layout, Move
+from parlour.games.contract.layout_checks import all_deals, chances_of
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Round:
                 luck.choices(range(len(hands)), layout.weights(player))[0]
                 for player, hands in enumerate(layout.hands)
             )
-            if layout.possible(deal):
+            weight = layout.deal_weight(deal)
+            if weight >= 1 or (weight and luck.random() < weight):
                 return cls(layout, deal)
 
     @property
@@ -39,6 +41,7 @@ class Round:
 
     @property
     def player(self) -> int:
+        """Or `CHANCE`."""
         return len(self.deal) if self._choosing else self.layout.mover(self._position)
 
     @property
@@ -55,10 +58,36 @@ class Round:
         return [] if self.over else [move.name for move in self.layout.moves(self._position)]
 
     @property
+    def chances(self) -> dict[str, float]:
+        """Where it is chance's turn, those of its moves."""
+        chances = chances_of(self.layout, self._position, self.deal)
+        return dict(zip(self.actions, chances, strict=True))
+
+    @property
+    def steps(self) -> list[tuple[Round, str]]:
+        """Each move so far, with the round as it was before it."""
+        return [
+            (replace(self, history=self.history[:n]), m.name) for n, m in enumerate(self.history)
+        ]
+
+    @property
     def payoffs(self) -> list[float]:
         """What each player gets for the moves made."""
         paid = [move.stake.payoffs(self.deal) for move in self.history if move.stake]
         return [sum(each[player] for each in paid) for player in range(len(self.layout.hands))]
+
+    @property
+    def with_any_other_hands(self) -> list[Round]:
+        """The rounds that the mover cannot tell from this one, as far as the rules allow them."""
+        own = (
+            deal for deal in all_deals(self.layout) if deal[self.player] == self.deal[self.player]
+        )
+        rounds = (replace(self, deal=deal) for deal in own if self.layout.deal_weight(deal))
+        return [
+            each
+            for each in rounds
+            if all(at.chances[move] for at, move in each.steps if at.player == CHANCE)
+        ]
 
     def hand(self, player: int) -> str:
         return self.layout.hands[player][self.deal[player]]
@@ -79,3 +108,36 @@ class Round:
     @property
     def _position(self) -> Any:
         return self.history[-1].then if self.history else self.layout.start
+
+
+def round_at(layout: Layout[Any], infoset: str, player: int | None) -> Round:
+    """A round in which the mover is at this infoset. The others' hands are arbitrary."""
+    players = len(layout.hands)
+    if infoset == CHOOSE and layout.chosen:
+        if player is None or player not in range(players):
+            raise BadInput(f'the infoset "{CHOOSE}" needs a player, from 0 to {players - 1}.')
+        return Round(layout, (0,) * player)
+    hand, bar, moves = str(infoset).partition("|")
+    if not bar:
+        raise BadInput(
+            f'an infoset is a hand, a bar and the moves so far, such as "{layout.hands[0][0]}|", '
+            f"got {quoted(infoset)}."
+        )
+    round_ = Round(layout, (0,) * players)
+    try:
+        for move in moves.split(layout.separator) if layout.separator and moves else moves:
+            round_ = round_.after(move)
+    except IllegalMove as error:
+        raise BadInput(f"in {quoted(infoset)}, somebody {error}.") from None
+    is_nobodys = round_.over or round_.player == CHANCE
+    if is_nobodys or player not in (None, round_.player):
+        whose = "nobody's" if is_nobodys else f"player {round_.player}'s"
+        raise BadInput(f"after {quoted(moves)} it is {whose} turn.")
+    hands = layout.hands[round_.player]
+    if hand not in hands:
+        raise BadInput(
+            f"player {round_.player} cannot hold {quoted(hand)}. "
+            f"The hands run from {hands[0]} to {hands[-1]}, each written in rising order."
+        )
+    deal = tuple(hands.index(hand) if seat == round_.player else 0 for seat in range(players))
+    return Round(layout, deal, round_.history)

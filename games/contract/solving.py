@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic
 
-from parlour.base import ordinal
-from parlour.games.contract.layout import Layout
+from parlour.base import BadInput, ordinal
+from parlour.games.contract.layout import CHANCE, Layout
+from parlour.games.contract.layout_checks import refuse_unless_zero_sum, turns_of
 from parlour.games.contract.logit_model import LogitModel
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.phrasebook import Phrasebook
@@ -17,6 +19,7 @@ from parlour.games.contract.reporting import Chart, Printout, SqlView
 
 SLIP = 1e-15
 """The chance that is allowed a move which a policy never makes, so that beliefs exist after it."""
+_MOST_COUNTED, _MOST_DEALS = 200_000, 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,9 +49,12 @@ class Solving(ABC, Generic[RulesT]):
     """Their `shown` has rows of `solve_summary`."""
     charts: tuple[Chart, ...] = ()
 
-    @abstractmethod
     def size(self, rules: RulesT) -> Size:
-        """Counts the tree without building it, so that a game too large is refused at once."""
+        """Counts the tree, so that a game too large is refused before it is built.
+
+        A game of more than 200,000 positions must work this out for itself.
+        """
+        return _counted(self, rules)
 
     @abstractmethod
     def layout(self, rules: RulesT) -> Layout[Any]:
@@ -85,3 +91,25 @@ class Solving(ABC, Generic[RulesT]):
     def phrasebook(self, rules: RulesT) -> Phrasebook:
         """The words for playing against the solved policy. Without any, its own names are used."""
         return Phrasebook()
+
+
+@lru_cache(maxsize=1024)
+def _counted(solving: Solving[RulesT], rules: RulesT) -> Size:
+    layout = solving.layout(rules)
+    turns, hands = turns_of(layout, _MOST_COUNTED), [len(each) for each in layout.hands]
+    if math.prod(hands) > _MOST_DEALS and not layout.by_total:
+        raise BadInput(f"the game has {math.prod(hands):,} deals, and may have {_MOST_DEALS:,}.")
+    if solving.is_duel(rules):
+        refuse_unless_zero_sum(layout, turns)
+    below: dict[Hashable, Sequence[int]] = {None: (0, 0, 0)}
+    for position, (mover, moves) in turns.items():
+        held = 0 if mover == CHANCE else hands[mover]
+        parts = [(1, held, held * len(moves)), *(below[move.then] for move in moves)]
+        below[position] = [sum(each) for each in zip(*parts, strict=True)]
+    count, infosets, actions = below[layout.start]
+    return Size(
+        turns=count,
+        infosets=infosets + layout.chosen * len(hands),
+        actions=actions + layout.chosen * sum(hands),
+        beliefs=sum(hands) - len(hands) + 1 if layout.by_total else max(hands),
+    )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from parlour.games.contract import Deal, Layout, Move, Size, Solving, Stake
+from parlour.games.contract import Deal, Layout, Move, Solving, Stake
 from parlour.games.kuhn_poker.options import KuhnRules
 from parlour.games.kuhn_poker.terminal import KuhnPhrases
 
@@ -52,11 +52,6 @@ class KuhnLayout(Layout[str]):
 class KuhnSolving(Solving[KuhnRules]):
     revision = 1
     rules = KuhnRules
-
-    def size(self, rules: KuhnRules) -> Size:
-        cards = rules.players + 1
-        turns = rules.players * 2 ** (rules.players - 1)
-        return Size(turns=turns, infosets=turns * cards, actions=2 * turns * cards, beliefs=cards)
 
     def layout(self, rules: KuhnRules) -> KuhnLayout:
         return KuhnLayout(rules.players)

@@ -1,21 +1,32 @@
 """Seats a table in this process, after any solves and trainings that it needs."""
 
+from parlour.advice.waiting import run_first
 from parlour.advice.waiting_for_solves import best_solutions
 from parlour.advice.waiting_for_weights import chosen_versions
+from parlour.base import WorkFailed
+from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration
 from parlour.tasks.learning import WeightsToPlay
-from parlour.tasks.simulation import rounds_to_solve
-from parlour.tasks.solving import PoliciesToPlay
+from parlour.tasks.simulation import named_solves, rounds_to_solve, with_stored_policies
+from parlour.tasks.solving import PoliciesToPlay, Solve
+from parlour.tasks.sweeps import Sweep
 from parlour.warehouse import Workspace
 
 
 def with_policies_kept(configuration: Configuration, workspace: Workspace) -> Configuration:
     """The configuration with its policies and weights seated, and kept in this process."""
     if configuration.takes_policies:
-        rounds = rounds_to_solve(configuration)
-        best = best_solutions(PoliciesToPlay(configuration.game, rounds), workspace)
-        configuration = configuration.with_policies([best[rules].version for rules in rounds])
+        plan = Plan(
+            Sweep("solve", list(map(Solve, named_solves(configuration))), kinds=["solve"]),
+            workspace,
+        )
+        if plan.first and (error := run_first(plan, "Making the solves that the seats name")):
+            raise WorkFailed(error)
+        best_solutions(
+            PoliciesToPlay(configuration.game, rounds_to_solve(configuration)), workspace
+        )
+        configuration = with_stored_policies(configuration, StoredInWorkspace(workspace))
     if configuration.takes_weights:
         weights = WeightsToPlay.of([configuration])
         configuration = configuration.with_weights(chosen_versions(weights, workspace))

@@ -51,10 +51,13 @@ def play(
 
 def _is_one_round(game: "Game", written: str, keys: Mapping[str, Any]) -> bool:
     """Whether rounds against a solved policy are meant, and not a whole game with bots."""
+    from parlour.games.layout_games import LayoutSimulation
     from parlour.tasks.keys import plain_name
 
-    if game.simulation is None or game.solving is None:
-        return game.simulation is None or plain_name(keys.get("strategy")) == "solved"
+    if game.simulation is None or isinstance(game.simulation, LayoutSimulation):
+        return True
+    if game.solving is None:
+        return plain_name(keys.get("strategy")) == "solved"
     if "seats" in keys or plain_name(keys.get("strategy", "solved")) != "solved":
         return False
     if game.plays_one_round:

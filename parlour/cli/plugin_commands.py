@@ -1,13 +1,18 @@
 """The commands `new` and `check`."""
 
 import shlex
+from collections import defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from parlour.base import BadInput, WorkFailed, say
 from parlour.cli import arguments
+
+if TYPE_CHECKING:
+    from parlour.tasks import Configuration
+    from parlour.tasks.checks import Finding
 
 
 def new(
@@ -44,36 +49,53 @@ def new(
 
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A plug-in, or FILE:name for one.")],
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="The game that a Mix is for.")
+    ] = None,
     time_limit: Annotated[str, typer.Option(metavar="TIME", help="For one game.")] = "20s",
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run the contract checks on a file's strategies, and report their speed."""
     from parlour.flows.execution import Display
-    from parlour.games.contract import warnings_about
+    from parlour.games.contract import simulation_of, warnings_about
+    from parlour.games.layout_games import LayoutSimulation
     from parlour.tasks.checks import check_configuration, configurations_to_check
-    from parlour.tasks.keys import duration
+    from parlour.tasks.keys import duration, game_name
 
     seconds, display = duration("--time-limit", time_limit), Display()
     path, colon, name = file.rpartition(".py:")
-    wanted = (Path(f"{path}.py"), name) if colon else (Path(file), None)
-    if wanted[0].suffix != ".py":
+    source, only = (Path(f"{path}.py"), name) if colon else (Path(file), None)
+    if source.suffix != ".py":
         raise BadInput(f"a strategy's file must end in .py, got {file}.")
-    failed: list[str] = []
-    for configuration in list(configurations_to_check(*wanted)):
-        strategy = configuration.seats[0].strategy
-        if strategy in failed:
+    found = []
+    verdicts: dict[str, dict[str, bool]] = defaultdict(dict)
+    for configuration in list(configurations_to_check(source, only, game and game_name(game))):
+        passes = verdicts[configuration.seats[0].strategy]
+        if not passes.get(configuration.game, True):
             continue
         finding = check_configuration(configuration, seconds)
         for warning in (*finding.warnings, *warnings_about([configuration.game])):
             display.warn(warning)
-        say(f"{configuration.game} {configuration.label}")
-        for failure in finding.failures:
-            say(f"  FAILED  {failure}")
-        if finding.failures:
-            failed.append(strategy)
+        found.append((configuration, finding))
+        passes[configuration.game] = not finding.failures
+        if not isinstance(simulation_of(configuration.game), LayoutSimulation):
+            _show(*found.pop())
+    # A Mix that passes in one game was not meant for those in which it fails.
+    for configuration, finding in found:
+        if finding.failures and any(verdicts[configuration.seats[0].strategy].values()):
+            say(f"{configuration.game} {configuration.label}")
+            say(f"  not for this game: {finding.failures[0]}")
         else:
-            how = "interpreted" if finding.warnings else "compiled"
-            speed = f"{finding.games_per_second:,.0f} games/s on one core, {how}"
-            say(f"  passed {finding.passed} checks; {speed}")
-    if failed:
+            _show(configuration, finding)
+    if failed := [name for name, passes in verdicts.items() if not any(passes.values())]:
         raise WorkFailed(f"{', '.join(failed)} did not pass.")
+
+
+def _show(configuration: "Configuration", finding: "Finding") -> None:
+    say(f"{configuration.game} {configuration.label}")
+    for failure in finding.failures:
+        say(f"  FAILED  {failure}")
+    if not finding.failures:
+        how = "interpreted" if finding.warnings else "compiled"
+        speed = f"{finding.games_per_second:,.0f} games/s on one core, {how}"
+        say(f"  passed {finding.passed} checks; {speed}")

@@ -61,7 +61,12 @@ class StoredGames:
         shown = (
             name for name in self._simulation.columns if name not in self._simulation.uncounted
         )
-        return ", ".join(f"{name} = {result[name]}" for name in shown if name in result)
+        scaled = {
+            f.metric: f"{f.name.removeprefix('mean_')} = {result[f.metric] / f.divisor:g}"
+            for f in self._simulation.figures
+            if f.divisor > 1
+        }
+        return ", ".join(scaled.get(n, f"{n} = {result[n]}") for n in shown if n in result)
 
     @property
     def _simulation(self) -> Simulation[Any]:

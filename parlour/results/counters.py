@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from parlour.base import Estimate, Sheet, counted, sheet_of, with_margin
+from parlour.base import Estimate, Sheet, counted, ordinal, sheet_of, with_margin
 from parlour.games.contract import simulation_of
+from parlour.games.layout_games import LayoutSimulation
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, shown_sql
 from parlour.tasks.keys import titled
@@ -18,9 +19,11 @@ _MOST_FINDINGS = 5
 def counters_sql(game: str, selection: Selection) -> str:
     """The rows that `--format` gives: those of `exploits`, with the rules of one game."""
     options = simulated_game(game, simulation_of(game)).options
+    is_exact = isinstance(simulation_of(game), LayoutSimulation)
+    found = "nash_conv, gains, player_values" if is_exact else "games, win_pct, ci_low, ci_high"
     return f"""
         SELECT strategy, {"".join(f"{each.sql} AS {identifier(each.name)}, " for each in options)}
-            seed, games, win_pct, ci_low, ci_high, array_to_string(habits, ' ') AS habits, config_id
+            seed, {found}, array_to_string(habits, ' ') AS habits, config_id
         FROM ({_rows_sql(selection)})
     """
 
@@ -30,6 +33,12 @@ def counter_rows(connection: Connection, selection: Selection) -> list[dict[str,
 
 
 def counter_in_words(row: Mapping[str, Any]) -> str:
+    if row["nash_conv"] is not None:
+        gains = (f"{gain:.4g} playing {ordinal(n)}" for n, gain in enumerate(row["gains"], 1))
+        return (
+            f"{', '.join(titled(row['game'], row['label']))}: its NashConv is exactly "
+            f"{row['nash_conv']:.4g}. A best response gains, a game, {' and '.join(gains)}."
+        )
     margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
     wins = with_margin(row["win_pct"], margin).replace(" ±", "% ±")
     games = counted(row["games"], "fresh game")
@@ -50,11 +59,17 @@ def _rows_sql(selection: Selection) -> str:
 
 def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
     names = ["game", "label", "games", "win_pct", "ci_low", "ci_high"]
-    rows = [[row[name] for name in names] for row in counter_rows(connection, selection)]
+    found = counter_rows(connection, selection)
+    rows = [[row[name] for name in names] for row in found if row["nash_conv"] is None]
+    exact = [(r["game"], r["label"], f"{r['nash_conv']:.4g}") for r in found if r["gains"]]
     wins = [f"counter_wins_pct{end}" for end in ("", "_ci_low", "_ci_high")]
     sheet = sheet_of("Counters", ["game", "bot", "games", *wins], rows)
     note = "Each figure is a floor: a better counter may exist, and would win more."
-    return [replace(sheet, note=note)] if rows else []
+    sheets = [
+        replace(sheet, note=note),
+        sheet_of("Best responses", ["game", "bot", "nash_conv"], exact),
+    ]
+    return [each for each in sheets if each.rows]
 
 
 def _findings(connection: Connection, selection: Selection) -> list[Finding]:

@@ -17,6 +17,7 @@ from parlour.games.contract import (
     all_games,
     solving_of,
 )
+from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks.solving import current_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE
 from parlour.warehouse.views import (
@@ -72,7 +73,8 @@ def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:
         options=_options(simulation.rules),
         metrics=simulation.columns,
         has_exact=simulation.has_exact,
-        has_counters=type(simulation).exploiting is not Simulation.exploiting,
+        has_counters=type(simulation).exploiting is not Simulation.exploiting
+        or isinstance(simulation, LayoutSimulation),
         learning_revision=learning.revision if learning else None,
         shipped=learning.current_shipped if learning else (),
         figures=[figure_column(figure) for figure in simulation.figures],
@@ -102,7 +104,11 @@ def _options(rules: type[Rules]) -> list[OptionColumn]:
 
 def figure_column(figure: Figure) -> FigureColumn:
     return FigureColumn(
-        name=figure.name, metric=figure.metric, comment=figure.comment, within=figure.within
+        name=figure.name,
+        metric=figure.metric,
+        comment=figure.comment,
+        within=figure.within,
+        divisor=figure.divisor,
     )
 
 

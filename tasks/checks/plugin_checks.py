@@ -6,6 +6,7 @@ from pathlib import Path
 
 from parlour.base import BadInput, WorkFailed
 from parlour.games.contract import Ints, all_games, simulation_of
+from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks import Configuration
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 from parlour.tasks.keys import plays
@@ -22,10 +23,15 @@ class Finding:
     warnings: tuple[str, ...] = ()
 
 
-def configurations_to_check(file: Path, only: str | None) -> Iterator[Configuration]:
-    """Each of the file's own strategies, under a few rules that stretch it."""
+def configurations_to_check(
+    file: Path, only: str | None, only_game: str | None = None
+) -> Iterator[Configuration]:
+    """Each of the file's own strategies, under a few rules that stretch it.
+
+    A `Mix` is for one tree, and does not say which. It is tried on each game's default rules.
+    """
     plugin = Plugin.read(file)
-    games = [name for name, game in all_games().items() if game.simulation]
+    games = [n for n, game in all_games().items() if game.simulation and only_game in (None, n)]
     built_in = [each for game in games for each in simulation_of(game).strategies().values()]
     found = {only: plugin.strategy(only)} if only else plugin.strategies()
     own = [
@@ -36,10 +42,12 @@ def configurations_to_check(file: Path, only: str | None) -> Iterator[Configurat
     ]
     if not own:
         raise BadInput(
-            f"{file} defines no strategy. `parlour new GAME FILE` writes one to start from."
+            f"{file} defines no strategy{f' for {only_game}' if only_game else ''}. "
+            "`parlour new GAME FILE` writes one to start from."
         )
     for name, game in own:
-        for rules in representative_rules(game):
+        is_mix = isinstance(simulation_of(game), LayoutSimulation)
+        for rules in representative_rules(game)[: 1 if is_mix else None]:
             keys = {"strategy": f"{file.name}:{name}", **rules.model_dump()}
             yield next(SimulateBlock(game, keys, file.parent).requests()).configuration
 

@@ -17,7 +17,14 @@ from parlour.base import BadInput, quoted, spelled, unknown
 from parlour.games.contract import Rules, simulation_of
 from parlour.tasks import SeatChoice
 from parlour.tasks.keys.game_names import game_name, rules_for
-from parlour.tasks.keys.parse_values import axis, by_name, is_list, plain_name
+from parlour.tasks.keys.parse_values import (
+    axis,
+    by_name,
+    is_list,
+    parse_number,
+    plain_name,
+    whole_number,
+)
 from parlour.tasks.keys.validate_options import validated
 from parlour.tasks.plugins import Plugin
 
@@ -40,22 +47,43 @@ class Entrant:
         parameters = self.strategy.parameters
         defaults = {key: parameter.default_for(players) for key, parameter in parameters.items()}
         weights = _training_id(given.get(TRAINING)) if self.strategy.takes_weights else None
+        solve = {key: _solve_value(key, given[key]) for key in self._solve_keys if key in given}
         given = {key: value for key, value in given.items() if key in parameters}
         model = validated(self.name, parameter_model(self.strategy), {**defaults, **given})
         values = model.model_dump()
         changed = [f"{key}={spelled(v)}" for key, v in values.items() if v != defaults[key]]
+        changed += [f"{key}={spelled(value)}" for key, value in solve.items()]
         changed += [f"{TRAINING}={weights}"] if weights else []
         version = f"@{self.plugin.plugin_id[:6]}" if self.plugin else ""
         name = self.name + version + (f"({', '.join(changed)})" if changed else "")
         at_default = (key for key in values if values[key] == defaults[key])
         unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
         policies = () if self.strategy.takes_book else None
-        return SeatChoice(self.name, values, name, self.plugin, unstated, policies, weights)
+        return SeatChoice(self.name, values | solve, name, self.plugin, unstated, policies, weights)
 
     @property
     def keys(self) -> list[str]:
         """What can be given in parentheses after its name."""
-        return [*self.strategy.parameters, *[TRAINING] * self.strategy.takes_weights]
+        return [
+            *self.strategy.parameters,
+            *self._solve_keys,
+            *[TRAINING] * self.strategy.takes_weights,
+        ]
+
+    @property
+    def _solve_keys(self) -> Sequence[str]:
+        from parlour.games.layout_games import SOLVE_KEYS, SOLVED
+
+        return SOLVE_KEYS if self.strategy is SOLVED else ()
+
+
+def _solve_value(key: str, written: object) -> object:
+    """In one spelling, so that equal solves make equal seats."""
+    if key == "algorithm":
+        return plain_name(str(written).replace("+", "_plus"))
+    if key in ("iterations", "seed"):
+        return whole_number(key, written, int(key == "iterations"))
+    return written if (number := parse_number(written)) is None else float(number)
 
 
 def _training_id(written: object) -> str:

@@ -34,8 +34,8 @@ def players_of(configuration: Configuration) -> tuple[Player, ...]:
     players = []
     for seat in configuration.seats:
         player = _player(configuration.game, seat)
-        if seat.policies and configuration.policy_tables_key:
-            player = replace(player, book=kept(configuration.policy_tables_key))
+        if seat.policies:
+            player = replace(player, book=kept(seat.policy_tables_key))
         if seat.weights:
             player = replace(player, weights=np.frombuffer(kept(seat.weights_key), np.float32))
         players.append(player)

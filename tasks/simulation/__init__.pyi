@@ -13,10 +13,12 @@ from .races import races_among as races_among
 from .races import sides_at as sides_at
 from .request import GamesRequest as GamesRequest
 from .seating import Play as Play
+from .seating import named_solves as named_solves
 from .seating import policies_first as policies_first
 from .seating import rounds_to_solve as rounds_to_solve
 from .seating import seated as seated
 from .seating import seated_like as seated_like
 from .seating import with_best_policies as with_best_policies
+from .seating import with_stored_policies as with_stored_policies
 from .worker_calls import compile_kernels as compile_kernels
 from .worker_calls import moves_in as moves_in

@@ -7,6 +7,7 @@ from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, simulation_of
+from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks import Block, Configuration, SeatChoice, table_label
 from parlour.tasks.keys import (
     Lineup,
@@ -25,7 +26,7 @@ from parlour.tasks.keys import (
 )
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.request import GamesRequest
-from parlour.tasks.simulation.seating import Play
+from parlour.tasks.simulation.seating import Play, named_solves
 
 BUDGET_KEYS = ("games", "keep_games", "precision", "time_limit")
 
@@ -99,15 +100,19 @@ def configuration_of(
         *notable(rules),
         *([f"seed={seed}"] if seed else []),
     ]
-    return Configuration(
+    if isinstance(simulation := simulation_of(game), LayoutSimulation):
+        simulation.round_of(rules)  # Refuses those that are too large, or are no game.
+    configuration = Configuration(
         kind="simulate",
         game=game,
         options=rules.stated(),
         seats=seats,
         seed=seed,
-        code_revision=simulation_of(game).revision,
+        code_revision=simulation.revision,
         label=" ".join(label),
     )
+    named_solves(configuration)  # Refuses keys that no solve takes.
+    return configuration
 
 
 def refuse_unknown_keys(

@@ -10,13 +10,14 @@ from parlour.tasks import (
     Configuration,
     Goal,
     RunContext,
+    SeatChoice,
     Skipped,
     Steps,
     Stored,
     Upcoming,
 )
 from parlour.tasks.learning import WeightsToPlay
-from parlour.tasks.solving import PoliciesToPlay
+from parlour.tasks.solving import PoliciesToPlay, named_solve
 
 RequestT = TypeVar("RequestT", bound=AnyRequest)
 
@@ -24,9 +25,11 @@ RequestT = TypeVar("RequestT", bound=AnyRequest)
 def policies_first(requests: Sequence[AnyRequest], run: RunContext) -> Steps[None]:
     """Sees to the solves and trainings that these requests, all for one game, are to play by."""
     if waiting := [each for each in requests if each.configuration.takes_policies]:
-        rounds = (rules for each in waiting for rules in rounds_to_solve(each.configuration))
-        policies = PoliciesToPlay(waiting[0].configuration.game, rounds)
-        yield from policies.steps(run, is_listed=any(each.is_listed for each in waiting))
+        tables, is_listed = [r.configuration for r in waiting], any(r.is_listed for r in waiting)
+        if named := {solve.key: solve for each in tables for solve in named_solves(each)}:
+            yield [replace(each, is_listed=is_listed) for each in named.values()]
+        if rounds := [rules for each in tables for rules in rounds_to_solve(each)]:
+            yield from PoliciesToPlay(tables[0].game, rounds).steps(run, is_listed=is_listed)
     if waiting := [each for each in requests if each.configuration.takes_weights]:
         weights = WeightsToPlay.of([each.configuration for each in waiting])
         yield from weights.steps(run, is_listed=any(each.is_listed for each in waiting))
@@ -42,11 +45,7 @@ def seated(request: RequestT, stored: Stored) -> RequestT:
 def with_best_policies(request: RequestT, stored: Stored) -> RequestT:
     configuration = request.configuration
     if configuration.takes_policies:
-        rounds = rounds_to_solve(configuration)
-        best = PoliciesToPlay(configuration.game, rounds).best(stored)
-        if any(rules not in best for rules in rounds):
-            raise Skipped("waited for a solve, and had no games.")
-        configuration = configuration.with_policies([best[rules].version for rules in rounds])
+        configuration = with_stored_policies(configuration, stored)
     if configuration.takes_weights:
         weights = WeightsToPlay.of([configuration])
         versions = weights.versions(stored)
@@ -56,11 +55,26 @@ def with_best_policies(request: RequestT, stored: Stored) -> RequestT:
     return replace(request, configuration=configuration)
 
 
+def with_stored_policies(configuration: Configuration, stored: Stored) -> Configuration:
+    def versions(seat: SeatChoice) -> list[str]:
+        game, rounds = configuration.game, _rounds(configuration)
+        if seat.solve_keys:
+            named = [named_solve(game, rules, seat.solve_keys).configuration for rules in rounds]
+            found = [stored.solutions(named).get(each.config_id) for each in named]
+        else:
+            found = list(map(PoliciesToPlay(game, rounds).best(stored).get, rounds))
+        if None in found:
+            raise Skipped("waited for a solve, and had no games.")
+        return [each.version for each in found if each]
+
+    return configuration.with_policies(versions)
+
+
 def seated_like(request: RequestT, model: Configuration) -> RequestT:
     """With the policies and weights of a configuration that differs only in its parameters."""
     configuration = request.configuration
-    if model.policies:
-        configuration = configuration.with_policies(model.policies)
+    policies = {repr(seat.solve_keys): seat.policies for seat in model.seats if seat.policies}
+    configuration = configuration.with_policies(lambda seat: policies[repr(seat.solve_keys)])
     pairs = zip(configuration.seats, model.seats, strict=True)
     if versions := {own.weights or "": other.weights for own, other in pairs if other.weights}:
         configuration = configuration.with_weights(versions)
@@ -81,5 +95,18 @@ class Play(Goal):
 
 
 def rounds_to_solve(configuration: Configuration) -> Sequence[Rules]:
+    """Those of which some seat plays the best solve."""
+    plays_the_best = any(s.policies is not None and not s.solve_keys for s in configuration.seats)
+    return _rounds(configuration) if plays_the_best else ()
+
+
+def named_solves(configuration: Configuration) -> list[AnyRequest]:
+    """Those that its seats name. Raises `BadInput` if their keys are wrong."""
+    named = (seat.solve_keys for seat in configuration.seats if seat.solve_keys)
+    game = configuration.game
+    return [named_solve(game, rules, keys) for keys in named for rules in _rounds(configuration)]
+
+
+def _rounds(configuration: Configuration) -> Sequence[Rules]:
     simulation = simulation_of(configuration.game)
     return simulation.solved_rounds(simulation.rules(**configuration.options))

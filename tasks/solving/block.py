@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, solving_of
-from parlour.tasks import Block, Goal, RunContext, Steps
+from parlour.tasks import AnyRequest, Block, Goal, RunContext, Steps
 from parlour.tasks.keys import (
     LARGEST,
     axis,
@@ -28,7 +28,7 @@ BUDGET_KEYS = ("iterations", "target", "gain_target")
 
 
 class Solve(Goal):
-    def __init__(self, request: SolveRequest) -> None:
+    def __init__(self, request: AnyRequest) -> None:
         self.requests = [request]
 
     def steps(self, run: RunContext) -> Steps[None]:

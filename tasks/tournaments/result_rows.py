@@ -52,7 +52,7 @@ class Rated:
         best, *others = self.standings.order
         gaps = abs(self.standings.ratings - self.standings.ratings[best])
         leads = [Lead(gaps[n], self.standings.gap_margins[best, n] / Z, self.deals) for n in others]
-        unit = "Elo" if self._is_rivals else f"in {heading_of(self.figure.name)}"
+        unit = "Elo" if self._is_elo else f"in {heading_of(self.figure.name)}"
         return Race(
             key=digest("tournament", first.game, first.options, first.seed, self.figure.name),
             title=self.title,
@@ -69,6 +69,10 @@ class Rated:
     @property
     def _is_rivals(self) -> bool:
         return simulation_of(self._first.game).rivals
+
+    @property
+    def _is_elo(self) -> bool:
+        return self._is_rivals and not self.figure.is_payoff
 
     def _pairs(self) -> list[dict[str, object]]:
         names, standings = names_at(self.tables), self.standings
@@ -96,7 +100,7 @@ class Rated:
                 "rating": standings.ratings[own],
                 "rating_ci_low": _if_finite(standings.low[own]),
                 "rating_ci_high": _if_finite(standings.high[own]),
-                "metric": "elo" if self._is_rivals else self.figure.name,
+                "metric": "elo" if self._is_elo else self.figure.name,
                 "tied_with_next": after is not None and not standings.is_told_apart[own, after],
                 "circle": [names[each] for each in standings.circle] or None,
                 "deals": self.deals,

@@ -1,6 +1,6 @@
-"""Bradley-Terry ratings on the Elo scale, from every pairing's results.
+"""Rates rivals from every pairing's results: by payoffs, or by Bradley-Terry on the Elo scale.
 
-The model gives A the chance 1 / (1 + 10^((B - A) / 400)) of beating B.
+That model gives A the chance 1 / (1 + 10^((B - A) / 400)) of beating B.
 """
 
 import math
@@ -44,6 +44,28 @@ def rate_rivals(batches: Batches) -> Standings:
         scores=100 * shares,
         score_low=100 * np.maximum(shares - batches.margins(variances), 0),
         score_high=100 * np.minimum(shares + batches.margins(variances), 1),
+        circle=_shortest_circle(is_shown),
+    )
+
+
+def rate_by_payoff(batches: Batches) -> Standings:
+    """`batches` is by entrant and opponent. A rating is the mean payoff against all the others."""
+    payoffs, entrants = batches.means, len(batches.deals)
+    errors = batches.residuals / np.maximum(batches.deals.sum(axis=-1), 1)[..., None]
+    ratings, by_entrant = payoffs.sum(axis=1) / (entrants - 1), errors.sum(axis=1) / (entrants - 1)
+    covariance, variances = by_entrant @ by_entrant.T, (errors**2).sum(axis=-1)
+    unknown = 0 if batches.filled > 1 else np.inf
+    margins, each = (batches.margins(v) + unknown for v in (np.diag(covariance), variances))
+    is_shown = payoffs > batches.margins(variances, 0.05 / math.comb(entrants, 2)) + unknown
+    return Standings(
+        ratings=ratings,
+        low=ratings - margins,
+        high=ratings + margins,
+        order=np.argsort(-ratings.round(12), kind="stable").tolist(),
+        gap_margins=batches.margins(variances_of_differences(covariance)) + unknown + 1e-12,
+        scores=payoffs,
+        score_low=payoffs - each,
+        score_high=payoffs + each,
         circle=_shortest_circle(is_shown),
     )
 

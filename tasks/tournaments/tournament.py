@@ -123,7 +123,10 @@ def _without_failures(
 
 
 def _rated(figure: Figure, tables: Tables, scores: DealScores) -> Rated:
-    from parlour.tasks.tournaments.rivals import rate_rivals  # SciPy is slow to load.
+    from parlour.tasks.tournaments.rivals import (
+        rate_by_payoff,
+        rate_rivals,
+    )  # SciPy is slow to load.
 
     sides, entrants = np.array(list(tables))[scores.tables].T, len(names_at(tables))
     batches, places = Batches(*np.zeros((2, *[entrants] * len(sides), BATCHES))), scores.batches
@@ -132,5 +135,7 @@ def _rated(figure: Figure, tables: Tables, scores: DealScores) -> Rated:
     if len(sides) == 1:
         return Rated(figure, tables, rate_by_figure(figure, batches, scores.histograms), count)
     swapped = (*sides[::-1], places)
-    batches.deals[swapped], batches.totals[swapped] = scores.deals, scores.deals - scores.totals
-    return Rated(figure, tables, rate_rivals(batches), count)
+    batches.deals[swapped] = scores.deals
+    batches.totals[swapped] = (0 if figure.is_payoff else scores.deals) - scores.totals
+    rate = rate_by_payoff if figure.is_payoff else rate_rivals
+    return Rated(figure, tables, rate(batches), count)

@@ -60,4 +60,4 @@ def score_sql(figure: FigureColumn) -> str:
     metric = identifier(figure.metric)
     if figure.within:
         return "(100 * ({} BETWEEN {} AND {})::INT)".format(metric, *figure.within)
-    return metric
+    return f"({metric} / {figure.divisor})" if figure.divisor > 1 else metric

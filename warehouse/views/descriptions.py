@@ -62,6 +62,7 @@ class FigureColumn:
     metric: str
     comment: str
     within: tuple[int, int] | None
+    divisor: int
 
 
 @dataclass(frozen=True, kw_only=True)

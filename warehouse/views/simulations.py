@@ -57,4 +57,6 @@ def estimate_sql(figure: FigureColumn) -> tuple[str, str, str]:
         )
     mean = f"{total('value::HUGEINT')} / {count}"
     margin = f"mean_margin({count}, {total('value::HUGEINT')}, {total('value::DOUBLE ** 2')})"
+    if figure.divisor > 1:
+        mean, margin = f"{mean} / {figure.divisor}", f"{margin} / {figure.divisor}"
     return mean, f"{mean} - {margin}", f"{mean} + {margin}"

@@ -36,8 +36,8 @@ TOURNAMENT_VIEWS = [
             "label": "The rules in words, with whatever is not at its default.",
             "rank": "The strategy's place, from 1.",
             "strategy": "The strategy, with the parameters that are not at their defaults.",
-            "rating": "Among rivals, Bradley-Terry on the Elo scale, with a mean of 1500. "
-            "Else the figure.",
+            "rating": "Among rivals, Bradley-Terry on the Elo scale, with a mean of 1500, or "
+            "in a game of payoffs the mean payoff against the others. Else the figure.",
             "rating_ci_low": "The low end of the 95% interval of the rating.",
             "rating_ci_high": "The high end of the 95% interval of the rating.",
             "metric": "elo, or the figure that is the rating.",
@@ -76,7 +76,8 @@ TOURNAMENT_VIEWS = [
         columns={
             "strategy": "The strategy, as the view standings names it.",
             "opponent": "The other strategy.",
-            "score": "Among rivals, the percentage of games won. Else its figure less the other's.",
+            "score": "Among rivals, the percentage of games won, or the mean payoff. "
+            "Else its figure less the other's.",
             "score_ci_low": "The low end of the 95% interval of the score.",
             "score_ci_high": "The high end of the 95% interval of the score.",
             "config_id": "The configuration that has the strategy in the first seat.",
@@ -101,17 +102,21 @@ def scores_sql(game: str, figure: FigureColumn, config_ids: Sequence[str]) -> st
     """
 
 
-def duels_sql(scores: str, tables: Sequence[tuple[int, ...]], *, higher_is_better: bool) -> str:
+def duels_sql(
+    scores: str, tables: Sequence[tuple[int, ...]], *, higher_is_better: bool, by_amount: bool
+) -> str:
     """Scores a deal 1 for whoever did better from the first seat, and a half if neither did.
 
     Where a game is won or lost, that is the share of the deal's two games that they won. `scores`
     names the rows of `scores_sql`, and each of its tables is given by its two entrants.
+    `by_amount`, a deal scores half the difference, which in a zero-sum duel is the mean payoff.
     """
     places = {sides: place for place, sides in enumerate(tables)}
     pairs = ", ".join(f"({n}, {places[b, a]})" for (a, b), n in places.items() if a < b)
+    lead = "own.score - other.score"
+    score = lead if by_amount else f"1 {'+' if higher_is_better else '-'} sign({lead})"
     return f"""
-        SELECT own.place, own.game_index,
-            (1 {"+" if higher_is_better else "-"} sign(own.score - other.score)) / 2 AS score
+        SELECT own.place, own.game_index, ({score}) / 2 AS score
         FROM {scores} AS own JOIN (VALUES {pairs}) AS pairs(place, swapped) USING (place)
         JOIN {scores} AS other ON other.place = swapped AND other.game_index = own.game_index
     """

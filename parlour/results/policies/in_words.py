@@ -5,9 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from parlour.base import Sheet, ordinal, sheet_of
-from parlour.games.contract import CHOOSE, game_named, solving_of
+from parlour.games.contract import CHOOSE, game_named, round_at, solving_of
 from parlour.results import rules_of_solve, shown_sql
-from parlour.results.policies.policy import round_at
 from parlour.warehouse import Connection, literal, named_rows
 
 _LEAST_LIKELIHOOD, _MOST_INFOSETS = 0.001, 200

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from parlour.base import BadInput, WorkFailed, quoted
-from parlour.games.contract import CHOOSE, IllegalMove, Layout, LogitPolicy, Round, SolvedPolicy
+from parlour.games.contract import CHOOSE, Layout, LogitPolicy, Round, SolvedPolicy, round_at
 from parlour.results import catalog
 from parlour.results.policies.solutions import policy_trees, solutions_starting_with
 from parlour.tasks import Solution
@@ -74,6 +74,8 @@ class Policy:
             rows = reading(self._workspace, catalog(), lambda db: db.sql(query).fetchall())
             for player, infoset, action, probability in rows:
                 self._rows.setdefault((player, infoset), {})[action] = probability
+        if self._rows and wanted not in self._rows and not round_.with_any_other_hands:
+            raise BadInput(f"no deal comes to the infoset {quoted(round_.infoset)}.")
         if self._rows.get(wanted, {}).keys() != set(round_.actions):
             raise WorkFailed(f"the policy of {self.config_id} is no longer in the warehouse.")
         return self._rows[wanted]
@@ -106,35 +108,3 @@ def stored_policy(workspace: Workspace, config_id: str) -> Policy:
         f"{len(found) or 'no'} stored solves have an id that starts with {quoted(config_id)}. "
         'To list them: parlour sql "SELECT config_id, game, label FROM solve_summary"'
     )
-
-
-def round_at(layout: Layout[Any], infoset: str, player: int | None) -> Round:
-    """A round in which the mover is at this infoset. The others' hands are arbitrary."""
-    players = len(layout.hands)
-    if infoset == CHOOSE and layout.chosen:
-        if player is None or player not in range(players):
-            raise BadInput(f'the infoset "{CHOOSE}" needs a player, from 0 to {players - 1}.')
-        return Round(layout, (0,) * player)
-    hand, bar, moves = str(infoset).partition("|")
-    if not bar:
-        raise BadInput(
-            f'an infoset is a hand, a bar and the moves so far, such as "{layout.hands[0][0]}|", '
-            f"got {quoted(infoset)}."
-        )
-    round_ = Round(layout, (0,) * players)
-    try:
-        for move in moves.split(layout.separator) if layout.separator and moves else moves:
-            round_ = round_.after(move)
-    except IllegalMove as error:
-        raise BadInput(f"in {quoted(infoset)}, somebody {error}.") from None
-    if round_.over or player not in (None, round_.player):
-        whose = "nobody's" if round_.over else f"player {round_.player}'s"
-        raise BadInput(f"after {quoted(moves)} it is {whose} turn.")
-    hands = layout.hands[round_.player]
-    if hand not in hands:
-        raise BadInput(
-            f"player {round_.player} cannot hold {quoted(hand)}. "
-            f"The hands run from {hands[0]} to {hands[-1]}, each written in rising order."
-        )
-    deal = tuple(hands.index(hand) if seat == round_.player else 0 for seat in range(players))
-    return Round(layout, deal, round_.history)

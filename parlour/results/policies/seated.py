@@ -19,9 +19,13 @@ def seated_readers(
         for seat in configuration.seats
         if seat.weights
     }
-    if key := configuration.policy_tables_key:
-        readers[key] = partial(read_policy_tables, configuration, workspace)
-    return readers
+    return readers | {
+        seat.policy_tables_key: partial(
+            read_policy_tables, configuration.game, seat.policies, workspace
+        )
+        for seat in configuration.seats
+        if seat.policies
+    }
 
 
 def keep_seated(configuration: Configuration, workspace: Workspace) -> None:

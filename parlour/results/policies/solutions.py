@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from parlour.base import WorkFailed
 from parlour.games.contract import LogitPolicy, PolicyTree, Rules, simulation_of
+from parlour.games.layout_games import LayoutSimulation
 from parlour.results import catalog
 from parlour.tasks import Configuration, Solution
 from parlour.tasks.solving.contract import Problem
@@ -75,30 +76,51 @@ def policy_trees(
     workspace: Workspace, solution: Solution, *, from_rows: bool = True
 ) -> list[PolicyTree]:
     """Each player's policy, in a game with default moves. Unless `from_rows`, only if so stored."""
-    config_id = solution.configuration.config_id
-    bundle = bundle_at(workspace, SOLUTIONS, config_id, solution.iterations)
-    bundle = bundle or latest_bundles(workspace, SOLUTIONS, [config_id]).get(config_id)
-    name = "policy_tree" if bundle and "policy_tree" in bundle.tables else "policies"
-    if name == "policies" and not from_rows:
-        return []
-    tables = read_bundle(workspace, SOLUTIONS, bundle, [name]) if bundle else None
-    if tables is None:
-        raise WorkFailed(f"the policy of {config_id} is damaged. Run again to mend it.")
-    if name == "policy_tree":
-        return trees_in_table(tables[name])
+    name, table = _policy_table(workspace, solution, ["policy_tree", *["policies"] * from_rows])
+    if name != "policies":
+        return trees_in_table(table) if name else []
     problem = Problem.of(solution.configuration)
-    return trees_in_policies(tables[name], problem.solving.layout(problem.rules))
+    return trees_in_policies(table, problem.solving.layout(problem.rules))
 
 
-def read_policy_tables(configuration: Configuration, workspace: Workspace) -> Any:
-    """The `PolicyTables` that its seats play by. This takes the lock itself."""
+def read_policy_tables(game: str, versions: Sequence[str], workspace: Workspace) -> Any:
+    """The `PolicyTables` of these solutions. This takes the lock itself."""
+    simulation = simulation_of(game)
     with workspace.locked():
         rows = {row["config_id"]: row for row in _solve_rows(workspace)}
         policies = {
-            Problem.of(each.configuration).rules: each.logit or policy_trees(workspace, each)
-            for each in (_solution_at(workspace, rows, own) for own in configuration.policies)
+            Problem.of(each.configuration).rules: _policy_rows(workspace, each)
+            if isinstance(simulation, LayoutSimulation)
+            else each.logit or policy_trees(workspace, each)
+            for each in (_solution_at(workspace, rows, version) for version in versions)
         }
-    return simulation_of(configuration.game).book(policies)
+    return simulation.book(policies)
+
+
+def _policy_rows(
+    workspace: Workspace, solution: Solution
+) -> dict[tuple[int, str], dict[str, float]]:
+    _, table = _policy_table(workspace, solution, ["policies"])
+    rows: dict[tuple[int, str], dict[str, float]] = {}
+    for row in table.to_pylist():
+        rows.setdefault((row["player"], row["infoset"]), {})[row["action"]] = row["probability"]
+    return rows
+
+
+def _policy_table(
+    workspace: Workspace, solution: Solution, names: Sequence[str]
+) -> tuple[str, Any]:
+    """The first of these tables that the solution has, with its name. None if it has none."""
+    config_id = solution.configuration.config_id
+    bundle = bundle_at(workspace, SOLUTIONS, config_id, solution.iterations)
+    bundle = bundle or latest_bundles(workspace, SOLUTIONS, [config_id]).get(config_id)
+    name = next((each for each in names if bundle and each in bundle.tables), "")
+    if not name and "policies" not in names:
+        return name, None
+    tables = read_bundle(workspace, SOLUTIONS, bundle, [name]) if bundle and name else None
+    if tables is None:
+        raise WorkFailed(f"the policy of {config_id} is damaged. Run again to mend it.")
+    return name, tables[name]
 
 
 def _solution_at(workspace: Workspace, rows: Mapping[str, Any], version: str) -> Solution:

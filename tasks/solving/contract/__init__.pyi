@@ -1,7 +1,4 @@
-from .arrays import NONE as NONE
-from .arrays import Floats as Floats
 from .arrays import Packed as Packed
-from .arrays import hand_chances as hand_chances
 from .arrays import pack as pack
 from .arrays import unpack as unpack
 from .budget import SolveBudget as SolveBudget

@@ -7,21 +7,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from parlour.games.contract import Layout
-
-Floats: TypeAlias = NDArray[np.float64]
 Packed: TypeAlias = tuple[bytes, ...]
 """A table of a solver, compressed piece by piece. Only workers open it."""
-NONE = -1
-"""In an array of indices, stands for no entry."""
 
 _PIECE = 2**20
-
-
-def hand_chances(layout: Layout[Any], player: int) -> Floats:
-    weights = np.array(layout.weights(player), float)
-    weights /= weights.sum()
-    return weights
 
 
 def pack(table: NDArray[Any]) -> Packed:

@@ -23,6 +23,7 @@ class Problem:
         options = dict(configuration.options)
         algorithm = options.pop("algorithm")
         options.pop("solver_revision", None)
+        options.pop("stops_at", None)
         rules = solving_of(configuration.game).rules(**options)
         return cls(
             configuration.config_id, configuration.game, rules, algorithm, configuration.seed

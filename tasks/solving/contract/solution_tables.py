@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from parlour.tasks.solving.contract.arrays import Floats
+from parlour.games.trees import Floats
 from parlour.tasks.solving.contract.checks import Check
 
 _ROUNDING = 1e-12

@@ -1,3 +1,5 @@
-"""CFR and its relatives, on a game's whole tree."""
+"""CFR and its relatives, and the exact best response, on a game's whole tree."""
 
-from .solver import FULL_TREE_SOLVERS as FULL_TREE_SOLVERS
+from parlour.base import lazy_exports
+
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

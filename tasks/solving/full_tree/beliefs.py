@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.tasks.solving.contract import NONE, Floats
-from parlour.tasks.solving.full_tree.tree import Model
+from parlour.games.trees import NONE, Floats, Model
 
 Nodes = NDArray[Any]
 
@@ -22,7 +21,8 @@ def evidence(model: Model, plan: Floats, nodes: Nodes, player: int) -> Floats:
     hands = int(model.tree.hands[player])
     if not model.layout.by_total:
         others = _combinations(model, plan, nodes, player)
-        weighed = others[:, None, :] * model.deal_weights[player, : others.shape[1], :hands].T
+        weights = model.deal_weights[model.luck[nodes], player, : others.shape[1], :hands]
+        weighed = others[:, None, :] * weights.transpose(0, 2, 1)
         next_hands = model.tree.hands[(player + 1) % model.players]
         summed: Floats = weighed.reshape(len(nodes), hands, next_hands, -1).sum(axis=3)
         return summed
@@ -48,7 +48,9 @@ def sunk(model: Model, plan: Floats, nodes: Nodes, player: int, weights: Floats)
             )
         elif len(staked):
             others = _combinations(model, plan, nodes[staked], player)
-            tables = tree.tables[stakes, player, : others.shape[1], : paid.shape[1]]
+            own = player, slice(others.shape[1]), slice(paid.shape[1])
+            luck = model.luck[nodes[staked]]
+            tables = model.payoffs[stakes, *own] * model.deal_weights[luck, *own]
             paid[staked] += (others[:, :, None] * tables).sum(axis=1)
         above = model.parent[above]
     return paid

@@ -6,8 +6,8 @@ from math import fsum
 import numpy as np
 
 from parlour.games.compiler import borrowing, kernel
-from parlour.tasks.solving.contract import Floats
-from parlour.tasks.solving.full_tree.tree import Tree
+from parlour.games.contract import Ints
+from parlour.games.trees import Floats, Tree
 from parlour.tasks.solving.full_tree.tree_walk import (
     Scratch,
     at,
@@ -108,3 +108,32 @@ def _scale_all(tree: Tree, weights: Floats) -> None:
             for action in range(node.actions):
                 total += weights[cell_of(node, action, hand)]
             scale_to_one(node, hand, weights, total)
+
+
+def shortfalls(tree: Tree, scratch: Scratch, policy: Floats) -> tuple[Floats, Ints]:
+    """By the cell of each infoset's first action: what the policy loses there, and the best action.
+
+    The loss is against a best response from there on, times how often the policy comes there. So a
+    player's losses add up to what their best response gains.
+    """
+    losses, actions = np.zeros(len(policy)), np.zeros(len(policy), np.int64)
+    _shortfalls(tree, scratch, policy, losses, actions)
+    return losses, actions
+
+
+@kernel
+def _shortfalls(tree: Tree, scratch: Scratch, policy: Floats, losses: Floats, best: Ints) -> None:
+    for player in range(len(tree.hands)):
+        lay_plan(tree, scratch, player, policy)
+    for player in range(len(tree.hands)):
+        reached = walk(tree, scratch, player, policy, laying=False)
+        _respond(tree, scratch, reached)
+        for place in range(reached):
+            node = tree.nodes[scratch.reached[place]]
+            for hand in range(node.hands):
+                first, most = cell_of(node, 0, hand), -np.inf
+                for action in range(node.actions):
+                    if scratch.values[cell_of(node, action, hand)] > most:
+                        best[first], most = action, scratch.values[cell_of(node, action, hand)]
+                lost = most - expected_value(scratch, node, hand, policy)
+                losses[first] = scratch.plan[at(node.source, hand)] * lost

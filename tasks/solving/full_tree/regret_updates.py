@@ -4,9 +4,8 @@ from math import sqrt
 from typing import Any, NamedTuple
 
 from parlour.games.compiler import borrowing, kernel
-from parlour.tasks.solving.contract import Floats
+from parlour.games.trees import Floats, Tree
 from parlour.tasks.solving.full_tree.recipes import Method
-from parlour.tasks.solving.full_tree.tree import Tree
 from parlour.tasks.solving.full_tree.tree_walk import (
     Scratch,
     at,
@@ -128,6 +127,8 @@ def _damp(scratch: Scratch, method: Method, tables: Tables, node: Any, hand: int
 def _add_to_average(
     tree: Tree, scratch: Scratch, tables: Tables, player: int, weight: float
 ) -> None:
+    if tree.owned_from[player] == tree.owned_from[player + 1]:
+        return
     first = tree.nodes[tree.owned[tree.owned_from[player]]].first
     last = tree.nodes[tree.owned[tree.owned_from[player + 1] - 1]]
     end = last.first + last.actions * last.hands

@@ -5,6 +5,7 @@ import time
 import numpy as np
 
 from parlour.games.contract import root_key
+from parlour.games.trees import Model
 from parlour.tasks.solving.contract import (
     Check,
     Problem,
@@ -18,7 +19,6 @@ from parlour.tasks.solving.full_tree.best_response import in_proportion, judge
 from parlour.tasks.solving.full_tree.recipes import Method, Recipe
 from parlour.tasks.solving.full_tree.regret_updates import Tables, iterate
 from parlour.tasks.solving.full_tree.search import Search
-from parlour.tasks.solving.full_tree.tree import Model
 from parlour.tasks.solving.full_tree.tree_walk import scratch_for
 
 

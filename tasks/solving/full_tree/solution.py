@@ -7,19 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from parlour.games.contract import CHOOSE, SLIP, Ints
-from parlour.tasks.solving.contract import (
-    NONE,
-    Check,
-    Floats,
-    Listed,
-    Packed,
-    Problem,
-    solution_of,
-    unpack,
-)
+from parlour.games.trees import NONE, Floats, Model, ranks
+from parlour.tasks.solving.contract import Check, Listed, Packed, Problem, solution_of, unpack
 from parlour.tasks.solving.full_tree.beliefs import Nodes, evidence, row_at, sunk
 from parlour.tasks.solving.full_tree.best_response import judge
-from parlour.tasks.solving.full_tree.tree import Model, ranks
 from parlour.tasks.solving.full_tree.tree_walk import scratch_for
 from parlour.tasks.solving.full_tree.unreached import repair_unreached_infosets
 
@@ -64,8 +55,12 @@ def full_tables(
 
     hands = [name for names in model.layout.hands for name in names]
     actions = pa.array([*model.positions.names, *hands]).dictionary_encode()
+    chosen = int(model.layout.chosen)
     summary = {
-        "infosets": int(model.tree.nodes["hands"].sum()),
+        "infosets": sum(
+            int(model.can_hold(n)[model.luck[model.owned_by(n)[chosen:]]].sum()) + chosen
+            for n in range(model.players)
+        ),
         "player_values": verdict.player_values,
         "value_low": -verdict.best_values[1] if is_duel else None,
         "value_high": verdict.best_values[0] if is_duel else None,
@@ -77,7 +72,6 @@ def full_tables(
 
 def _all_infosets(judged: _Judged) -> Iterator[_Infosets]:
     model = judged.model
-    histories = _histories(model)
     for player in range(model.players):
         nodes = model.owned_by(player)
         if model.layout.chosen:
@@ -86,16 +80,7 @@ def _all_infosets(judged: _Judged) -> Iterator[_Infosets]:
         widest = int(model.tree.hands[player] * model.tree.nodes["actions"][nodes].max(initial=1))
         at_once = max(1, _CELLS_AT_ONCE // widest)
         for start in range(0, len(nodes), at_once):
-            yield _turns(judged, player, nodes[start : start + at_once], histories)
-
-
-def _histories(model: Model) -> list[str]:
-    histories: list[str] = []
-    for parent, move in zip(model.parent.tolist(), model.arrival.tolist(), strict=True):
-        before = "" if parent == NONE else histories[parent]
-        last = "" if parent == NONE else model.positions.names[move]
-        histories.append(f"{before}{model.layout.separator}{last}" if before else last)
-    return histories
+            yield _turns(judged, player, nodes[start : start + at_once])
 
 
 def _choice(judged: _Judged, player: int) -> _Infosets:
@@ -110,18 +95,20 @@ def _choice(judged: _Judged, player: int) -> _Infosets:
     return _Infosets(player, [CHOOSE], node, hand, np.ones(1), weights, np.zeros(1))
 
 
-def _turns(judged: _Judged, player: int, nodes: Nodes, histories: Sequence[str]) -> _Infosets:
+def _turns(judged: _Judged, player: int, nodes: Nodes) -> _Infosets:
     model, hands = judged.model, judged.model.layout.hands[player]
     by_others = evidence(model, judged.plan, nodes, player).sum(axis=2)
     weights = evidence(model, judged.trembling_plan, nodes, player)
+    named = [f"{hand}|{model.histories[node]}" for node in nodes.tolist() for hand in hands]
+    possible = np.flatnonzero(model.can_hold(player)[model.luck[nodes]])
     return _Infosets(
         player=player,
-        names=[f"{hand}|{histories[node]}" for node in nodes.tolist() for hand in hands],
-        nodes=np.repeat(nodes, len(hands)),
-        hands=np.tile(np.arange(len(hands)), len(nodes)),
-        likelihood=(by_others * row_at(model, judged.plan, nodes, player)).ravel(),
-        weights=weights.reshape(-1, weights.shape[2]),
-        sunk=sunk(model, judged.trembling_plan, nodes, player, weights).ravel(),
+        names=[named[each] for each in possible.tolist()],
+        nodes=nodes[possible // len(hands)],
+        hands=possible % len(hands),
+        likelihood=(by_others * row_at(model, judged.plan, nodes, player)).ravel()[possible],
+        weights=weights.reshape(-1, weights.shape[2])[possible],
+        sunk=sunk(model, judged.trembling_plan, nodes, player, weights).ravel()[possible],
     )
 
 

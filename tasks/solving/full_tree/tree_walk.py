@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import borrowing, native
 from parlour.games.contract import Ints
-from parlour.tasks.solving.contract import NONE, Floats
-from parlour.tasks.solving.full_tree.tree import Model, Tree
+from parlour.games.trees import NONE, Floats, Model, Tree
 
 
 class Scratch(NamedTuple):

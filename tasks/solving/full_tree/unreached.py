@@ -8,10 +8,9 @@ change stands only if the NashConv does not rise.
 import numpy as np
 
 from parlour.games.contract import SLIP, Ints
-from parlour.tasks.solving.contract import Floats
+from parlour.games.trees import Floats, Model, ranks
 from parlour.tasks.solving.full_tree.beliefs import evidence, row_at
 from parlour.tasks.solving.full_tree.best_response import judge
-from parlour.tasks.solving.full_tree.tree import Model, ranks
 from parlour.tasks.solving.full_tree.tree_walk import scratch_for
 
 _NEVER, _WORTH_REPAIRING = 1e-6, 1e-3
@@ -56,6 +55,8 @@ class _Repair:
         if not len(rare):
             return False
         _, believed = self._reaches(np.maximum(self.policy, SLIP))
+        if not len(rare := rare[believed[rare] > 0]):  # No deal comes to the others.
+            return False
         cells, counts = self._cells_of(rare), self.counts[rare]
         starts = np.cumsum(counts) - counts
         worth = self.scratch.values[cells] / np.repeat(believed[rare], counts)
@@ -98,7 +99,8 @@ class _Repair:
         judge(self.model.tree, self.scratch, policy)
         own, others, plan = [], [], self.scratch.plan
         for player, turns in enumerate(self.turns):
-            for nodes in np.array_split(turns, len(turns) // _NODES_AT_ONCE + 1):
+            for start in range(0, len(turns), _NODES_AT_ONCE):
+                nodes = turns[start : start + _NODES_AT_ONCE]
                 own.append(row_at(self.model, plan, nodes, player).ravel())
                 others.append(evidence(self.model, plan, nodes, player).sum(axis=2).ravel())
         return np.concatenate(own), np.concatenate(others)

@@ -6,18 +6,13 @@ The coordinator imports this file, so the compiled code is imported only when a 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from parlour.games.contract import Rules, solving_of
+from parlour.games.trees import model_of
 from parlour.tasks.solving.contract import Check, Packed, Problem, SolveBudget
 from parlour.tasks.solving.full_tree.recipes import Recipe
 from parlour.tasks.solving.full_tree.search import Search
-
-if TYPE_CHECKING:
-    from parlour.tasks.solving.full_tree.tree import Model
 
 
 def advance(
@@ -26,18 +21,13 @@ def advance(
     """The search at iteration `until`, or at the first check before it that meets a target."""
     from parlour.tasks.solving.full_tree.search_slice import run_slice
 
-    return run_slice(_model(problem.game, problem.rules), problem, recipe, budget, search, until)
+    return run_slice(
+        model_of(problem.solving, problem.rules), problem, recipe, budget, search, until
+    )
 
 
 def write_up(problem: Problem, policy: Packed, trail: Sequence[Check]) -> dict[str, pa.Table]:
     """The tables of a solution. The last check of the trail is the policy's."""
     from parlour.tasks.solving.full_tree.solution import full_tables
 
-    return full_tables(_model(problem.game, problem.rules), problem, policy, trail)
-
-
-@lru_cache(maxsize=2)
-def _model(game: str, rules: Rules) -> Model:
-    from parlour.tasks.solving.full_tree.tree import build
-
-    return build(solving_of(game).layout(rules))
+    return full_tables(model_of(problem.solving, problem.rules), problem, policy, trail)

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 
 from parlour.games.contract import SLIP, BetOnCount, PolicyTree, Round
-from parlour.tasks.solving.contract import Floats, hand_chances
+from parlour.games.trees import Floats, hand_chances
 
 
 def chances_at(trees: Sequence[PolicyTree], round_: Round) -> dict[str, float]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.games.compiler import LANES, borrowing, filled, kernel, larger, load, store, total
-from parlour.tasks.solving.contract import NONE
+from parlour.games.trees import NONE
 from parlour.tasks.solving.growing.bets import Bets, value_bet
 from parlour.tasks.solving.growing.edges import (
     ENDS,

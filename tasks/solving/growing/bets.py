@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import LANES, Cells, borrowing, filled, load, store, total
 from parlour.games.contract import BetOnCount, Ints, Layout
-from parlour.tasks.solving.contract import NONE, hand_chances
+from parlour.games.trees import NONE, hand_chances
 
 POSITION = np.dtype(
     [

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import LANES, Cells, filled, kernel, load, store, where_above
 from parlour.games.contract import Ints
-from parlour.tasks.solving.contract import NONE
+from parlour.games.trees import NONE
 from parlour.tasks.solving.growing.best_response import easiest_missing
 from parlour.tasks.solving.growing.bets import Bets
 from parlour.tasks.solving.growing.edges import EDGE, ENDS, Edges

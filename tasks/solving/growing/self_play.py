@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import LANES, Cells, borrowing, kernel, load, store
 from parlour.games.contract import Ints
-from parlour.tasks.solving.contract import NONE
+from parlour.games.trees import NONE
 from parlour.tasks.solving.growing.bets import Bets, value_bet
 from parlour.tasks.solving.growing.edges import (
     ENDS,

@@ -6,10 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from parlour.games.contract import PolicyTree
+from parlour.games.trees import NONE, Floats
 from parlour.tasks.solving.contract import (
-    NONE,
     Check,
-    Floats,
     ListedTurn,
     listed_of,
     solution_of,

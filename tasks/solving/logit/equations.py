@@ -10,7 +10,7 @@ from math import exp, sqrt
 import numpy as np
 
 from parlour.games.contract import HandValues, LogitModel, LogitPolicy
-from parlour.tasks.solving.contract import Floats
+from parlour.games.trees import Floats
 
 _COLDER_MOVES = 100.0
 """Moves start far colder than hands, as a warm tree has no turn that can be left out."""

@@ -11,7 +11,7 @@ from math import exp
 
 import numpy as np
 
-from parlour.tasks.solving.contract import Floats
+from parlour.games.trees import Floats
 from parlour.tasks.solving.logit.equations import Equations
 
 _FIRST_STEP, _LONGEST_STEP, _SHORTEST_STEP = 0.2, 1.0, 1e-9

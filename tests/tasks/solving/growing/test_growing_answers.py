@@ -14,7 +14,7 @@ from solves import Solve
 
 from parlour.base.hashing import digest
 from parlour.games.compiler import vectors
-from parlour.results.policies.policy import round_at
+from parlour.games.contract import round_at
 from parlour.tasks.solving.growing.answers import chances_at
 from parlour.tasks.solving.growing.policy_trees import trees_in_policies, trees_in_table
 from parlour.tasks.solving.solvers import SOLVERS

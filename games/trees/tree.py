@@ -4,21 +4,27 @@ Every table of the solver (a policy, regrets, values) is one flat array of cells
 of cells for each of its actions, with a cell for each hand that its mover may hold, so a column is
 an infoset. Choosing a hand is a node with one column, whose cells then serve as a row of hands.
 Before all these come each player's root cells: the chances of the hands, or a 1 if they are chosen.
+Chance's nodes have no cells, and belong to a player after the last.
 """
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.contract import Ints, Layout
-from parlour.tasks.solving.contract import NONE, Floats, hand_chances
-from parlour.tasks.solving.full_tree.positions import (
+from parlour.games.contract import Ints, Layout, Rules, Solving, refuse_unless_zero_sum, turns_of
+from parlour.games.trees.positions import (
+    NONE,
+    Floats,
     Positions,
     bets_on_totals,
+    by_player,
+    deal_weights,
+    hand_chances,
+    payoffs_by_deal,
     read_positions,
-    tabulate,
 )
 
 NODE = np.dtype(
@@ -57,7 +63,7 @@ class Tree(NamedTuple):
     amounts: Floats
     """[stake, player], paid if the hands add up to the stake's entry in `totals`."""
     tables: Floats
-    """[stake, player, others' hands, own hand], as `tabulate` gives them."""
+    """[stake, player, others' hands, own hand], weighed by the chance of the deal and the luck."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,12 @@ class Model:
     """For each node, the one above it, if any."""
     arrival: Ints
     """For each node, the move that led to it, if any."""
+    luck: Ints
+    """For each node, its entry in the next."""
     deal_weights: Floats
+    """[luck, player, others' hands, own hand]"""
+    payoffs: Floats
+    """As the tree's `tables`, but not weighed."""
 
     @property
     def players(self) -> int:
@@ -81,9 +92,34 @@ class Model:
     def owned_by(self, player: int) -> NDArray[np.uint32]:
         return self.tree.owned[self.tree.owned_from[player] : self.tree.owned_from[player + 1]]
 
+    @cached_property
+    def histories(self) -> list[str]:
+        """For each node, the moves that lead to it, as an infoset's name has them."""
+        histories: list[str] = []
+        for parent, move in zip(self.parent.tolist(), self.arrival.tolist(), strict=True):
+            before = "" if parent == NONE else histories[parent]
+            last = "" if parent == NONE else self.positions.names[move]
+            histories.append(f"{before}{self.layout.separator}{last}" if before else last)
+        return histories
 
-def build(layout: Layout[Any]) -> Model:
-    positions = read_positions(layout)
+    def can_hold(self, player: int) -> NDArray[np.bool_]:
+        """[luck, hand]: whether any deal in which the player has the hand can have that luck."""
+        hands = int(self.tree.hands[player])
+        if self.layout.by_total:
+            return np.ones((1, hands), np.bool_)
+        return np.asarray(self.deal_weights[:, player, :, :hands].any(axis=1))
+
+
+@lru_cache(maxsize=2)
+def model_of(solving: Solving[Any], rules: Rules) -> Model:
+    return build(solving.layout(rules), is_duel=solving.is_duel(rules))
+
+
+def build(layout: Layout[Any], *, is_duel: bool = False) -> Model:
+    turns = turns_of(layout)
+    if is_duel:
+        refuse_unless_zero_sum(layout, turns)
+    positions = read_positions(layout, turns)
     hands = np.array([len(names) for names in layout.hands], np.uint32)
     players = len(hands)
     choices = players if layout.chosen else 0
@@ -91,11 +127,12 @@ def build(layout: Layout[Any]) -> Model:
 
     nodes = np.zeros(len(position), NODE)
     nodes["mover"] = positions.mover[position]
-    nodes["hands"] = hands[nodes["mover"]]
+    nodes["hands"] = np.append(hands, 0)[nodes["mover"]]
     nodes["actions"] = positions.move_count[position]
     nodes["after"] = np.arange(len(nodes)) + positions.turns[position]
     nodes["concerns"] = positions.concerns[position]
     nodes["previous"] = np.where(parent == NONE, NONE, positions.mover[position[parent]])
+    nodes["previous"][nodes["previous"] == players] = NONE
     nodes["first_move"] = positions.first_move[position]
     for player in range(choices):
         nodes[player] = (player, 1, hands[player], 0, 0, player + 1, 2**players - 1, NONE, NONE)
@@ -106,8 +143,8 @@ def build(layout: Layout[Any]) -> Model:
     ends = roots_from[-1] + np.cumsum((nodes["hands"] * nodes["actions"])[owned], dtype=np.int64)
     nodes["first"][owned] = np.append(roots_from[-1], ends[:-1])
 
-    rows = np.empty((len(nodes), players), np.uint32)
-    rows[: choices + 1] = roots_from[:-1]
+    rows = np.zeros((len(nodes), players + 1), np.uint32)
+    rows[: choices + 1, :players] = roots_from[:-1]
     rows[choices, :choices] = nodes["first"][:choices]
     for level in levels:
         above = nodes[parent[level]]
@@ -117,14 +154,17 @@ def build(layout: Layout[Any]) -> Model:
     nodes["source"] = rows[np.arange(len(nodes)), nodes["mover"]]
 
     totals, amounts = np.empty(0, np.int64), np.empty((0, 0))
-    deal_weights, tables = np.empty((0, 0, 0)), np.empty((0, 0, 0, 0))
+    weights = payoffs = tables = np.empty((0, 0, 0, 0))
     if layout.by_total:
-        totals, amounts = bets_on_totals(positions.stakes)
+        totals, amounts = bets_on_totals(positions)
     else:
-        deal_weights, tables = tabulate(layout, positions.stakes)
+        by_deal = deal_weights(layout) * np.array(positions.lucks)
+        weights = by_player(layout, np.repeat(by_deal[:, :, None], players, axis=2))
+        payoffs = by_player(layout, payoffs_by_deal(layout, positions))
+        tables = payoffs * weights[[luck for _, luck in positions.stakes]]
     tree = Tree(
         nodes=nodes,
-        rows=rows,
+        rows=np.ascontiguousarray(rows[:, :players]),
         hands=hands,
         owned=owned,
         owned_from=np.searchsorted(nodes["mover"][owned], np.arange(players + 1)),
@@ -135,7 +175,8 @@ def build(layout: Layout[Any]) -> Model:
         amounts=amounts,
         tables=tables,
     )
-    return Model(layout, positions, tree, int(ends[-1]), parent, arrival, deal_weights)
+    luck = np.where(position == NONE, 0, positions.luck[position])
+    return Model(layout, positions, tree, int(ends[-1]), parent, arrival, luck, weights, payoffs)
 
 
 def _unroll(positions: Positions, root: int) -> tuple[Ints, Ints, Ints, list[Ints]]:

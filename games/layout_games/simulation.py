@@ -1,0 +1,137 @@
+"""The simulation of a game that has only a layout. Every command imports this file."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pydantic import Field, create_model
+
+from parlour.base import BadInput
+from parlour.games.contract import (
+    Game,
+    IllegalMove,
+    Narrator,
+    PlaySession,
+    Rules,
+    Simulation,
+    Solving,
+)
+from parlour.games.layout_games import reporting
+from parlour.games.layout_games.advice import LayoutAdvising
+from parlour.games.layout_games.telling import tell_ending, tell_move
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import PolicyTables, Seats, Strategy
+    from parlour.games.layout_games.table import LayoutTable
+
+_MOST_INFOSETS, _MOST_TURNS_BY_DEALS = 200_000, 50_000_000
+
+
+def completed(game: Game) -> Game:
+    """The game with a simulation and advice, if it has only a layout to get them from."""
+    if game.simulation or not game.solving:
+        return game
+    has_those_views = {"summary", "games"} & dict(game.solving.views).keys()
+    if has_those_views or any(f.is_required() for f in game.solving.rules.model_fields.values()):
+        return game
+    simulation = LayoutSimulation(game.name, game.title, game.solving)
+    return replace(
+        game, simulation=simulation, advising=game.advising or LayoutAdvising(game.solving)
+    )
+
+
+class LayoutSimulation(Simulation[Any]):
+    default_strategy = "solved"
+    rivals = True
+    columns = (reporting.PAYOFF,)
+    has_exact = True
+    starter = Path(__file__).with_name("starter.py")
+    figures = (reporting.MEAN_PAYOFF,)
+    games_view = reporting.GAMES
+    main_row = "first_seat = 0"
+
+    def __init__(self, name: str, title: str, solving: Solving[Any]) -> None:
+        self.solving, self.revision = solving, solving.revision
+        self.summary = reporting.summary_of(title)
+        self.printouts, self.charts = (reporting.printout_of(title),), (reporting.chart_of(name),)
+
+    @cached_property
+    def rules(self) -> type[Any]:  # type: ignore[override]
+        """Those of the solves. A game that does not say how many play is for two."""
+        own = self.solving.rules
+        if "players" in own.model_fields:
+            return own
+        players = Field(2, ge=2, le=2, description="Players.")
+        return create_model(own.__name__, __base__=own, players=(int, players))
+
+    def strategies(self) -> Mapping[str, Strategy]:
+        from parlour.games.layout_games.mix import STRATEGIES
+
+        return STRATEGIES
+
+    def table(self, rules: Rules, key: int, seats: Seats) -> LayoutTable:
+        from parlour.games.layout_games.table import LayoutTable
+
+        return LayoutTable(self.solving, self.round_of(rules), key, seats)
+
+    def round_of(self, rules: Rules) -> Rules:
+        """The rules as a solve has them. Raises `BadInput` if they cannot be simulated."""
+        model = self.solving.rules
+        own: Rules = model(**{key: getattr(rules, key) for key in model.model_fields})
+        size, hands = self.solving.size(own), self.solving.layout(own).hands
+        if len(hands) != rules.seat_count:
+            raise BadInput(
+                f"the layout is for {len(hands)}, so its rules must say so in `players`."
+            )
+        deals = math.prod(map(len, hands))
+        if size.infosets > _MOST_INFOSETS or size.turns * deals > _MOST_TURNS_BY_DEALS:
+            raise BadInput(
+                f"these rules are too large to simulate, with {size.infosets:,} infosets and "
+                f"{size.turns * deals:,} turns over all deals. The limits are {_MOST_INFOSETS:,} "
+                f"and {_MOST_TURNS_BY_DEALS:,}."
+            )
+        return own
+
+    def solved_rounds(self, rules: Rules) -> list[Rules]:
+        return [self.round_of(rules)]
+
+    def book(self, policies: Mapping[Any, Any]) -> PolicyTables:
+        import numpy as np
+
+        from parlour.games.layout_games.mix import TableMix
+        from parlour.games.layout_games.policies import tabulated
+        from parlour.games.trees import model_of
+
+        [(rules, rows)] = policies.items()
+        try:
+            return tabulated(model_of(self.solving, rules), TableMix(rows, ""), {}).view(np.int32)
+        except IllegalMove as error:
+            raise BadInput(f"the solve {error}. Seat solved(algorithm=dcfr).") from None
+
+    def narrator(self, sitting: PlaySession[Any]) -> Narrator[Any]:
+        return _LayoutNarrator(self, sitting)
+
+
+class _LayoutNarrator(Narrator[Any]):
+    def __init__(self, simulation: LayoutSimulation, sitting: PlaySession[Any]) -> None:
+        super().__init__(sitting)
+        self._simulation = simulation
+
+    def end(self, result: Mapping[str, int]) -> None:
+        import numpy as np
+
+        from parlour.games.compiler import Seats
+
+        simulation, sitting = self._simulation, self.sitting
+        table = simulation.table(self.rules, sitting.key, Seats(sitting.players))
+        played = table.round_of(sitting.game_index, np.zeros(1, np.int64))
+        words = simulation.solving.phrasebook(simulation.round_of(self.rules))
+        names = np.roll(sitting.names, -(sitting.game_index % len(sitting.names))).tolist()
+        for before, action in played.steps:
+            tell_move(self.screen, words, names, before, action)
+        tell_ending(self.screen, words, names, played)
