@@ -2,6 +2,7 @@ from .api import advise as advise
 from .api import compare as compare
 from .api import exploit as exploit
 from .api import moves as moves
+from .api import plot as plot
 from .api import policy as policy
 from .api import report as report
 from .api import run as run

@@ -7,6 +7,9 @@ from .advising import Position as Position
 from .advising import SolvedPolicy as SolvedPolicy
 from .advising import TrainedPlayer as TrainedPlayer
 from .advising import refuse_repeats as refuse_repeats
+from .coaching import Card as Card
+from .coaching import Review as Review
+from .coaching import Reviewing as Reviewing
 from .engine import Engine as Engine
 from .engine import IllegalMove as IllegalMove
 from .engine import Ints as Ints

@@ -6,6 +6,7 @@ its methods import the engine and the strategies when they are called.
 
 import re
 
+from parlour.games.contract.coaching import Card, Reviewing
 from parlour.games.contract.engine import Engine
 from parlour.games.contract.exploiting import Exploiting
 from parlour.games.contract.learning import Learning
@@ -29,6 +30,14 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
 
     def learning(self) -> Learning[RulesT] | None:
         """How `parlour train` learns to play it, in a game that can be learnt."""
+        return None
+
+    def reviewing(self) -> Reviewing[RulesT] | None:
+        """How `parlour review` goes through a real game, in a game that can."""
+        return None
+
+    def card(self, rules: RulesT) -> Card | None:
+        """What `parlour card` prints, in a game that has the strategy `card`."""
         return None
 
     @property

@@ -81,6 +81,8 @@ class Narrator(Generic[RulesT]):
         self.sitting = sitting
         self.rules = sitting.rules
         self.screen = sitting.screen
+        self.record: list[str] = []
+        """What the person has seen, in the lines that the game's `Reviewing` reads."""
 
     def stand_ins(self) -> Mapping[Question[Any, Any], StandIn]:
         """Who answers each question in place of the seats.

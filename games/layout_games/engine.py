@@ -45,15 +45,13 @@ def play_games(setup: Setup, first: int, payoffs: Floats, log: Ints, cursor: Int
         index, turn, turned_up = 0 if len(setup.dealt_by) else players, 0, 0
         while index != NONE:
             node, turn = setup.nodes[index], turn + 1
-            if node["mover"] == players:
+            if node.mover == players:
                 turned_up += 1
                 move = _chances_move(setup, node, deal, uniform(cards, turned_up))
             else:
-                policy = setup.policies[(game + np.int64(node["mover"])) % players]
-                hand = setup.deals[deal, node["mover"]]
-                move = node["first_move"] + _action(
-                    policy, node, hand, uniform(luck, players + turn)
-                )
+                policy = setup.policies[(game + np.int64(node.mover)) % players]
+                hand = setup.deals[deal, node.mover]
+                move = node.first_move + _action(policy, node, hand, uniform(luck, players + turn))
             log[turn] = move
             if setup.stake[move] != NONE:
                 for player in range(players):

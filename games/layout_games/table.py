@@ -113,7 +113,7 @@ def _setup_of(solving: Solving[Any], rules: Rules) -> Setup:
     dealt = np.zeros(0) if layout.chosen else own_chances(layout) * deal_weights(layout)
     return Setup(
         key=0,
-        nodes=model.tree.nodes,
+        nodes=model.tree.nodes.view(np.recarray),
         then=positions.then,
         skip=positions.skip,
         stake=positions.stake,

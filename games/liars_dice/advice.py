@@ -61,7 +61,8 @@ def advise_against(rules: LiarsDiceRules, position: Position, seats: Seats, curs
     return _ranked(view, _by_value(outlooks(rules, view, seats, set(), cursor)), method)
 
 
-def advice_on(rules: LiarsDiceRules, view: View, solves: PolicySource) -> Advice:
+def advice_on(rules: LiarsDiceRules, view: View, solves: PolicySource, *of_note: Bid) -> Advice:
+    """The moves `of_note` are valued closely, however poor they are."""
     duel = _duel_of(view)
     solved = solves.stored(duel) if duel else None
     if duel and solved:
@@ -88,7 +89,7 @@ def advice_on(rules: LiarsDiceRules, view: View, solves: PolicySource) -> Advice
         options = duel.model_dump(exclude_defaults=True) | {"dice": duel.dice}
         keys = spaced(f"{key}={value}" for key, value in sorted(options.items()))
         more = f" For the equilibrium, first run:\n  parlour solve liars_dice {keys}"
-    return _by_learned(rules, view, solves.trained(rules, may_train=not solved), more)
+    return _by_learned(rules, view, solves.trained(rules, may_train=not solved), more, *of_note)
 
 
 def _duel_of(view: View) -> DuelRules | None:
@@ -125,11 +126,13 @@ def _by_solve(
     }, found.is_expected
 
 
-def _by_learned(rules: LiarsDiceRules, view: View, trained: TrainedPlayer, more: str) -> Advice:
+def _by_learned(
+    rules: LiarsDiceRules, view: View, trained: TrainedPlayer, more: str, *of_note: Bid
+) -> Advice:
     """A net that was trained under other rules only plays the round out, by the right ones."""
     player, is_fit = trained
     mix, seats = mix_at(view, player.weights), Seats([player] * rules.players)
-    found = outlooks(rules, view, seats, set(mix), np.zeros(1, np.int64))
+    found = outlooks(rules, view, seats, {*mix, *of_note}, np.zeros(1, np.int64))
     valued = {move: _Valued(mix.get(move, 0.0), *outlook) for move, outlook in found.items()}
     method = f"{_CHANCES.format('learned')} The moves are those of learned, which is no solve."
     advice = _ranked(view, valued if is_fit else _by_value(found), f"{method} {_PLAYED_OUT}{more}")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from parlour.games.contract import (
     Advice,
     Advising,
+    Card,
     Exploiting,
     Game,
     Hosting,
@@ -20,6 +21,7 @@ from parlour.games.contract import (
     PolicySource,
     PolicyTree,
     Position,
+    Reviewing,
     Simulation,
     Table,
 )
@@ -67,6 +69,16 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
 
     def learning(self) -> Learning[LiarsDiceRules]:
         return DiceLearning()
+
+    def reviewing(self) -> Reviewing[LiarsDiceRules]:
+        from parlour.games.liars_dice.reviewing import DiceReviewing
+
+        return DiceReviewing()
+
+    def card(self, rules: LiarsDiceRules) -> Card:
+        from parlour.games.liars_dice.card import card_for
+
+        return card_for(rules, DiceLearning().shipped_for(rules) is not None)
 
     def narrator(self, sitting: PlaySession[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
         from parlour.games.liars_dice.terminal import LiarsDiceNarrator

@@ -1,6 +1,7 @@
 """Makes a player's view of a position that a user has described, or says what is wrong with it."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -21,20 +22,34 @@ def view_of(rules: LiarsDiceRules, position: Position) -> View:
     is_palifico = position.is_true("palifico_round")
     if is_palifico and not (len(seats) > 2 and 1 in dice_left):
         raise BadInput("a palifico round needs three players or more, and one with a single die.")
+    made: list[tuple[int, Bid]] = []
+    bids = _bids(position)
+    for turn, bid in enumerate(bids):
+        bidder = seats[(turn - len(bids)) % len(seats)]
+        if not can_bid(before := view_for(rules, bidder, [], dice_left, is_palifico, made), bid):
+            raise BadInput(f"bids has {why_not(before, bid)}.")
+        made.append((bidder, bid))
+    return view_for(rules, 0, hand, dice_left, is_palifico, made)
+
+
+def view_for(
+    rules: LiarsDiceRules,
+    seat: int,
+    hand: Sequence[int],
+    dice_left: Sequence[int],
+    is_palifico: bool,
+    bids: Sequence[tuple[int, Bid]],
+) -> View:
+    """`bids` are those of the round so far, each with its seat."""
     setup, state = set_up(rules, 0)
     state.dice_left[:] = dice_left
-    state.shown[: rules.faces + 1] = np.bincount(hand, minlength=rules.faces + 1)
-    stage = Stage(
-        0, sum(dice_left), 0, is_palifico, rules.calza and len(seats) > 2 and not is_palifico
-    )
-    view, bids = view_at(setup, state, Moment(0, stage, 0, Bid(0, 0), -1, 0, 0)), _bids(position)
-    for turn, bid in enumerate(bids):
-        if not can_bid(view, bid):
-            raise BadInput(f"bids has {why_not(view, bid)}.")
-        bidder = seats[(turn - len(bids)) % len(seats)]
-        state.bids[turn] = bid_code(bidder, bid)
-        view = view_at(setup, state, Moment(0, stage, turn + 1, bid, bidder, 0, 0))
-    return view
+    state.bids[: len(bids)] = [bid_code(*each) for each in bids]
+    for face in hand:
+        state.shown[seat * (rules.faces + 1) + face] += 1
+    has_calza = rules.calza and np.count_nonzero(dice_left) > 2 and not is_palifico
+    stage = Stage(0, sum(dice_left), 0, is_palifico, bool(has_calza))
+    bidder, last = bids[-1] if bids else (-1, Bid(0, 0))
+    return view_at(setup, state, Moment(seat, stage, len(bids), last, bidder, 0, 0))
 
 
 def _hand(rules: LiarsDiceRules, position: Position) -> list[int]:

@@ -8,6 +8,7 @@ from parlour.games.liars_dice.bots import (
     play_in_character,
     play_the_odds,
 )
+from parlour.games.liars_dice.card import follow_the_card
 from parlour.games.liars_dice.learned_bot import play_as_trained
 from parlour.games.liars_dice.profiler_bot import profile_the_rivals
 from parlour.games.liars_dice.reader_bot import read_the_table
@@ -22,4 +23,5 @@ STRATEGIES = {
     "profiler": Bot(profile_the_rivals),
     "solved": Bot(play_the_solution),
     "learned": Bot(play_as_trained),
+    "card": Bot(follow_the_card),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from parlour.base import counted, spaced
+from parlour.base import counted, spaced, spelled
 from parlour.games.compiler import Question
 from parlour.games.contract import Narrator, PlaySession, StandIn, Tone
 from parlour.games.liars_dice.bots import calza_prize
@@ -35,6 +35,11 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
         return {MOVE: self._move, GUESS: self._guess}
 
     def begin(self) -> None:
+        options = self.rules.model_dump(exclude={"players"}).items()
+        self.record += [
+            f"Players: {', '.join(self.sitting.names)}",
+            f"Rules: {spaced(f'{key}={spelled(value)}' for key, value in options)}",
+        ]
         if self.rules.wild_face:
             until = " until that face is bid" * self.rules.wild_until_bid
             self.screen.say(
@@ -65,6 +70,7 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             if is_person
             else usual(view)
         )
+        self.record.append(f"{self.sitting.names[seat]} {move_name(bid)}")
         if not bid.quantity and is_legal(view, bid):
             self._settle(view, is_calza=bid == CALZA)
         elif can_bid(view, bid) and not is_person:
@@ -79,6 +85,9 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
             opens = self.sitting.does(view.seat, "open")
             self.screen.say(f"  {opens} with one die. {palifico_in_words(view)}")
         hands = self._hands(view)
+        known = (seat for seat in hands if self.sitting.person in (None, seat))
+        self.record.append("")
+        self.record += (f"{self._has(seat)} {spaced(hands[seat])}" for seat in known)
         if self.sitting.person is None:
             self._show(hands)
             return
@@ -96,11 +105,13 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
         found = sum(die in (face, view.wild) for hand in hands.values() for die in hand)
         shown = f"  The table has {found}x{face}, so the bid is"
         if is_calza and found == quantity:
+            self.record.append(self.sitting.does(view.seat, "win"))
             gain = "regain a die" if calza_prize(view) else "keep a full hand"
             tone: Tone = "good" if view.seat == self.sitting.person else "plain"
             self.screen.say(f"{shown} exact. {self.sitting.does(view.seat, gain)}.", tone)
             return
         loser = view.bidder if found < quantity and not is_calza else view.seat
+        self.record.append(self.sitting.does(loser, "lose"))
         truth = "not exact" if is_calza else "false" if found < quantity else "true"
         if view.winner_sheds:
             sheds = self.sitting.does(view.seat + view.bidder - loser, "put a die away")
@@ -140,6 +151,9 @@ class LiarsDiceNarrator(Narrator[LiarsDiceRules]):
         loser = max(misses, key=misses.__getitem__)
         loses = self.sitting.does(loser, "lose")
         self.screen.say(f"  The sum is {total}. {loses} the last die.", self._tone(loser))
+
+    def _has(self, seat: int) -> str:
+        return f"{self.sitting.names[seat]} {'have' if seat == self.sitting.person else 'has'}"
 
     def _hands(self, view: View) -> dict[int, list[int]]:
         sizes = enumerate(view.dice_left.tolist())

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from parlour.games.contract import (
     Advice,
     Advising,
+    Card,
     Game,
     Hosting,
     Narrator,
@@ -45,6 +46,11 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
         from parlour.games.shut_the_box.table import ShutTheBoxTable
 
         return ShutTheBoxTable(rules, key, seats)
+
+    def card(self, rules: ShutTheBoxRules) -> Card:
+        from parlour.games.shut_the_box.card import card_for
+
+        return card_for(rules)
 
     def narrator(self, sitting: PlaySession[ShutTheBoxRules]) -> Narrator[ShutTheBoxRules]:
         from parlour.games.shut_the_box.terminal import ShutTheBoxNarrator

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Concatenate
 
 from parlour.games.compiler import Strategy, about_of, rule
+from parlour.games.shut_the_box.card import fewest_and_highest, one_die_if_it_can_do
 from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, count
 
 
@@ -87,4 +88,5 @@ STRATEGIES = {
     "greedy": Policy(likeliest_next_roll),
     "optimal_score": Policy(lowest_mean_score, one_die=one_die_if_lower_score),
     "optimal_shut": Policy(likeliest_shut, one_die=one_die_if_likelier_shut),
+    "card": Policy(fewest_and_highest, one_die=one_die_if_it_can_do),
 }

@@ -1,5 +1,6 @@
 """The built-in rulesets. The first five are those of Robert Weinmeister's study."""
 
+from parlour.games.compiler import ByPlayers
 from parlour.games.the_game.card_counter import signal_by_counting
 from parlour.games.the_game.counter_weights import counting_in_silence, counting_with_signals
 from parlour.games.the_game.fire import cover_fire
@@ -23,6 +24,9 @@ from parlour.games.the_game.study_rules import (
     stop_if_allowed,
 )
 from parlour.games.the_game.view import Ruleset
+
+_LAST_CARDS = ByPlayers(42, 46, 50, 56)
+"""Larger hands take longer to play out."""
 
 STRATEGIES = {
     "simple": Ruleset(
@@ -77,12 +81,12 @@ STRATEGIES = {
     "searcher": Ruleset(
         about="As counter, but where play-outs on guessed deals show a better move. It is slow.",
         start=best_opening,
-        moves=[play_by_searching],
+        moves=[play_by_searching(last_cards=_LAST_CARDS)],
     ),
     "searcher_signals": Ruleset(
         about="As counter_signals, but where play-outs show a better move. It is slow.",
         start=best_opening,
-        moves=[play_by_searching_with_signals],
+        moves=[play_by_searching_with_signals(last_cards=_LAST_CARDS)],
         signals=[signal_as_a_counter],
     ),
 }

@@ -1,5 +1,6 @@
 from .asking import advise as advise
 from .asking import moves as moves
+from .asking import plot as plot
 from .asking import policy as policy
 from .asking import report as report
 from .asking import sql as sql

@@ -14,7 +14,7 @@ from parlour.advice import advice_columns, advice_for
 from parlour.api.frames import as_frame
 from parlour.api.validation import checked
 from parlour.base import BadInput, Location
-from parlour.reports import write_report
+from parlour.reports import draw_plot, write_report
 from parlour.results import catalog
 from parlour.results.policies import Policy, stored_policy
 from parlour.tasks.keys import is_list, whole_number
@@ -97,6 +97,19 @@ def moves(
 
 
 @checked
-def report(*, workspace: Location | None = None, output: Location | None = None) -> Report:
-    """Writes all current results as one HTML page, which a notebook displays."""
-    return Report(write_report(workspace_at(workspace), Path(output) if output else None))
+def report(
+    *, workspace: Location | None = None, output: Location | None = None, run: str | None = None
+) -> Report:
+    """Writes all current results, or one run's, as an HTML page, which a notebook displays."""
+    return Report(write_report(workspace_at(workspace), Path(output) if output else None, run))
+
+
+@checked
+def plot(
+    game: str, *, workspace: Location | None = None, output: Location | None = None, **keys: Any
+) -> Any:
+    """Draws stored results with their intervals, and gives the Matplotlib figure.
+
+    The keys are those of `parlour plot`: `plot("the_game", x="hand_size", series="min_play")`.
+    """
+    return draw_plot(game, keys, workspace_at(workspace), Path(output) if output else None)

@@ -6,9 +6,10 @@ a query's thousand rows.
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import TYPE_CHECKING, TextIO
 
@@ -54,14 +55,20 @@ def print_sheet(
     ]
     for column in columns:
         column.width = _widest([column.name, *column.cells])
-    if console.is_terminal or wraps:
-        _narrow(columns, console.width if console.is_terminal else WIDEST_PROSE)
+    blocks: list[Sequence[_Column]] = [columns]
+    if console.is_terminal or wraps or sheet.rest:
+        is_known = console.is_terminal or "COLUMNS" in os.environ
+        blocks = _fitted(columns, console.width if is_known else WIDEST_PROSE)
 
-    head = [shown(sheet.title)] if sheet.title else []
-    head += _lines(columns, [column.name for column in columns], at_bottom=True)
-    body = [shown("─") * _width_of(columns)]
-    for index in range(len(rows)):
-        body += _lines(columns, [column.cells[index] for column in columns])
+    head, body = wrapped(shown(sheet.title)).split("\n") if sheet.title else [], list[str]()
+    for number, block in enumerate(blocks[:1] if sheet.rest else blocks):
+        names = _lines(block, [column.name for column in block], at_bottom=True)
+        (body if number else head).extend(["", *names] if number else names)
+        body.append(shown("─") * _width_of(block))
+        for index in range(len(rows)):
+            body += _lines(block, [column.cells[index] for column in block])
+    if sheet.rest and blocks[1:]:
+        body.append(wrapped(f"The columns after {blocks[0][-1].name} do not fit. {sheet.rest}"))
     if len(sheet.rows) > most_rows:
         body.append(f"... and {len(sheet.rows) - most_rows:,} more rows.")
     if sheet.note:
@@ -70,6 +77,22 @@ def print_sheet(
         body.append("")
     parts = [Segment("\n".join(head), _BOLD), Segment("\n".join(["", *body, ""]))]
     console.print(Segments(parts), crop=False)
+
+
+def _fitted(columns: Sequence[_Column], room: int) -> list[Sequence[_Column]]:
+    """One table if it can be made to fit. Else several, which each begin with the rows' names."""
+    narrowed = [replace(column) for column in columns]
+    _narrow(narrowed, room)
+    if _width_of(narrowed) <= room or len(columns) < 3:
+        return [narrowed]
+    named = 2 if columns[0].is_numeric and not columns[1].is_numeric else 1
+    names, blocks = [replace(column) for column in columns[:named]], list[list[_Column]]()
+    _narrow(names, room // 2)
+    for column in narrowed[named:]:
+        if not blocks or _width_of([*blocks[-1], column]) > room:
+            blocks.append(list(names))
+        blocks[-1].append(column)
+    return [*blocks]
 
 
 def _narrow(columns: Sequence[_Column], room: int) -> None:

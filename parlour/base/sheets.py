@@ -16,6 +16,8 @@ class Sheet:
     """For each column."""
     note: str = ""
     """What stands under it."""
+    rest: str = ""
+    """If it is a matrix, of which a narrow screen shows the first columns: where the rest are."""
 
 
 def sheet_of(
@@ -57,9 +59,10 @@ def decimals_for(margin: float) -> int:
 
 
 def with_margin(value: float, margin: float) -> str:
-    """`17.9 ±0.2`, or the value alone if the margin has no end."""
-    places = decimals_for(margin) if math.isfinite(margin) else 1
-    return f"{value:.{places}f}" + f" ±{margin:.{places}f}" * math.isfinite(margin)
+    """`17.9 ±0.2`. A margin with no end is left out, as is one of 0 from games that all agree."""
+    is_known = 0 < margin < math.inf
+    places = decimals_for(margin) if is_known else 1
+    return f"{value:.{places}f}" + f" ±{max(margin, 10**-places):.{places}f}" * is_known
 
 
 def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[Any]) -> list[str]:
@@ -71,8 +74,8 @@ def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[
     places = decimals_for(known[len(known) // 2]) if known else 1
     return [
         "" if value is None
-        else f"{value:.{places}f}" if margin is None
-        else f"{value:.{places}f} ±{max(margin, 10**-places) if margin else 0:.{places}f}"
+        else f"{value:.{places}f}" if not margin
+        else f"{value:.{places}f} ±{max(margin, 10**-places):.{places}f}"
         for value, margin in zip(values, margins, strict=True)
     ]  # fmt: skip
 

@@ -1,14 +1,16 @@
 """The commands. Each imports what it needs when it runs, so that help and queries come at once."""
 
 import sys
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from parlour.base import BadInput, WorkFailed, logged, say, tell
 from parlour.cli import (
     advise_command,
+    coach_commands,
     compare_commands,
     exploit_command,
     list_command,
@@ -27,35 +29,66 @@ from parlour.cli import (
 )
 from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
+_COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "To play": [
+        play_commands.play,
+        advise_command.advise,
+        coach_commands.review,
+        coach_commands.card,
+    ],
+    "To run experiments": [
+        run_commands.run,
+        run_commands.simulate,
+        run_commands.solve,
+        compare_commands.compare,
+        tournament_command.tournament,
+        compare_commands.tune,
+        train_command.train,
+        exploit_command.exploit,
+        schedule_command.schedule,
+        notify_command.notify,
+    ],
+    "To read and keep results": [
+        query_commands.summary,
+        query_commands.sql,
+        report_command.report,
+        report_command.plot,
+        play_commands.replay,
+        status_command.status,
+        merge_command.merge,
+        prune_command.prune,
+    ],
+    "To write strategies and games": [
+        plugin_commands.new,
+        plugin_commands.check,
+        list_command.list_all,
+    ],
+}
+
+
+def _name_of(command: Callable[..., None]) -> str:
+    return command.__name__.removesuffix("_all")
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, commands in _COMMANDS.items():
+            with formatter.section(heading):
+                firsts = ((each.__doc__ or "").partition("\n")[0] for each in commands)
+                names = (f"{_name_of(each):<10}" for each in commands)
+                formatter.write_dl(list(zip(names, firsts, strict=True)))
+
+
 app = typer.Typer(
+    cls=_GroupedCommands,
     add_completion=False,
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(run_commands.run)
-app.command()(run_commands.simulate)
-app.command()(run_commands.solve)
-app.command()(compare_commands.compare)
-app.command()(tournament_command.tournament)
-app.command()(compare_commands.tune)
-app.command()(train_command.train)
-app.command()(exploit_command.exploit)
-app.command()(plugin_commands.new)
-app.command()(plugin_commands.check)
-app.command()(schedule_command.schedule)
-app.command()(notify_command.notify)
-app.command()(query_commands.sql)
-app.command()(query_commands.summary)
-app.command()(status_command.status)
-app.command()(report_command.report)
-app.command()(advise_command.advise)
-app.command()(play_commands.play)
-app.command()(play_commands.replay)
-app.command()(merge_command.merge)
-app.command()(prune_command.prune)
-app.command("list")(list_command.list_all)
+for _command in (each for commands in _COMMANDS.values() for each in commands):
+    app.command(_name_of(_command))(_command)
 
 
 def _version(wanted: bool) -> None:

@@ -2,10 +2,12 @@
 
 import secrets
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from parlour.base import BadInput
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
@@ -19,6 +21,9 @@ def play(
     pairs: Annotated[
         list[str] | None,
         typer.Argument(metavar="[KEY=VALUE]...", help="The game's options, strategy, seat, seed."),
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game, for `parlour review`.")
     ] = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
@@ -37,11 +42,13 @@ def play(
         if _is_one_round(game_named(name), game, keys):
             from parlour.play import play_against_policy
 
+            if save:
+                raise BadInput("only a whole game with bots is saved, and not solved rounds.")
             play_against_policy(game, keys, seed, screen, workspace)
         else:
             from parlour.play import play_with_bots
 
-            play_with_bots(game, keys, seed, screen, workspace)
+            play_with_bots(game, keys, seed, screen, workspace, save)
     except Left:
         screen.say(f"You leave the table. seed={seed} deals this game again.")
     except KeyboardInterrupt:

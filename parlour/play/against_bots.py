@@ -16,6 +16,7 @@ from parlour.games.contract import (
     root_key,
     simulation_of,
 )
+from parlour.play.afterwards import check_record_file, offer_review, save_record
 from parlour.play.bot_names import BOTS
 from parlour.play.keys import check_keys
 from parlour.play.narrated_game import play_narrated
@@ -34,7 +35,12 @@ from parlour.warehouse import workspace_at
 
 
 def play_with_bots(
-    written: str, keys: Mapping[str, Any], seed: int, screen: Screen, workspace: Location | None
+    written: str,
+    keys: Mapping[str, Any],
+    seed: int,
+    screen: Screen,
+    workspace: Location | None,
+    save: Path | None,
 ) -> None:
     game = game_name(written)
     simulation = simulation_of(game)
@@ -42,6 +48,8 @@ def play_with_bots(
         raise BadInput(
             f"{game} has no prompts, so it can be simulated and replayed but not played."
         )
+    if save:
+        check_record_file(simulation, save, workspace_at(workspace))
     options = simulation.rules.model_fields
     parameters = [key for key in keys if key.startswith("strategy.")]
     check_keys(written, keys, [*options, "strategy", "seats", "seat", "seed", *parameters])
@@ -78,7 +86,16 @@ def play_with_bots(
         screen.say(f"At the table: {', '.join(seated)}.")
     if person is not None:
         screen.say("Type help, hint or quit at any time.", "aside")
-    play_narrated(simulation, sitting, configuration.plugins)
+    narrator = simulation.narrator(sitting)
+    try:
+        play_narrated(simulation, narrator, configuration.plugins)
+    finally:
+        if save:
+            save_record(narrator, save)
+    if person is not None:
+        offer_review(
+            simulation, narrator, None if save else Path(f"{plain_name(written)}-{seed}.txt")
+        )
 
 
 def _listed(keys: Mapping[str, Any], key: str) -> list[str]:

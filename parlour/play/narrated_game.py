@@ -11,7 +11,7 @@ import numpy as np
 
 from parlour.base import WorkFailed, tell
 from parlour.games.compiler import Answer, Answers, Question, Seats, View
-from parlour.games.contract import IllegalMove, PlaySession, Simulation, StandIn
+from parlour.games.contract import IllegalMove, Narrator, PlaySession, Simulation, StandIn
 from parlour.tasks.plugins import Plugin
 from parlour.tasks.simulation import GamesBudget
 
@@ -24,10 +24,10 @@ class _Overdue(BaseException):
 
 
 def play_narrated(
-    simulation: Simulation[Any], sitting: PlaySession[Any], plugins: Sequence[Plugin]
+    simulation: Simulation[Any], narrator: Narrator[Any], plugins: Sequence[Plugin]
 ) -> dict[str, int]:
     """Gives each metric's value. If a strategy fails, raises `WorkFailed` with its line."""
-    narrator = simulation.narrator(sitting)
+    sitting = narrator.sitting
     seats = _NarratedSeats(sitting, narrator.stand_ins(), plugins)
     table = simulation.table(sitting.rules, sitting.key, seats)
     narrator.begin()

@@ -41,7 +41,7 @@ def replay_game(
     if configuration.is_mixed:
         for name, player in zip(sitting.names, sitting.players, strict=True):
             screen.say(f"  {name}: {player.name}")
-    result = play_narrated(simulation, sitting, configuration.plugins)
+    result = play_narrated(simulation, simulation.narrator(sitting), configuration.plugins)
     stored.check(game_index, result)
     if game_index in stored.results:
         screen.say(f"Matches the stored result: {stored.worded(result)}")

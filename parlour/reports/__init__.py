@@ -1,4 +1,7 @@
-"""The report: one HTML page of all that a workspace holds."""
+"""Pages and pictures: the report on a workspace, plots of its results, and cards to print."""
 
+from .asked_plots import draw_plot as draw_plot
+from .cards import check_card_file as check_card_file
+from .cards import write_card as write_card
 from .page import refresh_report as refresh_report
 from .page import write_report as write_report

@@ -1,8 +1,9 @@
 """What the report plots for solves, whatever their game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from parlour.games.contract import Chart
+from parlour.results import shown_sql
 from parlour.warehouse import Connection, literal
 
 _MOST_INFOSETS = 64
@@ -37,7 +38,7 @@ ORDER BY player, infoset <> 'choose', length(infoset), split_part(infoset, '|', 
 """
 
 
-def solve_charts(connection: Connection) -> Iterator[Chart]:
+def solve_charts(connection: Connection, config_ids: Sequence[str] | None) -> Iterator[Chart]:
     yield Chart(
         title="Convergence",
         kind="lines",
@@ -59,8 +60,8 @@ def solve_charts(connection: Connection) -> Iterator[Chart]:
         caption="What each seat expects from one round, when all play the stored policy.",
     )
     small = connection.sql(f"""
-        SELECT config_id, game, label FROM solve_summary
-        WHERE is_current AND listed_from = 0 AND infosets <= {_MOST_INFOSETS}
+        SELECT config_id, game, label FROM ({shown_sql("solve_summary", config_ids)})
+        WHERE listed_from = 0 AND infosets <= {_MOST_INFOSETS}
         ORDER BY row_number() OVER (PARTITION BY game ORDER BY infosets DESC, nash_conv), game
         LIMIT {_MOST_POLICIES}
     """).fetchall()

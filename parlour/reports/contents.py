@@ -1,48 +1,50 @@
 """Reads from the warehouse all that the page shows."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from itertools import islice
 
 from parlour.base import Sheet, sheet_of
 from parlour.games.contract import Chart, all_games, game_named, simulation_of
 from parlour.reports.charts_of_solves import solve_charts
-from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import Plot, plot_of
+from parlour.reports.swept_plots import plots_of_what_was_swept
 from parlour.reports.terms import terms_in
 from parlour.results import (
     TOPICS,
     Change,
     Selection,
     Summary,
+    Topic,
     changes_since,
     far_from_exact,
     findings_of,
+    read_pooled,
+    selection_of_run,
     sheets_of,
+    shown_sql,
     summaries_of,
 )
 from parlour.warehouse import KILLED, Connection, literal
-
-_MOST_SWEPT = 6
 
 _RUNS = """
 SELECT strftime(started_at AT TIME ZONE 'UTC', '%Y-%m-%d %H:%M') AS "started (UTC)", sweep, status,
     CAST(to_seconds(round(epoch(finished_at - started_at))) AS VARCHAR) AS took,
     configurations, failures AS failed, games_played
-FROM runs ORDER BY started_at DESC
+FROM runs WHERE {} ORDER BY started_at DESC
 """
 
 # A configuration has failed if its latest run says so. A run's own error repeats those, if any.
 _FAILURES = """
 WITH latest AS (
     SELECT DISTINCT ON (config_id) config_id, asked.error, started_at
-    FROM run_configs AS asked JOIN runs USING (run_id) ORDER BY config_id, started_at DESC
+    FROM run_configs AS asked JOIN runs USING (run_id) WHERE {0} ORDER BY config_id, started_at DESC
 )
 SELECT game || ' ' || label AS what, error, started_at
 FROM latest JOIN configs USING (config_id) WHERE error IS NOT NULL AND is_current
 UNION ALL
-SELECT 'The run of ' || sweep, error, started_at FROM runs
+SELECT 'The run of ' || sweep, error, started_at FROM runs WHERE {0}
 QUALIFY started_at = max(started_at) OVER (PARTITION BY sweep)
     AND status = 'failed' AND coalesce(failures, 0) = 0
 ORDER BY started_at DESC, what
@@ -58,10 +60,14 @@ ORDER BY started_at DESC
 """
 
 _TOTALS = """
-SELECT count(*) FILTER (is_current),
-    coalesce(sum(games) FILTER (is_current AND kind <> 'train'), 0),
-    count(*) FILTER (NOT is_current)
-FROM configs
+SELECT count(*), coalesce(sum(games) FILTER (kind <> 'train'), 0),
+    (SELECT count(*) FROM configs WHERE NOT is_current)
+FROM ({})
+"""
+_VIEWS_OF_CONFIGURATIONS = """
+SELECT table_name FROM duckdb_columns() WHERE schema_name = 'main'
+    AND column_name IN ('config_id', 'is_current')
+GROUP BY ALL HAVING count(*) = 2 ORDER BY ALL
 """
 
 
@@ -76,6 +82,8 @@ class Section:
 
 @dataclass(frozen=True)
 class Contents:
+    run: str | None
+    """The one run that it is of, if it is not of the whole workspace."""
     configurations: int
     games: int
     outdated: int
@@ -91,35 +99,32 @@ class Contents:
     sections: Sequence[Section]
 
 
-def read_contents(connection: Connection) -> Contents:
-    [(configurations, games, outdated)] = connection.sql(_TOTALS).fetchall()
-    runs = connection.sql(_RUNS)
-    sections = [
-        Section(
-            t.view,
-            t.title,
-            t.about,
-            _plots(connection, t.charts),
-            t.sheets(connection, Selection()),
-        )
-        for t in TOPICS
-    ]
-    sections += [_section(connection, summary) for summary in summaries_of(connection, None)]
+def read_contents(connection: Connection, run: str | None = None) -> Contents:
+    run, selection = (None, Selection()) if run is None else selection_of_run(connection, run)
+    reader, its = _Reader(connection, selection, run), f"run_id = {literal(run)}" if run else "true"
+    totals = _TOTALS.format(shown_sql("configs", selection.config_ids))
+    [(configurations, games, outdated)] = connection.sql(totals).fetchall()
+    runs, failures = connection.sql(_RUNS.format(its)), connection.sql(_FAILURES.format(its))
+    sections = [*map(reader.of_topic, TOPICS)]
+    sections += map(reader.of_summary, summaries_of(connection, selection.config_ids))
     sections = [section for section in sections if section.sheets or section.plots]
+    alarms = connection.sql(_ALARMS).fetchall()
     return Contents(
+        run=run,
         configurations=configurations,
         games=games,
-        outdated=outdated,
+        outdated=0 if run else outdated,
         alarms=[
             Change(run_id, sweep, datetime.fromtimestamp(time, UTC), error)
-            for run_id, sweep, time, error in connection.sql(_ALARMS).fetchall()
+            for run_id, sweep, time, error in alarms
+            if run in (None, run_id)
         ],
-        changes=_latest_changes(connection),
-        findings=[each.text for each in findings_of(connection, Selection())],
-        warnings=far_from_exact(connection, None),
+        changes=[each for each in _latest_changes(connection) if run in (None, each.run_id)],
+        findings=[each.text for each in findings_of(connection, selection)],
+        warnings=far_from_exact(connection, selection.config_ids),
         terms=terms_in([section.view for section in sections]),
         runs=sheet_of("", runs.columns, runs.fetchall()),
-        failures=[(what, error or "") for what, error, _ in connection.sql(_FAILURES).fetchall()],
+        failures=[(what, error or "") for what, error, _ in failures.fetchall()],
         sections=sections,
     )
 
@@ -130,26 +135,46 @@ def _latest_changes(connection: Connection) -> list[Change]:
     return sorted(changes, key=lambda change: change.time, reverse=True)
 
 
-def _plots(connection: Connection, charts: Iterable[Chart]) -> list[Plot]:
-    return [plot for chart in charts if (plot := plot_of(connection, chart))]
+@dataclass(frozen=True)
+class _Reader:
+    connection: Connection
+    selection: Selection
+    run: str | None
 
+    def of_topic(self, topic: Topic) -> Section:
+        sheets = topic.sheets(self.connection, self.selection)
+        return Section(topic.view, topic.title, topic.about, self._plots(topic.charts), sheets)
 
-def _section(connection: Connection, summary: Summary) -> Section:
-    name = summary.view.removesuffix("_summary")
-    swept: list[Plot] = []
-    about = summary.about
-    if name == "solve":
-        own = [c for game in all_games().values() if game.solving for c in game.solving.charts]
-        title, charts = "Solves", (*own, *solve_charts(connection))
-        solved = connection.sql(
-            "SELECT DISTINCT game FROM solve_summary WHERE is_current"
-        ).fetchall()
-        games = [game for game in all_games().values() if (game.name,) in solved and game.about]
-        about = " ".join([summary.about, *(f"{game.title}: {game.about}" for game in games)])
-    else:
-        title, charts = game_named(name).title, simulation_of(name).charts
-        swept = list(islice(swept_plots(connection, name, simulation_of(name)), _MOST_SWEPT))
-    plots = _plots(connection, charts)
-    return Section(
-        summary.view, title, about, [*plots, *swept], sheets_of(connection, summary, None)
-    )
+    def of_summary(self, summary: Summary) -> Section:
+        """A game's section leads with what was swept."""
+        name, config_ids = summary.view.removesuffix("_summary"), self.selection.config_ids
+        sheets = sheets_of(self.connection, summary, config_ids)
+        if name != "solve":
+            swept = plots_of_what_was_swept(read_pooled(self.connection, name, config_ids))
+            plots = [replace(plot, chart=self._narrowed(plot.chart)) for plot in swept]
+            plots += self._plots(simulation_of(name).charts)
+            return Section(summary.view, game_named(name).title, summary.about, plots, sheets)
+        shown = shown_sql("solve_summary", config_ids)
+        solved = self.connection.sql(f"SELECT DISTINCT game FROM ({shown})").fetchall()
+        games = [game for game in all_games().values() if (game.name,) in solved]
+        charts = [chart for game in games if game.solving for chart in game.solving.charts]
+        about = " ".join([summary.about, *(f"{g.title}: {g.about}" for g in games if g.about)])
+        plots = self._plots([*charts, *solve_charts(self.connection, config_ids)])
+        return Section(summary.view, "Solves", about, plots, sheets)
+
+    def _plots(self, charts: Iterable[Chart]) -> list[Plot]:
+        return list(filter(None, (plot_of(self.connection, self._narrowed(c)) for c in charts)))
+
+    def _narrowed(self, chart: Chart) -> Chart:
+        """For one run, the views that its query reads have just that run's rows, as current."""
+        if not self.run:
+            return chart
+        views = self.connection.sql(_VIEWS_OF_CONFIGURATIONS).fetchall()
+        asked = f"SELECT config_id FROM main.run_configs WHERE run_id = {literal(self.run)}"
+        own = [
+            f"{view} AS (\n    SELECT * REPLACE (true AS is_current) FROM main.{view}\n"
+            f"    WHERE config_id IN ({asked})\n)"
+            for (view,) in views
+            if re.search(rf"\b{view}\b", chart.sql)
+        ]
+        return replace(chart, sql=f"WITH {', '.join(own)}\nFROM ({chart.sql})") if own else chart

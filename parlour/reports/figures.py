@@ -85,8 +85,8 @@ def house_style(salt: str = "") -> Iterator[None]:
         yield
 
 
-def figure_of(plot: Plot, styles: dict[str, int]) -> Figure:
-    """Draws a plot.
+def figure_of(plot: Plot, styles: dict[str, int], title: str = "") -> Figure:
+    """Draws a plot. With a `title`, it has its heading and its caption too.
 
     `styles` numbers the series, and is kept up so that they look the same in the next figure.
     """
@@ -97,12 +97,18 @@ def figure_of(plot: Plot, styles: dict[str, int]) -> Figure:
     chart, cell, legend = plot.chart, _cell_for(plot), _legend_for(plot, styles)
     longest = max((len(name) for _, name in legend), default=0)
     per_line = max(1, min(len(legend), int((_WIDTH - 0.7) / (longest * _LETTER + 0.6))))
-    head = 0.1 + _LINE * math.ceil(len(legend) / per_line)
+    caption = textwrap.wrap(_caption(plot), int((_WIDTH - 0.8) / _LETTER)) if title else []
+    heading = 0.35 * bool(title)
+    head = heading + 0.1 + _LINE * math.ceil(len(legend) / per_line)
     titles = [_title(name, cell) for name in plot.panels]
     top = 0.12 + 0.17 * max(len(title.splitlines()) for title in titles)
     pitch = top + cell.height + cell.bottom
-    height = head + pitch * math.ceil(len(titles) / cell.columns)
+    height = head + pitch * math.ceil(len(titles) / cell.columns) + 0.17 * len(caption)
     figure = Figure((_WIDTH, height))
+    if title:
+        left, words = 0.7 / _WIDTH, f"{title}: {chart.title[0].lower()}{chart.title[1:]}"
+        figure.text(left, 1 - 0.1 / height, words, va="top", size=12, weight="bold")
+        figure.text(left, 0.06 / height, "\n".join(caption), va="bottom", color="#555555")
 
     def axes_at(left: float, below_top: float, width: float, tall: float) -> Axes:
         bottom = 1 - (below_top + tall) / height
@@ -127,9 +133,14 @@ def figure_of(plot: Plot, styles: dict[str, int]) -> Figure:
         figure.colorbar(scale, axes_at(left, head + top, 0.13, cell.height), label=chart.value)
     if legend:
         handles, names = zip(*legend, strict=True)
-        corner = (0.6 / _WIDTH, 1)
+        corner = (0.6 / _WIDTH, 1 - heading / height)
         figure.legend(handles, names, loc="upper left", bbox_to_anchor=corner, ncols=per_line)
     return figure
+
+
+def _caption(plot: Plot) -> str:
+    shown = f" Shown: the first {', '.join(plot.left_out)}." if plot.left_out else ""
+    return shortened(plot.chart.caption + shown, 500)
 
 
 def _cell_for(plot: Plot) -> _Cell:
@@ -137,7 +148,10 @@ def _cell_for(plot: Plot) -> _Cell:
     if kind in ("lines", "bars"):
         columns = 2 if len(panels) == 4 else min(3, len(panels))
         tall = 1.6 if kind == "bars" else 2.2 if columns == 3 else 2.8
-        return _Cell(columns, _WIDTH / columns - 0.85, tall)
+        width, names = _WIDTH / columns - 0.85, marks.names_across(plot)
+        longest = min(max(map(len, names), default=0), marks.LONGEST_ACROSS) * _LETTER
+        slanted = longest * len(names) > width
+        return _Cell(columns, width, tall, bottom=0.55 + longest * slanted, slanted=slanted)
 
     def extent(column: str) -> tuple[int, float]:
         """The most names on a panel's axis, and the length of the longest."""

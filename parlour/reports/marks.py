@@ -10,7 +10,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize, TwoSlopeNorm
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from parlour.base import plain
+from parlour.base import is_number, plain
 from parlour.reports.plots import Plot, Row, distinct, grouped, numbers, thinned
 
 # Okabe and Ito's colours for the colour-blind, with grey for their yellow, which is faint on white.
@@ -35,6 +35,9 @@ def line_style(number: int) -> dict[str, Any]:
 
 
 def lines(axes: Axes, plot: Plot, rows: Sequence[Row], styles: Mapping[str, int]) -> None:
+    if isinstance(rows[0]["x"], str):
+        _points_by_name(axes, plot, rows, styles)
+        return
     if plot.chart.logarithmic:
         axes.loglog(nonpositive="mask")
         for axis in (axes.xaxis, axes.yaxis):
@@ -54,6 +57,24 @@ def lines(axes: Axes, plot: Plot, rows: Sequence[Row], styles: Mapping[str, int]
             axes.fill_between(x, low, high, color=style["color"], alpha=shade, linewidth=0)
         elif "low" in shown[0]:
             axes.vlines(x, low, high, color=style["color"])
+
+
+def _points_by_name(axes: Axes, plot: Plot, rows: Sequence[Row], styles: Mapping[str, int]) -> None:
+    """Names have no order, so nothing joins them."""
+    names, series = names_across(plot), grouped(rows, "series")
+    for number, (name, points) in enumerate(series.items()):
+        shift = 0.6 * ((number + 0.5) / len(series) - 0.5)
+        x, style = [names.index(row["x"]) + shift for row in points], line_style(styles[name])
+        axes.vlines(x, numbers(points, "low"), numbers(points, "high"), color=style["color"])
+        axes.plot(x, numbers(points, "y"), linestyle="", **style)
+    axes.set_xticks(range(len(names)), [shortened(name, LONGEST_ACROSS) for name in names])
+    axes.set_xlim(-0.5, len(names) - 0.5)
+
+
+def names_across(plot: Plot) -> list[str]:
+    """Empty if the x axis is one of numbers."""
+    rows = [row for own in plot.panels.values() for row in own]
+    return [name for name in distinct(rows, "x") if isinstance(name, str)]
 
 
 def bars(axes: Axes, rows: Sequence[Row]) -> None:
@@ -101,12 +122,14 @@ def heat(axes: Axes, rows: Sequence[Row], scale: ScalarMappable) -> None:
 def names_of_cells(rows: Sequence[Row]) -> tuple[list[Any], list[Any]]:
     """Across and down. A name that is on both axes comes in the same order on each."""
     across, down = distinct(rows, "x"), distinct(rows, "y")
+    if is_number(across[0]):
+        return sorted(across), down
     return sorted(across, key=lambda name: down.index(name) if name in down else len(down)), down
 
 
 def colour_scale(plot: Plot) -> ScalarMappable:
     values = [row["value"] or 0 for rows in plot.panels.values() for row in rows]
-    low, high, centre = float(min(0, *values)), float(max(values)), plot.chart.centre
+    low, high, centre = float(min(values)), float(max(values)), plot.chart.centre
     if centre is None:
         return ScalarMappable(Normalize(low, high if high > low else low + 1), "Blues")
     return ScalarMappable(TwoSlopeNorm(centre, min(low, centre - 1), max(high, centre + 1)), "RdBu")

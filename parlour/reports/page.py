@@ -20,19 +20,17 @@ _MOST_TABLE_BYTES = 2_500_000
 _MARKUP_A_CELL = 6
 
 
-def write_report(workspace: Workspace, output: Path | None = None) -> Path:
-    """Writes the page to `output`, or else into the workspace, and gives its path."""
+def write_report(workspace: Workspace, output: Path | None = None, run: str | None = None) -> Path:
+    """Writes the page to `output`, or else into the workspace, and gives its path.
+
+    With `run`, it has only the results of the run whose id begins so.
+    """
     if output is None and not workspace.exists:
         workspace.create()
     file = output or workspace.report
     if file.resolve() != workspace.report.resolve():
         workspace.check_output(file)
-    try:
-        _replace(file, _page(workspace))
-    except PermissionError as error:
-        raise BadInput(f"cannot write to {file}: {error.strerror}. Choose with --output.") from None
-    except OSError as error:
-        raise WorkFailed(str(error)) from None
+    replace_file(file, _page(workspace, run).encode())
     return file.absolute()
 
 
@@ -44,22 +42,26 @@ def refresh_report(workspace: Workspace) -> None:
         workspace.warn(f"The report could not be written: {worded(error)}")
 
 
-def _replace(file: Path, page: str) -> None:
-    """Writes the page, so that a reader of the file sees the old one or the new, never a part."""
-    if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
-        file.write_text(page, encoding="utf-8")
-        return
+def replace_file(file: Path, content: bytes) -> None:
+    """Writes a file, so that a reader sees the old one or the new, never a part."""
     partial = file.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        partial.write_text(page, encoding="utf-8")
+        if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
+            file.write_bytes(content)
+            return
+        partial.write_bytes(content)
         sync(partial)
         partial.replace(file)
+    except PermissionError as error:
+        raise BadInput(f"cannot write to {file}: {error.strerror}. Choose with --output.") from None
+    except OSError as error:
+        raise WorkFailed(str(error)) from None
     finally:
         partial.unlink(missing_ok=True)
 
 
-def _page(workspace: Workspace) -> str:
-    contents = reading(workspace, catalog(), read_contents)
+def rendered(template: str, **values: object) -> str:
+    """A page, in which every value stays text."""
     environment = jinja2.Environment(
         autoescape=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
@@ -67,8 +69,14 @@ def _page(workspace: Workspace) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    template = files(__package__).joinpath("page.html").read_text(encoding="utf-8")
-    return environment.from_string(template).render(
+    source = files(__package__).joinpath(template).read_text(encoding="utf-8")
+    return environment.from_string(source).render(**values)
+
+
+def _page(workspace: Workspace, run: str | None) -> str:
+    contents = reading(workspace, catalog(), lambda connection: read_contents(connection, run))
+    return rendered(
+        "page.html",
         contents=contents,
         counted=counted,
         figures={section.view: _figures(section) for section in contents.sections},

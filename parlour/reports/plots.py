@@ -12,7 +12,7 @@ from parlour.warehouse import Connection, named_rows
 Row: TypeAlias = Mapping[str, Any]
 
 MOST_SERIES = 8
-_MOST_PANELS = 6
+_MOST_PANELS = 9
 _MOST_DOWN, _MOST_ACROSS = 32, 64
 """Names on an axis."""
 _MOST_INSCRIBED = 12
@@ -31,14 +31,20 @@ class Plot:
 
 
 def plot_of(connection: Connection, chart: Chart) -> Plot | None:
+    """None unless there is more to see than single points."""
     rows = named_rows(connection, chart.sql)
     rows = [row for row in rows if row["x"] is not None and row["y"] is not None]
-    if not rows:
-        return None
+    if chart.kind == "lines":
+        across = {name: distinct(own, "x") for name, own in grouped(rows, "series").items()}
+        rows = [row for row in rows if across[str(row.get("series", ""))][1:]]
+    return plot_from(chart, rows) if rows[1:] else None
+
+
+def plot_from(chart: Chart, rows: Sequence[Row]) -> Plot:
     limits = [("series", "series", MOST_SERIES), ("panel", "panels", _MOST_PANELS)]
     if chart.kind == "heat":
-        across = _MOST_INSCRIBED if rows[0].get("text") else _MOST_ACROSS
-        limits += [("y", "rows", _MOST_DOWN), ("x", "columns", across)]
+        most = _MOST_INSCRIBED if rows[0].get("text") else _MOST_ACROSS
+        limits += [("y", "rows", _MOST_DOWN), ("x", "columns", most)]
     elif chart.kind == "dots":
         limits += [("y", "rows", _MOST_DOWN)]
     left_out = []

@@ -12,6 +12,8 @@ from parlour.warehouse.snapshot import reading
 from parlour.warehouse.views import paired_sql
 
 PlayedPair: TypeAlias = tuple[Configuration, Configuration]
+_ENOUGH_ALIKE = 6
+"""So many pairs all go one way by chance less than once in 20."""
 
 
 def compare_sql(figure: Figure, pairs: Sequence[PlayedPair]) -> str:
@@ -36,6 +38,9 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
         return "No difference shown at this sample size (1 pair of games)."
     margin = row["ci_high"] - difference
     places = decimals_for(margin)
+    if not margin and (not difference or row["pairs"] < _ENOUGH_ALIKE):
+        alike = f"differed by {difference:+g} in" if difference else "had the same"
+        return f"No difference shown at this sample size: all {pairs} {alike} {figure.name}."
     if row["ci_low"] <= 0 <= row["ci_high"]:
         found = f"{difference:+.{places}f} ±{margin:.{places}f} in {figure.name}"
         return f"No difference shown at this sample size: {found}, over {pairs}."
@@ -43,7 +48,8 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
         amount=f"{abs(difference):.{places}f}", more=figure.more[difference < 0]
     )
     better = b if (difference > 0) == figure.higher_is_better else a
-    return f"{b} {said}, ±{margin:.{places}f}, over {pairs}. {better} is better."
+    sureness = f"±{margin:.{places}f}, over" if margin else "in every one of"
+    return f"{b} {said}, {sureness} {pairs}. {better} is better."
 
 
 def _pair_row(position: int, a: Configuration, b: Configuration) -> str:

@@ -1,38 +1,62 @@
 """Says what the results show: which way of playing is best, by how much, and how surely."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from functools import cache, partial
 
-from parlour.games.contract import all_games, solving_of
+from parlour.base import Z
+from parlour.games.contract import all_games, game_named, simulation_of, solving_of
 from parlour.results.findings_of_simulations import finding_of_games
-from parlour.results.game_catalog import rules_of_solve
+from parlour.results.game_catalog import rules_of_solve, simulated_game
+from parlour.results.leads import RISK, Gap
+from parlour.results.pooled import Pooled, read_pooled
 from parlour.results.selection import Finding, shown_sql
 from parlour.tasks.keys import titled
-from parlour.warehouse import Connection, named_rows
+from parlour.warehouse import Connection, literal, named_rows
+from parlour.warehouse.views import paired_sql
+
+_FEWEST_PAIRS = 100
 
 
 def findings_by_game(connection: Connection, config_ids: Sequence[str] | None) -> list[Finding]:
     """One for each game played and each game solved. None stands for all that is current."""
-    found: list[Finding] = []
-    columns = "config_id, kind, game, label, seats, games"
-    shown = f"SELECT {columns} FROM ({shown_sql('configs', config_ids)}) ORDER BY position"
-    by_game: dict[tuple[str, str], list[dict[str, Any]]] = defaultdict(list)
-    for row in named_rows(connection, shown):
-        if row["game"] in all_games() and row["games"] != 0:
-            by_game[row["kind"], row["game"]].append(row)
-    for (kind, game), rows in by_game.items():
-        if find := {"simulate": finding_of_games, "solve": _finding_of_solves}.get(kind):
-            found += filter(None, [find(connection, game, rows)])
-    return found
+    kinds = connection.sql(f"""
+        SELECT kind, game, list(config_id) FROM ({shown_sql("configs", config_ids)})
+        WHERE games IS DISTINCT FROM 0 GROUP BY ALL ORDER BY min(position)
+    """).fetchall()
+    kinds = [each for each in kinds if each[1] in all_games()]
+    risk = RISK / max(1, sum(kind == "simulate" for kind, _, _ in kinds))
+    found: list[Finding | None] = []
+    for kind, game, own in kinds:
+        if kind == "simulate" and game_named(game).simulation:
+            results = read_pooled(connection, game, config_ids)
+            found.append(finding_of_games(results, risk, cache(partial(_paired, connection))))
+        elif kind == "solve":
+            found.append(_finding_of_solves(connection, game, own))
+    return list(filter(None, found))
+
+
+def _paired(connection: Connection, one: Pooled, other: Pooled) -> Gap | None:
+    """Over the deals that both have kept, of all the seeds that they share."""
+    simulation, seeds = simulation_of(one.game), sorted(one.seeds.keys() & other.seeds.keys())
+    if not seeds:
+        return None
+    asked = ", ".join(f"({literal(other.seeds[n])}, {literal(one.seeds[n])})" for n in seeds)
+    games, figure = [simulated_game(one.game, simulation)], literal(simulation.main_figure.name)
+    [(pairs, by, margin)] = connection.sql(f"""
+        WITH asked(id_a, id_b) AS (VALUES {asked})
+        SELECT sum(pairs), sum(pairs * difference) / sum(pairs),
+            sqrt(sum((pairs * (ci_high - difference)) ** 2)) / sum(pairs)
+        FROM ({paired_sql(games, figure)}) WHERE pairs >= {_FEWEST_PAIRS}
+    """).fetchall()
+    return Gap(by, margin / Z, pairs) if margin else None
 
 
 def _finding_of_solves(
-    connection: Connection, game: str, rows: Sequence[dict[str, Any]]
+    connection: Connection, game: str, config_ids: Sequence[str]
 ) -> Finding | None:
     """Tells of the largest game that is solved, by its best solve."""
-    config_ids, solving = [row["config_id"] for row in rows], solving_of(game)
-    solves = named_rows(connection, f"{shown_sql('solve_summary', config_ids)} ORDER BY position")
+    solving = solving_of(game)
+    solves = named_rows(connection, f"{shown_sql('solve_summary', config_ids)} ORDER BY config_id")
     if not solves:
         return None
 

@@ -2,159 +2,148 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
 
-from parlour.base import Estimate, Z, heading_of, with_margin
+from parlour.base import Estimate, counted, heading_of, percentage, with_margin
 from parlour.games.contract import Figure, simulation_of
-from parlour.results.game_catalog import figure_column, simulated_game
-from parlour.results.selection import Finding, shown_sql
-from parlour.tasks import estimate, rules_in_label, table_label
+from parlour.results.effects import effects_in_words
+from parlour.results.leads import Gap, gap_between
+from parlour.results.pooled import Pooled
+from parlour.results.selection import Finding
 from parlour.tasks.keys import titled
-from parlour.warehouse import Connection, literal, named_rows
-from parlour.warehouse.views import estimate_sql, paired_sql
+from parlour.tasks.simulation import Side, lead_at_table, sides_at
 
-Row = dict[str, Any]
-
-
-class _Side(NamedTuple):
-    """A strategy at a table of rivals."""
-
-    name: str
-    seats: int
-    games: int
-    """Those in which the figure names one of its seats."""
+Paired = Callable[[Pooled, Pooled], Gap | None]
+"""How far the first is above the second on the deals that both have kept, if there are enough."""
+_MOST_NAMED = 3
 
 
-def finding_of_games(connection: Connection, game: str, rows: Sequence[Row]) -> Finding:
-    """`rows` are of `configs`, and all have games."""
-    find = _among_rivals if simulation_of(game).rivals else _side_by_side
-    about, text = find(connection, game, rows)
-    title = ", ".join(filter(None, titled(game, _rules_of(about[0]))))
-    return Finding(f"{title}: {text}", [row["config_id"] for row in about])
+def finding_of_games(results: Sequence[Pooled], risk: float, paired: Paired) -> Finding:
+    """`risk` is that of any false lead in all that it says. Half goes to the swept keys, if any."""
+    simulation = simulation_of(results[0].game)
+    if simulation.rivals:
+        # A fair share changes with the players, and so says nothing of a strategy.
+        mixed, left_out = [each for each in results if len(set(each.seats)) > 1], ["players"]
+        effects = effects_in_words(simulation.main_figure, mixed, risk / 2, left_out)
+        effects = ["For the first seat's strategy:", *effects] if effects else []
+        about, text = _among_rivals(results, mixed, risk / 2 if effects else risk)
+    else:
+        effects = effects_in_words(simulation.main_figure, results, risk / 2)
+        about, text = _side_by_side(results, risk / 2 if effects else risk, paired)
+    title = ", ".join(filter(None, titled(about[0].game, _rules_with_seeds(about))))
+    config_ids = [config_id for each in about for config_id in each.seeds.values()]
+    return Finding(" ".join([f"{title}: {text}", *effects]), config_ids)
 
 
-def _side_by_side(connection: Connection, game: str, rows: Sequence[Row]) -> tuple[list[Row], str]:
-    figure, by_rules = simulation_of(game).main_figure, defaultdict(list)
-    found = _estimates(connection, figure, rows)
-    for row in sorted(rows, key=lambda row: _badness(figure, found[row["config_id"]].value)):
-        by_rules[_rules_of(row)].append(row)
-    contested = [own for own in by_rules.values() if own[1:]]
-    if not contested:
-        [only], *others = by_rules.values()
-        among = f", the best of {len(rows):,} configurations" if others else ""
-        return [only], f"{_name_of(only)} {_claims(connection, game, only)}{among}."
-    usual = simulation_of(game).rules().seat_count
+def _rules_with_seeds(about: Sequence[Pooled]) -> str:
+    seeds = {seed for each in about for seed in each.seeds}
+    pooled = f"({len(seeds):,} seeds pooled)" if len(seeds) > 1 else ""
+    return f"{about[0].rules} {pooled or (f'seed={min(seeds)}' if min(seeds) else '')}".strip()
+
+
+def _side_by_side(
+    results: Sequence[Pooled], risk: float, paired: Paired
+) -> tuple[list[Pooled], str]:
+    simulation, by_rules = simulation_of(results[0].game), defaultdict(list)
+    figure, usual = simulation.main_figure, simulation.rules().seat_count
+    for each in sorted(results, key=lambda each: figure.badness(each.estimate(figure).value)):
+        by_rules[each.rules].append(each)
     # The most strategies, and then the rules nearest to the defaults.
     group = min(
-        contested,
-        key=lambda own: (
-            -len(own),
-            _rules_of(own[0]).count("="),
-            abs(len(own[0]["seats"]) - usual),
-        ),
+        by_rules.values(),
+        key=lambda own: (-len(own), own[0].rules.count("="), abs(len(own[0].seats) - usual)),
     )
-    best, second = (found[row["config_id"]] for row in group[:2])
-    leads = [(best.value - second.value, math.hypot(best.margin, second.margin))]
-    leads += _paired(connection, game, figure, *group[:2])
-    name, (lead, margin) = _name_of(group[0]), min(leads, key=lambda each: each[1])
-    text = f"{name} comes first of {len(group):,}: it {_claims(connection, game, group[0])}. "
-    text += _lead(figure, lead, margin, _name_of(group[1]))
-    entered = [own for own in contested if name in map(_name_of, own)]
+    best, *others = group
+    if not others:
+        return group, f"{best.name} {_claims(best)}."
+    contested = [own for own in by_rules.values() if own[1:]]
+    risk /= sum(math.comb(len(own), 2) for own in contested)
+
+    def gap(one: Pooled, other: Pooled) -> Gap:
+        return gap_between(figure, *(each.histograms[figure.metric] for each in (one, other)))
+
+    def is_ahead(lead: Gap) -> bool:
+        return figure.badness(lead.by) < 0 and lead.is_clear(risk)
+
+    def lead_over(one: Pooled, other: Pooled) -> Gap:
+        return min(filter(None, [gap(one, other), paired(one, other)]), key=lambda g: g.error)
+
+    def leads_all(own: Sequence[Pooled]) -> bool:
+        return all(is_ahead(gap(own[0], o)) or is_ahead(lead_over(own[0], o)) for o in own[1:])
+
+    if leads_all(group):
+        text = f"{best.name} comes first of {len(group):,}: it {_claims(best)}. "
+        text += _lead(figure, lead_over(best, others[0]), others[0].name)
+    elif tied := [
+        o for o in others if o.histograms[figure.metric] == best.histograms[figure.metric]
+    ]:
+        text = f"{_listed([best, *tied])} tie: each {_claims(best)}."
+    else:
+        close = [each for each in others if not is_ahead(gap(best, each))]
+        text = f"no strategy of {len(group):,} clearly leads. {best.name} {_claims(best)}. "
+        text += _too_close(close[0].name)
+    entered = [own for own in contested if any(each.name == best.name for each in own)]
     if entered[1:]:
-        firsts = sum(_name_of(own[0]) == name for own in entered)
-        text += f" It is first under {firsts:,} of its {len(entered):,} sets of rules."
+        clear = sum(own[0].name == best.name and leads_all(own) for own in entered)
+        share = f"{clear or 'none'} of its {len(entered):,} sets of rules"
+        text += f" {best.name} clearly leads under {share}."
     return group, text
 
 
-def _among_rivals(connection: Connection, game: str, rows: Sequence[Row]) -> tuple[list[Row], str]:
-    simulation, mixed = simulation_of(game), [row for row in rows if len(set(row["seats"])) > 1]
+def _among_rivals(
+    results: Sequence[Pooled], mixed: Sequence[Pooled], risk: float
+) -> tuple[list[Pooled], str]:
+    game, simulation = results[0].game, simulation_of(results[0].game)
     if not mixed:
-        return [rows[0]], f"no two strategies met, so none leads. Try: parlour tournament {game}"
-    sides = _sides(connection, simulation.compared_figure, mixed)
-    if not sides:
-        claims = _claims(connection, game, mixed[0])
-        return mixed[:1], f"at {_name_of(mixed[0])}, the first seat {claims}."
-    table = _most_telling(simulation.compared_figure, mixed, sides)
-    (best, second, *others), games = sides[table["config_id"]], table["games"]
-    share = estimate(simulation.compared_figure, {0: best.games, 1: games - best.games})
-    lead = (best.games / best.seats - second.games / second.seats) / games
-    spread = (best.games / best.seats**2 + second.games / second.seats**2) / games - lead**2
-    margin = Z * math.sqrt((spread + 1 / games) / games)
-    is_main = simulation.main_figure.within is not None
-    figure = simulation.main_figure if is_main else simulation.compared_figure
-    subject = "Seat for seat, it" if best.seats + second.seats > 2 else "It"
+        return [results[0]], f"no two strategies met, so none leads. Try: parlour tournament {game}"
+    judged = simulation.compared_figure
+    sides = {each: sides_at(judged, each.seats, each.histograms[judged.metric]) for each in mixed}
+    picked = f" This table was picked from {len(mixed):,}" if mixed[1:] else ""
+    if not sides[mixed[0]]:
+        text = f"at {mixed[0].name}, the first seat's strategy {_claims(mixed[0])}."
+        return [mixed[0]], text + (picked and f"{picked}, as the first.")
+    table = _most_telling(judged, sides)
+    best, *others = sides[table]
+    risk /= sum(math.comb(len(own), 2) for own in sides.values())
+    figure = simulation.main_figure if simulation.main_figure.within else judged
+    sign = 1 if figure.higher_is_better else -1
+    leads = [lead_at_table(best, other, table.games) for other in others]
+    gaps = [Gap(sign * lead.by, lead.error, lead.games) for lead in leads]
+    share = _claim(figure, percentage(best.games, table.games))
+    share += f", where {best.seats / len(table.seats):.0%} is fair"
+    picked = picked and f"{picked} for its strong strategies, which may flatter them."
+    for other in (o for o, gap in zip(others, gaps, strict=True) if not gap.is_clear(risk)):
+        text = f"no strategy clearly leads. {best.name} {share}. {_too_close(other.name)}"
+        return [table], text + picked
+    subject = "Seat for seat, it" if best.seats + others[0].seats > 2 else "It"
     return [table], (
-        f"{best.name} comes first of {2 + len(others)} at one table: it {_claim(figure, share)}, "
-        f"where {best.seats / len(table['seats']):.0%} is fair. "
-        + _lead(figure, 100 * lead, 100 * margin, second.name, subject)
+        f"{best.name} comes first of {1 + len(others)} at one table: it {share}. "
+        f"{_lead(figure, gaps[0], others[0].name, subject)}{picked}"
     )
 
 
-def _most_telling(figure: Figure, tables: Sequence[Row], sides: Mapping[str, list[_Side]]) -> Row:
+def _most_telling(figure: Figure, sides: Mapping[Pooled, Sequence[Side]]) -> Pooled:
     """The table with most strategies, and of those the smallest with the best overall."""
     over_fair = defaultdict(list)
-    for row in tables:
-        for side in sides[row["config_id"]]:
-            over_fair[side.name].append(side.games / side.seats * len(row["seats"]) / row["games"])
-    overall = {name: _badness(figure, fmean(own)) for name, own in over_fair.items()}
+    for table, own in sides.items():
+        for side in own:
+            over_fair[side.name].append(side.games / side.seats * len(table.seats) / table.games)
+    overall = {name: figure.badness(fmean(own)) for name, own in over_fair.items()}
 
-    def rank(row: Row) -> tuple[object, ...]:
-        own = sides[row["config_id"]]
-        return -len(own), sorted(overall[side.name] for side in own)[:2], len(row["seats"])
+    def rank(table: Pooled) -> tuple[object, ...]:
+        own = sides[table]
+        return -len(own), sorted(overall[side.name] for side in own)[:2], len(table.seats)
 
-    return min(tables, key=rank)
-
-
-def _badness(figure: Figure, value: float) -> float:
-    return -value if figure.higher_is_better else value
+    return min(sides, key=rank)
 
 
-def _sides(connection: Connection, figure: Figure, rows: Sequence[Row]) -> dict[str, list[_Side]]:
-    """Each table's strategies, best first. Empty unless the figure's metric is a seat's number."""
-    shown = shown_sql("histograms", [row["config_id"] for row in rows])
-    query = f"SELECT config_id, value, games FROM ({shown}) WHERE metric = {literal(figure.metric)}"
-    counts = {(config_id, seat): n for config_id, seat, n in connection.sql(query).fetchall()}
-    sides = {}
-    for row in rows if figure.within == (0, 0) else ():
-        named = [
-            (name, counts.get((row["config_id"], seat), 0))
-            for seat, name in enumerate(row["seats"])
-        ]
-        own = [
-            _Side(name, row["seats"].count(name), sum(n for each, n in named if each == name))
-            for name in dict.fromkeys(row["seats"])
-        ]
-        sides[row["config_id"]] = sorted(own, key=lambda s: _badness(figure, s.games / s.seats))
-    return sides
-
-
-def _estimates(connection: Connection, figure: Figure, rows: Sequence[Row]) -> dict[str, Estimate]:
-    value, low, high = estimate_sql(figure_column(figure))
-    found = connection.sql(f"""
-        SELECT config_id, {value}, coalesce({low}, '-inf'), coalesce({high}, 'inf')
-        FROM ({shown_sql("histograms", [row["config_id"] for row in rows])}) GROUP BY ALL
-    """).fetchall()
-    return {config_id: Estimate(*ends) for config_id, *ends in found}
-
-
-def _paired(
-    connection: Connection, game: str, figure: Figure, best: Row, second: Row
-) -> list[tuple[float, float]]:
-    """The lead and its margin over the deals that both have kept, if there are any."""
-    paired = paired_sql([simulated_game(game, simulation_of(game))], literal(figure.name))
-    asked = f"SELECT {literal(second['config_id'])} AS id_a, {literal(best['config_id'])} AS id_b"
-    rows = named_rows(connection, f"WITH asked AS ({asked}) FROM ({paired}) WHERE pairs >= 100")
-    return [(row["difference"], row["ci_high"] - row["difference"]) for row in rows]
-
-
-def _claims(connection: Connection, game: str, row: Row) -> str:
-    figures = simulation_of(game).figures
+def _claims(result: Pooled) -> str:
+    figures = simulation_of(result.game).figures
     quoted = [figure for figure in figures if figure.claim] or figures[:1]
-    return " and ".join(
-        _claim(f, _estimates(connection, f, [row])[row["config_id"]]) for f in quoted
-    )
+    claims = " and ".join(_claim(figure, result.estimate(figure)) for figure in quoted)
+    is_bare = any(not 0 < result.estimate(figure).margin < math.inf for figure in quoted)
+    return claims + f", in {counted(result.games, 'game')} with one result" * is_bare
 
 
 def _claim(figure: Figure, found: Estimate) -> str:
@@ -162,16 +151,17 @@ def _claim(figure: Figure, found: Estimate) -> str:
     return (figure.claim or f"has {heading_of(figure.name)} {{amount}}").format(amount=amount)
 
 
-def _lead(figure: Figure, lead: float, margin: float, second: str, subject: str = "It") -> str:
-    if abs(lead) <= margin or (lead > 0) != figure.higher_is_better:
-        return f"At this sample size it cannot be told apart from the next, {second}."
-    said = figure.verdict.format(amount=with_margin(abs(lead), margin), more=figure.more[lead < 0])
+def _lead(figure: Figure, lead: Gap, second: str, subject: str = "It") -> str:
+    amount = with_margin(abs(lead.by), lead.margin)
+    said = figure.verdict.format(amount=amount, more=figure.more[lead.by < 0])
     return f"{subject} {said} than the next, {second}, which is more than chance explains."
 
 
-def _name_of(row: Row) -> str:
-    return table_label(row["seats"])
+def _too_close(name: str) -> str:
+    return f"At this sample size it cannot be told apart from {name}."
 
 
-def _rules_of(row: Row) -> str:
-    return rules_in_label(row["label"], row["seats"])
+def _listed(results: Sequence[Pooled]) -> str:
+    names, more = [each.name for each in results[:_MOST_NAMED]], len(results) - _MOST_NAMED
+    names += [counted(more, "other")] if more > 0 else []
+    return f"{', '.join(names[:-1])} and {names[-1]}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from parlour.base import Sheet
+from parlour.base import BadInput, Sheet, quoted
 from parlour.games.contract import Chart
 from parlour.warehouse import Connection, identifier, literal
 
@@ -58,3 +58,24 @@ def shown_sql(view: str, config_ids: Sequence[str] | None) -> str:
 def place_sql(column: str, ids: Sequence[str]) -> str:
     """An id's place among these, from 1, or else null."""
     return f"list_position([{', '.join(map(literal, ids))}]::VARCHAR[], {column})"
+
+
+def selection_of_run(connection: Connection, prefix: str) -> tuple[str, Selection]:
+    """The id of the one run whose id begins so, and all that it asked for."""
+    starts = f"starts_with(run_id, {literal(prefix.strip().lower())})"
+    found = connection.sql(f"SELECT run_id FROM runs WHERE {starts}").fetchall()
+    if len(found) != 1:
+        raise BadInput(
+            f"{len(found) or 'no'} runs have an id that starts with {quoted(prefix)}. "
+            "`parlour status` lists them."
+        )
+
+    def ids(column: str, view: str, order: str) -> list[str]:
+        query = f"SELECT {column} FROM {view} WHERE {starts} GROUP BY ALL ORDER BY min({order})"
+        return [each for (each,) in connection.sql(query).fetchall()]
+
+    own = {
+        "standings": ids("tournament_id", "standings_history", "rated_at"),
+        "trials": ids("study_id", "trials", "study_id"),
+    }
+    return found[0][0], Selection(ids("config_id", "run_configs", "position"), own)

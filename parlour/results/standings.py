@@ -1,11 +1,13 @@
 """Reads tournaments from the warehouse, as tables and sentences."""
 
 import itertools
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import NormalDist
 from typing import Any
 
-from parlour.base import Sheet, circle_in_words, counted, decimals_for, heading_of, sheet_of
+from parlour.base import Sheet, Z, circle_in_words, counted, decimals_for, heading_of, sheet_of
 from parlour.games.contract import simulation_of
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, place_sql
@@ -14,7 +16,7 @@ from parlour.warehouse import Connection, identifier, literal, named_rows
 
 Ranking = Sequence[dict[str, Any]]
 """One tournament's rows of `standings`, best first."""
-_MOST_FINDINGS = 5
+_MOST_FINDINGS, _MOST_UPSETS = 5, 3
 
 
 def _rankings(connection: Connection, selection: Selection) -> list[Ranking]:
@@ -38,7 +40,9 @@ def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
 
 def _findings(connection: Connection, selection: Selection) -> list[Finding]:
     latest = _rankings(connection, selection)[-_MOST_FINDINGS:]
-    return [Finding(_leader_in_words(each)) for each in latest]
+    return [
+        Finding(" ".join([_leader_in_words(each), *_upsets(connection, each)])) for each in latest
+    ]
 
 
 TOURNAMENTS = Topic(
@@ -72,6 +76,7 @@ def _ranking_sheets(connection: Connection, ranking: Ranking) -> list[Sheet]:
     sheet = sheet_of(title, columns, [[row[key] for key in keys] for row in ranking])
     notes = [
         _ties_in_words(ranking),
+        *_upsets(connection, ranking),
         first["circle"] and f"Take care: {circle_in_words(first['circle'])}",
     ]
     return [replace(sheet, note="\n".join(filter(None, notes))), _matrix(connection, ranking)]
@@ -82,14 +87,50 @@ def _leader_in_words(ranking: Ranking) -> str:
     deals = counted(first["deals"], "deal")
     gap = abs(first["rating"] - second["rating"])
     lead = f"{gap:.{decimals_for(gap) + 1}f} in {heading_of(first['metric'])}"
-    lead = f"{gap:.0f} Elo" if first["metric"] == "elo" else lead
-    sureness = (
-        "too little to tell them apart" if first["tied_with_next"] else "more than chance explains"
-    )
+    if first["metric"] == "elo":
+        lead = f"{gap:.0f} Elo" + (f", by {_judged_by(first)}" if _judged_by(first) else "")
+    if first["tied_with_next"]:
+        return (
+            f"{_title(ranking)}: no strategy clearly leads a tournament of {len(ranking)}. "
+            f"{first['strategy']} is ahead of {second['strategy']} by {lead}, which over {deals} "
+            "is too little to tell them apart."
+        )
     return (
         f"{_title(ranking)}: {first['strategy']} heads a tournament of {len(ranking)}. It leads "
-        f"{second['strategy']} by {lead}, which over {deals} is {sureness}."
+        f"{second['strategy']} by {lead}, which over {deals} is more than chance explains."
     )
+
+
+def _judged_by(row: Mapping[str, Any]) -> str:
+    """The figure of a tournament of rivals, unless it says who has won."""
+    simulation = simulation_of(row["game"])
+    usual = (None, simulation.main_figure.name, simulation.compared_figure.name)
+    return "" if row["figure"] in usual else heading_of(row["figure"])
+
+
+def _pairings(connection: Connection, ranking: Ranking) -> list[tuple[str, str, float, Any]]:
+    """Each with its score, and the margin below that if there is one."""
+    return connection.sql(f"""
+        SELECT strategy, opponent, score, greatest(score - score_ci_low, score_ci_high - score)
+        FROM head_to_head WHERE tournament_id = {literal(ranking[0]["tournament_id"])}
+    """).fetchall()
+
+
+def _upsets(connection: Connection, ranking: Ranking) -> list[str]:
+    """A sentence on the pairings that a lower rank clearly wins. All are held to 95% together."""
+    rank = {row["strategy"]: row["rank"] for row in ranking}
+    even = 50 if ranking[0]["metric"] == "elo" else 0
+    errors = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(rank), 2)) / Z
+    upsets = sorted(
+        (rank[b], rank[a], f"{a} (rank {rank[a]}) beats {b} (rank {rank[b]})")
+        for a, b, score, margin in _pairings(connection, ranking)
+        if rank[a] > rank[b] and margin and score - even > errors * margin
+    )
+    if not upsets or not simulation_of(ranking[0]["game"]).rivals:
+        return []
+    more = f", and so in {len(upsets) - _MOST_UPSETS} more" * (len(upsets) > _MOST_UPSETS)
+    named = "; ".join(text for *_, text in upsets[:_MOST_UPSETS])
+    return [f"Head to head, a lower rank clearly beats a higher: {named}{more}."]
 
 
 def _title(ranking: Ranking) -> str:
@@ -103,31 +144,24 @@ def _ties_in_words(ranking: Ranking) -> str:
         if above["tied_with_next"]
     ]
     if not ties:
-        return "Each is shown to be better than the next."
+        return "Each is rated clearly above the next."
     return f"These neighbours cannot be told apart at this sample size: {'; '.join(ties)}."
 
 
 def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
     first, names = ranking[0], [row["strategy"] for row in ranking]
-    rows = connection.sql(f"""
-        SELECT strategy, opponent, score, score_ci_high - score, score_ci_low FROM head_to_head
-        WHERE tournament_id = {literal(first["tournament_id"])}
-    """).fetchall()
+    rows = _pairings(connection, ranking)
     widest, is_elo = max(row[3] or 0 for row in rows), first["metric"] == "elo"
-    places, is_bounded = decimals_for(widest), rows[0][3] is not None
-    cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, *_ in rows}
-    what = (
-        "games won (%) by the row against the column"
-        if is_elo
-        else f"{heading_of(first['metric'])} of the row less that of the column"
-    )
-    notes = [f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}."] * is_bounded
-    unproved = {name for name, _, _, _, low in rows if not is_elo or low <= 50}
-    notes += [
-        f"{name} beats every other. Those rated above it beat the weak ones by more."
-        for name in names[1:]
-        if name not in unproved
-    ]
+    places = decimals_for(widest)
+    cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, _ in rows}
+    if not simulation_of(first["game"]).rivals:
+        what = f"{heading_of(first['metric'])} of the row less that of the column"
+    elif is_elo and _judged_by(first):
+        what = f"deals (%) on which the row had the better {_judged_by(first)}, a tie being half"
+    else:
+        what = "games won (%)" if is_elo else f"{heading_of(first['metric'])} won"
+        what += " by the row against the column"
+    notes = [f"The 95% intervals are within ±{max(widest, 10**-places):.{places}f}."] * bool(widest)
     return Sheet(
         title=f"Head to head: {what}",
         columns=["rank", "strategy", *(str(row["rank"]) for row in ranking)],
@@ -137,4 +171,5 @@ def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
         ],
         numeric=[True, False, *[True] * len(names)],
         note=" ".join(notes),
+        rest="The report and the view head_to_head have them all.",
     )

@@ -101,6 +101,7 @@ class Rated:
                 "rating_ci_low": _if_finite(standings.low[own]),
                 "rating_ci_high": _if_finite(standings.high[own]),
                 "metric": "elo" if self._is_elo else self.figure.name,
+                "figure": self.figure.name,
                 "tied_with_next": after is not None and not standings.is_told_apart[own, after],
                 "circle": [names[each] for each in standings.circle] or None,
                 "deals": self.deals,

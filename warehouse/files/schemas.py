@@ -28,7 +28,7 @@ def conformed(table: pa.Table, columns: Columns) -> pa.Table:
 
 
 def filled_in(table: pa.Table, columns: Columns) -> pa.Table:
-    """`conformed`, for a file from before some of the columns were added. Those are null."""
+    """`conformed`, for rows that lack some columns, as an older file does. Those are null."""
     for name in columns.keys() - set(table.column_names):
         table = table.append_column(name, pa.nulls(len(table)))
     return conformed(table, columns)

@@ -10,7 +10,7 @@ from parlour.warehouse import BUNDLE_KIND_NAMED, RECORD_KIND_NAMED, GamesKind, W
 from parlour.warehouse.files.bundles import add_bundle
 from parlour.warehouse.files.kept_games import add_games
 from parlour.warehouse.files.records import add_records
-from parlour.warehouse.files.schemas import conformed
+from parlour.warehouse.files.schemas import filled_in
 
 _LONGEST_WAIT = 1.0
 _MOST_BYTES = 32_000_000
@@ -32,8 +32,8 @@ class Writer:
             if folder == GamesKind.FOLDER:
                 self._games.setdefault(GamesKind(game), []).append(table)
             else:
-                columns = RECORD_KIND_NAMED[kind].columns
-                self._records.setdefault(kind, []).append(conformed(table, columns))
+                table = filled_in(table, RECORD_KIND_NAMED[kind].columns)
+                self._records.setdefault(kind, []).append(table)
             self._bytes += table.get_total_buffer_size()
             self._since = self._since or time.monotonic()
 

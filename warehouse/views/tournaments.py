@@ -13,7 +13,7 @@ TOURNAMENT_VIEWS = [
         # A tournament goes once any of its configurations is pruned.
         sql="""
             WITH tournaments AS (
-                SELECT tournament_id, game, label, metric, list(strategy) AS entrants
+                SELECT tournament_id, game, label, metric, figure, list(strategy) AS entrants
                 FROM _stored.standings() GROUP BY ALL
             ), whole AS (
                 FROM tournaments JOIN (
@@ -24,10 +24,12 @@ TOURNAMENT_VIEWS = [
             ), outgrown AS (
                 SELECT small.tournament_id FROM whole AS small
                 JOIN whole AS large USING (game, label, metric)
-                WHERE large.is_unchanged AND large.pairs > small.pairs
+                WHERE coalesce(small.figure = large.figure, true)
+                    AND large.is_unchanged AND large.pairs > small.pairs
                     AND list_has_all(large.entrants, small.entrants)
             )
-            SELECT ranked.*, is_unchanged AND tournament_id NOT IN (FROM outgrown) AS is_current
+            SELECT ranked.* EXCLUDE figure,
+                is_unchanged AND tournament_id NOT IN (FROM outgrown) AS is_current, ranked.figure
             FROM _stored.standings() AS ranked JOIN whole USING (tournament_id)
             ORDER BY rated_at, tournament_id, rank
         """,
@@ -41,6 +43,7 @@ TOURNAMENT_VIEWS = [
             "rating_ci_low": "The low end of the 95% interval of the rating.",
             "rating_ci_high": "The high end of the 95% interval of the rating.",
             "metric": "elo, or the figure that is the rating.",
+            "figure": "The figure that deals were judged by; null if that was not kept.",
             "tied_with_next": "Whether it cannot be told apart from the next in rank.",
             "circle": "Strategies of which each beats the next and the last the first; else null.",
             "deals": "The deals that every table was rated on.",

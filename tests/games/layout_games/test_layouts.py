@@ -108,9 +108,9 @@ def test_chance_may_begin_rule_out_hands_and_pay_fractions(install):
     [solve] = parlour.solve("given").itertuples()
     assert (solve.infosets, solve.player_values[0]) == (6, pytest.approx(1 / 4 - 1 / 6, abs=1e-3))
     assert np.isfinite(rows("SELECT utility FROM infosets")).all()
-    played = parlour.simulate("given", seats="solved+random", games=4000).iloc[0]
+    played = parlour.simulate("given", seats="solved+random", games=400_000).iloc[0]
     assert played.exact_mean_payoff == pytest.approx(1 / 12, abs=1e-3)
-    assert played.mean_payoff_ci_low < played.exact_mean_payoff < played.mean_payoff_ci_high
+    assert played.mean_payoff == pytest.approx(1 / 12, abs=0.003)
     with pytest.raises(BadInput, match="nobody can hold"):
         parlour.advise("given", hand="a", moves="b")
 

@@ -130,7 +130,7 @@ def test_seats_take_turns_and_games_replay(capsys, monkeypatch, workspace):
     assert list(found.strategy) == ["solved", "random"]
     assert found.mean_payoff[0] == pytest.approx(found.exact_mean_payoff[0], abs=0.02)
     assert found.exact_mean_payoff.sum() == pytest.approx(0)
-    moves = parlour.moves(found.config_id[0], games=4)
+    moves = parlour.moves(found.config_id[0], games=range(4))
     assert list(moves[moves.turn == 0].seat) == [0, 1, 0, 1]
     said = Session(capsys, monkeypatch, workspace)("replay", found.config_id[0], 1).out
     assert re.search(

@@ -1,0 +1,51 @@
+"""Rules of thumb that fit on a page, and the rules of the strategy `card`, which keeps to them."""
+
+from parlour.base import Sheet
+from parlour.games.compiler import compiled, rule
+from parlour.games.contract import Card
+from parlour.games.shut_the_box.options import MOST_TILES, ShutTheBoxRules
+from parlour.games.shut_the_box.view import Choice, Turn, count, listed, total
+
+_MOST_LISTED = 7
+
+
+@compiled
+def _rating(tiles: int) -> float:
+    """Sets compare as numbers by their highest tiles."""
+    return -count(tiles) + tiles / (1 << MOST_TILES)
+
+
+@rule
+def fewest_and_highest(choice: Choice) -> float:
+    """Keeps to the page that `parlour card` prints: the fewest tiles, and then the highest."""
+    return _rating(choice.shut)
+
+
+@rule
+def one_die_if_it_can_do(turn: Turn) -> bool:
+    return total(turn.open) <= turn.sides
+
+
+def card_for(rules: ShutTheBoxRules) -> Card:
+    rows, sets = [], sorted(range(1, 2**rules.tiles), key=_rating, reverse=True)
+    totals = list(map(total, sets))
+    for roll in range(1, min(2 * rules.sides, max(totals)) + 1):
+        own = [
+            "+".join(map(str, listed(s)[::-1]))
+            for s, t in zip(sets, totals, strict=True)
+            if t == roll
+        ]
+        rows.append([str(roll), ", ".join(own[:_MOST_LISTED] + ["..."] * bool(own[_MOST_LISTED:]))])
+    steps = [
+        "Shut as few tiles as you can. Between sets of as many, take the one with the highest tile."
+    ]
+    if rules.one_die != "never":
+        steps.append(
+            f"Where one die is allowed, roll it if the open tiles add up to {rules.sides} or less."
+        )
+    table = Sheet("What to shut", ["roll", "the first of these that is open"], rows, [True, False])
+    return Card(
+        rules=steps,
+        tables=[table],
+        measured_beside=["random", "greedy", "optimal_score", "optimal_shut"],
+    )
