@@ -60,7 +60,7 @@ def decimals_for(margin: float) -> int:
 
 def with_margin(value: float, margin: float) -> str:
     """`17.9 ±0.2`. A margin with no end is left out, as is one of 0 from games that all agree."""
-    is_known = 0 < margin < math.inf
+    is_known = bool(0 < margin < math.inf)
     places = decimals_for(margin) if is_known else 1
     return f"{value:.{places}f}" + f" ±{max(margin, 10**-places):.{places}f}" * is_known
 

@@ -14,14 +14,22 @@ _MOST_KEYS = 3
 
 
 def effects_in_words(
-    figure: Figure, results: Sequence[Pooled], risk: float, left_out: Sequence[str] = ()
+    figure: Figure,
+    results: Sequence[Pooled],
+    risk: float,
+    who: str = "play",
+    left_out: Sequence[str] = (),
 ) -> list[str]:
     """A sentence for each of the most finely swept keys. They share the risk of a false claim."""
     keys = [key for key in swept_keys(results) if key not in (STRATEGY, *left_out)][:_MOST_KEYS]
-    return list(filter(None, (_effect(figure, results, key, risk / len(keys)) for key in keys)))
+    return list(
+        filter(None, (_effect(figure, results, key, risk / len(keys), who) for key in keys))
+    )
 
 
-def _effect(figure: Figure, results: Sequence[Pooled], key: str, risk: float) -> str | None:
+def _effect(
+    figure: Figure, results: Sequence[Pooled], key: str, risk: float, who: str
+) -> str | None:
     """Sets its best value against its worst, among the settings that were played with most."""
     groups = [{each.values[key]: each for each in own} for own in alike_but_for(results, key)]
     values = values_of(max(groups, key=len).values(), key)
@@ -47,6 +55,6 @@ def _effect(figure: Figure, results: Sequence[Pooled], key: str, risk: float) ->
     extremes = f", the best and worst of {len(values)} values" * (len(values) > 2)
     averaged = f", averaged over {len(whole):,} settings of the rest" * (len(whole) > 1)
     return (
-        f"Play with {name}={spelled(best)} {said} than with {name}={spelled(worst)}"
+        f"With {name}={spelled(best)}, {who} {said} than with {name}={spelled(worst)}"
         f"{extremes}{averaged}."
     )

@@ -9,7 +9,7 @@ from parlour.base import Estimate, counted, heading_of, percentage, with_margin
 from parlour.games.contract import Figure, simulation_of
 from parlour.results.effects import effects_in_words
 from parlour.results.leads import Gap, gap_between
-from parlour.results.pooled import Pooled
+from parlour.results.pooled import STRATEGY, Pooled
 from parlour.results.selection import Finding
 from parlour.tasks.keys import titled
 from parlour.tasks.simulation import Side, lead_at_table, sides_at
@@ -23,11 +23,12 @@ def finding_of_games(results: Sequence[Pooled], risk: float, paired: Paired) -> 
     """`risk` is that of any false lead in all that it says. Half goes to the swept keys, if any."""
     simulation = simulation_of(results[0].game)
     if simulation.rivals:
+        risk /= 2 if results[1:] else 1
+        about, text = _among_rivals(results, risk)
+        alike = [each for each in results if each.values[STRATEGY] == about[0].values[STRATEGY]]
+        is_mixed, who = len(set(about[0].seats)) > 1, "the first seat's strategy"
         # A fair share changes with the players, and so says nothing of a strategy.
-        mixed, left_out = [each for each in results if len(set(each.seats)) > 1], ["players"]
-        effects = effects_in_words(simulation.main_figure, mixed, risk / 2, left_out)
-        effects = ["For the first seat's strategy:", *effects] if effects else []
-        about, text = _among_rivals(results, mixed, risk / 2 if effects else risk)
+        effects = effects_in_words(simulation.main_figure, alike * is_mixed, risk, who, ["players"])
     else:
         effects = effects_in_words(simulation.main_figure, results, risk / 2)
         about, text = _side_by_side(results, risk / 2 if effects else risk, paired)
@@ -38,8 +39,9 @@ def finding_of_games(results: Sequence[Pooled], risk: float, paired: Paired) -> 
 
 def _rules_with_seeds(about: Sequence[Pooled]) -> str:
     seeds = {seed for each in about for seed in each.seeds}
-    pooled = f"({len(seeds):,} seeds pooled)" if len(seeds) > 1 else ""
-    return f"{about[0].rules} {pooled or (f'seed={min(seeds)}' if min(seeds) else '')}".strip()
+    if len(seeds) > 1:
+        return ", ".join(filter(None, [about[0].rules, f"{len(seeds):,} seeds pooled"]))
+    return f"{about[0].rules} seed={min(seeds)}".strip() if min(seeds) else about[0].rules
 
 
 def _side_by_side(
@@ -87,15 +89,13 @@ def _side_by_side(
     if entered[1:]:
         clear = sum(own[0].name == best.name and leads_all(own) for own in entered)
         share = f"{clear or 'none'} of its {len(entered):,} sets of rules"
-        text += f" {best.name} clearly leads under {share}."
+        text += f" {best.name} has a clear lead under {share}."
     return group, text
 
 
-def _among_rivals(
-    results: Sequence[Pooled], mixed: Sequence[Pooled], risk: float
-) -> tuple[list[Pooled], str]:
+def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled], str]:
     game, simulation = results[0].game, simulation_of(results[0].game)
-    if not mixed:
+    if not (mixed := [each for each in results if len(set(each.seats)) > 1]):
         return [results[0]], f"no two strategies met, so none leads. Try: parlour tournament {game}"
     judged = simulation.compared_figure
     sides = {each: sides_at(judged, each.seats, each.histograms[judged.metric]) for each in mixed}

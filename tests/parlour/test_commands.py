@@ -28,7 +28,6 @@ from parlour.warehouse.files import add_rows, read_records
         (["run", "baseline", "--scheduler", "nonsense"], "tcp://HOST:PORT"),
         (["run", "baseline", "--workspace", "/dev/null/x"], "the workspace /dev/null/x"),
         (["simulate", "the_game", "players=6"], "1 to 5 players, got 6"),
-        (["simulate", "kuhn_poker"], "solved, not simulated"),
         (["sql", "SELEC 1"], "syntax error"),
         (["sql", "FROM the_game_sumary"], "the_game_summary"),
         (["sql", "SELECT 1; SELECT 2"], "one query"),
@@ -49,7 +48,6 @@ from parlour.warehouse.files import add_rows, read_records
         (["schedule", "baseline", "--cron", "0 2 * * *", "--timezone", "berlin"], "Europe/Berlin"),
         (["run", "baseline", "--wait-for-workers", "soon"], "a time with its unit"),
         (["prune", "abc"], "0 configurations"),
-        (["new", "kuhn_poker", "x.py"], "These do: "),
         (["rnu"], "run"),
     ],
 )

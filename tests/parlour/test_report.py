@@ -7,11 +7,11 @@ from terminal import Session
 
 import parlour
 from parlour.base.errors import RunCancelled
-from parlour.games.contract.registry import simulation_of
 from parlour.games.contract.reporting import Chart
 from parlour.reports import refresh_report
-from parlour.reports.charts_of_swept_numbers import swept_plots
 from parlour.reports.plots import plot_of
+from parlour.reports.swept_plots import plots_of_what_was_swept
+from parlour.results import read_pooled
 from parlour.results.game_catalog import catalog
 from parlour.warehouse import Workspace
 from parlour.warehouse.connection import connect
@@ -91,13 +91,13 @@ def test_every_figure_is_there_with_its_axes_and_a_query_that_runs(run, full):
         "Perfect %, by ruleset and players": "Perfect %",
         "Mean cards left, by ruleset and players": "simple(reach=10)",
         "The distribution of cards left": "players=3",
-        "Mean cards left against reach": "simple players=2",
+        "Mean cards left against reach": "players=2",
         "Scores, simulated against exact": "greedy tiles=8",
         "Game lengths, simulated against exact": "exact",
         "Mean score against tiles": "Mean score",
         "The league": "Win % over fair %",
         "Mixed tables": "fair %",
-        "Win % against aggressiveness in seat 1": "odds+personality players=2",
+        "Win % against aggressiveness": "aggressiveness",
         "Convergence": "NashConv",
         "Each seat's value": "-0.056",
         "The policy of kuhn_poker players=2": "0: 1|pb",
@@ -113,16 +113,16 @@ def test_every_figure_is_there_with_its_axes_and_a_query_that_runs(run, full):
 
 def test_a_swept_parameter_makes_one_line_through_its_default(full):
     def read(connection):
-        return list(swept_plots(connection, "the_game", simulation_of("the_game")))
+        return list(plots_of_what_was_swept(read_pooled(connection, "the_game", None)))
 
     [plot] = reading(workspace_at(full), catalog(), read)
     stored = "FROM the_game_summary WHERE strategy = 'simple' AND players = 2"
     means = parlour.sql(f"{stored} ORDER BY (params ->> '$.strategy.reach')::INT", workspace=full)
-    line = [row for row in plot.panels[""] if row["series"] == "simple players=2"]
+    line = [row for row in plot.panels[""] if row["series"] == "players=2"]
     assert len(plot.series) == 2
     assert [row["x"] for row in line] == [2, 3, 10]
-    assert [row["y"] for row in line] == means.mean_cards_left.tolist()
-    assert [row["low"] for row in line] == means.mean_cards_left_ci_low.tolist()
+    assert [row["y"] for row in line] == pytest.approx(list(means.mean_cards_left))
+    assert [row["low"] for row in line] == pytest.approx(list(means.mean_cards_left_ci_low))
 
 
 def test_users_text_stays_text(run, tmp_path):

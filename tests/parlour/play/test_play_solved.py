@@ -82,7 +82,7 @@ def test_mistakes_and_secrets(run):
     [
         ("kuhn_poker seat=2", "from 0 to 1"),
         ("kuhn_poker rounds=0", "from 1 up"),
-        ("kuhn_poker strategy=odds", "Allowed: solved"),
+        ("kuhn_poker strategy=odds", "Allowed: random, solved"),
         ("the_game strategy=solved", "no solved policy"),
     ],
 )

@@ -1,5 +1,8 @@
 """The sentences that a run ends with, and the brief run of the demo."""
 
+import re
+from pathlib import Path
+
 import pytest
 from stored import value
 
@@ -18,12 +21,65 @@ def test_the_best_is_named_with_its_lead_on_the_same_deals(cli):
     ).rows[0]
     margin = lead["ci_high"] - lead["difference"]
     assert f"{lead['difference']:.1f} ±{margin:.1f} fewer cards than the next, best," in said
-    assert said.endswith("It is first under 2 of its 2 sets of rules.")
+    assert "best_signals has a clear lead under 2 of its 2 sets of rules." in said
 
 
 def test_a_lead_within_chance_is_not_claimed(cli):
     said = ending(cli, "simulate the_game strategy=best strategy.reach=3,4 games=30")
-    assert "At this sample size it cannot be told apart from the next" in said
+    assert "no strategy of 2 clearly leads" in said
+
+
+def test_seeds_are_pooled(cli):
+    said = ending(cli, "simulate shut_the_box strategy=random seed=1..20 games=100")
+    mean = value("SELECT avg(mean_score) FROM shut_the_box_summary")
+    assert f"20 seeds pooled: random scores {mean:.1f} ±0.4" in said
+
+
+def test_a_tie_is_called_one(cli):
+    strategies = "strategy=optimal_score,optimal_shut"
+    said = ending(cli, f"simulate shut_the_box {strategies} tiles=1,2,3 games=200")
+    assert "optimal_score and optimal_shut tie" in said
+    assert "a clear lead under none of its 3" in said
+
+
+def test_games_with_one_result_get_no_margin(cli):
+    shown = cli("simulate", "the_game", "strategy=counter_signals", "hand_size=9", "games=2").out
+    assert "leaves 0.0 cards on average" in shown
+    assert "±0.0 " not in shown
+    same = ["optimal_score", "optimal_shut", "tiles=2", "games=9"]
+    assert "all 9 pairs of games had the same" in cli("compare", "shut_the_box", *same).out
+
+
+def test_each_swept_rule_has_its_effect(cli):
+    said = ending(cli, "simulate the_game strategy=best hand_size=5..8 min_play=1,2,3 games=200")
+    means = "SELECT avg(mean_cards_left) FROM the_game_summary WHERE min_play = {}"
+    gap = value(means.format(3)) - value(means.format(1))
+    assert f"With min_play=1, play leaves {gap:.1f} ±" in said
+    assert "fewer cards than with hand_size=5, the best and worst of 4 values" in said
+
+
+def test_one_table_of_many_is_said_to_be_picked(cli):
+    said = ending(cli, "simulate spoof seats=random+reader,likeliest+reader games=300")
+    assert "This table was picked from 2" in said
+
+
+def test_a_tournament_names_its_figure_and_its_upsets(cli):
+    keys = ["odds", "inference", "metric=mean_rounds", "games=200"]
+    shown = " ".join(cli("tournament", "liars_dice", *keys).out.split())
+    assert ("the better mean rounds" in shown, "games won" in shown) == (True, False)
+    Path("bold.py").write_text(
+        "from parlour.games import Mix\nmine = Mix(lambda at, moves: {'b': 1})"
+    )
+    shown = cli("tournament", "kuhn_poker", "solved", "random", "bold.py:mine", "games=20k").out
+    assert re.search(r"beats a higher: solved\S* \(rank 2\) beats bold", " ".join(shown.split()))
+
+
+def test_a_wide_matrix_keeps_within_the_terminal(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    shown = cli("tournament", "the_game", "simple(reach=0..19)", "games=20").out
+    matrix = shown[shown.index("Head to head") :].partition("\n\n")[0]
+    assert max(map(len, matrix.splitlines())) <= 60
+    assert "do not fit" in matrix
 
 
 @pytest.mark.parametrize(

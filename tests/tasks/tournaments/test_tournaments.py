@@ -128,7 +128,6 @@ def test_a_block_warns_of_a_circle_and_rates_the_rest_when_an_entrant_fails(cli,
         ("liars_dice odds solved players=3", "solved for two players"),
         ("the_game simple strategy.reach=0..64", "got 65"),
         ("the_game seats=simple+best", 'unknown key "seats"'),
-        ("kuhn_poker", "is solved, not simulated"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(cli, workspace, words, message):
