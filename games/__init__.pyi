@@ -26,6 +26,7 @@ from .contract import Advice as Advice
 from .contract import Advising as Advising
 from .contract import BetOnCount as BetOnCount
 from .contract import BetOnTotal as BetOnTotal
+from .contract import Card as Card
 from .contract import Chart as Chart
 from .contract import Deal as Deal
 from .contract import Engine as Engine
@@ -54,6 +55,8 @@ from .contract import Position as Position
 from .contract import Practice as Practice
 from .contract import Printout as Printout
 from .contract import Reporting as Reporting
+from .contract import Review as Review
+from .contract import Reviewing as Reviewing
 from .contract import Round as Round
 from .contract import Rules as Rules
 from .contract import Screen as Screen

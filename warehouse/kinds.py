@@ -175,6 +175,7 @@ STANDINGS = RecordKind(
     key=("tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
+    added_later=("figure",),
 )  # fmt: skip
 STANDINGS_HISTORY = RecordKind(
     name="standings_history",

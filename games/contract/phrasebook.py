@@ -6,6 +6,7 @@ from parlour.games.contract.layout import CHANCE
 from parlour.games.contract.round import Round
 from parlour.games.contract.terminal import Mistake
 
+_MOST_NAMED = 4
 _WORTH_A_MENTION = 0.005
 
 
@@ -56,5 +57,8 @@ def mix_in_words(chances: Mapping[str, float]) -> str:
     """Moves with their chances, the likeliest first: "bet (70%), or check (30%)"."""
     likeliest = sorted(chances, key=lambda move: -round(chances[move], 3))
     least = min(_WORTH_A_MENTION, chances[likeliest[0]])
-    named = (move for move in likeliest if chances[move] >= least)
-    return ", or ".join(f"{move} ({chances[move]:.0%})" for move in named)
+    moves = [move for move in likeliest if chances[move] >= least]
+    rarer = moves[_MOST_NAMED:] if len(moves) > _MOST_NAMED + 1 else []
+    words = [f"{move} ({chances[move]:.0%})" for move in moves if move not in rarer]
+    rest = f"one of {len(rarer)} rarer moves ({sum(chances[move] for move in rarer):.0%})"
+    return ", or ".join(words + [rest] * bool(rarer))

@@ -1,5 +1,6 @@
 """Writing to the terminal. Results go to standard output, and all else to standard error."""
 
+import os
 import re
 import shutil
 import sys
@@ -25,7 +26,8 @@ def printable(text: str, stream: IO[str]) -> str:
 
 def wrapped(text: str) -> str:
     """Fits prose to the terminal, or to a width that reads well. Each line keeps its indent."""
-    columns = shutil.get_terminal_size().columns - 1 if sys.stdout.isatty() else WIDEST_PROSE
+    is_known = sys.stdout.isatty() or "COLUMNS" in os.environ
+    columns = shutil.get_terminal_size().columns - 1 if is_known else WIDEST_PROSE
 
     def fitted(line: str) -> str:
         indent = line[: len(line) - len(line.lstrip())]

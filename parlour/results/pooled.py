@@ -86,7 +86,7 @@ def _described(game: str, row: Mapping[str, Any], rules: str, *, by_seed: bool) 
         given = dict(re.findall(r"(\w+)=([^,]*)", settings[1] if settings else ""))
         named |= {f"{STRATEGY}.{key}" for key in given}
         for key, value in (given | own).items():
-            if key != "name" and not isinstance(value, list):
+            if key != "name" and value is not None and not isinstance(value, list):
                 by_key[f"{STRATEGY}.{key}"].append(value)
     for key, own_values in by_key.items():  # Seats that differ in it have one value together.
         is_shared = len(set(own_values)) == 1

@@ -68,7 +68,7 @@ def test_both_are_tasks_are_stored_and_are_shown(cli, servers, workspace, tmp_pa
     [row] = cli("exploit", "liars_dice", "odds", *keys).rows
     assert (row["win_pct"], row["ci_low"], row["ci_high"]) == (wins, low, high)
     searched = {"strategy.reach": "0..12", "strategy.hold_pairs": False, "players": 2, "games": 50}
-    assert parlour.tune("the_game", "simple", trials=6, **searched).attrs["winner"] == best
+    assert parlour.tune("the_game", "simple", trials=6, **searched).strategy[0] == best
     assert last_run("games_played") == 0
 
 

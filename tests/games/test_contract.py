@@ -11,8 +11,9 @@ from shut_the_box_twin import histories
 from tables import play, player
 
 from parlour.base.hashing import digest
-from parlour.games import Seats
+from parlour.games import Mix, Seats
 from parlour.games.contract.registry import all_games, simulation_of
+from parlour.games.layout_games import LayoutSimulation
 from parlour.games.liars_dice.options import perudo_options
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 
@@ -21,7 +22,9 @@ pytestmark = pytest.mark.usefixtures("pig_installed")
 HERE = Path(__file__).parent
 GOLDEN = tomllib.loads((HERE / "golden.toml").read_text())
 BUILT_IN = [name for name, game in all_games().items() if game.simulation and "pig" not in name]
-STRATEGIES = [(game, name) for game in BUILT_IN for name in simulation_of(game).strategies()]
+FROM_A_LAYOUT = [game for game in BUILT_IN if isinstance(simulation_of(game), LayoutSimulation)]
+WITH_AN_ENGINE = [game for game in BUILT_IN if game not in FROM_A_LAYOUT]
+STRATEGIES = [(game, name) for game in WITH_AN_ENGINE for name in simulation_of(game).strategies()]
 STRATEGIES += [("pig", "hold"), ("pig_duel", "hold"), ("pig_duel", "chase")]
 ADDED_LATER = {
     ("liars_dice", "bidding"): {"players": 3, "wild": "ones", "bidding": "perudo"},
@@ -34,6 +37,8 @@ ADDED_LATER = {
     ("shut_the_box", "scoring"): {"tiles": 10, "scoring": "digits"},
     ("the_game", "on_fire"): {"players": 2, "on_fire": True},
 }
+NEWER_THAN_THE_DIGESTS = {"learned", "card", "searcher", "searcher_signals"}
+"""They are left out of the options' digests, which so stay as they were released."""
 
 
 @pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
@@ -45,12 +50,27 @@ def test_conformance(game, strategy):
         assert result.games_per_second > 0
 
 
-@pytest.mark.parametrize("game", [g for g in BUILT_IN if simulation_of(g).rules().seat_count > 1])
+@pytest.mark.parametrize(
+    "game", [g for g in WITH_AN_ENGINE if simulation_of(g).rules().seat_count > 1]
+)
 def test_conformance_of_a_mixed_table(game):
     rules, names = simulation_of(game).rules(), list(simulation_of(game).strategies())
     players = [player(game, names[-seat % len(names)]) for seat in range(rules.seat_count)]
     result = check_conformance(game, rules, players, games=300, seconds=0.1)
     assert [check for check in result.checks if not check.passed] == []
+
+
+@pytest.mark.parametrize("game", FROM_A_LAYOUT)
+def test_a_game_that_is_played_from_its_layout_conforms_and_keeps_its_results(game):
+    """At a mixed table, since equal strategies have a payoff of 0 between them in every game."""
+    bold, played = player(game, Mix(lambda infoset, moves: {moves[-1]: 1})), []
+    for rules in representative_rules(game):
+        players = [bold, *[player(game, "random")] * (rules.seat_count - 1)]
+        result = check_conformance(game, rules, players, games=300, seconds=0.03)
+        assert [check for check in result.checks if not check.passed] == [], rules
+        options = rules.model_dump(exclude={"players"})
+        played += [values.tolist() for values in play(game, players, 30, **options).values()]
+    assert_golden(f"{game}-{simulation_of(game).revision}", "mixed", digest(played))
 
 
 class _Dealt(Exception):
@@ -105,8 +125,7 @@ def test_every_strategy_conforms_under_an_option_added_later(game, option):
     for strategy in simulation.strategies():
         players = [player(game, strategy)] * rules.seat_count
         assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
-        # Results of trained weights change with what is shipped. The slow have their own digests.
-        if not players[0].strategy.takes_weights and strategy not in simulation.slow_strategies:
+        if strategy not in NEWER_THAN_THE_DIGESTS:
             played += [values.tolist() for values in play(game, strategy, 30, **options).values()]
     assert_golden(f"{game}-{simulation.revision}", option, digest(played))
 

@@ -27,11 +27,11 @@ def test_shut_the_box_is_exact(cli, workspace):
     assert not workspace.exists()
 
 
-def test_without_a_solve_liars_dice_has_the_odds_and_readers_move():
+def test_without_a_solve_liars_dice_has_the_odds_and_the_move_of_learned():
     found = parlour.advise(
         "liars_dice", hand=[2, 2, 5, 6, 6], dice_left=[5, 4], bids=["2x3", (3, 6)]
     )
-    assert (found.move[0], set(found.basis), len(found)) == ("4x6", {"reader"}, 1 + 6 * 6)
+    assert (found.move[0], set(found.basis), len(found)) == ("4x6", {"learned"}, 1 + 6 * 6)
     assert found.play_pct.sum() == pytest.approx(100)
     assert found.set_index("move").true_pct["call"] == pytest.approx(100 * (1 - (5 / 6) ** 4))
     assert "parlour solve liars_dice dice=5 opponent_dice=4" in found.attrs["method"]
@@ -69,7 +69,7 @@ def test_with_a_solve_liars_dice_has_its_mix_and_values(algorithm):
     strange = parlour.advise("liars_dice", hand="1", dice_left="1,2", bids="3x1", faces=3)
     assert (strange.move[0], strange.basis[0]) == ("call", "solve")
     # An average over the full tree keeps a trace of every bid.
-    assert ("Reader's move is " in strange.attrs["advice"]) == (algorithm == "growing")
+    assert ("The move of learned is " in strange.attrs["advice"]) == (algorithm == "growing")
     for bids in ("1x1,1x2", "1x2,1x3", "1x3,2x2", "2x1,2x2"):
         proved = parlour.advise(
             "liars_dice", hand=bids[-1] * 2, dice_left="2,1", bids=bids, faces=3

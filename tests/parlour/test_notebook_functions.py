@@ -33,7 +33,8 @@ def test_run_takes_a_dict_and_tune_gives_its_trials(own_prefect, no_report):
     assert frames["the_game_summary"].reach.tolist() == [0, 1]
     trials = parlour.tune("the_game", "simple", trials=4, games=50, **{"strategy.reach": range(9)})
     assert trials.mean_cards_left.is_monotonic_increasing
-    assert trials.attrs["winner"] == f"simple(reach={trials.reach[0]})" == trials.strategy[0]
+    assert trials.strategy[0] == f"simple(reach={trials.reach[0]})"
+    assert trials.attrs["winner"] == "simple"
     assert "50 pairs of games" in trials.attrs["verdicts"][0]
 
 

@@ -139,7 +139,7 @@ def test_users_text_stays_text(run, tmp_path):
     assert (
         "<script>alert(1)</script>" in html.unescape(page.source).partition("What failed</h2>")[2]
     )
-    assert f">{file.name}:fine@" in page.figures["Mean score against tiles"]
+    assert f"{file.name}:fine@" in html.unescape(page.figures["Mean score against tiles"])
     assert "Warning" not in run.err
 
 

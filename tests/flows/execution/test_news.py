@@ -64,7 +64,7 @@ def test_a_run_ends_with_what_is_new_and_summary_and_the_report_repeat_it(cli, w
     assert len(cli("summary", "--since", "2020-01-31", "--format", "json").rows) == 3
     assert "has changed since" in cli("summary", "--since", "2999-01-01").out
     assert "a run" in cli("summary", "--since", "abcdef").err
-    page = parlour.report().read_text()
+    page = parlour.report().path.read_text()
     assert page.index("has taken the lead") < page.index("now has a clear") < page.index("Findings")
 
 

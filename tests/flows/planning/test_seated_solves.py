@@ -116,7 +116,7 @@ def test_a_deeper_solve_makes_a_new_version(solved, cli):
     assert row.config_id != old[0]
     assert row.label != old[1]
     assert rows("SELECT config_id FROM configs WHERE NOT is_current") == [old[:1]]
-    assert "has since been solved further" in cli("replay", old[0], 7).err
+    assert "Matches the stored result" in cli("replay", old[0], 7).out
 
 
 @GROWING
@@ -153,7 +153,7 @@ def test_a_person_plays_a_whole_game(solved, capsys, monkeypatch):
     run("play", "liars_dice", "players=2", "strategy=solved", *KEYS, "seed=1", typed=call_or_open)
     assert (run.status, run.err) == (0, "")
     assert "(solved@" in run.out
-    assert " after " in run.out.splitlines()[-1]
+    assert " after " in run.out.splitlines()[-2]
 
 
 @pytest.mark.parametrize(
@@ -168,11 +168,8 @@ def test_a_person_plays_a_whole_game(solved, capsys, monkeypatch):
         ("simulate liars_dice bidding=perudo wild=highest", "needs wild=ones, got wild=highest"),
         ("solve liars_dice dice=5 algorithm=dcfr", "algorithm=growing needs no full tree"),
         ("solve kuhn_poker algorithm=growing", "For kuhn_poker, use algorithm=auto"),
-        ("exploit liars_dice odds players=3", "Use players=2"),
-        ("exploit liars_dice odds players=2,3", "Use players=2"),
         ("exploit liars_dice odds+reader", "takes one strategy"),
-        ("exploit liars_dice odds dice=6 faces=20", "at most 3 dice, or 8 faces"),
-        ("exploit the_game simple", "These have: liars_dice"),
+        ("exploit the_game simple", "These have: kuhn_poker, leduc_poker, liars_dice"),
     ],
 )
 def test_bad_input_says_what_would_work(cli, workspace, command, message):

@@ -94,7 +94,7 @@ def test_a_blunder_is_found_and_told(cli):
 
 
 @pytest.mark.parametrize(
-    "game", ["perudo players=3 dice=2", "liars_dice players=2 dice=2 sheds=winner"]
+    "game", ["perudo players=3 dice=2", "liars_dice players=2 dice=2 sudden_death=true"]
 )
 def test_a_game_that_is_played_can_be_reviewed_and_saved(capsys, monkeypatch, workspace, game):
     def typed(screen):

@@ -91,12 +91,13 @@ def test_a_move_is_unchanged_when_only_hidden_dice_change(name, monkeypatch):
 
         monkeypatch.setattr(engine, "die_face", die_face)
         state.dice_left[:], moves = 5, []
-        losers = [
-            engine.play_round(
-                setup, state, [watched, scripted, scripted], game, engine.Stage(0, 15), 1
-            )[1]
-            for game in range(20)
-        ]
+        movers, losers = [watched, scripted, scripted], []
+        for game in range(20):
+            engine.roll(setup, state, game, 0)
+            moment = engine.moment_at(setup, game, engine.Stage(0, 15), 1, 0, Bid(0, 0), -1)
+            opening = engine.legal_move(setup, state, movers, moment)
+            played = (setup, state, movers, game, moment, opening)
+            losers.append(engine.bid_to_the_end(engine.legal_move, *played).loser)
         return moves, losers
 
     (moves, losers), (other_moves, other_losers) = moves_of_seat_0(0), moves_of_seat_0(1)

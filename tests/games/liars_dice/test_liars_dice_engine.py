@@ -163,7 +163,7 @@ def test_sudden_death_waits_for_the_last_two_dice():
     [
         ({"players": 13}, "less than or equal to 12"),
         ({"players": 1}, "greater than or equal to 2"),
-        ({"dice": 7}, "less than or equal to 6"),
+        ({"dice": 11}, "less than or equal to 10"),
         ({"players": 2, "calza": True}, "calza needs at least 3 players"),
     ],
 )

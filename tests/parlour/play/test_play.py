@@ -5,6 +5,7 @@ import pytest
 from terminal import Session
 
 import parlour
+from parlour.base import percentage
 
 
 @pytest.fixture
@@ -12,12 +13,18 @@ def run(capsys, monkeypatch, tmp_path):
     return Session(capsys, monkeypatch, tmp_path / "results")
 
 
+def _hopeful(wins, deals):
+    """With no win in sight, advice would go by the cards left."""
+    return percentage(max(1, wins), deals)
+
+
 @pytest.fixture(autouse=True)
 def _quick_hints(monkeypatch):
     """Has The Game's hints rest on one deal, and so stay with the card counter's move."""
     monkeypatch.setattr("parlour.games.the_game.prompts.CARDS_FOR_A_HINT", 0)
     monkeypatch.setattr("parlour.games.the_game.advice._FEWEST_DEALS", 1)
-    monkeypatch.setattr("parlour.games.the_game.advice._is_clearly_better", lambda *_: False)
+    monkeypatch.setattr("parlour.games.the_game.advice.best_of", lambda _: 0)
+    monkeypatch.setattr("parlour.games.the_game.advice.percentage", _hopeful)
 
 
 def following_hints(screen):
@@ -137,7 +144,7 @@ def test_spellings_of_a_move(run, spelling):
         ("shut_the_box", ["8", "8"], "Tile 8 is shut already"),
         ("shut_the_box", ["9" * 5000, "²", "\x1b[2J"], "Type the tiles to shut"),
         ("shut_the_box", ["list"], "1 3 4 | 1 2 5 | 3 5 | 2 6 | 1 7 | 8"),
-        ("liars_dice", ["1 1"], "does not beat 2x1"),
+        ("liars_dice strategy=odds", ["1 1"], "does not beat 2x1"),
         ("liars_dice", ["0 0"], "faces run from 1 to 6"),
         ("liars_dice", ["21 1"], "the 20 dice in play"),
         ("liars_dice seat=1", ["call"], "no bid to call"),

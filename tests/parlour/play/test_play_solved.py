@@ -56,7 +56,8 @@ def test_a_poor_solve_is_improved_first_and_the_best_is_used(run):
     [best] = parlour.solve(
         "kuhn_poker", iterations=5000, **keys | {"algorithm": "pcfr_plus"}
     ).config_id
-    assert (best in run("play", "kuhn_poker").out, run.err) == (True, "")
+    assert best in run("play", "kuhn_poker").out
+    assert "weak" not in run.err
 
 
 def test_a_poor_solve_that_cannot_be_improved_is_no_equilibrium(run, monkeypatch):

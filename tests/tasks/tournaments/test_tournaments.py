@@ -77,7 +77,8 @@ def test_one_deal_gives_no_intervals(cli):
 
 def test_with_no_names_all_enter_that_can_play(workspace):
     frame = parlour.tournament("perudo", players=3, dice=2, games=50)
-    assert set(frame.strategy) == {*BOTS, "personality", "reader", "profiler"}
+    entrants = {name.partition("@")[0] for name in frame.strategy}
+    assert entrants == {*BOTS, "personality", "reader", "profiler", "learned", "card"}
     assert frame.calza.all()
 
 

@@ -11,7 +11,7 @@ from parlour.games import IllegalMove
 from parlour.games.coin_game.solving import CoinLayout
 from parlour.games.contract.registry import solving_of
 from parlour.games.contract.round import Round
-from parlour.tasks.solving.full_tree.worker_calls import _model
+from parlour.games.trees import model_of
 
 GAMES = [
     "kuhn_poker",
@@ -114,8 +114,8 @@ def test_stakes_before_the_last_move_can_be_tabulated_too(hands, monkeypatch, re
     text = f"coin_game coins=2 payoff=zero_sum hands={hands}"
     convolved, _, _ = solved(text, "gain", 5)
     monkeypatch.setattr(CoinLayout, "by_total", False)
-    _model.cache_clear()
-    request.addfinalizer(_model.cache_clear)
+    model_of.cache_clear()
+    request.addfinalizer(model_of.cache_clear)
     tabulated, _, _ = solved(text, "gain", 5)
     assert len(tabulated.rows("infosets")[0]["beliefs"]) == 3
     for table, column in [("policies", "gain"), ("infosets", "utility"), ("summary", "nash_conv")]:
