@@ -13,7 +13,7 @@ from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.view import CALL, Bid, View, can_bid, lowest_bid, matches
 
 _MOST_IN_PLAY = 60
-_SLACK, _CAUTION = 0.9, 1
+_SLACK, _CAUTION = 1.4, 2
 Slack = Annotated[float, Interval(ge=0, le=5)]
 Caution = Annotated[int, Interval(ge=0, le=10)]
 
@@ -35,8 +35,12 @@ def _limit(view: View, face: int, slack: float) -> int:
 @borrowing
 def follow_the_card(view: View, slack: Slack = _SLACK, caution: Caution = _CAUTION) -> Bid:
     """Keeps to the page that `parlour card` prints, which a person can use at the table."""
-    if view.last.quantity > _limit(view, view.last.face, slack) and view.last.quantity:
-        return CALL
+    if view.last.quantity:
+        limit, one_more = _limit(view, view.last.face, slack), lowest_bid(view, view.last.face)
+        if view.last.quantity > limit:
+            return CALL
+        if one_more.quantity <= limit and can_bid(view, one_more):
+            return one_more  # Staying on the face tells the others little.
     best, most_room = CALL, -view.in_play - 2
     for face in range(1, view.faces + 1):
         bid = lowest_bid(view, face)
@@ -63,8 +67,9 @@ def card_for(rules: LiarsDiceRules, has_learned: bool) -> Card:
         f"Your matches for a face are your dice that show it{also}. "
         "Look up that face's limit by the dice in play and your matches.",
         "Call if the bid is above the limit of its face.",
-        "Otherwise make the lowest raise on the face where that stays furthest under the limit, or "
-        "least over it. Between equals, take the higher face.",
+        "If the bid is under the limit, bid one more of the same face.",
+        "If it is at the limit, make the lowest raise on the face where that stays furthest under "
+        "its limit, or least over it. Between equals, take the higher face.",
         f"Open on the face with the highest limit, {_CAUTION} under that limit but at least 1.",
         *["Never claim calza."] * rules.calza,
         *["In a sudden death, guess the middle of the sums that can be."] * rules.sudden_death,

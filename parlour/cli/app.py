@@ -47,8 +47,6 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         exploit_command.exploit,
         schedule_command.schedule,
         notify_command.notify,
-    ],
-    "To read and keep results": [
         query_commands.summary,
         query_commands.sql,
         report_command.report,
@@ -58,7 +56,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         merge_command.merge,
         prune_command.prune,
     ],
-    "To write strategies and games": [
+    "To work on Parlour, its games and its strategies": [
         plugin_commands.new,
         plugin_commands.check,
         list_command.list_all,

@@ -37,7 +37,7 @@ def counter_in_words(row: Mapping[str, Any]) -> str:
         gains = (f"{gain:.4g} playing {ordinal(n)}" for n, gain in enumerate(row["gains"], 1))
         return (
             f"{', '.join(titled(row['game'], row['label']))}: its NashConv is exactly "
-            f"{row['nash_conv']:.4g}. A best response gains, a game, {' and '.join(gains)}."
+            f"{row['nash_conv']:.4g}. In each game, a best response gains {' and '.join(gains)}."
         )
     margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
     wins = with_margin(row["win_pct"], margin).replace(" ±", "% ±")

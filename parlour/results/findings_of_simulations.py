@@ -101,8 +101,8 @@ def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled],
     sides = {each: sides_at(judged, each.seats, each.histograms[judged.metric]) for each in mixed}
     picked = f" This table was picked from {len(mixed):,}" if mixed[1:] else ""
     if not sides[mixed[0]]:
-        text = f"at {mixed[0].name}, the first seat's strategy {_claims(mixed[0])}."
-        return [mixed[0]], text + (picked and f"{picked}, as the first.")
+        text = f"{mixed[0].seats[0]} {_claims(mixed[0])} at the table {mixed[0].name}."
+        return [mixed[0]], text + (picked and f" That is the first of {len(mixed):,} tables.")
     table = _most_telling(judged, sides)
     best, *others = sides[table]
     risk /= sum(math.comb(len(own), 2) for own in sides.values())

@@ -14,7 +14,7 @@ import parlour
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"^```(sh|sql|python|toml|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(sh|sql|python|toml|ini|text)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 TYPED = {"play kuhn_poker": ["call"]}
 VARYING = {"spoof.md"}
 """`logit` finds other equilibria on other processors, so only the headings can be checked."""
@@ -54,7 +54,7 @@ def test_the_examples_run_and_print_what_the_page_shows(
     printed = check_the_demo(cli) if page.name == "README.md" else []
     (workspace.parent / "examples").symlink_to(ROOT / "examples")
     for language, text in BLOCK.findall(page.read_text()):
-        named = re.match(r"# (\S+\.(py|toml))\n", text)
+        named = re.match(r"# (\S+\.(py|toml|txt))\n", text)
         if named:
             Path(named[1]).write_text(text)
         if language == "toml" and "\nclass = " in text:
@@ -78,4 +78,8 @@ def test_the_examples_run_and_print_what_the_page_shows(
 def test_links_lead_somewhere_and_the_readme_lists_the_page(page):
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text()):
+        text = (page.parent / (target or page.name)).read_text().lower()
+        headings = (re.sub(r"[^\w -]", "", each) for each in re.findall("(?m)^#+ (.*)", text))
+        assert anchor in [each.replace(" ", "-") for each in headings], f"{target}#{anchor}"
     assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text()
