@@ -2,11 +2,13 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
-from parlour.base import BadInput, quoted
+from parlour.base import BadInput, quoted, read_users_text
 
 PolicyRows = Mapping[tuple[int | None, str], Mapping[str, float]]
 """Each action's chance, by the player, if the table says, and the infoset."""
@@ -17,12 +19,7 @@ _ROUNDING = 0.0101
 
 
 def read_policy_file(file: Path) -> PolicyRows:
-    try:
-        text = file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise BadInput(f"cannot read {file.name}: {error.strerror}.") from None
-    except UnicodeError:
-        raise BadInput(f"{file.name} is not UTF-8 text. Save it as CSV UTF-8.") from None
+    text = read_users_text(file)
     # A spreadsheet parts its cells by semicolons where the decimal mark is a comma.
     reader = csv.reader(
         io.StringIO(text),
@@ -56,10 +53,11 @@ def _cell(text: str) -> str:
 
 
 def _number(text: str, place: str) -> float:
-    try:
-        return float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        raise BadInput(f"{place}, the probability {quoted(text)} is no number.") from None
+    with suppress(ValueError):
+        number = float(text.replace(",", ".").removesuffix("%"))
+        if math.isfinite(number):
+            return number / (100 if "%" in text else 1)
+    raise BadInput(f"{place}, the probability {quoted(text)} is no number.")
 
 
 def _rescaled(chances: Mapping[str, float]) -> Mapping[str, float]:

@@ -5,7 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from parlour.advice.advising import WorkspacePolicies
-from parlour.base import BadInput, Location, print_sheet, say, sheet_of, spelled, wrapped
+from parlour.base import (
+    BadInput,
+    Location,
+    print_sheet,
+    read_users_text,
+    say,
+    sheet_of,
+    spelled,
+    wrapped,
+)
 from parlour.games.contract import Review, all_games, simulation_of
 from parlour.tasks.keys import game_name, located, plain_name, rules_for
 
@@ -18,12 +27,7 @@ def review_of(
     if not (reviewing := simulation.reviewing()):
         able = (n for n, g in all_games().items() if g.simulation and g.simulation.reviewing())
         raise BadInput(f"{game} cannot be reviewed. These can: {', '.join(able)}.")
-    try:
-        record = file.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise BadInput(f"cannot read {file}: {error.strerror}.") from None
-    except UnicodeError:
-        raise BadInput(f"{file} is not UTF-8 text. Save it with that encoding.") from None
+    record = read_users_text(file)
     with located(str(file)):
         stated = reviewing.stated(record)
         for key in (

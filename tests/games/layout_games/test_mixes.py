@@ -77,6 +77,7 @@ def test_a_table_as_it_is_really_saved_plays_the_same(text):
         (TABLE.replace("1|b,b,0.25", "1|b,b,0.5"), 'add up to 1.25, not 1, at the infoset "1|b"'),
         (TABLE + "1|b,b,0.3\n", 'line 26: at the infoset "1|b", "b" has two chances'),
         (TABLE.replace("0|,b,0.25", "0|,b,half"), '"0|", the probability "half"'),
+        (TABLE.replace("0|,b,0.25", "0|,b,NaN"), 'the probability "NaN" is no number'),
         (TABLE.replace("0.25", "0,25"), "line 2 has too many cells"),
         (TABLE.replace("action", "move"), "one column named action"),
         ("", "one column named infoset"),
