@@ -27,6 +27,7 @@ from .strategy import Strategy as Strategy
 from .strategy import Weights as Weights
 from .strategy import about_of as about_of
 from .strategy import rule as rule
+from .vectors import HALF_WIDE as HALF_WIDE
 from .vectors import LANES as LANES
 from .vectors import WIDE as WIDE
 from .vectors import Cells as Cells
@@ -34,6 +35,7 @@ from .vectors import Vector as Vector
 from .vectors import filled as filled
 from .vectors import larger as larger
 from .vectors import load as load
+from .vectors import load_half as load_half
 from .vectors import load_wide as load_wide
 from .vectors import multiply_add as multiply_add
 from .vectors import rounded as rounded

@@ -1,4 +1,4 @@
-"""Sixteen numbers, or 64, as one value, which compiled code works on with vector instructions.
+"""16, 32 or 64 numbers as one value, which compiled code works on with vector instructions.
 
 The width and the order of every sum are fixed here and not left to the compiler, so each processor
 gives the same bits. In plain Python a vector is a small array.
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler.kernels import native
 
-LANES, WIDE = 16, 64
+LANES, HALF_WIDE, WIDE = 16, 32, 64
 Vector: TypeAlias = NDArray[Any]
 Cells: TypeAlias = NDArray[Any]
 """A flat array of float32, float64 or uint16. The last is read as float64."""
@@ -32,12 +32,17 @@ def load_wide(cells: Cells, start: int) -> Vector:
     return cells[start : start + WIDE].copy()
 
 
+def load_half(cells: Cells, start: int) -> Vector:
+    """`HALF_WIDE` numbers of float32."""
+    return cells[start : start + HALF_WIDE].copy()
+
+
 def wide_zeros() -> Vector:
     return np.zeros(WIDE, np.float32)
 
 
 def multiply_add(vector: Vector, number: float, added: Vector) -> Vector:
-    """For wide vectors. Compiled, it rounds only once."""
+    """For wide and half-wide vectors. Compiled, it rounds only once."""
     return (vector.astype(np.float64) * number + added).astype(np.float32)
 
 
@@ -114,7 +119,7 @@ def _declare_access(
         vector = _vector_of(context.get_value_type(stored), loaded.lanes)
         return builder.bitcast(first, vector.as_pointer())
 
-    @native(loader, loaded, array.copy(readonly=loader is load_wide), int64)
+    @native(loader, loaded, array.copy(readonly=loader is not load), int64)
     def _load(context: Any, builder: Any, cells: Any, start: Any) -> Any:
         vector = builder.load(pointer(context, builder, cells, start), align=1)
         is_whole = stored == uint16
@@ -172,11 +177,21 @@ def _declare_arithmetic(kind: VectorType) -> None:
         return context.cast(builder, number, kind.element, float64)
 
 
-_SINGLES, _DOUBLES, _WIDE = VectorType(float32), VectorType(float64), VectorType(float32, WIDE)
+def _declare_multiply_add(kind: VectorType) -> None:
+    @native(multiply_add, kind, kind, float64, kind)
+    def _multiply_add(context: Any, builder: Any, vector: Any, number: Any, added: Any) -> Any:
+        spread = _spread(context, builder, kind, number)
+        return _intrinsic(builder, "fma", kind, vector, spread, added)
+
+
+_SINGLES, _DOUBLES = VectorType(float32), VectorType(float64)
+_HALF_WIDE, _WIDE = VectorType(float32, HALF_WIDE), VectorType(float32, WIDE)
 for _stored, _loaded in ((float32, _SINGLES), (float64, _DOUBLES), (uint16, _DOUBLES)):
     _declare_access(_stored, _loaded, _SINGLES if _stored == uint16 else _loaded)
     _declare_filling(_stored, _loaded)
-_declare_access(float32, _WIDE, _WIDE, load_wide)
+for _kind, _loader in ((_HALF_WIDE, load_half), (_WIDE, load_wide)):
+    _declare_access(float32, _kind, _kind, _loader)
+    _declare_multiply_add(_kind)
 for _kind in (_SINGLES, _DOUBLES, _WIDE):
     _declare_arithmetic(_kind)
 
@@ -184,10 +199,3 @@ for _kind in (_SINGLES, _DOUBLES, _WIDE):
 @native(wide_zeros, _WIDE)
 def _wide_zeros(context: Any, _builder: Any) -> Any:
     return context.get_value_type(_WIDE)(None)
-
-
-@native(multiply_add, _WIDE, _WIDE, float64, _WIDE)
-def _multiply_add(context: Any, builder: Any, vector: Any, number: Any, added: Any) -> Any:
-    return _intrinsic(
-        builder, "fma", _WIDE, vector, _spread(context, builder, _WIDE, number), added
-    )

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.games.compiler import (
+    HALF_WIDE,
     WIDE,
     Weights,
     borrowing,
     compiled,
     kernel,
     larger,
+    load_half,
     load_wide,
     multiply_add,
     store,
@@ -87,18 +89,20 @@ def add_product(
 ) -> None:
     """Adds a matrix product to `rows` rows of `sums`. `right` has `count` rows of `WIDTH`.
 
-    `steps` says how far apart in `left` two rows are, and two columns. Rows are taken in pairs, as
-    one alone leaves the processor waiting for its own sums.
+    `steps` says how far apart in `left` two rows are, and two columns. The sums are taken for half
+    of two rows at a time: fewer leave the processor waiting for its own sums, and more do not fit
+    the registers of AVX2.
     """
     for row in range(0, rows, 2):
         twin = min(row + 1, rows - 1)
-        one, other = load_wide(sums, row * WIDTH), load_wide(sums, twin * WIDTH)
-        for column in range(count):
-            factors, offset = load_wide(right, column * WIDTH), column * steps[1]
-            one = multiply_add(factors, left[np.uint64(row * steps[0] + offset)], one)
-            other = multiply_add(factors, left[np.uint64(twin * steps[0] + offset)], other)
-        store(sums, row * WIDTH, one)
-        store(sums, twin * WIDTH, other)
+        for half in range(0, WIDTH, HALF_WIDE):
+            one, other = load_half(sums, row * WIDTH + half), load_half(sums, twin * WIDTH + half)
+            for column in range(count):
+                factors, offset = load_half(right, column * WIDTH + half), column * steps[1]
+                one = multiply_add(factors, left[np.uint64(row * steps[0] + offset)], one)
+                other = multiply_add(factors, left[np.uint64(twin * steps[0] + offset)], other)
+            store(sums, row * WIDTH + half, one)
+            store(sums, twin * WIDTH + half, other)
 
 
 @borrowing
