@@ -31,7 +31,7 @@ from parlour.games.liars_dice.view import (
 from parlour.games.nets import Floats
 
 _CONTEXT, _MOVE = SHAPE.context, SHAPE.move
-_BIDS_A_FACE = 4
+_BIDS_A_FACE = 5
 
 
 class Choice(NamedTuple):
@@ -78,8 +78,9 @@ def move_at(choice: Choice, row: int) -> Bid:
 def describe(view: View, choice: Choice) -> int:
     """Fills in the context, and a row for each move worth considering. Gives the number of rows.
 
-    On each face those are the two lowest bids, and jumps to the count that the hand expects and to
-    one under it. None but the lowest is more than one over that count.
+    On each face those are the two lowest bids, and jumps to within one of the table's expected
+    count. They do not depend on the hand: a net would trust any bid that only strong hands could
+    make, and a rival could bluff with it.
     """
     count, most_held, safest = 0, 0, 0.0
     for face in range(1, view.faces + 1):
@@ -96,9 +97,9 @@ def describe(view: View, choice: Choice) -> int:
             count = _add_move(choice, count, CALZA)
         if is_open:
             safest = max(safest, bid_chance(view, Bid(lowest, face)))
-            expected = int(_expected(view, face) + 0.5)
-            for quantity in range(lowest, min(max(lowest, expected + 1), view.in_play) + 1):
-                if quantity <= lowest + 1 or expected - 1 <= quantity <= expected:
+            expected = int(view.in_play * match_chance(view, face) + 0.5)
+            for quantity in range(lowest, min(max(lowest, expected + 2), view.in_play) + 1):
+                if quantity <= lowest + 1 or abs(quantity - expected) <= 1:
                     count = _add_move(choice, count, Bid(quantity, face))
         _describe_face(view, face, said, most_held, choice, first, count)
     _describe_context(view, most_held, safest, choice.context)
@@ -145,12 +146,6 @@ def _weight_of(view: View, seats: int) -> float:
             weight += math.sqrt(dice_of(view, seat))
         seat += 1
     return weight
-
-
-@borrowing
-def _expected(view: View, face: int) -> float:
-    unseen = view.in_play - dice_of(view, view.seat)
-    return matches(view, face) + unseen * match_chance(view, face)
 
 
 @borrowing

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from parlour.games.compiler import Seats
 
 _CURRENT = {
-    "plain": "ddbd11cb410764b9:500000:072065c9",
-    "wild_ones": "5affa60419c6db05:500000:8d1c1e31",
-    "perudo": "3045bfc469357b86:1000000:f650cb0f",
+    "plain": "ddbd11cb410764b9:500000:b8ab6aa0",
+    "wild_ones": "5affa60419c6db05:500000:896132ea",
+    "perudo": "3045bfc469357b86:1000000:c49c636d",
 }
 """The versions that `dice-school` ends with. Earlier ones stay in the folder, for their games."""
 _FOLDER = Path(__file__).with_name("weights")
