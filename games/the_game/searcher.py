@@ -36,9 +36,9 @@ def play_by_searching(view: View, deals: Deals = 256, last_cards: LastCards = 56
 
 @rule
 def play_by_searching_with_signals(
-    view: View, deals: Deals = 256, last_cards: LastCards = 56
+    view: View, deals: Deals = 96, last_cards: LastCards = 56
 ) -> int:
-    """The same for a team that plays and signals as `counter_signals` does."""
+    """The same for a team that signals as `counter_signals` does, whose play-outs cost more."""
     return searched_move(view, True, deals, last_cards)
 
 
