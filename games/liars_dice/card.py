@@ -8,6 +8,7 @@ from annotated_types import Interval
 from parlour.base import BadInput, Sheet
 from parlour.games.compiler import borrowing, rule
 from parlour.games.contract import Card
+from parlour.games.liars_dice.bots import must_call
 from parlour.games.liars_dice.odds import match_chance
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.view import CALL, Bid, View, can_bid, lowest_bid, matches
@@ -37,7 +38,7 @@ def follow_the_card(view: View, slack: Slack = _SLACK, caution: Caution = _CAUTI
     """Keeps to the page that `parlour card` prints, which a person can use at the table."""
     if view.last.quantity:
         limit, one_more = _limit(view, view.last.face, slack), lowest_bid(view, view.last.face)
-        if view.last.quantity > limit:
+        if view.last.quantity > limit or must_call(view):
             return CALL
         if one_more.quantity <= limit and can_bid(view, one_more):
             return one_more  # Staying on the face tells the others little.
@@ -66,7 +67,7 @@ def card_for(rules: LiarsDiceRules, has_learned: bool) -> Card:
     steps = [
         f"Your matches for a face are your dice that show it{also}. "
         "Look up that face's limit by the dice in play and your matches.",
-        "Call if the bid is above the limit of its face.",
+        "Call if the bid is above the limit of its face, or needs more dice than the others have.",
         "If the bid is under the limit, bid one more of the same face.",
         "If it is at the limit, make the lowest raise on the face where that stays furthest under "
         "its limit, or least over it. Between equals, take the higher face.",
