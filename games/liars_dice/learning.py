@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from parlour.games.compiler import Seats
 
 _CURRENT = {
-    "plain": "ddbd11cb410764b9:500000:b8ab6aa0",
-    "wild_ones": "5affa60419c6db05:500000:896132ea",
-    "perudo": "3045bfc469357b86:1000000:c49c636d",
+    "plain": "ddbd11cb410764b9:500000:8f39112f",
+    "wild_ones": "5affa60419c6db05:500000:cac3ef1c",
+    "perudo": "3045bfc469357b86:1000000:6668545b",
 }
 """The versions that `dice-school` ends with. Earlier ones stay in the folder, for their games."""
 _FOLDER = Path(__file__).with_name("weights")

@@ -21,10 +21,11 @@ from parlour.games.liars_dice.engine import (
 from parlour.games.liars_dice.features import Choice, choice_for, clipped, fill, flag, move_at
 from parlour.games.liars_dice.learned_bot import policy_at
 from parlour.games.liars_dice.net_shape import SHAPE
-from parlour.games.liars_dice.odds import face_odds, match_chance, tail
+from parlour.games.liars_dice.odds import bid_chance, face_odds, match_chance, tail
 from parlour.games.liars_dice.options import LiarsDiceRules
 from parlour.games.liars_dice.rewards import reward_of
 from parlour.games.liars_dice.view import (
+    CALL,
     CALZA,
     GUESS,
     MOVE,
@@ -35,6 +36,7 @@ from parlour.games.liars_dice.view import (
     dice_of,
     lowest_quantity,
     next_seat,
+    rivals_of,
     seat_after,
 )
 from parlour.games.nets import Experience, Floats, add_decision, pick
@@ -44,6 +46,12 @@ _LEAST_RECORDED = 0.003
 """A move with less of a chance is left out of the experience, unless it is made."""
 _RASH_SHARE = 0.02
 """Of the bids in self-play, those that are made on a whim, so that the net learns to answer any."""
+_DOUBTING_SHARE = 0.04
+"""In self-play, for each rival beyond the first: how often a bid under even odds is simply called.
+
+At a large table a raise is safer than such a call, so nets alone would never punish an empty jump.
+"""
+_EVEN_ODDS = 0.5
 _MOVE, _ROW = SHAPE.move, SHAPE.move + SHAPE.hidden
 
 
@@ -96,6 +104,8 @@ def _recorded_move(setup: Setup, state: State, table: _Table, moment: Moment) ->
         move = move_at(table.choice, taken)
         if move.quantity and table.learners > 1 and uniform(view.luck, 1) < _RASH_SHARE:
             move = _rash_bid(view, move)
+        elif table.learners > 1 and _is_doubting(view):
+            move = CALL
         else:
             _record(setup, state, table, moment, chances, taken)
     else:
@@ -103,6 +113,13 @@ def _recorded_move(setup: Setup, state: State, table: _Table, moment: Moment) ->
     if not move.quantity:
         _reward(setup, state, table, ending_of(setup, state, moment, move == CALZA))
     return move
+
+
+@borrowing
+def _is_doubting(view: View) -> bool:
+    if not view.last.quantity or uniform(view.luck, 5) >= _DOUBTING_SHARE * (rivals_of(view) - 1):
+        return False
+    return bid_chance(view, view.last) < _EVEN_ODDS
 
 
 @borrowing
