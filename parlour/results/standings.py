@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import NormalDist
@@ -117,20 +118,31 @@ def _pairings(connection: Connection, ranking: Ranking) -> list[tuple[str, str, 
 
 
 def _upsets(connection: Connection, ranking: Ranking) -> list[str]:
-    """A sentence on the pairings that a lower rank clearly wins. All are held to 95% together."""
+    """Sentences on the pairings that a lower rank clearly wins. All are held to 95% together."""
     rank = {row["strategy"]: row["rank"] for row in ranking}
     even = 50 if ranking[0]["metric"] == "elo" else 0
     errors = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(rank), 2)) / Z
+    clear = [
+        (a, b)
+        for a, b, score, margin in _pairings(connection, ranking)
+        if margin and score - even > errors * margin
+    ]
     upsets = sorted(
         (rank[b], rank[a], f"{a} (rank {rank[a]}) beats {b} (rank {rank[b]})")
-        for a, b, score, margin in _pairings(connection, ranking)
-        if rank[a] > rank[b] and margin and score - even > errors * margin
+        for a, b in clear
+        if rank[a] > rank[b]
     )
     if not upsets or not simulation_of(ranking[0]["game"]).rivals:
         return []
-    more = f", and so in {len(upsets) - _MOST_UPSETS} more" * (len(upsets) > _MOST_UPSETS)
+    rest = len(upsets) - _MOST_UPSETS
+    more = f"; and likewise in {counted(rest, 'more pairing')}" if rest > 0 else ""
     named = "; ".join(text for *_, text in upsets[:_MOST_UPSETS])
-    return [f"Head to head, a lower rank clearly beats a higher: {named}{more}."]
+    unbeaten = [
+        f"{name} beats every other."
+        for name, wins in Counter(a for a, _ in clear).items()
+        if wins == len(rank) - 1 and rank[name] > 1
+    ]
+    return [f"Head to head, a lower rank clearly beats a higher: {named}{more}.", *unbeaten]
 
 
 def _title(ranking: Ranking) -> str:

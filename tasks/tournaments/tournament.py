@@ -1,7 +1,7 @@
 """The goal of ranking strategies under one set of rules: solve, play, and then rate."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -34,12 +34,16 @@ class Tournament(Goal):
 
     def steps(self, run: RunContext) -> Steps[None]:
         self.upcoming = [Upcoming.of(r) for r in self.requests if r.configuration.may_wait]
+        # The tables that need no policy are played in the meantime, so they are looked at first.
+        known = _with_games((r for r in self.requests if not r.configuration.may_wait), run)
         yield from policies_first(self.requests, run)
         requests = {}
         for sides, request in self._tables.items():
             with suppress(Skipped):  # The others are rated without it.
                 requests[sides] = seated(request, run.stored)
-        newcomers = _without_games(requests, run)
+        waited = (own for s, own in requests.items() if self._tables[s].configuration.may_wait)
+        known |= _with_games(waited, run)
+        newcomers = {each.configuration.seats[0].name for each in requests.values()} - known
         self.upcoming = [self._more_deals] if self._precision else ()
         while True:
             rated, warnings, deals = yield from self._play_and_rate(requests, run)
@@ -99,12 +103,11 @@ class Tournament(Goal):
         }
 
 
-def _without_games(requests: _Requests, run: RunContext) -> set[str]:
-    """The entrants of whom no table is stored."""
-    tables = [each.configuration for each in requests.values()]
+def _with_games(requests: Iterable[GamesRequest], run: RunContext) -> set[str]:
+    """The entrants who sit first at a table that has stored games."""
+    tables = [each.configuration for each in requests]
     stored = zip(tables, run.stored.games(tables), strict=True)
-    known = {table.seats[0].name for table, games in stored if games.counted}
-    return {table.seats[0].name for table in tables} - known
+    return {table.seats[0].name for table, games in stored if games.counted}
 
 
 def _without_failures(

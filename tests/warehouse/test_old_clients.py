@@ -44,10 +44,15 @@ def read_with(tmp_path_factory):
     parlour.solve("liars_dice", dice=[1, 2], opponent_dice=[1, 2], faces=2, workspace=place)
     parlour.simulate("spoof", strategy="solved", players=2, games=100, workspace=place)
     parlour.exploit("liars_dice", "odds", dice=1, faces=2, games=100, workspace=place)
+    parlour.train("liars_dice", dice=1, faces=2, games=20, workspace=place)
+    for game in ("kuhn_poker", "leduc_poker"):
+        parlour.simulate(game, strategy="random", games=100, workspace=place)
+    parlour.exploit("kuhn_poker", "random", workspace=place)
     place.with_name("table.txt").write_text("1")
     place.with_name("mine.py").write_text(PLUG_IN)
     bots = "greedy", f"{place.with_name('mine.py')}:mine"
-    parlour.tournament("shut_the_box", *bots, games=100, workspace=place)
+    for entrants in (bots, (*bots, "random")):  # The newcomer is news.
+        parlour.tournament("shut_the_box", *entrants, games=100, workspace=place)
     queries = ["SELECT wilson_low(1, 10) AS a, wilson_high(1, 10) AS b, mean_margin(3, 4, 9) AS c"]
     for game, metric in [("the_game", "perfect_pct"), ("liars_dice", "mean_rounds")]:
         a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' AND games > 0", place)[:2]
@@ -65,6 +70,6 @@ def read_with(tmp_path_factory):
 @pytest.mark.parametrize("release", ["1.2", "1.3", "1.4", "1.5"])
 def test_every_view_and_macro_gives_the_same_rows(read_with, release):
     read, expected = read_with
-    assert all(expected.values())
+    assert [query for query, found in expected.items() if not found] == []
     [folder] = CLIENTS.glob(f"{release}.*")
     assert read(str(folder)) == [folder.name, expected]

@@ -68,6 +68,15 @@ def test_a_run_ends_with_what_is_new_and_summary_and_the_report_repeat_it(cli, w
     assert page.index("has taken the lead") < page.index("now has a clear") < page.index("Findings")
 
 
+def test_an_entrant_that_waits_for_its_solve_is_new_only_beside_earlier_results(cli):
+    def news(*entrants):
+        out = cli("tournament", "liars_dice", *entrants, "dice=1", "games=200").out
+        return out.partition("What changed:")[2]
+
+    assert news("odds", "random", "solved") == ""
+    assert "new among 4: inference (" in news("odds", "random", "solved", "inference")
+
+
 def test_targets_that_are_met_and_proofs_that_tighten_are_news(cli):
     solve = ["solve", "kuhn_poker", "algorithm=cfr_plus", "target=1e-4"]
     assert "What changed" not in cli(*solve, "iterations=10").out

@@ -63,7 +63,7 @@ def test_a_tiny_game_is_learnt_to_near_its_solved_value():
     ).config_id
     openings = parlour.moves(config_id, range(10_000)).query("turn == 0")
     solved = value("SELECT player_values[1] FROM solve_summary")
-    assert solved > 0.05
+    assert abs(solved) > 0.1
     assert 2 * (openings.seat == openings.winner).mean() - 1 == pytest.approx(solved, abs=0.04)
 
 

@@ -139,6 +139,8 @@ def test_bad_input_is_refused_before_any_work(cli, workspace, words, message):
 
 @pytest.mark.slow
 def test_solved_is_solved_first_and_beats_all_though_it_is_not_rated_first(cli):
-    shown = " ".join(cli("tournament", "liars_dice", "dice=3", "games=20k").out.split())
+    names = ["solved", "profiler", "reader", "inference", "odds", "personality", "random"]
+    shown = " ".join(cli("tournament", "liars_dice", *names, "dice=3", "games=20k").out.split())
+    assert "a lower rank clearly beats a higher" in shown
     assert shown.startswith("Liar's Dice, players=2 dice=3: standings")
     assert re.search(r"solved@\w+ beats every other", shown)
