@@ -55,7 +55,8 @@ def read_with(tmp_path_factory):
         parlour.tournament("shut_the_box", *entrants, games=100, workspace=place)
     queries = ["SELECT wilson_low(1, 10) AS a, wilson_high(1, 10) AS b, mean_margin(3, 4, 9) AS c"]
     for game, metric in [("the_game", "perfect_pct"), ("liars_dice", "mean_rounds")]:
-        a, b = rows(f"SELECT config_id FROM configs WHERE game = '{game}' AND games > 0", place)[:2]
+        played = f"SELECT config_id FROM configs WHERE game = '{game}' AND kind = 'simulate'"
+        a, b = rows(f"{played} AND games > 0", place)[:2]
         queries.append(f"FROM compare('{a[0]}', '{b[0]}')")
         queries.append(f"FROM compare((SELECT '{a[0]}'), (SELECT '{b[0]}'), metric := '{metric}')")
 

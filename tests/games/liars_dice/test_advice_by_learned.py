@@ -70,8 +70,9 @@ def test_a_plug_in_can_be_that_rival(cli, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("bot", ["learned", "profiler"])
-def test_read_pct_is_calibrated_in_each_tenth(bot):
+def test_read_pct_is_calibrated_in_each_tenth(bot, monkeypatch):
     """For every quantity on the last bid's face, in positions from played games."""
+    monkeypatch.setattr("parlour.games.liars_dice.reading_hands._ASKED", 3000)  # Only noisier.
     rules, seen = LiarsDiceRules(players=4, dice=3, **perudo_options(4)), []
     players, cursor = [player("liars_dice", bot)] * 4, np.zeros(1, np.int64)
     slow, fast = Seats(players, interpreted=True), Seats(players)
