@@ -11,7 +11,7 @@ from parlour.reports.figures import figure_of, house_style
 from parlour.reports.plots import plot_from
 
 FIGURE = Path(__file__).parents[1] / "docs" / "search-figure.png"
-LAST_CARDS, GAMES = [0, 15, 25, 35, 50, 70], 400
+LAST_CARDS, GAMES = [0, 15, 25, 35, 50, 65], 200
 KEYS = {"players": 4, "min_play": 3, "seed": 2027, "workers": 1, "workspace": "results"}
 CHART = Chart(
     title="Perfect games against CPU time",

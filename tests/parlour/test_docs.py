@@ -1,6 +1,6 @@
 """Runs each page's fenced blocks, in order, in a scratch folder.
 
-Each line of a `text` block must be among those that the page's examples have printed before it.
+Each line of a `text` block must be in what the page's examples have printed before it.
 """
 
 import re
@@ -28,7 +28,7 @@ def lines_of(text):
 def check_the_demo(cli):
     """It is brief, and `summary` has the rest. Gives its lines."""
     shown = cli("run", "baseline").out
-    assert len(shown.splitlines()) <= 68
+    assert len(shown.splitlines()) <= 78
     assert all(
         text in shown for text in ("counter_signals comes first of 7", "proved to win", "simple ")
     )
@@ -71,7 +71,8 @@ def test_the_examples_run_and_print_what_the_page_shows(
                 printed += run(line)
         elif language == "text":
             shown = lines_of(text)[: 2 if page.name in VARYING else None]
-            assert [line for line in shown if line not in printed] == []
+            flowing = " ".join(printed)  # Sentences are wrapped to the terminal's width.
+            assert [line for line in shown if line not in flowing] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

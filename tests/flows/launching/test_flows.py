@@ -253,7 +253,7 @@ def test_a_server_that_is_slow_to_start_keeps_its_history(processes, workspace, 
     processes.parlour("run", write_sweep("games = 1", "a.toml", "seed = 1")).ends_with(0)
     impatient = (
         "import sys; from parlour.flows.launching import prefect_server as s; "
-        "s._WAIT_FOR_OURS = 0.01; from parlour.cli import run_command; sys.exit(run_command())"
+        "s._WAIT_FOR_OURS = 0; from parlour.cli import run_command; sys.exit(run_command())"
     )
     hasty = processes.start(sys.executable, "-c", impatient, "run", sweep)
     hasty.ends_with(1)

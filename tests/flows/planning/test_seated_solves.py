@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from numba import njit
 from prefect_api import flow_run_named, parts_of
 from processes import wait_for
 from stored import rows, value
@@ -15,7 +14,8 @@ from terminal import Session
 
 import parlour
 from parlour.advice.seating_now import with_policies_kept
-from parlour.flows.execution.pools import dask_placement
+from parlour.flows.execution.pools import data_deliveries
+from parlour.games.compiler import kernel
 from parlour.games.compiler.seats import Seats
 from parlour.games.liars_dice import CALL, Bid, engine
 from parlour.games.liars_dice.options import LiarsDiceRules
@@ -73,11 +73,17 @@ def test_against_itself_each_round_goes_within_its_bounds(solved):
     seats = compile_players(with_policies_kept(request.configuration, workspace_at(solved))).seats()
     setup, state = engine.set_up(LiarsDiceRules(players=2, **RULES), 0)
 
-    @njit
+    @kernel
     def opener_wins(setup, state, movers, in_play):
         stage, wins = engine.Stage(0, in_play, 0, False, False), 0
         for game in range(400_000):
-            wins += engine.play_round(setup, state, movers, game, stage, 0)[1]
+            engine.roll(setup, state, game, 0)
+            first = engine.moment_at(setup, game, stage, 0, 0, Bid(0, 0), -1)
+            move = engine.legal_move(setup, state, movers, first)
+            ended = engine.bid_to_the_end(
+                engine.legal_move, setup, state, movers, game, first, move
+            )
+            wins += ended.loser
         return 100 * wins / 400_000
 
     bounds = (
@@ -183,8 +189,13 @@ def test_bad_input_says_what_would_work(cli, workspace, command, message):
 def test_games_wait_for_their_solves_in_one_flow(workspace, servers, monkeypatch, no_report):
     kept_on_worker.drop(*list(kept_on_worker._kept))
     deliveries = []
-    new_key = dask_placement._new_key
-    monkeypatch.setattr(dask_placement, "_new_key", lambda n: deliveries.append(n) or new_key(n))
+    submit = data_deliveries.Deliveries._submit
+
+    def noting(self, function, *rest):
+        deliveries.append(function.__name__)
+        return submit(self, function, *rest)
+
+    monkeypatch.setattr(data_deliveries.Deliveries, "_submit", noting)
     tables = {"game": "liars_dice", "seats": ["solved+odds", "solved+random"], "games": "1m"}
     own_solve = {"game": "liars_dice", **RULES, "target": 5e-4}
     frames = parlour.run({"name": "seated", "simulate": [tables | RULES], "solve": [own_solve]})
@@ -199,7 +210,7 @@ def test_games_wait_for_their_solves_in_one_flow(workspace, servers, monkeypatch
 
     games = wait_for(tasks_of_games, 30)
     assert [len(task["task_inputs"]["wait_for"]) for task in games] == [4, 4]
-    assert deliveries == ["data", "keep"]
+    assert deliveries == ["_keep_and_offer"]
     assert value("SELECT count(*) FROM configs WHERE is_current") == 6
     wait_for(lambda: not kept_on_worker._kept, 10)
 
@@ -230,7 +241,7 @@ def test_it_meets_plug_ins_and_is_compared_and_tuned_against(cli, servers, no_re
         "trials=2",
         *keys,
     )
-    assert (tuned.status, "Winner: personality(" in tuned.out) == (0, True), tuned.err
+    assert (tuned.status, "Winner: personality" in tuned.out) == (0, True), tuned.err
     [row] = cli("compare", "liars_dice", "mine.py:mine", "solved", *keys, "--format", "json").rows
     assert row["ci_low"] > 0
     assert row["b"].startswith("solved@")

@@ -93,4 +93,4 @@ def test_the_starter_is_checked_compared_and_tuned(cli, servers, no_report):
     [row] = cli("compare", "spoof", "random", "mine.py:mine", "--format", "json").rows
     assert (row["metric"], row["ci_high"] < 0) == ("first_seat_loss_pct", True)
     tuned = cli("tune", "spoof", "reader", "strategy.noise=0.01..1", "trials=4", "games=2000")
-    assert "Winner: reader(noise=" in tuned.out
+    assert ("The best of 4 trials" in tuned.out, "Winner: reader" in tuned.out) == (True, True)
