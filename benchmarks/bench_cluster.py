@@ -31,7 +31,7 @@ def main() -> None:
         began, ended, games = np.loadtxt("chunks.log").T
     slept = games.sum() * seconds_a_game
     busy = 100 * slept / (_SLOTS * (ended.max() - began.min()))
-    report(f"{_SLOTS:,} slots busy, from the first chunk to the last", busy, "%", least=90)
+    report(f"{_SLOTS:,} slots busy, from the first chunk to the last", busy, "%", least=95)
     start, end = began.min() + _SECONDS / 4, began.min() + 3 * _SECONDS / 4
     middle = (np.clip(ended, start, end) - np.clip(began, start, end)).sum()
     report("the same, in the middle half of the run", 100 * middle / (_SLOTS * (end - start)), "%")
