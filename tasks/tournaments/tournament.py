@@ -35,7 +35,8 @@ class Tournament(Goal):
     def steps(self, run: RunContext) -> Steps[None]:
         self.upcoming = [Upcoming.of(r) for r in self.requests if r.configuration.may_wait]
         # The tables that need no policy are played in the meantime, so they are looked at first.
-        known = _with_games((r for r in self.requests if not r.configuration.may_wait), run)
+        ready = (r for r in self._tables.values() if not r.configuration.may_wait)
+        known = _with_games(ready, run)
         yield from policies_first(self.requests, run)
         requests = {}
         for sides, request in self._tables.items():

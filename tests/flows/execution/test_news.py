@@ -71,7 +71,7 @@ def test_a_run_ends_with_what_is_new_and_summary_and_the_report_repeat_it(cli, w
 def test_an_entrant_that_waits_for_its_solve_is_new_only_beside_earlier_results(cli):
     def news(*entrants):
         out = cli("tournament", "liars_dice", *entrants, "dice=1", "games=200").out
-        return out.partition("What changed:")[2]
+        return " ".join(out.partition("What changed:")[2].split())
 
     assert news("odds", "random", "solved") == ""
     assert "new among 4: inference (" in news("odds", "random", "solved", "inference")
