@@ -76,7 +76,7 @@ class SqlView:
 
 @dataclass(frozen=True, kw_only=True)
 class Printout:
-    """A table for the terminal, left out when it has no rows.
+    """A table for the terminal, left out when it has no rows. Empty columns are left out too.
 
     Its query reads `shown`: the summary's rows for the configurations at hand, with `position`,
     their order. Columns `x`, `x_ci_low` and `x_ci_high` are printed as one. Fit 80 columns.

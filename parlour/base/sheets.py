@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import compress
 from typing import Any
 
 
@@ -18,6 +19,15 @@ class Sheet:
     """What stands under it."""
     rest: str = ""
     """If it is a matrix, of which a narrow screen shows the first columns: where the rest are."""
+
+    def without_empty_columns(self) -> "Sheet":
+        is_filled = list(map(any, zip(*self.rows, strict=True)))
+        return replace(
+            self,
+            columns=list(compress(self.columns, is_filled)),
+            rows=[list(compress(row, is_filled)) for row in self.rows],
+            numeric=list(compress(self.numeric, is_filled)),
+        )
 
 
 def sheet_of(

@@ -17,7 +17,7 @@ def sheets_of(
         rows = connection.execute(f"WITH shown AS ({shown}) FROM ({printout.sql})")
         columns = [column[0] for column in rows.description]
         found.append(sheet_of(printout.title, columns, rows.fetchall()))
-    return [sheet for sheet in found if sheet.rows]
+    return [sheet.without_empty_columns() for sheet in found if sheet.rows]
 
 
 def summaries_of(connection: Connection, config_ids: Sequence[str] | None) -> list[Summary]:

@@ -24,6 +24,12 @@ def test_the_best_is_named_with_its_lead_on_the_same_deals(cli):
     assert "best_signals has a clear lead under 2 of its 2 sets of rules." in said
 
 
+def test_a_table_has_no_column_for_rules_that_were_not_played(cli):
+    keys = ("simulate", "the_game", "strategy=simple", "players=2..5", "games=30")
+    assert "sits out %\n" in cli(*keys).out
+    assert "sits out %  ends game %\n" in cli(*keys, "empty_hand=sits_out,ends_game").out
+
+
 def test_a_lead_within_chance_is_not_claimed(cli):
     said = ending(cli, "simulate the_game strategy=best strategy.reach=3,4 games=30")
     assert "no strategy of 2 clearly leads" in said
