@@ -181,7 +181,39 @@ def _declare_multiply_add(kind: VectorType) -> None:
     @native(multiply_add, kind, kind, float64, kind)
     def _multiply_add(context: Any, builder: Any, vector: Any, number: Any, added: Any) -> Any:
         spread = _spread(context, builder, kind, number)
-        return _intrinsic(builder, "fma", kind, vector, spread, added)
+        triple, _, features = context.codegen().magic_tuple()
+        if "+fma" in features or not triple.startswith("x86"):
+            return _intrinsic(builder, "fma", kind, vector, spread, added)
+        # Most of a net's inputs and activations are 0, and a product with that needs no rounding.
+        result = cgutils.alloca_once(builder, vector.type)
+        with builder.if_else(builder.fcmp_ordered("==", number, number.type(0))) as (zero, other):
+            with zero:
+                builder.store(builder.fadd(builder.fmul(vector, spread), added), result)
+            with other:
+                builder.store(_multiply_add_in_doubles(builder, vector, spread, added), result)
+        return builder.load(result)
+
+
+def _multiply_add_in_doubles(builder: Any, *singles: Any) -> Any:
+    """Gives the bits of a fused multiply-add, where LLVM would call a slow function for each lane.
+
+    The product is exact in float64. The sum is rounded to odd: cut towards zero, with its last bit
+    set if anything was lost. Rounding that to float32 is the same as rounding the exact sum.
+    """
+    lanes = singles[0].type.count
+    doubles, words = _vector_of(ir.DoubleType(), lanes), _vector_of(ir.IntType(64), lanes)
+    one, other, added = (builder.fpext(each, doubles) for each in singles)
+    product = builder.fmul(one, other)
+    nearest = builder.fadd(product, added)
+    taken = builder.fsub(nearest, product)  # Knuth's two-sum finds exactly what rounding lost.
+    lost = builder.fadd(
+        builder.fsub(product, builder.fsub(nearest, taken)), builder.fsub(added, taken)
+    )
+    outwards = builder.fmul(lost, nearest)
+    is_too_far, is_short = (builder.fcmp_ordered(way, outwards, doubles(None)) for way in "<>")
+    cut = builder.add(builder.bitcast(nearest, words), builder.sext(is_too_far, words))
+    odd = builder.or_(cut, builder.zext(builder.or_(is_too_far, is_short), words))
+    return builder.fptrunc(builder.bitcast(odd, doubles), singles[0].type)
 
 
 _SINGLES, _DOUBLES = VectorType(float32), VectorType(float64)
