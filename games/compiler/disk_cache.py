@@ -3,7 +3,7 @@
 import pickle
 import threading
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -16,18 +16,10 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 
 from parlour.base import cache_folder, digest
+from parlour.games.compiler.source_keys import source_key
 
 _redirecting = threading.Lock()
 _LONGEST_WAIT = 20
-_SHARED = ("compiler", "contract", "nets", "streams")
-
-
-@cache
-def source_hash(folder: Path) -> str:
-    """Stands for the Python files in a folder, and for the shared ones that they may call."""
-    shared = [Path(__file__).parents[1] / name for name in _SHARED]
-    files = [file for each in (*shared, folder) for file in sorted(each.glob("*.py"))]
-    return digest(*(file.read_bytes() for file in files))
 
 
 def cached_kernel(function: Callable[..., Any], key: str) -> Any:
@@ -42,9 +34,25 @@ def cached_kernel(function: Callable[..., Any], key: str) -> Any:
         finally:
             numba.config.CACHE_DIR = users_folder
     dispatcher._cache._cache_file.__class__ = _CheckedFiles
+    dispatcher._cache._index_key = partial(_index_key, dispatcher._cache._index_key, function)
     lock = folder / f"{function.__module__}.{function.__name__}.lock"
     dispatcher.compile = partial(_compile_once, dispatcher.compile, lock)
     return dispatcher
+
+
+def _index_key(
+    usual: Callable[[Any, Any], Any], function: Callable[..., Any], signature: Any, codegen: Any
+) -> Any:
+    """Adds the sources of the arguments' types, which the kernel's own file need not import."""
+    modules = _modules_of_types(getattr(signature, "args", signature))
+    return usual(signature, codegen), source_key([function.__module__], modules)
+
+
+def _modules_of_types(kinds: Iterable[Any]) -> Iterator[str]:
+    for kind in kinds:
+        yield getattr(kind, "instance_class", type(kind)).__module__
+        if isinstance(kind, numba.types.BaseTuple):
+            yield from _modules_of_types(kind)
 
 
 def _compile_once(compile_: Callable[[Any], Any], lock: Path, signature: Any) -> Any:

@@ -1,13 +1,6 @@
-"""The ways in which a function is handed to Numba.
+"""The ways in which a function is handed to Numba."""
 
-Numba notices when a cached function's own file changes, but not when a function that it calls
-does. So the cache is keyed by a hash of the kernel's folder and of the shared files in `games/`,
-and a kernel calls compiled code from those two places only.
-"""
-
-import inspect
 from collections.abc import Callable
-from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -15,7 +8,8 @@ import numba
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
-from parlour.games.compiler.disk_cache import cached_kernel, source_hash
+from parlour.games.compiler.disk_cache import cached_kernel
+from parlour.games.compiler.source_keys import modules_of, source_key
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Emitter = Callable[..., Any]
@@ -61,7 +55,7 @@ def _without_keyword_only(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls: on first use, without the GIL, cached on disk."""
-    return cast(Function, cached_kernel(function, source_hash(folder_of(function))))
+    return cast(Function, cached_kernel(function, source_key(modules_of(function))))
 
 
 def native(function: Callable[..., Any], returns: Any, *takes: Any) -> Callable[[Emitter], Emitter]:
@@ -82,7 +76,3 @@ def native(function: Callable[..., Any], returns: Any, *takes: Any) -> Callable[
         return emit
 
     return register
-
-
-def folder_of(function: Callable[..., Any]) -> Path:
-    return Path(inspect.getfile(function)).parent

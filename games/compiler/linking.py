@@ -5,6 +5,7 @@ in which Numba both inlines the rules and finds the result in its cache. Paramet
 time, so sweeping them compiles nothing.
 """
 
+import linecache
 import math
 import sys
 import threading
@@ -19,10 +20,11 @@ from llvmlite import ir
 from numba import float32, float64, int32, int64, types
 
 from parlour.base import cache_folder, digest
-from parlour.games.compiler.disk_cache import cached_kernel, source_hash
-from parlour.games.compiler.kernels import folder_of, native
+from parlour.games.compiler.disk_cache import cached_kernel
+from parlour.games.compiler.kernels import native
 from parlour.games.compiler.large_arrays import addresses_as_symbols, large_arrays_of
 from parlour.games.compiler.questions import PASS, Question
+from parlour.games.compiler.source_keys import modules_of, names_imported, source_key
 from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy, Weights
 
 _READERS = {
@@ -31,6 +33,7 @@ _READERS = {
     bool: "parameter(values, {0}) != 0",
     float | None: "None if isnan(parameter(values, {0})) else parameter(values, {0})",
 }
+_PLUGIN_PREFIX = "parlour_plugin_"
 _loading = threading.Lock()
 
 
@@ -96,11 +99,9 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
     """Where the compiled `answer` is. `origin` stands for a plug-in's source, and else is empty."""
     source = _source(strategy, question)
     functions = [rule.function for rule in strategy.rules[question]]
-    folders = {Path(sys.modules[question.view.__module__].__file__ or "").parent}
-    folders.update(() if origin else map(folder_of, functions))
     names = [(function.__module__, function.__qualname__) for function in functions]
     symbols = large_arrays_of(functions if origin else ())
-    sources = [*sorted(map(source_hash, folders)), *symbols.values()]
+    sources = [_source_key(question, functions), *symbols.values()]
     key = digest(source, origin, names, question.name, sources)
 
     file = cache_folder() / "rules" / f"parlour_rules_{key}.py"
@@ -115,6 +116,19 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
         dispatcher.compile(question.signature)
     result = dispatcher.overloads[question.signature.args]
     return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+def _source_key(question: Question[Any, Any], functions: Sequence[Callable[..., Any]]) -> str:
+    """Stands for the files behind the rules. Of a plug-in's, which `origin` covers, the imports."""
+    modules = {__name__, question.view.__module__, question.answer.__module__}
+    modules |= modules_of(*functions)
+    plugins = tuple(name.partition(".")[0] for name in modules if name.startswith(_PLUGIN_PREFIX))
+    # A plug-in is run from its stored text, which only `linecache` has.
+    files = [file for file in list(linecache.cache) if file.startswith(plugins)]
+    text = "\n".join("".join(linecache.getlines(file)) for file in files)
+    return source_key(
+        {each for each in modules if not each.startswith(plugins)}, names_imported(text)
+    )
 
 
 def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from parlour import games
 from parlour.games.compiler import PASS, Answers, Memory, borrowing, compiled, forget, kernel
 from parlour.games.contract import IllegalMove, Ints
+from parlour.games.streams import below as number_below
 from parlour.games.streams import deal_stream
 from parlour.games.the_game.cards import DECK_SIZE, LOWEST_CARD, NO_CARDS, Cards, above, below, only
 from parlour.games.the_game.fire import FIRE_CARDS
@@ -75,7 +75,7 @@ def deal(key: int, game_index: int, deck: Ints) -> None:
     """Fills `deck` with the cards of a game, by the inside-out Fisher-Yates shuffle."""
     stream = deal_stream(key, game_index)
     for place in range(DECK_SIZE):
-        other = games.below(stream, place, place + 1)
+        other = number_below(stream, place, place + 1)
         deck[place] = deck[other]
         deck[other] = LOWEST_CARD + place
 
