@@ -8,7 +8,7 @@ from prefect import flow
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from parlour.base import RunCancelled
-from parlour.flows.launching import SchedulerParameter, cancelled
+from parlour.flows.launching import SchedulerParameter, cancelled, keep_addresses_from
 from parlour.flows.sweep import launched_by, work_through
 from parlour.results import search_result
 from parlour.tasks.sweeps import sweep_of_search
@@ -46,3 +46,6 @@ def tune_strategy(
             return search_result(options.workspace, study).winner
     except RunCancelled as reason:
         return cancelled(reason)
+
+
+keep_addresses_from(tune_strategy)

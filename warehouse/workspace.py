@@ -47,9 +47,8 @@ class Workspace:
         """Refuses a place that cannot be written to, or where Parlour keeps files of its own."""
         if output.is_dir():
             raise BadInput(f"cannot write to {output}: it is a folder.")
-        own = (self.root / name for name in _OWN_NAMES)
-        if any(output.resolve().is_relative_to(each.resolve()) for each in own):
-            raise BadInput(f"cannot write to {output}: the workspace keeps its own files there.")
+        if any(_is_own(output, root) for root in [self.root, *_workspaces_above(output)]):
+            raise _kept_by_the_workspace(output)
         if not output.parent.is_dir():
             raise BadInput(f"cannot write to {output}: there is no folder {output.parent}.")
 
@@ -134,14 +133,16 @@ class Workspace:
     def _check_format(self) -> None:
         try:
             if self.root.exists() and not self.root.is_dir():
-                raise BadInput(f"the workspace {self.root} is a file, not a folder.")
+                raise NotADirectoryError
             version = (
                 int(json.loads(self._format.read_bytes())["format"]) if self.exists else FORMAT
             )
+        except NotADirectoryError:
+            raise BadInput(f"the workspace {self.root} is a file, not a folder.") from None
         except OSError as error:
             raise BadInput(f"cannot read the workspace {self.root}: {error.strerror}.") from None
-        except BadInput:
-            raise
+        except BadInput:  # The command's output is this very file.
+            raise _kept_by_the_workspace(self._format) from None
         except (ValueError, LookupError, TypeError):
             raise BadInput(f'{self._format} is damaged. It should read {{"format": 1}}.') from None
         if version > FORMAT:
@@ -172,6 +173,28 @@ class OtherWorkspace(Workspace):
 
     def _refuse(self, why: str) -> None:
         raise BadInput(f"the workspace {self.root} is damaged, so nothing was merged. {why}")
+
+
+def _kept_by_the_workspace(output: Path) -> BadInput:
+    return BadInput(f"cannot write to {output}: the workspace keeps its own files there.")
+
+
+def _workspaces_above(file: Path) -> Iterator[Path]:
+    """The workspaces that a file lies in, such as one that is being merged."""
+    for folder in file.resolve().parents:
+        if (folder / "format.json").is_file() and (folder / "workspace.lock").is_file():
+            yield folder
+
+
+def _is_own(file: Path, root: Path) -> bool:
+    """Whether a file is, or would be, among a workspace's own, under this name or another."""
+    own = [(root / name).resolve() for name in _OWN_NAMES]
+    if any(map(file.resolve().is_relative_to, own)):
+        return True
+    if file.is_file() and file.stat().st_nlink > 1:
+        own += [inner for each in own for inner in each.rglob("*")]
+    names = [each for each in (file, *file.resolve().parents) if each.exists()]
+    return any(each.exists() and any(map(each.samefile, names)) for each in own)
 
 
 def workspace_at(given: Location | None, warn: Callable[[str], None] | None = None) -> Workspace:

@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from parlour.base import printable, tell
+from parlour.base import printable, tell, without_secrets
 from parlour.flows.execution.progress import (
     Progress,
     Watcher,
@@ -23,7 +23,7 @@ from parlour.flows.execution.progress import (
 
 class Display(Watcher):
     def __init__(self) -> None:
-        self._console = Console(stderr=True)
+        self._console = Console(stderr=True, markup=False, emoji=False, highlight=False)
         self._live: Live | None = None
         self._warned: set[str] = set()
         self._lock = threading.Lock()
@@ -33,7 +33,8 @@ class Display(Watcher):
     def note(self, text: str) -> None:
         self._said = time.monotonic()
         if self._live:
-            self._console.print(Text(printable(text, sys.stderr)), soft_wrap=True)
+            shown = printable(without_secrets(text, keep_links=True), sys.stderr)
+            self._console.print(shown, soft_wrap=True)
         else:
             tell(text)
 

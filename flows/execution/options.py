@@ -57,8 +57,11 @@ def run_options(
         refuse_unless_utf8("a cluster file", cluster := cluster.absolute())
     elif workers is None and scheduler is None:
         scheduler = os.environ.get("DASK_SCHEDULER_ADDRESS") or None
-    if scheduler is not None:
-        address_of(scheduler)
+    if scheduler is not None and "@" in address_of(scheduler):
+        raise BadInput(
+            "a scheduler's address reads tcp://HOST:PORT, and Dask takes no user or password in "
+            "it. A scheduler is guarded by TLS keys, which Dask's configuration names."
+        )
     wait = None
     if wait_for_workers is not None:
         is_endless = plain_name(wait_for_workers) == "unlimited"

@@ -1,6 +1,6 @@
 """Opens and ends Parlour's run inside a Prefect flow run."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
@@ -61,16 +61,12 @@ def publish_tables(run: Run, launcher: Launcher) -> Outcome:
     return outcome
 
 
-def keep_addresses_from(sweep_flow: Flow[Any, Any]) -> None:
-    """Has Prefect record a sweep that is given as a dict without the addresses in its `notify`."""
-    serialize = sweep_flow.serialize_parameters
-
-    def serialize_without_addresses(parameters: dict[str, Any]) -> dict[str, Any]:
-        if isinstance(sweep := parameters.get("sweep"), Mapping):
-            parameters = parameters | {"sweep": without_addresses(sweep)}
-        return serialize(parameters)
-
-    vars(sweep_flow)["serialize_parameters"] = serialize_without_addresses
+def keep_addresses_from(flow: Flow[Any, Any]) -> Flow[Any, Any]:
+    """Has Prefect record the parameters of a flow, and of its copies, without their secrets."""
+    serialize, with_options = flow.serialize_parameters, flow.with_options
+    vars(flow)["serialize_parameters"] = lambda given: without_addresses(serialize(given))
+    vars(flow)["with_options"] = lambda **options: keep_addresses_from(with_options(**options))
+    return flow
 
 
 def cancelled(reason: RunCancelled) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import PrivateAttr, RootModel
 
-from parlour.base import BadInput, storable
+from parlour.base import BadInput, storable, without_secrets
 from parlour.flows.execution import RunOptions, Watcher, as_duration, plan_sweep, run_options
 from parlour.flows.execution.pools import ChildCluster
 from parlour.flows.messages import Messenger
@@ -33,7 +33,7 @@ class Launcher:
         """Finds out whom to tell, should the flow's `sweep` prove wrong."""
         with suppress(BadInput):
             if isinstance(sweep, str | Path):
-                self.messenger.name = storable(Path(sweep).stem)
+                self.messenger.name = storable(Path(without_secrets(str(sweep))).stem)
                 sweep = sweep_file(sweep)
             if isinstance(sweep, Path | Mapping) and (found := salvaged_notifying(sweep)):
                 self.messenger.notifying = found

@@ -22,7 +22,7 @@ from prefect.logging.handlers import APILogWorker
 from prefect.runtime import flow_run
 from slugify import slugify
 
-from parlour.base import Sheet, plain
+from parlour.base import Sheet, plain, without_secrets
 from parlour.flows.execution import Progress, Watcher, is_line_due, progress_in_words
 
 # Prefect Cloud limits a workspace's requests. These come to nine a minute.
@@ -61,6 +61,7 @@ class PrefectWatcher(Watcher):
             self._log(logging.INFO, progress_in_words(self.latest))
 
     def _log(self, level: int, text: str) -> None:
+        text = without_secrets(text, keep_links=True)
         # Prefect finds its server in the context, which our own threads do not have.
         self._context.copy().run(self._logger.log, level, "%s", plain(text))
 

@@ -1,4 +1,5 @@
 from .added_later import AddedLater as AddedLater
+from .addresses import without_secrets as without_secrets
 from .child_processes import end_child as end_child
 from .child_processes import end_with_parent as end_with_parent
 from .child_processes import has_ended as has_ended
@@ -17,6 +18,9 @@ from .intervals import Estimate as Estimate
 from .intervals import Z as Z
 from .intervals import percentage as percentage
 from .lazy_loading import lazy_exports as lazy_exports
+from .outputs import check_input as check_input
+from .outputs import is_output_at_risk as is_output_at_risk
+from .outputs import never_an_input as never_an_input
 from .paths import Location as Location
 from .sheet_layout import print_sheet as print_sheet
 from .sheets import Sheet as Sheet

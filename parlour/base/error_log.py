@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 
+from parlour.base.addresses import without_secrets
 from parlour.base.errors import BadInput, WorkFailed
 from parlour.base.unicode_text import storable
 from parlour.base.user_cache import cache_folder
@@ -21,7 +22,7 @@ def worded(error: BaseException) -> str:
 
 def logged(error: BaseException) -> str:
     """Writes the traceback to a new file, and gives a line that names the error and the file."""
-    what = f"{type(error).__name__}: {error}".strip().partition("\n")[0][:300]
+    what = without_secrets(f"{type(error).__name__}: {error}").strip().partition("\n")[0][:300]
     lines = [f"parlour {version('parlour')}, Python {platform.python_version()}: {sys.argv}\n"]
     lines += traceback.format_exception(error)
     with suppress(OSError):
@@ -29,6 +30,6 @@ def logged(error: BaseException) -> str:
         folder.mkdir(exist_ok=True)
         handle, path = tempfile.mkstemp(".log", f"{datetime.now():%Y-%m-%d-%H%M%S}-", folder)
         with os.fdopen(handle, "w", encoding="utf-8") as log:
-            log.write(storable("".join(lines)))
+            log.write(storable(without_secrets("".join(lines))))
         return f"unexpected {what} (the log is {path})"
     return f"unexpected {what} (no log could be written)"

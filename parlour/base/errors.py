@@ -4,12 +4,21 @@ import difflib
 import json
 from collections.abc import Iterable
 
+from parlour.base.addresses import without_secrets
 
-class BadInput(ValueError):
+
+class _ForUsers(Exception):
+    """An error whose message is printed, logged, stored and sent, and so holds no secret."""
+
+    def __init__(self, message: object = "") -> None:
+        super().__init__(without_secrets(str(message)))
+
+
+class BadInput(_ForUsers, ValueError):
     """What was asked for cannot be done as written. Nothing has been changed."""
 
 
-class WorkFailed(RuntimeError):
+class WorkFailed(_ForUsers, RuntimeError):
     """Work was started and could not be finished. What was finished is stored."""
 
 
@@ -19,7 +28,7 @@ class RunCancelled(WorkFailed):
 
 def quoted(value: object) -> str:
     """A user's value as a message shows it: as TOML spells it, and cut short if it is long."""
-    text = json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    text = without_secrets(json.dumps(value, ensure_ascii=False, default=str, skipkeys=True))
     return text if len(text) <= 80 else f"{text[:77]}..."
 
 

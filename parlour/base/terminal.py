@@ -8,6 +8,8 @@ import textwrap
 from contextlib import suppress
 from typing import IO
 
+from parlour.base.addresses import without_secrets
+
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 WIDEST_PROSE = 100
 _IN_ASCII = str.maketrans({"─": "-", "±": "+/-", "×": "x", "−": "-", "…": "..."})
@@ -44,5 +46,6 @@ def say(text: str = "") -> None:
 
 
 def tell(text: str) -> None:
+    text = without_secrets(text, keep_links=True)
     with suppress(OSError):  # A closed terminal is no reason to lose a night's work.
         print(printable(text, sys.stderr), file=sys.stderr, flush=True)

@@ -1,13 +1,15 @@
 """The commands. Each imports what it needs when it runs, so that help and queries come at once."""
 
+import io
 import sys
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from functools import wraps
+from typing import Annotated, Any, cast
 
 import typer
 from typer.core import TyperGroup
 
-from parlour.base import BadInput, WorkFailed, logged, say, tell
+from parlour.base import BadInput, WorkFailed, logged, never_an_input, say, tell, without_secrets
 from parlour.cli import (
     advise_command,
     coach_commands,
@@ -68,6 +70,15 @@ def _name_of(command: Callable[..., None]) -> str:
     return command.__name__.removesuffix("_all")
 
 
+def _sparing_its_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(**given: Any) -> None:
+        with never_an_input(given.get("output") or given.get("save")):
+            command(**given)
+
+    return run
+
+
 class _GroupedCommands(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for heading, commands in _COMMANDS.items():
@@ -86,7 +97,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _command in (each for commands in _COMMANDS.values() for each in commands):
-    app.command(_name_of(_command))(_command)
+    app.command(_name_of(_command))(_sparing_its_inputs(_command))
 
 
 def _version(wanted: bool) -> None:
@@ -117,7 +128,11 @@ def run_command(arguments: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="parlour")
+        return int(app(arguments, prog_name="parlour", standalone_mode=False) or 0)
+    except typer.TyperException as error:  # A usage error, which quotes what was typed.
+        cast(Any, error).show(usage := io.StringIO())
+        tell(without_secrets(usage.getvalue().rstrip()))
+        return 2
     except BadInput as error:
         tell(f"Error: {error}")
         return 2
@@ -129,4 +144,3 @@ def run_command(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         tell(f"Error: {logged(error)}")
         return 1
-    return 0

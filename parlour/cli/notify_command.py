@@ -19,13 +19,21 @@ def notify(
     import platform
 
     from parlour.flows.messages import VARIABLE, Message, addresses_for, send
-    from parlour.tasks.sweeps import Notifying, sweep_at
+    from parlour.tasks.sweeps import Notifying, sweep_at, sweep_file
 
+    if sweep and not sweep.endswith(".toml"):
+        try:
+            sweep_file(sweep)
+        except BadInput:  # It is not quoted, as even a bare word may be a token.
+            raise BadInput(
+                f"that is no sweep. An address goes in {VARIABLE} or in a sweep's key notify, "
+                "since other accounts can read a command's arguments."
+            ) from None
     addresses = addresses_for(sweep_at(sweep).notifying if sweep else Notifying())
     if not addresses:
         raise BadInput(
             f"there is no address. Set {VARIABLE}, or name a sweep that has the key notify. "
-            'An address is one of Apprise\'s, such as "ntfys://my-topic".'
+            'An address is one of Apprise\'s, such as "ntfys://TOPIC".'
         )
     if not test:
         say(f"{counted(len(addresses), 'address', 'addresses')} would be told. To try: --test")

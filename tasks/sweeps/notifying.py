@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput
+from parlour.base import BadInput, without_secrets
 from parlour.tasks.keys import by_name, is_list, plain_name, read_toml
 
 NOTIFY_KEYS = ("notify", "notify_on")
@@ -26,7 +26,7 @@ def notifying_in(document: Mapping[str, Any]) -> Notifying:
     given = document.get("notify", ())
     addresses = tuple(given) if is_list(given) else (given,)
     if not all(isinstance(each, str) for each in addresses):
-        raise BadInput('notify must be an address in quotes, such as "ntfy://my-topic", or a list.')
+        raise BadInput('notify must be an address in quotes, such as "ntfys://TOPIC", or a list.')
     when = plain_name(document.get("notify_on", "always"))
     if when not in _ONLY_FAILURES:
         raise BadInput('notify_on must be "always" or "failure".')
@@ -44,11 +44,14 @@ def salvaged_notifying(source: Path | Mapping[str, Any]) -> Notifying | None:
 
 
 def without_addresses(document: Mapping[str, Any]) -> dict[str, Any]:
-    """A sweep as it may be stored, even if `notify` has been put inside a block by mistake."""
+    """A sweep as it may be stored, even if `notify` is misspelt or has been put inside a block."""
 
     def cleaned(value: Any) -> Any:
+        if isinstance(value, str):
+            return without_secrets(value)
         if isinstance(value, list | tuple):
             return [cleaned(each) for each in value]
         return without_addresses(value) if isinstance(value, Mapping) else value
 
-    return {key: cleaned(value) for key, value in document.items() if plain_name(key) != "notify"}
+    kept = (key for key in document if plain_name(key) != "notify")
+    return {cleaned(key): cleaned(document[key]) for key in kept}

@@ -6,13 +6,16 @@ from typing import TypeVar
 
 import duckdb
 
-from parlour.base import BadInput, storable
+from parlour.base import BadInput, check_input, is_output_at_risk, storable
 from parlour.warehouse import Connection, Workspace
 from parlour.warehouse.snapshot.publishing import opened
 from parlour.warehouse.snapshot.read_only_sql import READ_ONLY, checked_statement, confine
 from parlour.warehouse.views import Catalog
 
 Result = TypeVar("Result")
+
+_OPENED = "SELECT DISTINCT path FROM duckdb_logs_parsed('FileSystem') WHERE op = 'OPEN'"
+"""The files that DuckDB has opened, however the query named them."""
 
 
 def reading(workspace: Workspace, catalog: Catalog, read: Callable[[Connection], Result]) -> Result:
@@ -36,8 +39,13 @@ def run_query(
         raise BadInput(f"the query is not read as UTF-8: {storable(sql)}")
 
     def read(connection: Connection) -> Result:
+        if is_output_at_risk():
+            connection.execute("CALL enable_logging('FileSystem')")
         query = confine(connection, statement)
-        return _interruptibly(connection, lambda: fetch(connection, query))
+        result = _interruptibly(connection, lambda: fetch(connection, query))
+        for (file,) in connection.execute(_OPENED).fetchall() if is_output_at_risk() else ():
+            check_input(file)
+        return result
 
     try:
         statement = checked_statement(sql)
