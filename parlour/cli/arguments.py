@@ -100,5 +100,11 @@ def _values(key: str, text: str) -> Any:
 
 def listed(text: str) -> list[str]:
     """Splits at commas. Those of simple(reach=4,hold_pairs=false) do not count."""
-    parts = re.split(r",(?![^(]*\))", text.strip().removeprefix("[").removesuffix("]"))
-    return [part.strip().strip("\"'") for part in parts if part.strip()]
+    parts = re.split(r",(?![^(]*\))", _unwrapped(text))
+    return [_unwrapped(part) for part in parts if part.strip()]
+
+
+def _unwrapped(text: str) -> str:
+    """Takes off brackets or quotes that enclose all of it. Any others may be part of a name."""
+    whole = re.fullmatch(r"""\[(.*)\]|"([^"]*)"|'([^']*)'""", text.strip(), re.DOTALL)
+    return whole[whole.lastindex or 0] if whole else text.strip()

@@ -19,6 +19,8 @@ _COUNTED = ("players", "dice", "tiles", "coins", "faces", "sides")
 def validated(owner: str, model: type[Model], given: Mapping[str, Any]) -> Model:
     """The model for what a user wrote. `owner` is the game or strategy, for the message."""
     fields = model.model_fields
+    for key in (key for key in given if key not in fields):
+        raise unknown(f"key for {owner}", key, fields)
     try:
         return model(**{key: _respelled(fields[key], value) for key, value in given.items()})
     except ValidationError as errors:
