@@ -14,7 +14,7 @@ from parlour.tasks.sweeps import Notifying
 from parlour.warehouse import Run, Workspace, read_runs, settle_runs
 
 _LONGEST_PART = 800
-"""In characters. Some services take no more than 2,000 in all."""
+"""In characters, so that a long error leaves room for the results where a service has a limit."""
 _MOST_FINDINGS = 2
 _PATIENCE_WHEN_STOPPED = 2.0
 
@@ -58,6 +58,12 @@ class Messenger:
             self._tell("was interrupted", lambda: ["What it had finished is stored."])
         else:
             self._tell("failed", lambda: [worded(error)])
+
+    def tell_of_failed_start(self, why: str) -> bool:
+        """Returns whether there was any address to try."""
+        title = f"the schedule of {self.name} could not start"
+        self._send(lambda: self._message(title, [why, f"On {platform.node()}."], is_bad=True))
+        return bool(addresses_for(self.notifying))
 
     def _tell(self, ending: str, parts: Callable[[], Sequence[str]]) -> None:
         def message() -> Message | None:

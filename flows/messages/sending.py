@@ -3,19 +3,22 @@
 import logging
 import os
 import re
-import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextvars import ContextVar, copy_context
 from typing import Any, NamedTuple
 
+from parlour.base import counted
 from parlour.tasks.sweeps import Notifying
 
 VARIABLE = "PARLOUR_NOTIFY"
-_PAUSES = (0.0, 1.0, 3.0)
-"""The seconds before each try."""
+_TRIES = 3
+_PAUSE = 2.0
+"""The seconds between tries."""
 _PATIENCE = 15.0
 _BETWEEN_ADDRESSES = re.compile(r"[\s,;]+(?=[a-z][a-z0-9+]*://)", re.IGNORECASE)
+_LOGGERS = ("apprise", "urllib3.connection", "urllib3.connectionpool", "urllib3.poolmanager")
+"""Those that quote an address, or its path."""
+_is_sending = ContextVar("is_sending", default=False)
 
 
 class Message(NamedTuple):
@@ -38,56 +41,55 @@ def addresses_for(notifying: Notifying) -> list[str]:
 
 
 def send(message: Message, addresses: Sequence[str], patience: float = _PATIENCE) -> list[Delivery]:
-    """Tries all addresses at once, and waits no longer than `patience` seconds for any."""
-    troubles: list[str | None] = [f"it did not answer within {patience:g} s"] * len(addresses)
+    """Tries all addresses at once, and waits no longer than `patience` seconds for any.
 
-    def deliver(number: int, service: Any) -> None:
-        troubles[number] = _trouble_in_sending(message, service)
-
-    with _unlogged():
-        services = list(map(_service_at, addresses))
-        threads = [
-            threading.Thread(target=deliver, args=each, daemon=True) for each in enumerate(services)
-        ]
-        deadline = time.monotonic() + patience
-        for thread in threads:
-            thread.start()
-        for thread in threads:
-            thread.join(max(0.0, deadline - time.monotonic()))
-    names = (f" ({service.service_name})" if service else "" for service in services)
-    return [Delivery(f"address {n + 1}{name}", troubles[n]) for n, name in enumerate(names)]
+    Apprise makes the further tries, since only it knows which of an address's targets are left.
+    """
+    for name in _LOGGERS:
+        logging.getLogger(name).addFilter(_is_of_other_work)
+    # Apprise's threads inherit the context, so even one that outlasts the wait logs nothing.
+    context = copy_context()
+    context.run(_is_sending.set, True)
+    return context.run(_deliveries, message, addresses, patience)
 
 
-def _service_at(address: str) -> Any:
-    from apprise import Apprise, AppriseAsset
-
-    return Apprise.instantiate(address, AppriseAsset(app_id="Parlour", async_mode=False))
+def _is_of_other_work(_record: logging.LogRecord) -> bool:
+    return not _is_sending.get()
 
 
-def _trouble_in_sending(message: Message, service: Any) -> str | None:
-    from apprise import Apprise
+def _deliveries(message: Message, addresses: Sequence[str], patience: float) -> list[Delivery]:
+    from apprise import Apprise, AppriseResultStatus
 
-    if service is None:
-        return "Apprise knows no such address, or a part of it is missing"
-    for pause in _PAUSES:
-        time.sleep(pause)
-        kind = "failure" if message.is_bad else "success"
-        with _unlogged():
-            if Apprise(service).notify(message.body, message.title, kind, body_format="text"):
-                return None
-    return f"it could not be reached or refused the message, in {len(_PAUSES)} tries"
+    services = [_service_at(address, patience) for address in addresses]
+    kind = "failure" if message.is_bad else "success"
+    sender = Apprise([service for service in services if service is not None])
+    results = iter(
+        sender.notify(message.body, message.title, kind, body_format="text", timeout=patience)
+    )
+    deliveries = []
+    for number, service in enumerate(services, 1):
+        name, trouble = "", "Apprise knows no such address, or a part of it is missing"
+        if service is not None:
+            name, result = f" ({service.service_name})", next(results)
+            if result.status == AppriseResultStatus.TIMEOUT:
+                trouble = f"it did not answer within {patience:g} s"
+            else:
+                tries = counted(len(result.attempts), "try", "tries")
+                trouble = "" if result else f"it or one of its targets failed, in {tries}"
+        deliveries.append(Delivery(f"address {number}{name}", trouble or None))
+    return deliveries
 
 
-@contextmanager
-def _unlogged() -> Iterator[None]:
-    """Drops what Apprise logs meanwhile, since that can quote an address."""
-    logger = logging.getLogger("apprise")
+def _service_at(address: str, patience: float) -> Any:
+    from apprise import Apprise, AppriseAsset, OverflowMode
 
-    def drop(_record: logging.LogRecord) -> bool:
-        return False
-
-    logger.addFilter(drop)
-    try:
-        yield
-    finally:
-        logger.removeFilter(drop)
+    asset = AppriseAsset(
+        app_id="Parlour", default_service_retry=_TRIES - 1, default_service_wait=_PAUSE
+    )
+    service = Apprise.instantiate(address, asset)
+    if service is not None:
+        # A slow service may have taken the message, so its try must outlast the time for another.
+        service.socket_connect_timeout = service.socket_read_timeout = patience + 1
+        if "overflow=" not in address.lower():
+            service.overflow_mode = OverflowMode.TRUNCATE
+    return service

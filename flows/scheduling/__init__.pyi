@@ -1,3 +1,4 @@
+from .failed_starts import telling_of_a_failed_start as telling_of_a_failed_start
 from .orders import TIME_TO_STORE as TIME_TO_STORE
 from .orders import ScheduleOrders as ScheduleOrders
 from .serving import Schedule as Schedule

@@ -20,6 +20,7 @@ from parlour.flows.launching import (
     users_settings,
     without_retries,
 )
+from parlour.flows.scheduling.failed_starts import telling_of_a_failed_start
 from parlour.flows.scheduling.orders import TIME_TO_STORE, Pause, ScheduleOrders
 from parlour.flows.scheduling.times import Timetable
 from parlour.tasks.sweeps import Notifying
@@ -61,7 +62,8 @@ class Schedule:
     def serve(self) -> None:
         """Serves until interrupted. Once it has begun, it outlasts the loss of its server."""
         workspace, watcher = self.options.workspace, self.options.watcher
-        workspace.create()
+        with telling_of_a_failed_start(self.file):
+            workspace.create()
         try:
             serving = FileLock(self._file("lock"), timeout=1).acquire()
         except Timeout:
@@ -77,7 +79,10 @@ class Schedule:
                         has_begun = True
                         self._serve_on(server, unserved, self._pause_left_by(earlier))
                     elif not has_begun and (theirs or is_retry):
-                        raise WorkFailed(f"the Prefect server at {server.api_url} does not answer.")
+                        with telling_of_a_failed_start(self.file):
+                            raise WorkFailed(
+                                f"the Prefect server at {server.api_url} does not answer."
+                            )
                 is_retry = not is_up
                 watcher.note(f"Prefect at {server.api_url} was lost. Trying again.")
                 time.sleep(_RETRY_AFTER)

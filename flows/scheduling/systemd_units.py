@@ -12,6 +12,11 @@ from parlour.flows.scheduling.serving import Schedule
 ENVIRONMENT_FILE = ".config/parlour/environment"
 """Under the user's home. Variables can hold secrets, so they stay out of the unit."""
 _VARIABLES = re.compile("PARLOUR_NOTIFY|(PREFECT|DASK)_.*|(https?|all|no)_proxy", re.IGNORECASE)
+_COPIED = (
+    "PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "PYTHONUTF8", "PARLOUR_CACHE", "XDG_CACHE_HOME",
+    "SLURM_CONF", "KUBECONFIG",
+)  # fmt: skip
+"""The shell's variables that say where programs and their files are. None is a secret."""
 
 
 def unit_name(schedule: Schedule) -> str:
@@ -25,17 +30,20 @@ def unit_of(schedule: Schedule) -> str:
     for name, value in given.items():
         words += [f"--{name.replace('_', '-')}", str(value)] if value else []
     command = [_word(sys.executable), *(_word(word).replace("$", "$$") for word in words)]
+    copied = [_word(f"{name}={os.environ[name]}") for name in _COPIED if name in os.environ]
     return f"""\
 [Unit]
 Description=Parlour schedule {schedule.key}
 
 [Service]
 WorkingDirectory={_folder(Path.cwd())}
+Environment={" ".join(copied)}
 EnvironmentFile=-%h/{ENVIRONMENT_FILE}
 ExecStart={" ".join(command)}
 Restart=always
 RestartSec=60
 KillMode=mixed
+OOMPolicy=continue
 TimeoutStopSec=30
 SuccessExitStatus=130
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -35,21 +36,22 @@ def schedule(
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
     from parlour.flows.execution import plan_sweep, run_options
-    from parlour.flows.scheduling import Schedule, Timetable
+    from parlour.flows.scheduling import Schedule, Timetable, telling_of_a_failed_start
     from parlour.tasks.sweeps import sweep_at, sweep_file
 
-    timetable = Timetable.checked(cron, timezone)
-    options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
-    checked = sweep_at(sweep, stop_after)
-    plan_sweep(checked, options)  # Refuses what the workers cannot hold.
-    file = sweep_file(sweep).absolute()
-    refuse_unless_utf8("a scheduled sweep", file)
-    refuse_unless_utf8("the current folder", Path.cwd())
-    served = Schedule(file, checked.name, timetable, stop_after, options, checked.notifying)
+    with nullcontext() if dry_run or systemd else telling_of_a_failed_start(sweep):
+        timetable = Timetable.checked(cron, timezone)
+        options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
+        checked = sweep_at(sweep, stop_after)
+        plan_sweep(checked, options)  # Refuses what the workers cannot hold.
+        file = sweep_file(sweep).absolute()
+        refuse_unless_utf8("a scheduled sweep", file)
+        refuse_unless_utf8("the current folder", Path.cwd())
+        served = Schedule(file, checked.name, timetable, stop_after, options, checked.notifying)
+        times = served.next_times(3)  # Refuses a cron that never comes due.
     if systemd:
         _show_unit(served)
         return
-    times = served.next_times(3)
     say(f"{checked.name}: {counted(len(checked.requests), 'configuration')}. The next three runs:")
     for time in times:
         say(f"  {time:%a %Y-%m-%d %H:%M %Z} ({timetable.timezone})")
@@ -71,7 +73,6 @@ def schedule(
 def _show_unit(served: Schedule) -> None:
     from parlour.flows.scheduling import ENVIRONMENT_FILE, unit_name, unit_of, variables_in_use
 
-    served.next_times(1)  # Refuses a cron that never comes due.
     say(unit_of(served))
     name = unit_name(served)
     tell(f"\nSave that as ~/.config/systemd/user/{name}, and then:")

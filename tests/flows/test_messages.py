@@ -1,5 +1,7 @@
 import json
 import logging
+import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -25,7 +27,8 @@ bot = Policy(boom)
 
 @pytest.fixture(autouse=True)
 def _short_pauses(monkeypatch):
-    monkeypatch.setattr(sending, "_PAUSES", (0, 0, 0))
+    monkeypatch.setattr(sending, "_PAUSE", 0)
+    monkeypatch.setattr("apprise.NotifyBase.throttle", lambda *_, **__: None)
 
 
 def mark_as_killed(workspace):
@@ -42,7 +45,7 @@ def test_addresses_are_split_where_another_begins(monkeypatch):
 def test_a_message_is_tried_again_and_no_address_is_logged(listener, caplog):
     listener.refusals = 2
     closed = f"json://127.0.0.1:{free_port()}/{SECRET}"
-    with caplog.at_level(logging.DEBUG, "apprise"):
+    with caplog.at_level(logging.DEBUG), caplog.at_level(logging.DEBUG, "apprise"):
         sent, unreached, unknown = send(Message("t", "b"), [listener.address, closed, SECRET])
     assert (sent.trouble, listener.texts) == (None, ["b"])
     assert "3 tries" in unreached.trouble
@@ -54,6 +57,28 @@ def test_a_service_that_never_answers_is_given_up(listener):
     listener.is_answering.clear()
     [delivery] = send(Message("t", "b"), [listener.address], patience=0.2)
     assert "did not answer" in delivery.trouble
+
+
+def test_a_slow_service_gets_the_message_once(listener):
+    listener.is_answering.clear()
+    threading.Timer(0.5, listener.is_answering.set).start()
+    [delivery] = send(Message("t", "b"), [f"{listener.address}?rto=0.05"])
+    assert (delivery.trouble, listener.requests) == (None, 1)
+
+
+def test_only_the_target_that_failed_is_tried_again(listener):
+    listener.refused_topic = "shut"
+    address = f"ntfy://127.0.0.1:{listener.server_port}/open/shut?mode=private"
+    [delivery] = send(Message("t", "b"), [address])
+    assert ([each["topic"] for each in listener.messages], listener.requests) == (["open"], 4)
+    assert "3 tries" in delivery.trouble
+
+
+@pytest.mark.parametrize(("setting", "parts"), [("", 1), ("?overflow=split", 3)])
+def test_a_long_message_is_fitted_to_the_services_limit(listener, monkeypatch, setting, parts):
+    monkeypatch.setattr("apprise.plugins.custom_json.NotifyJSON.body_maxlen", 100)
+    send(Message("t", "x" * 250), [listener.address + setting])
+    assert (len(listener.texts), listener.texts[0]) == (parts, "x" * 100)
 
 
 def test_notify_tries_the_addresses_of_the_environment_and_of_a_sweep(cli, listener, monkeypatch):
@@ -91,7 +116,7 @@ def test_the_addresses_are_found_above_a_bad_edit(workspace):
 def test_each_end_gets_one_message_and_the_address_is_kept_nowhere(
     cli, own_prefect, listener, workspace
 ):
-    from parlour.flows import run_sweep
+    from parlour.flows import run_sweep, tune_strategy
 
     block = {"game": "shut_the_box", "strategy": ["random", "greedy"], "games": 20}
     sweep = {"name": "told", "notify": listener.address, "simulate": block}
@@ -101,6 +126,14 @@ def test_each_end_gets_one_message_and_the_address_is_kept_nowhere(
     with pytest.raises(parlour.BadInput):
         run_sweep(sweep | {"seed": -1})
     first, second, third = listener.messages
+    for mistake in [
+        partial(run_sweep, listener.address),
+        partial(run_sweep.with_options(name="copy"), {"notfy": listener.address}),
+        partial(run_sweep, "baseline", scheduler=f"tcp://me:{SECRET}@127.0.0.1:{free_port()}"),
+        partial(tune_strategy, "the_game", "simple", {"notify": listener.address}),
+    ]:
+        with pytest.raises(parlour.BadInput):
+            mistake()
     assert (first["title"], first["type"]) == ("Parlour: told completed", "success")
     assert "greedy now has a clear lead" in second["message"]
     assert f"Run {run_id}. Played 3,960 games" in second["message"]

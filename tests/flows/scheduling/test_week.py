@@ -14,7 +14,7 @@ from prefect_api import ask
 from processes import wait_for
 from stored import rows, write_sweep
 
-from parlour.warehouse.run_records import is_held
+from parlour.warehouse.living_locks import is_held
 from parlour.warehouse.schedule_notices import Notice, post_notice, schedule_file
 from parlour.warehouse.workspace import Workspace
 
@@ -45,7 +45,10 @@ def test_systemd_accepts_the_unit_and_it_holds_no_secret(cli, tmp_path, monkeypa
     folder.mkdir()
     monkeypatch.chdir(folder)
     monkeypatch.setenv("PARLOUR_NOTIFY", f"ntfy://{SECRET}")
+    monkeypatch.setenv("PATH", f"{folder}:{os.environ['PATH']}")
     result = cli("schedule", write_sweep(""), "--cron", "0 2 * * *", "--workers", 3, "--systemd")
+    assert rf'Environment="PATH={tmp_path}/my \"lab\" 100%% $HOME:' in result.out
+    assert "\nOOMPolicy=continue\n" in result.out
     assert r'/my \"lab\" 100%% $$HOME/night.toml" --cron "0 2 * * *"' in result.out
     assert ("--workers 3" in result.out, "PARLOUR_NOTIFY" in result.err) == (True, True)
     assert SECRET not in result.out + result.err
