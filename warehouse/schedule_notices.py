@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from parlour.warehouse.run_records import is_held
+from parlour.warehouse.living_locks import is_held
 from parlour.warehouse.workspace import Workspace
 
 _GRACE = timedelta(minutes=2)
