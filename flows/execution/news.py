@@ -4,18 +4,24 @@ Each subject, such as a race or a solve, has a state. A note is stored only when
 has a text only if there were earlier results for it to be news against.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from parlour.base import digest, ordinal
 from parlour.flows.planning import Entry, Plan
+from parlour.games.contract import simulation_of
+from parlour.results import catalog, figure_column
 from parlour.tasks import RISK, Job, Race, Rows, Solution
 from parlour.tasks.keys import titled
-from parlour.tasks.simulation import races_among
+from parlour.tasks.simulation import Term, races_among
 from parlour.tasks.solving.contract import SolveBudget
-from parlour.warehouse import NEWS
+from parlour.warehouse import EXACT, NEWS
 from parlour.warehouse.files import read_records
+from parlour.warehouse.snapshot import publish, reading
+from parlour.warehouse.views import differences_sql
 
 _TIGHTER = 0.9
 """A NashConv is news once it is this share of the one that was last noted."""
@@ -83,7 +89,21 @@ def _races(plan: Plan, entries: Sequence[Entry]) -> list[Race]:
     histograms = plan.stored.histograms([each.config_id for each in played])
     new_ids = {each.configuration.config_id for each in listed if not each.before}
     own = {goal.race.key: goal.race for goal in plan.sweep.goals if goal.race}
-    return [*own.values(), *races_among(played, histograms, new_ids)]
+    exact: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
+    solved = [each.config_id for each in played if simulation_of(each.game).has_exact]
+    for row in plan.stored.rows(EXACT.name, "config_id", solved) if solved else ():
+        exact[row["config_id"], row["metric"]][row["value"]] = row["probability"]
+
+    # The snapshot lags behind a run that has not let go of the workspace.
+    renew_snapshot = cache(partial(publish, plan.workspace, catalog()))
+
+    def read(game: str, terms: Sequence[Term], deals: int) -> list[Any]:
+        renew_snapshot()
+        query = differences_sql(game, figure_column(simulation_of(game).main_figure), terms, deals)
+        return reading(plan.workspace, catalog(), lambda db: db.sql(query).fetchall())
+
+    among = races_among(played, histograms, exact, lambda game: partial(read, game), new_ids)
+    return [*own.values(), *among]
 
 
 def _of_failures(

@@ -75,6 +75,7 @@ class SpoofReporting(Reporting):
             name="loss_pct",
             metric="lost",
             within=(1, 1),
+            seat_metric="loser",
             comment="Percentage of games lost by the strategy, in any of its seats.",
             higher_is_better=False,
             verdict="loses {amount} percentage points {more} often",

@@ -55,6 +55,7 @@ from .reporting import Figure as Figure
 from .reporting import Printout as Printout
 from .reporting import Reporting as Reporting
 from .reporting import SqlView as SqlView
+from .reporting import without_options as without_options
 from .round import Round as Round
 from .round import round_at as round_at
 from .sides import SIDE_COLUMNS as SIDE_COLUMNS

@@ -1,5 +1,6 @@
 """The base class of a game's options."""
 
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -29,6 +30,16 @@ class Rules(BaseModel):
             if field.default_factory or field.is_required():
                 raise TypeError(f"{cls.__name__}.{name} is AddedLater, so needs a plain default.")
         return {name: field.default for name, field in fields.items()}
+
+    def notable(self, always: Collection[str] = ("players",)) -> dict[str, Any]:
+        """Gives the options in `always`, and each other one that is not at its default."""
+        values = self.model_dump()
+        return {
+            key: values[key]
+            for key, field in type(self).model_fields.items()
+            if key in always
+            or values[key] != field.get_default(call_default_factory=True, validated_data=values)
+        }
 
     def stated(self) -> dict[str, Any]:
         """The options that go into `params`: all but those added later and left at the default."""

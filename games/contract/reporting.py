@@ -59,6 +59,22 @@ class Figure:
     """Metrics are whole numbers. One that counts, say, hundredths is divided by this."""
     is_payoff: bool = False
     """Whether a tournament of rivals goes by the amounts, and not by who won each deal."""
+    seat_metric: str = ""
+    """Among rivals, the metric whose value is the seat that a game counts for, such as `winner`.
+
+    With it, findings and news rank all the strategies at a table by this percentage.
+    """
+
+    @property
+    def step(self) -> int:
+        """By how much two games' scores are taken to differ, in a pair that is made up."""
+        return 100 if self.within else 1
+
+    def score(self, value: int) -> float:
+        """Gives what a game with this value of the metric scores. The figure is the mean score."""
+        if self.within:
+            return 100 * (self.within[0] <= value <= self.within[1])
+        return value / self.divisor
 
     def badness(self, value: float) -> float:
         """Sorts values with the best first."""
@@ -84,6 +100,13 @@ class Printout:
 
     title: str
     sql: str
+
+
+def without_options(label: str, *keys: str) -> str:
+    """Gives SQL for a label less these options, but with any parameter of the same name."""
+    for key in keys:
+        label = rf"regexp_replace({label}, ' {key}=[^ ()]+([^()]*)$', '\1')"
+    return label
 
 
 class Reporting:
@@ -118,3 +141,8 @@ class Reporting:
     def main_figure(self) -> Figure:
         """The figure that `precision` and the report's sweeps go by."""
         return self.figures[0]
+
+    @property
+    def seat_figure(self) -> Figure | None:
+        """The first figure that has a `seat_metric`, if any has."""
+        return next((figure for figure in self.figures if figure.seat_metric), None)

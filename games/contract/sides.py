@@ -1,6 +1,6 @@
 """The SQL by which a game for rivals gives each strategy at a table a row of its summary."""
 
-STRATEGY_OF_PLAYER = r"regexp_replace(player, '(@[0-9a-f]+)?(\([^()]*\))?$', '')"
+STRATEGY_OF_PLAYER = "coalesce(params ->> ('$.seats[' || first_seat || '].name'), strategy)"
 SIDE_COLUMNS = {
     "strategy": "The strategy that this row is about.",
     "player": "The strategy as it stands in `seats`, with its parameters and its version's hash.",

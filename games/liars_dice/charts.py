@@ -1,12 +1,12 @@
 """What the report plots for Liar's Dice."""
 
-from parlour.games.contract import Chart
+from parlour.games.contract import Chart, without_options
 
-_LEAGUE = r"""
-SELECT regexp_replace(regexp_extract(label, 'players=.*'), ' seed=\d+', '') AS panel,
+_LEAGUE = f"""
+SELECT regexp_extract({without_options("label", "seed")}, 'players=[^()]*$') AS panel,
     list_filter(seats, lambda seat: seat <> player)[1] AS x, player AS y,
     sum(wins) * players / sum(games) AS value,
-    format('{:.1f}%', 100 * sum(wins) / sum(games)) AS text
+    format('{{:.1f}}%', 100 * sum(wins) / sum(games)) AS text
 FROM liars_dice_summary
 WHERE is_current AND seats_held = 1 AND list_unique(seats) = 2
 GROUP BY panel, players, x, y

@@ -10,6 +10,7 @@ from parlour.games.contract import (
     Reporting,
     SqlView,
     sides_sql,
+    without_options,
 )
 from parlour.games.liars_dice.charts import CHARTS
 
@@ -105,10 +106,10 @@ PRINTOUTS = (
     Printout(
         title="Liar's Dice: games won, bids that were false, and calls that were right",
         # A mixed table's label shows its size already.
-        sql=r"""
+        sql=rf"""
         SELECT
             CASE WHEN first_seat > 0 THEN '' WHEN seats_held = players THEN named
-                ELSE regexp_replace(named, ' players=\d+', '') END AS seats,
+                ELSE {without_options("named", "players")} END AS seats,
             player AS strategy, win_pct, win_pct_ci_low, win_pct_ci_high, fair_pct,
             false_bid_pct AS false_pct, right_call_pct AS right_pct
         FROM (
@@ -130,6 +131,7 @@ class LiarsDiceReporting(Reporting):
             name="win_pct",
             metric="won",
             within=(1, 1),
+            seat_metric="winner",
             comment="Percentage of games won by the strategy, in any of its seats.",
             higher_is_better=True,
             verdict="wins {amount} percentage points {more} often",

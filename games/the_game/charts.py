@@ -1,21 +1,21 @@
 """What the report plots for The Game."""
 
-from parlour.games.contract import Chart
+from parlour.games.contract import Chart, without_options
 
 # Rulesets as they come stand before those with changed parameters or options.
-_BY_PLAYERS = r"""
+_BY_PLAYERS = f"""
 SELECT 'empty_hand=' || empty_hand AS panel,
-    regexp_replace(label, ' (players|empty_hand)=\S+', '', 'g') AS series,
-    players AS x, {0} AS y, {0}_ci_low AS low, {0}_ci_high AS high
+    {without_options("label", "players", "empty_hand")} AS series,
+    players AS x, {{0}} AS y, {{0}}_ci_low AS low, {{0}}_ci_high AS high
 FROM the_game_summary
 WHERE is_current
 ORDER BY contains(series, '='), avg(mean_cards_left) OVER (PARTITION BY series), series,
     panel DESC, x
 """
 
-_DISTRIBUTIONS = r"""
-SELECT format('players={}', players) AS panel,
-    regexp_replace(label, ' players=\d+', '') AS series,
+_DISTRIBUTIONS = f"""
+SELECT format('players={{}}', players) AS panel,
+    {without_options("label", "players")} AS series,
     value AS x, 100 * sum(h.games) OVER (PARTITION BY config_id ORDER BY value) / s.games AS y
 FROM the_game_summary AS s JOIN histograms AS h USING (config_id)
 WHERE is_current AND metric = 'cards_left'

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from parlour.games.contract import Figure, Printout, Reporting, SqlView
+from parlour.games.contract import Figure, Printout, Reporting, SqlView, without_options
 from parlour.games.the_game.charts import CHARTS
 
 _SUMMARY = """
@@ -18,10 +18,11 @@ LEFT JOIN (
 
 
 # A label without the two options that are shown apart, nor a seed that all rows share.
-_VARIANT = r"""regexp_replace(
-    if((SELECT count(DISTINCT seed) FROM shown) = 1, regexp_replace(label, ' seed=\d+', ''), label),
-    ' (players|empty_hand)=\S+', '', 'g'
-)"""
+_VARIANT = without_options(
+    f"if((SELECT count(DISTINCT seed) FROM shown) = 1, {without_options('label', 'seed')}, label)",
+    "players",
+    "empty_hand",
+)
 
 
 _RESULTS = f"""

@@ -1,20 +1,21 @@
 """Says what the results show: which way of playing is best, by how much, and how surely."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
+from typing import Any
 
-from parlour.base import Z
 from parlour.games.contract import all_games, game_named, simulation_of, solving_of
 from parlour.results.findings_of_simulations import finding_of_games
-from parlour.results.game_catalog import rules_of_solve, simulated_game
-from parlour.results.leads import RISK, Gap
-from parlour.results.pooled import Pooled, read_pooled
+from parlour.results.game_catalog import figure_column, rules_of_solve
+from parlour.results.pooled import read_pooled
 from parlour.results.selection import Finding, shown_sql
 from parlour.tasks.keys import titled
-from parlour.warehouse import Connection, literal, named_rows
-from parlour.warehouse.views import paired_sql
+from parlour.tasks.simulation import Term
+from parlour.warehouse import Connection, named_rows
+from parlour.warehouse.views import differences_sql
 
-_FEWEST_PAIRS = 100
+RISK = 0.04
+"""That any false lead is claimed about a run's games. It is under 5%, as tails are approximate."""
 
 
 def findings_by_game(connection: Connection, config_ids: Sequence[str] | None) -> list[Finding]:
@@ -29,26 +30,15 @@ def findings_by_game(connection: Connection, config_ids: Sequence[str] | None) -
     for kind, game, own in kinds:
         if kind == "simulate" and game_named(game).simulation:
             results = read_pooled(connection, game, config_ids)
-            found.append(finding_of_games(results, risk, cache(partial(_paired, connection))))
+            found.append(finding_of_games(results, risk, partial(_differences, connection, game)))
         elif kind == "solve":
             found.append(_finding_of_solves(connection, game, own))
     return list(filter(None, found))
 
 
-def _paired(connection: Connection, one: Pooled, other: Pooled) -> Gap | None:
-    """Over the deals that both have kept, of all the seeds that they share."""
-    simulation, seeds = simulation_of(one.game), sorted(one.seeds.keys() & other.seeds.keys())
-    if not seeds:
-        return None
-    asked = ", ".join(f"({literal(other.seeds[n])}, {literal(one.seeds[n])})" for n in seeds)
-    games, figure = [simulated_game(one.game, simulation)], literal(simulation.main_figure.name)
-    [(pairs, by, margin)] = connection.sql(f"""
-        WITH asked(id_a, id_b) AS (VALUES {asked})
-        SELECT sum(pairs), sum(pairs * difference) / sum(pairs),
-            sqrt(sum((pairs * (ci_high - difference)) ** 2)) / sum(pairs)
-        FROM ({paired_sql(games, figure)}) WHERE pairs >= {_FEWEST_PAIRS}
-    """).fetchall()
-    return Gap(by, margin / Z, pairs) if margin else None
+def _differences(connection: Connection, game: str, terms: Sequence[Term], deals: int) -> list[Any]:
+    figure = figure_column(simulation_of(game).main_figure)
+    return connection.sql(differences_sql(game, figure, terms, deals)).fetchall()
 
 
 def _finding_of_solves(

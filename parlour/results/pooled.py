@@ -1,20 +1,19 @@
 """A game's simulations with their seeds pooled, and the keys in which they differ."""
 
 import json
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from parlour.base import Estimate, is_number, spelled
 from parlour.games.contract import Figure, simulation_of
 from parlour.results.selection import shown_sql
-from parlour.tasks import estimate, rules_in_label, table_label
+from parlour.tasks import SeatChoice, estimate, table_label
+from parlour.tasks.simulation import Sample
 from parlour.warehouse import Connection, literal, named_rows
 
 STRATEGY, SEED = "strategy", "seed"
-_SETTINGS = re.compile(r"\(([^()]*=[^()]*)\)$")
 
 
 @dataclass(eq=False)
@@ -23,23 +22,31 @@ class Pooled:
 
     game: str
     seats: Sequence[str]
-    rules: str
-    """In words, without the seed."""
+    rules: Mapping[str, Any]
+    """The players, and the options that are not at their defaults."""
     values: Mapping[str, Any]
     """By key: the table as `strategy`, each rule, and each parameter as `strategy.reach`."""
     named: Collection[str]
-    """The keys that its label names. The others are at defaults, which may depend on those."""
-    seeds: dict[int, str] = field(default_factory=dict)
-    """Each one's `config_id`."""
+    """The keys that were set. The others are at defaults, which may depend on those."""
+    seeds: dict[int, tuple[str, int]] = field(default_factory=dict)
+    """Each seed's `config_id`, and its number of games."""
     histograms: dict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
-    games: int = 0
+    exact: dict[str, dict[int, float]] = field(default_factory=dict)
+    """For each metric that has been worked out without playing, the chance of each value."""
 
     @property
     def name(self) -> str:
         return table_label(self.seats)
 
+    @property
+    def games(self) -> int:
+        return sum(games for _, games in self.seeds.values())
+
     def estimate(self, figure: Figure) -> Estimate:
         return estimate(figure, self.histograms[figure.metric])
+
+    def sample(self, figure: Figure) -> Sample:
+        return Sample(self.histograms[figure.metric], self.exact.get(figure.metric, {}), self.seeds)
 
 
 def read_pooled(
@@ -52,46 +59,65 @@ def read_pooled(
     """
     pooled: dict[object, Pooled] = {}
     by_id = {}
-    columns = "config_id, label, seats, seed, params, games"
+    columns = "config_id, seats, seed, params, games"
     for row in named_rows(connection, f"SELECT {columns} {shown} ORDER BY position"):
-        rules = re.sub(r" ?\bseed=\d+$", "", rules_in_label(row["label"], row["seats"]))
-        key = (*row["seats"], rules, by_seed and row["seed"])
-        if key not in pooled:
-            pooled[key] = _described(game, row, rules, by_seed=by_seed)
-        if row["seed"] not in pooled[key].seeds:  # Else it has the same deals as an earlier one.
-            own = by_id[row["config_id"]] = pooled[key]
-            own.seeds[row["seed"]], own.games = row["config_id"], own.games + row["games"]
-    metrics = ", ".join(literal(figure.metric) for figure in simulation_of(game).figures)
-    counts = connection.sql(f"""
-        SELECT config_id, metric, list(value), list(games) FROM histograms
-        WHERE metric IN ({metrics}) AND config_id IN (SELECT config_id {shown}) GROUP BY ALL
-    """)
-    for config_id, metric, values, games in counts.fetchall():
-        if config_id in by_id:
-            by_id[config_id].histograms[metric].update(dict(zip(values, games, strict=True)))
+        new = _described(game, row, by_seed=by_seed)
+        own = pooled.setdefault((*new.seats, repr(new.rules), by_seed and row[SEED]), new)
+        if row[SEED] not in own.seeds:  # Else it has the same deals as an earlier one.
+            by_id[row["config_id"]], own.seeds[row[SEED]] = own, (row["config_id"], row["games"])
+    simulation = simulation_of(game)
+    metrics = {name for each in simulation.figures for name in (each.metric, each.seat_metric)}
+
+    def by_value(view: str, column: str) -> Iterator[tuple[Pooled, str, dict[int, Any]]]:
+        rows = connection.sql(f"""
+            SELECT config_id, metric, list(value), list({column}) FROM {view}
+            WHERE metric IN ({", ".join(map(literal, metrics))})
+                AND config_id IN (SELECT config_id {shown})
+            GROUP BY ALL
+        """)
+        for config_id, metric, values, amounts in rows.fetchall():
+            if config_id in by_id:
+                yield by_id[config_id], metric, dict(zip(values, amounts, strict=True))
+
+    for own, metric, games in by_value("histograms", "games"):
+        own.histograms[metric].update(games)
+    if simulation.has_exact:
+        for own, metric, chances in by_value("exact_distributions", "probability"):
+            own.exact[metric] = chances
     return list(pooled.values())
 
 
-def _described(game: str, row: Mapping[str, Any], rules: str, *, by_seed: bool) -> Pooled:
-    params, seats = json.loads(row["params"]), row["seats"]
-    listed = params.pop("seats", None) or [params.pop(STRATEGY)] * len(seats)
-    values = {STRATEGY: table_label(_SETTINGS.sub("", seat) for seat in seats)}
-    values |= (
-        simulation_of(game).rules.added_later() | params | ({SEED: row[SEED]} if by_seed else {})
+def _described(game: str, row: Mapping[str, Any], *, by_seed: bool) -> Pooled:
+    options, names = json.loads(row["params"]), row["seats"]
+    listed = options.pop("seats", None) or [options.pop(STRATEGY)] * len(names)
+    seats = [
+        SeatChoice(own["name"], _parameters(own), name)
+        for name, own in zip(names, listed, strict=True)
+    ]
+    model = simulation_of(game).rules
+    rules = model.model_construct(**options).notable()  # Today's rules may refuse earlier ones.
+    table = table_label(
+        seat.strategy + seat.name.removeprefix(seat.strategy).partition("(")[0] for seat in seats
     )
-    named = {STRATEGY, *re.findall(r"(\w+)=", rules), *[SEED] * by_seed}
+    values = {STRATEGY: table} | model.added_later() | options
+    values |= {SEED: row[SEED]} if by_seed else {}
+    changed = (f"{STRATEGY}.{key}" for seat in seats for key in seat.changed)
     by_key = defaultdict(list)
-    for seat, own in zip(seats, listed, strict=True):
-        settings = _SETTINGS.search(seat)
-        given = dict(re.findall(r"(\w+)=([^,]*)", settings[1] if settings else ""))
-        named |= {f"{STRATEGY}.{key}" for key in given}
-        for key, value in (given | own).items():
-            if key != "name" and value is not None and not isinstance(value, list):
-                by_key[f"{STRATEGY}.{key}"].append(value)
+    for seat in seats:
+        for key, value in seat.parameters.items():
+            by_key[f"{STRATEGY}.{key}"].append(value)
     for key, own_values in by_key.items():  # Seats that differ in it have one value together.
         is_shared = len(set(own_values)) == 1
         values[key] = own_values[0] if is_shared else "+".join(map(spelled, own_values))
-    return Pooled(game, seats, rules, values, named)
+    return Pooled(game, names, rules, values, {STRATEGY, *rules, *changed, *[SEED] * by_seed})
+
+
+def _parameters(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """Gives a stored seat's parameters, among which is the training whose weights it plays."""
+    found = {k: v for k, v in stored.items() if k != "name" and not isinstance(v, list | None)}
+    if isinstance(weights := found.get("weights"), str):
+        found["training"] = weights.partition(":")[0]
+    return found
 
 
 def values_of(results: Iterable[Pooled], key: str) -> list[Any]:

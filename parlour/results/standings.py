@@ -5,14 +5,15 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import NormalDist
 from typing import Any
 
-from parlour.base import Sheet, Z, circle_in_words, counted, decimals_for, heading_of, sheet_of
+from parlour.base import Sheet, circle_in_words, counted, decimals_for, heading_of, sheet_of
 from parlour.games.contract import simulation_of
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, place_sql
+from parlour.tasks import Lead
 from parlour.tasks.keys import titled
+from parlour.tasks.tournaments import BATCHES
 from parlour.warehouse import Connection, identifier, literal, named_rows
 
 Ranking = Sequence[dict[str, Any]]
@@ -121,11 +122,11 @@ def _upsets(connection: Connection, ranking: Ranking) -> list[str]:
     """Sentences on the pairings that a lower rank clearly wins. All are held to 95% together."""
     rank = {row["strategy"]: row["rank"] for row in ranking}
     even = 50 if ranking[0]["metric"] == "elo" else 0
-    errors = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(rank), 2)) / Z
+    batches, risk = min(ranking[0]["deals"], BATCHES), 0.05 / math.comb(len(rank), 2)
     clear = [
         (a, b)
         for a, b, score, margin in _pairings(connection, ranking)
-        if margin and score - even > errors * margin
+        if Lead.of_interval(score - even, margin or None, batches).is_clear(risk)
     ]
     upsets = sorted(
         (rank[b], rank[a], f"{a} (rank {rank[a]}) beats {b} (rank {rank[b]})")

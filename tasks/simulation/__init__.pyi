@@ -7,6 +7,11 @@ from .chunk import Played as Played
 from .job import MissingGames as MissingGames
 from .job import SimulationJob as SimulationJob
 from .job import judged_at as judged_at
+from .matchups import Matchup as Matchup
+from .matchups import ReadDifferences as ReadDifferences
+from .matchups import Sample as Sample
+from .matchups import Term as Term
+from .matchups import leads_in as leads_in
 from .races import Side as Side
 from .races import lead_at_table as lead_at_table
 from .races import races_among as races_among

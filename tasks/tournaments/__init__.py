@@ -1,3 +1,4 @@
 """`[[tournament]]`: ranks strategies from their results on shared deals."""
 
 from .block import TournamentBlock as TournamentBlock
+from .standings import BATCHES as BATCHES

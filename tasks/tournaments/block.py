@@ -130,7 +130,7 @@ class TournamentBlock(Block):
     def _figure(self, seats: int) -> Figure:
         """With several seats each, two rivals are judged by what all of their seats win."""
         main = self._simulation.main_figure
-        if self._simulation.rivals and seats > 2 and self._metric is None and main.within:
+        if self._simulation.rivals and seats > 2 and self._metric is None and main.seat_metric:
             return main
         return figure_named(self._simulation, self._metric)
 

@@ -4,13 +4,20 @@ That model gives A the chance 1 / (1 + 10^((B - A) / 400)) of beating B.
 """
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 from scipy.special import expit
 
-from parlour.tasks.tournaments.standings import Batches, Floats, Standings, variances_of_differences
+from parlour.tasks import Lead
+from parlour.tasks.tournaments.standings import (
+    Batches,
+    Floats,
+    Standings,
+    are_clear,
+    variances_of_differences,
+)
 
 _ELO, _MEAN_RATING = 400 / math.log(10), 1500
 _MADE_UP = 0.5
@@ -33,18 +40,18 @@ def rate_rivals(batches: Batches) -> Standings:
     variances = ((residuals**2).sum(axis=-1) + 2 * made_up) / np.maximum(
         2 * batches.deals.sum(axis=-1), 1
     ) ** 2
-    # Of very many pairings some would seem won by chance, so all are held to 95% together.
-    is_shown = shares - batches.margins(variances, 0.05 / math.comb(len(wins), 2)) > 0.5
     return Standings(
         ratings=ratings,
         low=ratings - margins,
         high=ratings + margins,
         order=np.argsort(-ratings.round(9), kind="stable").tolist(),
-        gap_margins=_ELO * batches.margins(variances_of_differences(covariance)),
+        leads=batches.leads(
+            ratings[:, None] - ratings, _ELO**2 * variances_of_differences(covariance)
+        ),
         scores=100 * shares,
         score_low=100 * np.maximum(shares - batches.margins(variances), 0),
         score_high=100 * np.minimum(shares + batches.margins(variances), 1),
-        circle=_shortest_circle(is_shown),
+        circle=shortest_circle(batches.leads(shares - 0.5, variances)),
     )
 
 
@@ -56,17 +63,19 @@ def rate_by_payoff(batches: Batches) -> Standings:
     covariance, variances = by_entrant @ by_entrant.T, (errors**2).sum(axis=-1)
     unknown = 0 if batches.filled > 1 else np.inf
     margins, each = (batches.margins(v) + unknown for v in (np.diag(covariance), variances))
-    is_shown = payoffs > batches.margins(variances, 0.05 / math.comb(entrants, 2)) + unknown
+    made_up = 1 / batches.deals.sum(axis=-1).max() ** 2  # In case all deals have paid alike.
     return Standings(
         ratings=ratings,
         low=ratings - margins,
         high=ratings + margins,
         order=np.argsort(-ratings.round(12), kind="stable").tolist(),
-        gap_margins=batches.margins(variances_of_differences(covariance)) + unknown + 1e-12,
+        leads=batches.leads(
+            ratings[:, None] - ratings, variances_of_differences(covariance) + made_up
+        ),
         scores=payoffs,
         score_low=payoffs - each,
         score_high=payoffs + each,
-        circle=_shortest_circle(is_shown),
+        circle=shortest_circle(batches.leads(payoffs, variances + made_up)),
     )
 
 
@@ -95,7 +104,9 @@ def _laplacian(by_pairing: Floats) -> Floats:
     return laplacian
 
 
-def _shortest_circle(beats: NDArray[np.bool_]) -> list[int]:
+def shortest_circle(pairings: Sequence[Sequence[Lead]]) -> list[int]:
+    """Of very many pairings some would seem won by chance, so all are held to 95% together."""
+    beats = are_clear(pairings, 0.05 / math.comb(len(pairings), 2))
     steps, before = shortest_path(beats, unweighted=True, return_predecessors=True)
     lengths = np.where(beats.T, steps, np.inf)
     first, last = map(int, np.unravel_index(lengths.argmin(), lengths.shape))

@@ -16,17 +16,16 @@ def rate_by_figure(
     ratings, low, high = np.array([estimate(figure, each) for each in histograms]).T
     deals = batches.deals.sum(axis=-1)
     errors = batches.residuals / deals[:, None]
-    # As in `compare`, one made-up pair that differs keeps a percentage honest when few others do.
-    made_up = (100 / deals.min()) ** 2 if figure.within else 0
-    margins = batches.margins(variances_of_differences(errors @ errors.T) + made_up)
-    margins = margins if batches.filled > 1 else np.full_like(margins, np.inf)
+    # One made-up pair that differs keeps a lead honest when few others do.
+    variances = variances_of_differences(errors @ errors.T) + (figure.step / deals.min()) ** 2
+    margins = batches.margins(variances) + (0 if batches.filled > 1 else np.inf)
     differences = ratings[:, None] - ratings
     return Standings(
         ratings=ratings,
         low=low,
         high=high,
         order=np.argsort(-ratings if figure.higher_is_better else ratings, kind="stable").tolist(),
-        gap_margins=margins,
+        leads=batches.leads(differences if figure.higher_is_better else -differences, variances),
         scores=differences,
         score_low=differences - margins,
         score_high=differences + margins,

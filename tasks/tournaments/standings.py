@@ -5,11 +5,14 @@ batches, which are independent, and every interval comes from how the batches di
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from parlour.tasks import Lead
 
 Floats = NDArray[np.float64]
 BATCHES = 128
@@ -37,12 +40,17 @@ class Batches(NamedTuple):
         """The batches that hold any deal."""
         return int(self.deals.reshape(-1, self.deals.shape[-1]).any(axis=0).sum())
 
-    def margins(self, variances: Floats, risk: float = 0.05) -> Floats:
-        """Half the width of Student's interval. One deal alone is given that of two."""
+    def margins(self, variances: Floats) -> Floats:
+        """Half the width of Student's 95% interval. One deal alone is given that of two."""
         from scipy.special import stdtrit
 
-        quantile = float(stdtrit(max(self.filled - 1, 1), 1 - risk / 2))
-        return quantile * np.sqrt(np.maximum(variances, 0))
+        return float(stdtrit(max(self.filled - 1, 1), 0.975)) * np.sqrt(np.maximum(variances, 0))
+
+    def leads(self, by: Floats, variances: Floats) -> list[list[Lead]]:
+        """Gives the leads that have these sizes and variances, by entrant and opponent."""
+        rows = zip(by.tolist(), np.sqrt(np.maximum(variances, 0)).tolist(), strict=True)
+        games = self.filled
+        return [[Lead(*each, games) for each in zip(*row, strict=True)] for row in rows]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,8 +62,8 @@ class Standings:
     high: Floats
     order: list[int]
     """The entrants, best first."""
-    gap_margins: Floats
-    """Those of the difference between two ratings."""
+    leads: Sequence[Sequence[Lead]]
+    """How much better each rating is than each other."""
     scores: Floats
     """Among rivals the percentage of games won, and else the difference in the figure."""
     score_low: Floats
@@ -65,12 +73,22 @@ class Standings:
 
     @property
     def is_told_apart(self) -> NDArray[np.bool_]:
-        return np.abs(self.ratings[:, None] - self.ratings) > self.gap_margins
+        is_ahead = are_clear(self.leads)
+        return is_ahead | is_ahead.T
+
+    @property
+    def gap_margins(self) -> Floats:
+        """Those of the difference between two ratings."""
+        return np.array([[lead.margin for lead in row] for row in self.leads])
 
     @property
     def margin(self) -> float:
         """The furthest that any rating's interval reaches from it."""
         return float(np.maximum(self.ratings - self.low, self.high - self.ratings).max())
+
+
+def are_clear(leads: Sequence[Sequence[Lead]], risk: float = 0.05) -> NDArray[np.bool_]:
+    return np.array([[lead.is_clear(risk) for lead in row] for row in leads])
 
 
 def variances_of_differences(covariance: Floats) -> Floats:

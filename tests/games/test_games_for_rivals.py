@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from stored import value
 
 import parlour
 from parlour.games.contract.registry import simulation_of
@@ -17,6 +18,18 @@ def test_pig_for_two_is_compared_and_ranked_as_a_game_for_rivals(cli):
     ranked = parlour.tournament("pig_duel", "hold(at=8)", "hold", "chase", games=4000)
     assert ranked.strategy.tolist() == ["chase", "hold", "hold(at=8)"]
     assert "hold comes first of 2" in cli("simulate", "pig_duel", "seats=hold(at=8)+hold").out
+
+
+def test_a_figure_that_counts_zeros_is_not_taken_for_a_seats_number(cli, monkeypatch):
+    """The first seat's figure is how often the metric is 0. What a 1 means, nobody has said."""
+    duel = type(simulation_of("pig_duel"))
+    monkeypatch.setattr(duel, "figures", (replace(duel.figures[0], seat_metric=""),))
+    cli("simulate", "pig_duel", "seats=hold(at=2)+hold", "games=20")
+    said = " ".join(cli("simulate", "pig_duel", "seats=hold(at=2)+hold", "games=2k").out.split())
+    share = value("SELECT win_pct FROM pig_duel_summary")
+    assert share < 30
+    assert f"hold(at=2) wins {share:.1f} ±" in said
+    assert ("comes first" in said, "clear lead" in said) == (False, False)
 
 
 @pytest.mark.parametrize("command", ["simulate", "compare", "tournament"])

@@ -1,6 +1,7 @@
 """All SQL that is not one game's own."""
 
 from .catalog import Catalog as Catalog
+from .comparisons import differences_sql as differences_sql
 from .comparisons import paired_sql as paired_sql
 from .core import MACROS as MACROS
 from .descriptions import FigureColumn as FigureColumn

@@ -1,5 +1,6 @@
 """The SQL of paired differences, for `parlour compare` and the `compare` macro alike."""
 
+import json
 from collections.abc import Sequence
 
 from parlour.warehouse import identifier, literal
@@ -53,6 +54,32 @@ def paired_sql(games: Sequence[SimulatedGame], metric: str) -> str:
         SELECT id_a, id_b, figure AS "metric", pairs, mean_a, mean_b, difference,
             difference - margin AS ci_low, difference + margin AS ci_high
         FROM differences
+    """
+
+
+def differences_sql(
+    game: str, figure: FigureColumn, terms: Sequence[tuple[int, int, str, float]], deals: int
+) -> str:
+    """Adds up weighted scores on each of the first `deals` deals that all their terms have kept.
+
+    A term is its sum's number, a seed, a `config_id` and a weight. A row has a sum's number, its
+    deals, its mean over them, and the sum of its squared deviations.
+    """
+    names = {"number": "INT", "seed": "HUGEINT", "config_id": "VARCHAR", "weight": "DOUBLE"}
+    listed = json.dumps([dict(zip(names, term, strict=True)) for term in terms])
+    return f"""
+        WITH terms AS (
+            SELECT term.*, count(*) OVER (PARTITION BY term.number, term.seed) AS needed
+            FROM unnest(from_json({literal(listed)}, {literal(json.dumps([names]))})) t(term)
+        ), scores AS (
+            SELECT config_id, game_index, {score_sql(figure)}::DOUBLE AS score
+            FROM _stored.{game}_played() WHERE game_index < {deals}
+        )
+        SELECT number, count(*), avg(difference), count(*) * var_pop(difference) FROM (
+            SELECT number, sum(weight * score) AS difference
+            FROM scores JOIN terms USING (config_id)
+            GROUP BY number, seed, game_index, needed HAVING count(*) = needed
+        ) GROUP BY number
     """
 
 

@@ -26,6 +26,8 @@ class PigDuel(games.Simulation[DuelRules]):
             metric="winner",
             # The games whose winner is from seat 0 to seat 0. Without this it is the mean winner.
             within=(0, 0),
+            # The winner is the number of a seat, so findings can say what every seat has won.
+            seat_metric="winner",
             comment="Percentage of games won by the first seat.",
             higher_is_better=True,
             verdict="wins {amount} percentage points {more} often",

@@ -47,16 +47,16 @@ def test_among_equals_a_year_of_looks_claims_a_lead_in_under_one_sweep_in_twenty
 
 def test_a_run_ends_with_what_is_new_and_summary_and_the_report_repeat_it(cli, workspace):
     def play(strategies, games):
-        out = cli("simulate", "shut_the_box", f"strategy={strategies}", f"games={games}").out
+        out = cli("simulate", "the_game", f"strategy={strategies}", f"games={games}").out
         return " ".join(out.partition("What changed:")[2].split())
 
-    assert play("random,greedy", 20) == ""
-    assert "greedy now has a clear lead. It is ahead of random by" in play("random,greedy", 2000)
-    assert play("random,greedy", 4000) == ""
+    assert play("simple,best", 20) == ""
+    assert "best now has a clear lead. It is ahead of simple by" in play("simple,best", 2000)
+    assert play("simple,best", 4000) == ""
     third = value("SELECT run_id FROM runs ORDER BY started_at DESC LIMIT 1")
-    news = play("random,greedy,optimal_score", "400k")
-    assert "new among 3: optimal_score (1st)" in news
-    assert "optimal_score has taken the lead from greedy" in news
+    news = play("simple,best,best_signals", 4000)
+    assert "new among 3: best_signals (1st)" in news
+    assert "best_signals has taken the lead from best" in news
 
     week, since_third = (cli("summary", "--since", since).out for since in ("7d", third[:6]))
     assert ("now has a clear" in week, "has taken the lead" in week) == (True, True)
