@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -67,7 +67,7 @@ def _plot(written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
     )
     results = reading(workspace, catalog(), read)
     if preset := game_named(game).presets.get(plain_name(written)):
-        results = [r for r in results if preset(len(r.seats)).items() <= r.values.items()]
+        results = _variants(results, preset, {*asked.values(), *keys})
     if not results:
         raise BadInput(f"no games of {written} are stored. First run: parlour simulate {written}")
     asked = {role: _key(results, name) for role, name in asked.items()}
@@ -90,6 +90,21 @@ def _plot(written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
         raise BadInput(f"none of the results that were picked has {asked['x']}.")
     named: dict[str, Any] = {name: asked.get(role) for name, role in roles.items()}
     return plot_for(results, Question(figure=figure, **named))
+
+
+def _variants(
+    results: Sequence[Pooled], preset: Callable[[int], Mapping[str, Any]], named: Set[str]
+) -> list[Pooled]:
+    """Gives the results that go by a preset's name, which sets options that a user may change.
+
+    Only the plain game is left out, which keeps none of them, unless the plot names such an option.
+    """
+
+    def is_variant(each: Pooled) -> bool:
+        options = preset(len(each.seats))
+        return bool(options.keys() & named or options.items() & each.rules.items())
+
+    return list(filter(is_variant, results))
 
 
 def _key(results: Sequence[Pooled], name: str) -> str:

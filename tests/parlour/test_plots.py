@@ -53,6 +53,20 @@ def test_a_default_that_follows_the_players_splits_no_line(workspace):
     assert sorted(len(line.get_xdata()) for line in lines) == [1, 3]
 
 
+def test_another_name_for_a_game_draws_all_that_was_played_under_it(cli):
+    def points(game, **keys):
+        return sum(len(line.get_xdata()) for line in parlour.plot(game, **keys).axes[0].lines)
+
+    table = ["seats=reader+odds+odds", "dice=2,3", "games=20"]
+    cli("simulate", "perudo", *table, "palifico=true,false")
+    assert sorted(legend(parlour.plot("perudo"))) == ["palifico=false", "palifico=true"]
+    assert points("perudo") == 4
+    cli("simulate", "liars_dice", *table)
+    assert (points("perudo"), points("liars_dice"), points("perudo", wild="none")) == (4, 6, 2)
+    cli("simulate", "coin_game", "seats=reader+random+random", "coins=1,2", "games=20")
+    assert points("spoof") == 2
+
+
 @pytest.mark.parametrize("ending", MAGIC)
 def test_a_heat_map_is_written_in_each_format(cli, swept, ending):
     keys = ["kind=heat", "x=hand_size", "y=min_play", "value=excellent_pct", "--workspace", swept]
