@@ -4,6 +4,7 @@ from .bundles import StoredBundle as StoredBundle
 from .bundles import bundle_at as bundle_at
 from .bundles import latest_bundles as latest_bundles
 from .bundles import read_bundle as read_bundle
+from .bundles import solutions_not_continued as solutions_not_continued
 from .histogram_blocks import HISTOGRAM_TOTALS as HISTOGRAM_TOTALS
 from .histogram_blocks import games_counted as games_counted
 from .histogram_blocks import histograms_of as histograms_of

@@ -6,6 +6,7 @@ killed run would, and the next one brings the rest.
 
 from collections import Counter
 from datetime import timedelta
+from functools import partial
 
 import pyarrow as pa
 
@@ -27,7 +28,9 @@ from parlour.warehouse import (
 from parlour.warehouse.files.bundles import (
     StoredBundle,
     add_bundle,
+    discard_bundle,
     latest_bundles,
+    rank_of,
     read_bundle,
     stored_bundles,
 )
@@ -57,9 +60,7 @@ class Transfer:
         theirs |= _fuller_tournaments(workspace, theirs[STANDINGS.name], theirs[HEAD_TO_HEAD.name])
         self._records = {k.name: _rows_lacking(workspace, k, theirs[k.name]) for k in RECORD_KINDS}
         self._plugin_data = plugin_data_lacking(workspace, other)
-        self._bundles = [
-            (kind, bundle) for kind in BUNDLE_KINDS for bundle in self._bundles_lacking(kind)
-        ]
+        self._bundles = self._bundles_lacking()
         self._games = [
             (kind, file, wanted)
             for kind in stored_games_kinds(other)
@@ -107,20 +108,32 @@ class Transfer:
         # A checkpoint goes before its solution, as in a run.
         for kind, bundle in sorted(self._bundles, key=lambda each: bool(each[0].copied)):
             if tables := read_bundle(self.other, kind, bundle, bundle.tables):
+                for own in [] if kind.is_played else stored_bundles(self.workspace, kind):
+                    if own[:2] == bundle[:2]:
+                        discard_bundle(self.workspace, own)
                 add_bundle(self.workspace, kind, bundle.config_id, bundle.version, tables)
 
-    def _bundles_lacking(self, kind: BundleKind) -> list[StoredBundle]:
-        """Each configuration's latest if it is further than ours, and any that games played by."""
-        ours, theirs = latest_bundles(self.workspace, kind), latest_bundles(self.other, kind)
-        further = {b for key, b in theirs.items() if key not in ours or ours[key][:2] < b[:2]}
-        held = {bundle[:2] for bundle in stored_bundles(self.workspace, kind)}
-        played = versions_played(self.other) if kind.is_played else ()
-        return [
-            each
-            for each in stored_bundles(self.other, kind)
-            if each[:2] not in held
-            and (each in further or f"{each.config_id}:{each.version}" in played)
-        ]
+    def _bundles_lacking(self) -> list[tuple[BundleKind, StoredBundle]]:
+        """Each configuration's latest if it ranks above ours, and any that games were played by."""
+        played = versions_played(self.workspace) | versions_played(self.other)
+        lacking, overtaken = [], set[str]()
+        for kind in sorted(BUNDLE_KINDS, key=lambda kind: not kind.is_played):
+            our_rank, their_rank = (partial(rank_of, w, kind) for w in (self.workspace, self.other))
+            ours, theirs = latest_bundles(self.workspace, kind), latest_bundles(self.other, kind)
+            held = {our_rank(each).seated_as for each in stored_bundles(self.workspace, kind)}
+            for each in stored_bundles(self.other, kind):
+                key, rank = each.config_id, their_rank(each)
+                is_ahead = each == theirs.get(key) and (
+                    key not in ours
+                    or our_rank(ours[key]) < rank
+                    # Of two checkpoints that are as far, the one goes on whose solution is kept.
+                    or (key in overtaken and ours[key].version == each.version)
+                )
+                if is_ahead or (rank.seated_as in played and rank.seated_as not in held):
+                    lacking.append((kind, each))
+                if is_ahead:
+                    overtaken.add(key)
+        return lacking
 
 
 def _rows_lacking(workspace: Workspace, kind: RecordKind, theirs: pa.Table) -> pa.Table:

@@ -30,16 +30,17 @@ def merge_files(workspace: Workspace) -> None:
         merge_games(workspace, games)
     played = versions_played(workspace)
     for bundles in BUNDLE_KINDS:
-        merge_bundles(workspace, bundles, played if bundles.is_played else ())
+        merge_bundles(workspace, bundles, played)
     for records in RECORD_KINDS:
         if len(files_of(workspace, records.name)) >= MERGE_AT:
             rewrite_records(workspace, records, partial(_merged, records))
 
 
 def versions_played(workspace: Workspace) -> set[str]:
-    """The `id:version` of each bundle that a stored configuration's seats play."""
+    """The `id:version:hash` of each bundle that a stored configuration's seats play."""
     params = read_records(workspace, CONFIGS)["params"].to_pylist()
-    return set(re.findall(PLAYED_VERSION, "".join(filter(None, params))))
+    found = re.finditer(PLAYED_VERSION, "".join(filter(None, params)))
+    return {each[0].strip('"') for each in found}
 
 
 def prune_files(workspace: Workspace, config_ids: Collection[str], *, games_only: bool) -> None:

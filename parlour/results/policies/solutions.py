@@ -112,7 +112,7 @@ def _policy_table(
 ) -> tuple[str, Any]:
     """The first of these tables that the solution has, with its name. None if it has none."""
     config_id = solution.configuration.config_id
-    bundle = bundle_at(workspace, SOLUTIONS, config_id, solution.iterations)
+    bundle = bundle_at(workspace, SOLUTIONS, solution.version)
     bundle = bundle or latest_bundles(workspace, SOLUTIONS, [config_id]).get(config_id)
     name = next((each for each in names if bundle and each in bundle.tables), "")
     if not name and "policies" not in names:
@@ -125,10 +125,10 @@ def _policy_table(
 
 def _solution_at(workspace: Workspace, rows: Mapping[str, Any], version: str) -> Solution:
     config_id, iterations, _ = version.split(":")
-    bundle = bundle_at(workspace, SOLUTIONS, config_id, int(iterations))
+    bundle = bundle_at(workspace, SOLUTIONS, version)
     if bundle and config_id in rows:
         found = _solution_in(workspace, bundle, Configuration.from_row(rows[config_id], {}))
-        if found and found.version == version:
+        if found:
             return found
     raise WorkFailed(
         f"it was played by the policy of {config_id} after {int(iterations):,} iterations, "

@@ -33,9 +33,9 @@ def read_weights(game: str, version: str, workspace: Workspace) -> bytes:
         return file.read_bytes()
     config_id, games, _ = version.split(":")
     with workspace.locked():
-        bundle = bundle_at(workspace, TRAININGS, config_id, int(games))
+        bundle = bundle_at(workspace, TRAININGS, version)
         tables = bundle and read_bundle(workspace, TRAININGS, bundle, TRAININGS.tables)
-    if not tables or tables["summary"]["weights"][0].as_py() != version:
+    if not tables:
         raise WorkFailed(
             f"it was played by the weights of {config_id} after {int(games):,} games, which have "
             "since been removed. Simulate again to use today's."
