@@ -12,6 +12,7 @@ from .configuration import Configuration as Configuration
 from .configuration import SeatChoice as SeatChoice
 from .configuration import rules_in_label as rules_in_label
 from .configuration import table_label as table_label
+from .configuration import unmarked as unmarked
 from .cpu_time import add_cpu_time as add_cpu_time
 from .estimates import estimate as estimate
 from .estimates import furthest_by_chance as furthest_by_chance
@@ -27,6 +28,7 @@ from .kept_on_worker import drop as drop
 from .kept_on_worker import keep as keep
 from .kept_on_worker import kept as kept
 from .kept_on_worker import take as take
+from .pinned_versions import with_pinned_versions as with_pinned_versions
 from .races import RISK as RISK
 from .races import Lead as Lead
 from .races import Race as Race

@@ -30,6 +30,11 @@ class Ended(NamedTuple):
     job: Job
     error: str | None
 
+    @property
+    def was_stopped(self) -> bool:
+        """Whether it had no limit, and ended because its time was up."""
+        return self.job.left is None and not self.error
+
 
 Steps: TypeAlias = Generator[Sequence[AnyRequest], Sequence[Ended], Result]
 """Yields each step's requests, and goes on once they have all ended. It is sent how each did."""
@@ -65,6 +70,8 @@ class RunContext:
     requests: Mapping[str, Sequence[AnyRequest]]
     """Those that the sweep's goals are known to make, by their `task`."""
     is_time_up: bool = False
+    awaited: dict[str, AnyRequest] = field(default_factory=dict)
+    """The unlimited requests that later steps wait for, by key. Goals add them in a first step."""
     rows: dict[str, list[Mapping[str, object]]] = field(default_factory=lambda: defaultdict(list))
     """To be stored, by kind."""
     notes: list[str] = field(default_factory=list)

@@ -32,6 +32,8 @@ class SeatChoice:
     weights: str | None = None
     """If it plays trained weights, their version. Until they are chosen, it is the beginning of
     the id of the training that was named, or else empty."""
+    pin: str = field(default="", compare=False)
+    """The mark of the policies or weights that it was asked to play, as in `learned@482ae0`."""
 
     @property
     def weights_key(self) -> str:
@@ -56,7 +58,7 @@ class SeatChoice:
 
     def marked(self, versions: object) -> str:
         """Its name with a mark for what it plays, as a plug-in's has for its source."""
-        mark = "" if self.plugin else f"@{digest(versions)[:6]}"
+        mark = "" if self.plugin or self.pin else f"@{mark_of(versions)}"
         return self.name.replace(self.strategy, self.strategy + mark, 1)
 
     @property
@@ -70,7 +72,8 @@ class SeatChoice:
         stated = {key: v for key, v in self.parameters.items() if key not in self.unstated}
         policies = {"policies": list(self.policies)} if self.policies else {}
         weights = {"weights": self.weights} if self.weights else {}
-        return {"name": self.strategy, **source, **stated, **policies, **weights}
+        pin = {"pin": self.pin} if self.pin and not (policies or weights) else {}
+        return {"name": self.strategy, **source, **stated, **policies, **weights, **pin}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,15 +145,18 @@ class Configuration:
         return list(dict.fromkeys([*policies, *weights]))
 
     def with_policies(self, versions: Callable[[SeatChoice], Sequence[str]]) -> Configuration:
-        """Seats the versions of the solves that are given for each seat that plays any."""
+        """Seats the versions of the solves that are given for each seat that has none yet."""
         return self.with_seats(
-            [s if s.policies is None else s.with_policies(versions(s)) for s in self.seats]
+            [s.with_policies(versions(s)) if s.policies == () else s for s in self.seats]
         )
 
     def with_weights(self, versions: Mapping[str, str]) -> Configuration:
         """Seats a version of the weights for each training that is named, or for none."""
         return self.with_seats(
-            [s if s.weights is None else s.with_weights(versions[s.weights]) for s in self.seats]
+            [
+                s if s.weights is None or s.pin else s.with_weights(versions[s.weights])
+                for s in self.seats
+            ]
         )
 
     def with_seats(self, seats: Sequence[SeatChoice]) -> Configuration:
@@ -187,6 +193,16 @@ class Configuration:
             seats.append(SeatChoice(params.pop("name"), params, name, plugin, **stored))
         same = {key: row[key] for key in ("kind", "game", "seed", "code_revision", "label")}
         return cls(options=options, seats=tuple(seats), **same)
+
+
+def mark_of(versions: object) -> str:
+    """Gives the six digits that stand in a seat's name for its weights, or its list of policies."""
+    return digest(versions)[:6]
+
+
+def unmarked(name: str) -> str:
+    """Takes the mark of its policies or weights off a seat's name. A plug-in keeps its own."""
+    return re.sub(r"^(\w+)@[0-9a-f]{6}", r"\1", name)
 
 
 def table_label(names: Iterable[str]) -> str:

@@ -100,6 +100,8 @@ class Job(ABC):
     """The bytes that its worker must have. None if it has no use for knowing a worker's memory."""
     most_slots: float = math.inf
     """How many of its pieces can run at once."""
+    needs_worker_to_store = False
+    """Whether it has results that only more work can store. It is then wound down on Ctrl-C."""
 
     @property
     @abstractmethod
@@ -133,3 +135,7 @@ class Job(ABC):
 
         A simulation or a solve with nothing stored yet still does the least that gives it a row.
         """
+
+    def unstored(self) -> Sequence[Records | Bundle]:
+        """Gives what `accept` has held back. It is asked once, however the job ends."""
+        return ()

@@ -80,6 +80,10 @@ class Stored(ABC):
         """The rows of a kind that have one of these values in a column. Some may stand twice."""
 
     @abstractmethod
+    def configurations(self, game: str) -> Sequence[Mapping[str, Any]]:
+        """A game's rows of `configs`. Some may stand twice."""
+
+    @abstractmethod
     def games(self, configurations: Sequence[Configuration]) -> list[StoredGames]: ...
 
     @abstractmethod

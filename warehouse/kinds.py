@@ -132,6 +132,16 @@ TRIALS = RecordKind(
     kept_first="run_id",
     pruned=False,
 )  # fmt: skip
+TRIAL_GAMES = RecordKind(
+    name="trial_games",
+    columns=_columns(
+        trial_key=TEXT, games=WHOLE, starts=f"{WHOLE}[]", stops=f"{WHOLE}[]",
+        outcomes=f"{WHOLE}[]", counts=f"{WHOLE}[]",
+    ),
+    key=("trial_key",),
+    kept_first="games DESC",
+    pruned=False,
+)  # fmt: skip
 EXACT = RecordKind(
     name="exact",
     columns=_columns(config_id=TEXT, metric=TEXT, value=WHOLE, probability=REAL),
@@ -150,10 +160,11 @@ RUN_CONFIGS = RecordKind(
     columns=_columns(
         run_id=TEXT, config_id=TEXT, position=WHOLE, asked=WHOLE, amount_before=WHOLE,
         amount_after=WHOLE, error=TEXT, cpu_seconds=REAL, work_seconds=REAL,
+        pinned_versions=f"{TEXT}[]",
     ),
     key=("run_id", "config_id"),
     kept_first="amount_after DESC NULLS LAST",
-    added_later=("cpu_seconds", "work_seconds"),
+    added_later=("cpu_seconds", "work_seconds", "pinned_versions"),
 )  # fmt: skip
 
 HEAD_TO_HEAD = RecordKind(
@@ -171,11 +182,12 @@ STANDINGS = RecordKind(
         tournament_id=TEXT, game=TEXT, label=TEXT, rank=WHOLE, strategy=TEXT, rating=REAL,
         rating_ci_low=REAL, rating_ci_high=REAL, metric=TEXT, tied_with_next="BOOLEAN",
         circle=f"{TEXT}[]", deals=WHOLE, seed=WHOLE, params="JSON", rated_at=TIME, figure=TEXT,
+        is_cut_short="BOOLEAN",
     ),
     key=("tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("figure",),
+    added_later=("figure", "is_cut_short"),
 )  # fmt: skip
 STANDINGS_HISTORY = RecordKind(
     name="standings_history",
@@ -183,6 +195,7 @@ STANDINGS_HISTORY = RecordKind(
     key=("run_id", "tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
+    added_later=("is_cut_short",),
 )
 NEWS = RecordKind(
     name="news",
@@ -218,8 +231,8 @@ EXPLOITS = RecordKind(
     kept_first="games DESC, habit_games DESC",
 )  # fmt: skip
 RECORD_KINDS = (
-    PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIALS, EXACT, HISTOGRAMS, EXPLOITS,
-    RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, STANDINGS_HISTORY, SEARCH_FINALS, NEWS,
+    PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIAL_GAMES, TRIALS, EXACT, HISTOGRAMS,
+    EXPLOITS, RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, STANDINGS_HISTORY, SEARCH_FINALS, NEWS,
 )  # fmt: skip
 """In the order of writing, in which a row refers only to earlier kinds.
 

@@ -3,7 +3,6 @@
 import json
 import re
 import uuid
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
@@ -29,7 +28,8 @@ RUN_COLUMNS = {
     "run_id": TEXT, "sweep": TEXT, "status": TEXT, "started_at": TIME, "finished_at": TIME,
     "version": TEXT, "error": TEXT, "configurations": WHOLE, "failures": WHOLE,
     "games_played": WHOLE, "games_per_second": REAL, "progress_pct": REAL, "blocks": f"{TEXT}[]",
-    "cpu_seconds": REAL,
+    "cpu_seconds": REAL, "short_of_budget": WHOLE, "sweep_text": TEXT, "host": TEXT,
+    "git_commit": TEXT,
 }  # fmt: skip
 
 
@@ -52,10 +52,21 @@ class Run(BaseModel):
     progress_pct: float | None = None
     blocks: list[_Text] | None = None
     cpu_seconds: float | None = None
+    short_of_budget: _Count | None = None
+    sweep_text: _Text | None = None
+    host: _Text | None = None
+    git_commit: _Text | None = None
 
     @property
     def was_killed(self) -> bool:
         return self.status == "interrupted" and self.error == KILLED
+
+    @property
+    def shortfall_in_words(self) -> str:
+        """A sentence on the budgets that its time did not meet, or nothing if it met them all."""
+        short = self.short_of_budget or 0
+        whose = "its budget" if short == 1 else "their budgets"
+        return f"Time ran out with {short:,} short of {whose}. Run again to go on." * bool(short)
 
 
 def new_run_id() -> str:
@@ -65,20 +76,9 @@ def new_run_id() -> str:
 class RunRecord:
     """The record of a run that this process is making."""
 
-    def __init__(
-        self, workspace: Workspace, run_id: str, sweep: str, version: str, blocks: Sequence[str]
-    ) -> None:
-        self.workspace = workspace
-        self.run = Run(
-            sweep=sweep,
-            version=version,
-            run_id=run_id,
-            status="running",
-            started_at=datetime.now(UTC),
-            blocks=list(blocks) or None,
-            cpu_seconds=0.0,
-        )
-        self._alive = FileLock(workspace.runs / f"{run_id}.lock", thread_local=False)
+    def __init__(self, workspace: Workspace, run: Run) -> None:
+        self.workspace, self.run = workspace, run
+        self._alive = FileLock(workspace.runs / f"{run.run_id}.lock", thread_local=False)
         with workspace.locked():
             workspace.runs.mkdir(exist_ok=True)
             self._alive.acquire()

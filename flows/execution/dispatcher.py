@@ -5,9 +5,9 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +21,8 @@ CHUNKS_A_SECOND = 25
 """On a cluster with more slots than this, chunks get longer, and the coordinator keeps up."""
 _LONGEST_TURN = 1.5
 """A piece of work that takes more than this many times its share costs its job further turns."""
+_SECONDS_TO_STORE = 3.5
+"""How long workers get, once the run is told to stop, for results that only they can give."""
 
 
 @dataclass(eq=False)
@@ -48,11 +50,17 @@ class Dispatcher(threading.Thread):
     """Feeds the admitted jobs to a pool, from a thread where Ctrl-C cannot land in a write."""
 
     def __init__(
-        self, pool: Pool, writer: Writer, warn: Callable[[str], None], stop_after: float | None
+        self,
+        pool: Pool,
+        writer: Writer,
+        warn: Callable[[str], None],
+        stop_after: float | None,
+        stop_sooner: Mapping[str, float] | None = None,
     ) -> None:
+        """`stop_sooner` gives some unlimited jobs, by `config_id`, a shorter `stop_after`."""
         super().__init__(name="dispatcher", daemon=True)
         self.pool, self.writer, self.warn = pool, writer, warn
-        self.stop_after = stop_after or math.inf
+        self.stop_after, self._stop_sooner = stop_after or math.inf, stop_sooner or {}
         self.began = math.inf
         """When a job first had a worker, by the wall clock, which goes on while a laptop sleeps."""
         self._made_at = time.time()
@@ -69,7 +77,12 @@ class Dispatcher(threading.Thread):
         self._flying: dict[Future[Any], _Flight] = {}
         self._retries: deque[_Flight] = deque()
         self._kept: set[str] = set()
-        self.is_time_up = False
+        self._stops_passed = 0.0
+        """The longest `stop_after`, the run's or a shorter one, that has passed."""
+
+    @property
+    def is_time_up(self) -> bool:
+        return self._stops_passed >= self.stop_after
 
     @property
     def deadline(self) -> float:
@@ -87,16 +100,16 @@ class Dispatcher(threading.Thread):
             return [ticket.outcome for ticket in tickets]
 
     def tell_to_stop(self) -> None:
-        """Has the thread store what has come back, abandon the rest, and end."""
+        """Has the thread store what has been done, abandon the rest, and end."""
         self._inbox.put(None)
 
     def run(self) -> None:
         try:
             try:
                 self._loop()
+                self._fetch_unstored()
             finally:
-                for future in list(self._flying):
-                    future.cancel()
+                self._abandon(set(self._open))
                 self.writer.flush()
                 for key in self._kept:
                     self.pool.release(key)
@@ -114,19 +127,43 @@ class Dispatcher(threading.Thread):
         )
 
     def _loop(self) -> None:
+        stops = sorted({*self._stop_sooner.values(), self.stop_after})
         while self._take_inbox():
             since = self._made_at if self.began == math.inf else self.began
             self.pool.check(is_late=time.time() > since + self.stop_after)
             if self._open and self.pool.slots:
                 self.began = min(self.began, time.time())
             # With no able worker, the pool soon says why, and the run does not pass for complete.
-            if time.time() > self.deadline and self.pool.slots and not self.is_time_up:
-                self.is_time_up = True
+            if stops and time.time() > self.began + stops[0] and self.pool.slots:
+                self._stops_passed = stops.pop(0)
                 for ticket in list(self._open):
                     self._review(ticket)
             self._submit()
             if self.writer.is_due:
                 self.writer.flush()
+
+    def _fetch_unstored(self) -> None:
+        """Winds down the jobs that need a worker to store their results, and abandons the rest."""
+        with self._admitting:
+            self._closed = True
+        self._abandon({each for each in self._open if not each.job.needs_worker_to_store})
+        self.writer.flush()
+        for ticket in list(self._open):
+            self._review(ticket)
+        end = time.monotonic() + _SECONDS_TO_STORE
+        with suppress(WorkFailed):  # The workers may have been stopped too.
+            while self._open and time.monotonic() < end:
+                self._submit()
+                self._take_inbox()
+
+    def _abandon(self, tickets: Collection[Ticket]) -> None:
+        self._open.difference_update(tickets)
+        for future, flight in list(self._flying.items()):
+            if flight.ticket not in self._open:
+                future.cancel()
+        self._retries = deque(each for each in self._retries if each.ticket in self._open)
+        for ticket in tickets:
+            self._store(ticket.job.unstored())
 
     def _take_inbox(self) -> bool:
         """Takes new jobs and results. False once told to stop."""
@@ -136,11 +173,11 @@ class Dispatcher(threading.Thread):
             return True
         items += [self._inbox.get() for _ in range(self._inbox.qsize())]
         for item in items:
-            if isinstance(item, Ticket):
+            if isinstance(item, Future):
+                self._land(item)
+            elif item and not self._closed:
                 self._open.add(item)
                 self._review(item)
-            elif item is not None:
-                self._land(item)
         return None not in items
 
     def _submit(self) -> None:
@@ -223,8 +260,7 @@ class Dispatcher(threading.Thread):
             self.cpu_seconds += cpu_seconds
             with self._failing_alone(ticket):
                 earlier, seconds = job.games_played, job.seconds
-                for output in job.accept(flight.work, result):
-                    self._store(output)
+                self._store(job.accept(flight.work, result))
                 self.games_played += job.games_played - earlier
                 turns = (job.seconds - seconds) / flight.seconds
                 ticket.turns_owed += turns - 1 if turns > _LONGEST_TURN else 0
@@ -233,15 +269,16 @@ class Dispatcher(threading.Thread):
             if ticket in self._open:
                 self._review(ticket)
 
-    def _store(self, output: Records | Bundle) -> None:
-        if isinstance(output, Records):
-            self.writer.add(output.kind, output.table)
-        else:
-            self.writer.add_bundle(output.kind, output.config_id, output.version, output.tables)
+    def _store(self, outputs: Iterable[Records | Bundle]) -> None:
+        for each in outputs:
+            if isinstance(each, Records):
+                self.writer.add(each.kind, each.table)
+            else:
+                self.writer.add_bundle(each.kind, each.config_id, each.version, each.tables)
 
     def _review(self, ticket: Ticket) -> None:
         with self._failing_alone(ticket):
-            if self.is_time_up:
+            if self._closed or self.is_time_up or self._must_make_way(ticket.job):
                 ticket.job.wind_down()
             if ticket.job.finished:
                 self._close(ticket, None)
@@ -249,11 +286,19 @@ class Dispatcher(threading.Thread):
                 ticket.is_queued = True
                 self._ready.append(ticket)
 
+    def _must_make_way(self, job: Job) -> bool:
+        return job.left is None and self._stops_passed >= self._stop_sooner.get(
+            job.config_id, math.inf
+        )
+
     def _close(self, ticket: Ticket, error: str | None) -> None:
-        self._open.discard(ticket)
+        if ticket in self._open:
+            self._open.remove(ticket)
+            self._store(ticket.job.unstored())
         for key in ticket.state_keys:
             self._kept.discard(key)
             self.pool.release(key)
         if error:
             self.failures[ticket.job] = error
-        ticket.outcome.set_result(error)
+        if not self._closed:  # Else whoever waits would go on, as if the job had its budget.
+            ticket.outcome.set_result(error)

@@ -1,7 +1,6 @@
 """Plans a sweep for the workers that it is to have, and says what the plan holds."""
 
 from collections import Counter
-from collections.abc import Container
 
 from parlour.base import counted
 from parlour.flows.execution.options import RunOptions
@@ -15,17 +14,18 @@ from parlour.flows.execution.pools import (
     usable_share,
 )
 from parlour.flows.execution.progress import Watcher
-from parlour.flows.planning import Plan
+from parlour.flows.planning import Plan, refuse_endless_wait
 from parlour.games.contract import warnings_about
-from parlour.tasks import Job, WorkerMemory
+from parlour.tasks import WorkerMemory
 from parlour.tasks.sweeps import Sweep
 
 _MOST_FORECASTS = 3
 
 
 def plan_sweep(sweep: Sweep, options: RunOptions) -> Plan:
-    """Plans it for Dask, and refuses what a worker has not the memory for."""
+    """Plans it for Dask, and refuses what could never be done."""
     plan = Plan(sweep, options.workspace)
+    refuse_endless_wait(plan)
     refuse_too_large(plan, options.cluster, on_dask=True)
     return plan
 
@@ -58,12 +58,6 @@ def announce(plan: Plan, watcher: Watcher) -> None:
             f"More is stored than was asked for, in {fuller:,} of {len(plan.entries):,} "
             "configurations. The results cover all that is stored."
         )
-
-
-def count_short(plan: Plan, failed: Container[Job]) -> int:
-    """The configurations and the searches that have ended with some of their budget left."""
-    latest = (entry.jobs[-1] for entry in plan.entries)
-    return sum(bool(job.left) for job in latest if job not in failed) + len(plan.upcoming)
 
 
 def _worker_memory(cluster: ClusterChoice, *, on_dask: bool) -> WorkerMemory | None:

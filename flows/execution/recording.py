@@ -1,10 +1,13 @@
 """The bookkeeping of one run: its record, its configurations, and the snapshot as it goes."""
 
+import platform
+import subprocess
 import threading
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
+from pathlib import Path
 
 from parlour.base import RunCancelled, WorkFailed, counted
 from parlour.flows.execution.news import news_of
@@ -19,6 +22,7 @@ from parlour.warehouse import (
     RECORD_KINDS,
     RUN_CONFIGS,
     RecordKind,
+    Run,
     RunRecord,
     Status,
     Workspace,
@@ -34,8 +38,20 @@ _FAILURES_NAMED = 10
 class Recording:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.workspace, sweep = plan, plan.workspace, plan.sweep
-        run_id = plan.context.run_id
-        self.record = RunRecord(self.workspace, run_id, sweep.name, version("parlour"), sweep.kinds)
+        run = Run(
+            run_id=plan.context.run_id,
+            sweep=sweep.name,
+            status="running",
+            started_at=datetime.now(UTC),
+            version=version("parlour"),
+            blocks=list(sweep.kinds) or None,
+            cpu_seconds=0.0,
+            short_of_budget=0,
+            sweep_text=sweep.text,
+            host=platform.node(),
+            git_commit=_commit_of(sweep.folder),
+        )
+        self.record = RunRecord(self.workspace, run)
         self.failures: dict[Job, str] = {}
 
     @property
@@ -89,14 +105,28 @@ class Recording:
         try:
             if all_stored:
                 self._add_run_configs(set(self.plan.entries), over=True)
-            if status == "completed":
-                self.record.run.progress_pct = 100.0
+            self._record_progress(status)
             self.record.finish(status, error)
             if all_stored:
                 self.add(NEWS, news_of(self.plan, self.failures))
         finally:
             self.record.release()
         publish(self.workspace, catalog())
+
+    def _record_progress(self, status: Status) -> None:
+        """Records how much of the budgets is met. Until now, the clock has counted as progress."""
+        run, entries = self.record.run, list(self.plan.entries)
+        if status == "completed":
+            run.progress_pct = 100.0
+        if not self.plan.context.is_time_up:
+            return
+        bounded = [e for e in entries if not any(r.budget.is_endless for r in e.requests)]
+        short = [e.jobs[-1] for e in bounded if e.is_short and not e.error_among(self.failures)]
+        run.short_of_budget = len(short) + len(self.plan.upcoming)
+        if run.short_of_budget:
+            partly = sum(job.amount / (job.amount + job.left) for job in short if job.left)
+            share = (len(bounded) - len(short) + partly) / (len(bounded) + len(self.plan.upcoming))
+            run.progress_pct = 100 * share
 
     def _add_run_configs(self, entries: Collection[Entry], *, over: bool) -> None:
         rows = [
@@ -110,6 +140,7 @@ class Recording:
                 "error": each.error_among(self.failures),
                 "cpu_seconds": sum(job.cpu_seconds for job in each.jobs) if over else None,
                 "work_seconds": sum(job.seconds for job in each.jobs) if over else None,
+                "pinned_versions": each.pinned_versions,
             }
             for position, each in enumerate(self.plan.entries)
             if each in entries
@@ -141,6 +172,15 @@ def recorded(plan: Plan) -> Iterator[Recording]:
         recording.end(status, recording.error, all_stored=True)
     except OSError as error:
         raise WorkFailed(_unstorable(workspace, error)) from error
+
+
+def _commit_of(folder: Path) -> str | None:
+    """Gives the commit that is checked out in a folder, or None if Git knows of none."""
+    with suppress(OSError, subprocess.SubprocessError):
+        asked = ["git", "rev-parse", "--verify", "HEAD"]
+        answer = subprocess.run(asked, cwd=folder, capture_output=True, timeout=5, check=True)
+        return answer.stdout.decode().strip()
+    return None
 
 
 def _unstorable(workspace: Workspace, error: OSError) -> str:

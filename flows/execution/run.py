@@ -15,10 +15,10 @@ from parlour.flows.execution.batches import Batch, batches_of
 from parlour.flows.execution.dispatcher import Dispatcher
 from parlour.flows.execution.monitor import monitored
 from parlour.flows.execution.pools import Pool
-from parlour.flows.execution.preparing import announce, count_short
+from parlour.flows.execution.preparing import announce
 from parlour.flows.execution.progress import Watcher
 from parlour.flows.execution.recording import Recording, recorded
-from parlour.flows.planning import Plan, Planned
+from parlour.flows.planning import Plan, Planned, stops_for_awaited
 from parlour.games.contract import simulation_of
 from parlour.results import Outcome, catalog, far_from_exact
 from parlour.tasks import Job
@@ -124,12 +124,13 @@ def open_run(
         if plan.first:
             pool, writer = stack.enter_context(open_pool()), Writer(plan.workspace)
             plan.stored.flush = writer.flush
-            run.dispatcher = Dispatcher(pool, writer, watcher.warn, plan.sweep.stop_after)
+            stops = plan.sweep.stop_after, stops_for_awaited(plan)
+            run.dispatcher = Dispatcher(pool, writer, watcher.warn, *stops)
             stack.enter_context(monitored(plan, run.dispatcher, recording, watcher))
             stack.enter_context(_dispatching(run.dispatcher, stop or Future()))
         yield run
-    if plan.context.is_time_up and (short := count_short(plan, recording.failures)):
-        watcher.note(f"Time ran out with {short:,} short of their budgets. Run again to go on.")
+    if shortfall := recording.record.run.shortfall_in_words:
+        watcher.note(shortfall)
 
 
 @contextmanager

@@ -4,3 +4,5 @@ from .entries import Entry as Entry
 from .plan import Plan as Plan
 from .plan import Planned as Planned
 from .stored import StoredInWorkspace as StoredInWorkspace
+from .time_shares import refuse_endless_wait as refuse_endless_wait
+from .time_shares import stops_for_awaited as stops_for_awaited

@@ -35,6 +35,17 @@ class Entry:
         return self.jobs[-1].amount if any(r.is_recorded for r in self.requests) else self.before
 
     @property
+    def is_short(self) -> bool:
+        """Whether it has a budget that can be met, and has not met it."""
+        return self.jobs[-1].left != 0 and not any(r.budget.is_endless for r in self.requests)
+
+    @property
+    def pinned_versions(self) -> list[str]:
+        """The policies and weights that its seats were asked to play by their printed names."""
+        seats = (seat for each in self.requests for seat in each.configuration.seats if seat.pin)
+        return sorted({each for seat in seats for each in seat.policies or [seat.weights or ""]})
+
+    @property
     def is_listed(self) -> bool:
         return any(request.is_listed for request in self.requests)
 

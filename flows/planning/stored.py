@@ -63,11 +63,17 @@ class StoredInWorkspace(Stored):
         self._twins: NoisyTwins | None = None
         self._solutions: dict[tuple[str, Rules], list[Solution]] = {}
         self._trainings: dict[str, list[Training]] = {}
+        self._configurations: dict[str, list[dict[str, Any]]] = {}
 
     def rows(self, kind: str, column: str, among: Collection[str]) -> list[dict[str, Any]]:
         with self._reading():
             table = read_records(self._workspace, RECORD_KIND_NAMED[kind])
         return list(table.filter(pc.field(column).isin(list(among))).to_pylist())
+
+    def configurations(self, game: str) -> Sequence[Mapping[str, Any]]:
+        if game not in self._configurations:
+            self._configurations[game] = self.rows(CONFIGS.name, "game", [game])
+        return self._configurations[game]
 
     def games(self, configurations: Sequence[Configuration]) -> list[StoredGames]:
         with self._reading():

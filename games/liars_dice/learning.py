@@ -22,7 +22,8 @@ _CURRENT = {
 }
 """The versions that `dice-school` ends with. Earlier ones stay in the folder, for their games."""
 _FOLDER = Path(__file__).with_name("weights")
-_USUAL_DECISIONS = 12_000_000
+_USUAL_DECISIONS = 5_000_000
+"""About a minute's worth, at a table of twenty plain dice."""
 
 
 class DiceLearning(Learning[LiarsDiceRules]):
@@ -41,8 +42,7 @@ class DiceLearning(Learning[LiarsDiceRules]):
         return DicePractice(rules, key, seats, learners)
 
     def usual_games(self, tables: Sequence[LiarsDiceRules]) -> int:
-        decisions = fmean(0.85 * (each.players * each.dice) ** 1.5 for each in tables)
-        return int(float(f"{_USUAL_DECISIONS / max(decisions, 10):.1g}"))
+        return int(float(f"{_USUAL_DECISIONS / max(fmean(map(_work_of_a_game, tables)), 5):.1g}"))
 
     def at_table_of(self, rules: LiarsDiceRules, players: int) -> LiarsDiceRules:
         """Two players never come to a palifico or a calza."""
@@ -68,3 +68,14 @@ class DiceLearning(Learning[LiarsDiceRules]):
     def nearest_shipped(self, rules: LiarsDiceRules) -> str:
         wilds = "plain" if rules.wild == "none" else "wild_ones"
         return _CURRENT["perudo" if rules.bidding == "perudo" else wilds]
+
+
+def _work_of_a_game(rules: LiarsDiceRules) -> float:
+    """Estimates the cost of learning from one game, in decisions among twenty plain dice.
+
+    The net scores some bids on each face, and more of them at a large table. The numbers are fitted
+    to timings, and are fixed so that the default is the same on every machine.
+    """
+    dice = rules.players * rules.dice
+    each_decision = (0.7 + 0.015 * dice) * (rules.faces / 6) ** 0.6
+    return float(0.85 * dice**1.5 * each_decision * (1.5 if rules.bidding == "perudo" else 1))

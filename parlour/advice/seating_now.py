@@ -6,7 +6,7 @@ from parlour.advice.waiting_for_weights import chosen_versions
 from parlour.base import WorkFailed
 from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.results.policies import keep_seated
-from parlour.tasks import Configuration
+from parlour.tasks import Configuration, with_pinned_versions
 from parlour.tasks.learning import WeightsToPlay
 from parlour.tasks.simulation import named_solves, rounds_to_solve, with_stored_policies
 from parlour.tasks.solving import PoliciesToPlay, Solve
@@ -16,6 +16,7 @@ from parlour.warehouse import Workspace
 
 def with_policies_kept(configuration: Configuration, workspace: Workspace) -> Configuration:
     """The configuration with its policies and weights seated, and kept in this process."""
+    configuration = with_pinned_versions(configuration, StoredInWorkspace(workspace))
     if configuration.takes_policies:
         plan = Plan(
             Sweep("solve", list(map(Solve, named_solves(configuration))), kinds=["solve"]),

@@ -75,7 +75,11 @@ def _stored(connection: Connection, *, lost: bool) -> list[dict[str, Any]]:
 
     losses = "RIGHT JOIN (SELECT DISTINCT config_id FROM _stored.losses) USING (config_id)"
     query = f"""
-        SELECT config_id, game, label, games, is_current FROM configs {losses if lost else ""}
+        SELECT config_id, game, label, games, is_current OR config_id IN (
+            SELECT config_id FROM head_to_head JOIN standings USING (tournament_id)
+            WHERE standings.is_current
+        ) AS is_current
+        FROM configs {losses if lost else ""}
         ORDER BY game, label
     """
     return named_rows(connection, query)

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import spoken_time
+from parlour.base import BadInput, spoken_time
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
-    from parlour.warehouse import Run, ScheduleState
+    from parlour.warehouse import Run, ScheduleState, Workspace
 
 _RUNS_SHOWN = 15
 _COLUMNS = [
@@ -23,6 +23,9 @@ _COLUMNS = [
 
 
 def status(
+    run_id: Annotated[
+        str | None, typer.Argument(metavar="[RUN_ID]", help="A run to show in full, by its id.")
+    ] = None,
     check: Annotated[
         bool,
         typer.Option(
@@ -43,6 +46,9 @@ def status(
     destination = Destination(form, output, place)
     with opened(place, catalog()):  # Which notices the runs that have died.
         runs, schedules = read_runs(place), schedule_states(place)
+    if run_id is not None:
+        _show_one(run_id, runs, destination, place, check=check)
+        return
     shown = runs[-_RUNS_SHOWN:]
     if not destination.is_for_reading:
         destination.write_query("FROM runs")
@@ -53,12 +59,27 @@ def status(
     for schedule in schedules:
         destination.say(_schedule_in_words(schedule))
     for run in shown if destination.is_for_reading else ():
-        if run.error:
-            destination.say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {run.error}")
+        is_latest = run is next(each for each in reversed(runs) if each.sweep == run.sweep)
+        for trouble in filter(None, [run.error, run.shortfall_in_words * is_latest]):
+            destination.say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {trouble}")
     if check:
         troubles = list(_troubles(runs, schedules))
         destination.say(f"Check failed: {'; '.join(troubles)}." if troubles else "Check passed.")
         raise typer.Exit(1 if troubles else 0)
+
+
+def _show_one(
+    run_id: str, runs: Sequence[Run], destination: Destination, place: Workspace, *, check: bool
+) -> None:
+    from parlour.cli.run_details import print_run, run_starting_with
+
+    if check:
+        raise BadInput("--check judges the latest runs, so it takes no run's id.")
+    run = run_starting_with(run_id, runs)
+    if destination.is_for_reading:
+        print_run(run, place)
+    else:
+        destination.write_query(f"FROM runs WHERE run_id = '{run.run_id}'")
 
 
 def _troubles(runs: Sequence[Run], schedules: Sequence[ScheduleState]) -> Iterator[str]:
@@ -93,7 +114,7 @@ def _schedule_in_words(schedule: ScheduleState) -> str:
 def _row(run: Run) -> list[object]:
     end = run.finished_at or datetime.now(UTC)
     took = spoken_time((end - run.started_at).total_seconds())
-    done = None if run.progress_pct is None else f"{run.progress_pct:.0f}%"
+    done = None if run.progress_pct is None else f"{int(run.progress_pct)}%"
     work = [run.games_played, round(run.games_per_second), run.failures, run.blocks]
     return [run.run_id[:6], run.sweep, run.status, _started(run), took, done, *work]
 

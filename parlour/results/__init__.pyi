@@ -1,6 +1,8 @@
 from .changes import Change as Change
 from .changes import changes_since as changes_since
 from .changes import moment_meant as moment_meant
+from .changes import news_in as news_in
+from .changes import news_in_words as news_in_words
 from .comparisons import PlayedPair as PlayedPair
 from .comparisons import compare_sql as compare_sql
 from .comparisons import compared_rows as compared_rows

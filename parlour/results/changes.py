@@ -1,6 +1,7 @@
 """Reads what runs have changed: their news, and the failures that ended them."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -47,6 +48,11 @@ def news_in(connection: Connection, run_id: str) -> list[str]:
     if rest := texts[_MOST_TOLD:]:
         texts[_MOST_TOLD:] = [f"And {len(rest):,} more: see `parlour summary --since 1d`."]
     return texts
+
+
+def news_in_words(news: Sequence[str]) -> str:
+    """Lists a run's news under a heading, or gives nothing if there is none."""
+    return "\n".join(["What changed:", *(f"- {each}" for each in news)]) * bool(news)
 
 
 def moment_meant(connection: Connection, given: str) -> datetime:

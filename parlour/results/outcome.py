@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from parlour.base import Sheet, WorkFailed, say
-from parlour.results.changes import news_in
+from parlour.results.changes import news_in, news_in_words
 from parlour.results.game_catalog import catalog
 from parlour.results.overview import findings_of, sheets
 from parlour.results.selection import Finding, Selection
@@ -62,7 +62,7 @@ class Outcome:
 
     @property
     def news_in_words(self) -> str:
-        return "\n".join(["What changed:", *(f"- {each}" for each in self.news)]) * bool(self.news)
+        return news_in_words(self.news)
 
     @property
     def brief_sheets(self) -> Sequence[Sheet]:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from parlour.tasks import Configuration
+from parlour.tasks import Configuration, unmarked
 from parlour.warehouse import Connection
 
 _WORK = """
-    SELECT config_id, kind, game, list_sort(list_distinct(seats)), sum(work_seconds),
+    SELECT config_id, kind, game, seats, sum(work_seconds),
         sum(amount_after - amount_before)
     FROM _stored.run_configs() JOIN configs USING (config_id)
     WHERE work_seconds > 0 AND amount_after > amount_before GROUP BY ALL
@@ -23,10 +23,10 @@ def seconds_a_unit(connection: Connection, planned: Sequence[Configuration]) -> 
     for config_id, kind, game, seats, seconds, amount in connection.sql(_WORK).fetchall():
         work[config_id].append((seconds, amount))
         if kind == "simulate":
-            work[kind, game, *seats].append((seconds, amount))
+            work[kind, game, *sorted(set(map(unmarked, seats)))].append((seconds, amount))
     rates = {}
     for each in planned:
-        alike = (each.kind, each.game, *sorted({seat.name for seat in each.seats}))
+        alike = (each.kind, each.game, *sorted({unmarked(seat.name) for seat in each.seats}))
         if known := work.get(each.config_id) or work.get(alike):
             rates[each.config_id] = sum(own[0] for own in known) / sum(own[1] for own in known)
     return rates

@@ -16,7 +16,7 @@ SELECT 'against ' || point.test_opponent || ', ' || point.test_players || ' play
     label AS series, point.games AS x, point.win_pct AS y,
     point.ci_low AS low, point.ci_high AS high
 FROM training_curve AS point JOIN trainings USING (config_id)
-WHERE is_current
+WHERE is_current AND point.test_games > 0
 ORDER BY trainings.games DESC, series, x
 """
 
@@ -44,14 +44,19 @@ def _findings(connection: Connection, selection: Selection) -> list[Finding]:
 
 
 def _in_words(row: Mapping[str, Any]) -> str:
-    margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
-    wins = with_margin(row["win_pct"], margin).replace(" ±", "% ±")
+    strength = "was stopped, and has not been tested since"
+    if row["test_games"]:
+        margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
+        strength = (
+            f"wins {with_margin(row['win_pct'], margin).replace(' ±', '% ±')} as one of "
+            f"{row['test_players']} against {row['test_opponent']}, where "
+            f"{row['fair_pct']:.0f}% is fair"
+        )
     learning = simulation_of(row["game"]).learning()
     assert learning
     return (
-        f"{', '.join(_titled(row))}: after {counted(row['games'], 'game')} it wins {wins} as one "
-        f"of {row['test_players']} against {row['test_opponent']}, where {row['fair_pct']:.0f}% is "
-        f'fair. To seat it: "{learning.strategy}(training={row["config_id"][:8]})"'
+        f"{', '.join(_titled(row))}: after {counted(row['games'], 'game')} it {strength}. "
+        f'To seat it: "{learning.strategy}(training={row["config_id"][:8]})"'
     )
 
 

@@ -24,6 +24,8 @@ from .parse_values import positive_number as positive_number
 from .parse_values import whole_number as whole_number
 from .parse_values import without_noise as without_noise
 from .positions import read_position as read_position
+from .toml_files import parse_toml as parse_toml
+from .toml_files import read_text as read_text
 from .toml_files import read_toml as read_toml
 from .validate_options import allowed as allowed
 from .validate_options import limit as limit

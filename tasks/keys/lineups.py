@@ -42,6 +42,8 @@ class Entrant:
     strategy: Strategy
     plugin: Plugin | None
     axes: Mapping[str, Sequence[Any]]
+    pin: str = ""
+    """The mark after its name, which picks the policies or weights that it plays."""
 
     def seat(self, given: Mapping[str, Any], players: int) -> SeatChoice:
         parameters = self.strategy.parameters
@@ -54,12 +56,15 @@ class Entrant:
         changed = [f"{key}={spelled(v)}" for key, v in values.items() if v != defaults[key]]
         changed += [f"{key}={spelled(value)}" for key, value in solve.items()]
         changed += [f"{TRAINING}={weights}"] if weights else []
-        version = f"@{self.plugin.plugin_id[:6]}" if self.plugin else ""
-        name = self.name + version + (f"({', '.join(changed)})" if changed else "")
+        mark = self.plugin.plugin_id[:6] if self.plugin else self.pin
+        name = self.name + f"@{mark}" * bool(mark) + f"({', '.join(changed)})" * bool(changed)
         at_default = (key for key in values if values[key] == defaults[key])
         unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
         policies = () if self.strategy.takes_book else None
-        return SeatChoice(self.name, values | solve, name, self.plugin, unstated, policies, weights)
+        weights = "" if weights and self.pin else weights
+        return SeatChoice(
+            self.name, values | solve, name, self.plugin, unstated, policies, weights, self.pin
+        )
 
     @property
     def keys(self) -> list[str]:
@@ -187,10 +192,14 @@ class Roster:
                 'a strategy is a name, or a table with one such as { name = "simple", reach = 4 }, '
                 f"got {quoted(written)}."
             )
+        marked = re.fullmatch(r"(.*)@([0-9a-fA-F]{6})\s*", text)
+        text, mark = (marked[1], marked[2].lower()) if marked else (text, "")
         name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
+        _check_mark(mark, name, strategy, plugin)
         if strategy.memory_size and not self.simulation.clears_memory:
             raise BadInput(f"{name} asks for scratch memory, which {self.game} does not offer.")
-        entrant = Entrant(name, strategy, plugin, {key: axis(key, v) for key, v in table.items()})
+        axes = {key: axis(key, value) for key, value in table.items()}
+        entrant = Entrant(name, strategy, plugin, axes, "" if plugin else mark)
         for key in table.keys() - entrant.keys:
             raise unknown(f"parameter of {name}", key, entrant.keys)
         return entrant
@@ -213,6 +222,17 @@ class Roster:
         if not plays(strategy, self.game):
             raise BadInput(f"{file}:{name} is not a strategy for {self.game}.")
         return f"{plugin.file}:{name}", strategy, plugin
+
+
+def _check_mark(mark: str, name: str, strategy: Strategy, plugin: Plugin | None) -> None:
+    if plugin and not plugin.plugin_id.startswith(mark):
+        raise BadInput(
+            f"{name} is now @{plugin.plugin_id[:6]}, and not @{mark}. To play that version, put "
+            "its files back. They are in: parlour sql "
+            f"\"SELECT file, source FROM plugins WHERE plugin_id LIKE '{mark}%'\""
+        )
+    if mark and not (plugin or strategy.takes_book or strategy.takes_weights):
+        raise BadInput(f"{name} has only one version, so it takes no @{mark}.")
 
 
 def as_table(written: object) -> dict[str, Any]:

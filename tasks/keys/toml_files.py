@@ -13,6 +13,11 @@ _LARGEST_FILE = 1_000_000
 
 def read_toml(file: Path, kind: str, *, up_to: re.Pattern[str] | None = None) -> dict[str, Any]:
     """With `up_to`, it reads only the text before the first match."""
+    text = read_text(file, kind)
+    return parse_toml(up_to.split(text)[0] if up_to else text)
+
+
+def read_text(file: Path, kind: str) -> str:
     try:
         with file.open("rb") as stream:
             data = stream.read(_LARGEST_FILE + 1)
@@ -21,9 +26,12 @@ def read_toml(file: Path, kind: str, *, up_to: re.Pattern[str] | None = None) ->
     if len(data) > _LARGEST_FILE:
         advice = " Lists multiply out, so few are needed." * (kind == "sweep")
         raise BadInput(f"a {kind} file may be at most 1 MB.{advice}")
-    text = re.sub(r"\r\n?", "\n", _decode(data))
+    return re.sub(r"\r\n?", "\n", _decode(data))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(up_to.split(text)[0] if up_to else text)
+        return tomllib.loads(text)
     except RecursionError:
         raise BadInput("not valid TOML: its lists are nested too deeply.") from None
     except ValueError as error:

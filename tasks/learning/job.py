@@ -76,16 +76,20 @@ class TrainingJob(Job):
         self.games_played += progress.games - (earlier.games if earlier else 0)
         self.seconds += progress.seconds - (earlier.seconds if earlier else 0)
         self.warnings = result.warnings
-        if not progress.is_tested or not (self._is_ending or self.seconds >= self._store_at):
-            return []
+        is_due = self._is_ending or self.seconds >= self._store_at
+        return [self._stored(progress)] if progress.is_tested and is_due else []
+
+    def unstored(self) -> Sequence[Bundle]:
+        progress, self._progress = self._progress, None  # A run keeps its jobs, but not their nets.
+        return [self._stored(progress)] if progress and progress.games > self.amount else []
+
+    def _stored(self, progress: Progress) -> Bundle:
         self.amount, self._store_at = progress.games, self.seconds + _STORE_EVERY
-        if self.finished:  # A run keeps its jobs, and should not keep their nets.
-            self._progress = None
         game, seats = self._configuration.game, self._configuration.seats
         opponent = seats[0].name if seats else learning_of(game).yardstick
         players = rules_of_test(game, self._configuration.options).seat_count
         tables = as_tables(progress, self.config_id, opponent, players)
-        return [Bundle(TRAININGS, self.config_id, progress.games, tables)]
+        return Bundle(TRAININGS, self.config_id, progress.games, tables)
 
     @property
     def _is_ending(self) -> bool:

@@ -15,24 +15,30 @@ from parlour.tasks import (
     Steps,
     Stored,
     Upcoming,
+    with_pinned_versions,
 )
 from parlour.tasks.learning import WeightsToPlay
 from parlour.tasks.solving import PoliciesToPlay, named_solve
 
 RequestT = TypeVar("RequestT", bound=AnyRequest)
+_Need = PoliciesToPlay | WeightsToPlay
 
 
 def policies_first(requests: Sequence[AnyRequest], run: RunContext) -> Steps[None]:
     """Sees to the solves and trainings that these requests, all for one game, are to play by."""
-    if waiting := [each for each in requests if each.configuration.takes_policies]:
-        tables, is_listed = [r.configuration for r in waiting], any(r.is_listed for r in waiting)
-        if named := {solve.key: solve for each in tables for solve in named_solves(each)}:
-            yield [replace(each, is_listed=is_listed) for each in named.values()]
-        if rounds := [rules for each in tables for rules in rounds_to_solve(each)]:
-            yield from PoliciesToPlay(tables[0].game, rounds).steps(run, is_listed=is_listed)
-    if waiting := [each for each in requests if each.configuration.takes_weights]:
-        weights = WeightsToPlay.of([each.configuration for each in waiting])
-        yield from weights.steps(run, is_listed=any(each.is_listed for each in waiting))
+    waiting = [each for each in requests if each.configuration.may_wait]
+    tables = [with_pinned_versions(each.configuration, run.stored) for each in waiting]
+    is_listed, needs = any(each.is_listed for each in waiting), list[_Need]()
+    if rounds := [rules for each in tables for rules in rounds_to_solve(each)]:
+        needs.append(PoliciesToPlay(tables[0].game, rounds))
+    if with_nets := [each for each in tables if each.takes_weights]:
+        needs.append(WeightsToPlay.of(with_nets))
+    own = (request for need in needs for request in need.sweeps_own(run))
+    run.awaited |= {request.key: request for request in own if request.budget.is_endless}
+    named = {solve.key: solve for each in tables for solve in named_solves(each)}
+    yield [replace(each, is_listed=is_listed) for each in named.values()]
+    for need in needs:
+        yield from need.steps(run, is_listed=is_listed)
 
 
 def seated(request: RequestT, stored: Stored) -> RequestT:
@@ -43,7 +49,7 @@ def seated(request: RequestT, stored: Stored) -> RequestT:
 
 
 def with_best_policies(request: RequestT, stored: Stored) -> RequestT:
-    configuration = request.configuration
+    configuration = with_pinned_versions(request.configuration, stored)
     if configuration.takes_policies:
         configuration = with_stored_policies(configuration, stored)
     if configuration.takes_weights:
@@ -72,13 +78,11 @@ def with_stored_policies(configuration: Configuration, stored: Stored) -> Config
 
 def seated_like(request: RequestT, model: Configuration) -> RequestT:
     """With the policies and weights of a configuration that differs only in its parameters."""
-    configuration = request.configuration
-    policies = {repr(seat.solve_keys): seat.policies for seat in model.seats if seat.policies}
-    configuration = configuration.with_policies(lambda seat: policies[repr(seat.solve_keys)])
-    pairs = zip(configuration.seats, model.seats, strict=True)
-    if versions := {own.weights or "": other.weights for own, other in pairs if other.weights}:
-        configuration = configuration.with_weights(versions)
-    return replace(request, configuration=configuration)
+    seats = []
+    for own, other in zip(request.configuration.seats, model.seats, strict=True):
+        own = own.with_policies(other.policies) if other.policies else own
+        seats.append(own.with_weights(other.weights) if other.weights else own)
+    return replace(request, configuration=request.configuration.with_seats(seats))
 
 
 class Play(Goal):
@@ -96,13 +100,13 @@ class Play(Goal):
 
 def rounds_to_solve(configuration: Configuration) -> Sequence[Rules]:
     """Those of which some seat plays the best solve."""
-    plays_the_best = any(s.policies is not None and not s.solve_keys for s in configuration.seats)
+    plays_the_best = any(s.policies == () and not s.solve_keys for s in configuration.seats)
     return _rounds(configuration) if plays_the_best else ()
 
 
 def named_solves(configuration: Configuration) -> list[AnyRequest]:
     """Those that its seats name. Raises `BadInput` if their keys are wrong."""
-    named = (seat.solve_keys for seat in configuration.seats if seat.solve_keys)
+    named = (seat.solve_keys for seat in configuration.seats if seat.solve_keys and not seat.pin)
     game = configuration.game
     return [named_solve(game, rules, keys) for keys in named for rules in _rounds(configuration)]
 

@@ -113,6 +113,7 @@ class SolveJob(Job):
             self._solution_at = self.seconds
             self.amount = max(self.amount, version := solution["summary"]["iterations"][0].as_py())
             bundles.append(Bundle("solutions", self.config_id, version, solution))
+        self.needs_worker_to_store = state.answered > 0
         if self.finished:  # A run keeps its jobs, and should not keep their tables.
             self._is_met, self._state = state.is_over, None
         return bundles

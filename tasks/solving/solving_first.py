@@ -31,11 +31,17 @@ class PoliciesToPlay(Goal):
 
     def steps(self, run: RunContext, *, is_listed: bool = True) -> Steps[None]:
         """Waits for the sweep's own solves of the rounds, and solves those that are still weak."""
-        own = list(filter(self._has_use_for, run.requests.get(SolveRequest.task, ())))
-        asked = {Problem.of(request.configuration).rules for request in own}
-        yield [*own, *self._improvements(set(self.rounds) - asked, run.stored, is_listed)]
-        yield self._improvements(asked, run.stored, is_listed)
+        own = self.sweeps_own(run)
+        asked = [Problem.of(request.configuration).rules for request in own]
+        ended = yield [*own, *self._improvements({*self.rounds} - {*asked}, run.stored, is_listed)]
+        # An unlimited solve that was stopped has had all the time that can be spared.
+        stopped = {rules for rules, end in zip(asked, ended, strict=False) if end.was_stopped}
+        yield self._improvements({*asked} - stopped, run.stored, is_listed)
         run.warnings += self.warnings(run.stored)
+
+    def sweeps_own(self, run: RunContext) -> list[AnyRequest]:
+        """Gives the solves of the rounds that the sweep itself asks for."""
+        return list(filter(self._has_use_for, run.requests.get(SolveRequest.task, ())))
 
     def best(self, stored: Stored) -> dict[Rules, Solution]:
         """The solution to play, for each round that has one."""

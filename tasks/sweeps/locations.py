@@ -12,6 +12,7 @@ from parlour.tasks.keys import duration, plain_name
 from parlour.tasks.sweeps.notifying import without_addresses
 from parlour.tasks.sweeps.reading import read_sweep, sweep_of_document
 from parlour.tasks.sweeps.sweep import Sweep
+from parlour.tasks.sweeps.sweep_text import text_of_document
 
 
 def built_in_sweeps() -> dict[str, Path]:
@@ -42,6 +43,7 @@ def sweep_at(given: Location | Mapping[str, Any], stop_after: str | None = None)
     seconds = None if stop_after is None else duration("stop_after", stop_after)
     if isinstance(given, Mapping):
         sweep = sweep_of_document(given, "sweep", Path(), "the sweep")
+        sweep = replace(sweep, text=text_of_document(given))
     else:
         sweep = read_sweep(sweep_file(given), str(given))
     source = without_addresses(given) if isinstance(given, Mapping) else storable(os.fspath(given))

@@ -1,6 +1,7 @@
 """Reads a sweep: from a file, or from the keys of a single block."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +15,23 @@ from parlour.tasks.keys import (
     duration,
     game_name,
     located,
-    read_toml,
+    parse_toml,
+    read_text,
     whole_number,
     with_strategy,
 )
 from parlour.tasks.sweeps.kinds import BLOCK_KINDS
 from parlour.tasks.sweeps.notifying import NOTIFY_KEYS, notifying_in
 from parlour.tasks.sweeps.sweep import Sweep, goals_of
+from parlour.tasks.sweeps.sweep_text import text_of_document, text_of_file
 
 
 def read_sweep(file: Path, shown_as: str | None = None) -> Sweep:
     shown_as = shown_as or str(file)
     with located(shown_as):
-        document = read_toml(file, "sweep")
-    return sweep_of_document(document, file.stem, file.parent, shown_as)
+        document = parse_toml(text := read_text(file, "sweep"))
+    sweep = sweep_of_document(document, file.stem, file.parent, shown_as)
+    return replace(sweep, text=text_of_file(text), folder=file.parent.absolute())
 
 
 def sweep_of_document(
@@ -69,7 +73,9 @@ def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any], subject: str =
     own = {key: value for key, value in keys.items() if key != "stop_after"} | {"game": game}
     goals = goals_of([("", read_block(kind, own, Path()))])
     name = storable(f"{kind} {game_name(game)} {subject}".rstrip())
-    return Sweep(name, goals, stop_after, kinds=[kind], source={"name": name, kind: own})
+    source = {"name": name, kind: own}
+    text = text_of_document({"stop_after": keys.get("stop_after"), **source})
+    return Sweep(name, goals, stop_after, kinds=[kind], source=source, text=text)
 
 
 def sweep_of_search(game: str, strategy: str, keys: Mapping[str, Any]) -> Sweep:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from parlour.tasks import AnyRequest, Block, Goal, refuse_too_many
@@ -24,6 +25,10 @@ class Sweep:
     source: str | Mapping[str, Any] | None = None
     """What it was read from, as `run_sweep` would take it, but with no address to notify."""
     notifying: Notifying = field(default_factory=Notifying)
+    text: str | None = None
+    """What it asks for as TOML, with no address to notify."""
+    folder: Path = Path()
+    """Where its plug-ins are looked for."""
 
     @property
     def requests(self) -> list[AnyRequest]:

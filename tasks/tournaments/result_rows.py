@@ -37,10 +37,10 @@ class Rated:
         rules = ", ".join(filter(None, titled(self._first.game, self._first.rules_label)))
         return f"The tournament of {rules}"
 
-    def rows(self, run_id: str) -> dict[str, Rows]:
+    def rows(self, run_id: str, *, is_cut_short: bool) -> dict[str, Rows]:
         """By kind."""
         shared = {"tournament_id": self.tournament_id, "rated_at": datetime.now(UTC)}
-        ranks = [shared | row for row in self._ranks()]
+        ranks = [shared | row | {"is_cut_short": is_cut_short} for row in self._ranks()]
         return {
             "head_to_head": [shared | row for row in self._pairs()],
             "standings": ranks,

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from parlour.base import circle_in_words, counted
+from parlour.base import BadInput, circle_in_words, counted
 from parlour.games.contract import Figure
 from parlour.tasks import DealScores, Goal, RunContext, Skipped, Steps, Upcoming, is_interval_sound
 from parlour.tasks.simulation import GamesRequest, judged_at, policies_first, seated
@@ -30,10 +30,11 @@ class Tournament(Goal):
         self._most_deals = next(iter(tables.values())).budget.games or 0
         self._tables = self._up_to(judged_at(1), tables) if precision else tables
         self.requests = list(self._tables.values())
-        self._has_played = False
+        self._has_played = self._has_deals_left = False
 
     def steps(self, run: RunContext) -> Steps[None]:
-        self.upcoming = [Upcoming.of(r) for r in self.requests if r.configuration.may_wait]
+        more = [self._more_deals] if self._precision else []
+        self.upcoming = [Upcoming.of(r) for r in self.requests if r.configuration.may_wait] + more
         # The tables that need no policy are played in the meantime, so they are looked at first.
         ready = (r for r in self._tables.values() if not r.configuration.may_wait)
         known = _with_games(ready, run)
@@ -44,19 +45,25 @@ class Tournament(Goal):
                 requests[sides] = seated(request, run.stored)
         waited = (own for s, own in requests.items() if self._tables[s].configuration.may_wait)
         known |= _with_games(waited, run)
-        newcomers = {each.configuration.seats[0].name for each in requests.values()} - known
-        self.upcoming = [self._more_deals] if self._precision else ()
+        names = names_at({sides: each.configuration for sides, each in requests.items()})
+        for name in (name for name, times in Counter(names.values()).items() if times > 1):
+            raise BadInput(f"{name} is entered twice: by that name, and as the latest version.")
+        newcomers = set(names.values()) - known
+        has_begun_late = run.is_time_up and bool(newcomers)
+        self.upcoming = more
         while True:
             rated, warnings, deals = yield from self._play_and_rate(requests, run)
             if deals is None or run.is_time_up:
                 break
             requests = self._up_to(deals, requests)
-        self.upcoming = ()
+        self.upcoming = more if deals else ()
         run.warnings += warnings
         if rated:
-            for kind, rows in rated.rows(run.run_id).items():
+            is_cut_short = bool(deals) or self._has_deals_left or has_begun_late
+            for kind, rows in rated.rows(run.run_id, is_cut_short=is_cut_short).items():
                 run.rows[kind] += rows
-            self.result_id, self.race = rated.tournament_id, rated.race(newcomers)
+            self.result_id = rated.tournament_id
+            self.race = None if is_cut_short else rated.race(newcomers)
             if circle := [names_at(rated.tables)[n] for n in rated.standings.circle]:
                 run.warnings.append(circle_in_words(circle))
 
@@ -72,6 +79,7 @@ class Tournament(Goal):
         """Gives any ratings, the warnings on them, and the deals to go on to if more are needed."""
         ended = dict(zip(requests, (yield list(requests.values())), strict=True))
         self._has_played |= any(each.job.games_played for each in ended.values())
+        self._has_deals_left = any(each.job.left and not each.error for each in ended.values())
         tables = {sides: each.configuration for sides, each in {**self._tables, **requests}.items()}
         played = {sides for sides, each in ended.items() if each.job.amount and not each.error}
         left, warnings = _without_failures(tables, played)

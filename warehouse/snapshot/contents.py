@@ -32,9 +32,12 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 _SUPERSEDED = f"""
-    SELECT config_id FROM _stored.configs()
+    SELECT config_id FROM _stored.configs() LEFT JOIN (
+        SELECT config_id, flatten(list(pinned_versions))::VARCHAR AS pinned
+        FROM _stored.run_configs() WHERE len(pinned_versions) > 0 GROUP BY ALL
+    ) USING (config_id)
     WHERE (contains(params, '"policies"') OR contains(params, '"weights"')) AND NOT list_has_all(
-        (
+        regexp_extract_all(coalesce(pinned, ''), '[0-9a-f]+:[0-9]+') || (
             SELECT coalesce(list(version), [])
             FROM (SELECT config_id || ':' || amount FROM _stored.amounts UNION FROM _stored.shipped)
                 AS latest(version)
@@ -42,7 +45,10 @@ _SUPERSEDED = f"""
         regexp_extract_all(params, {literal(PLAYED_VERSION)}, 1)
     )
 """
-"""The configurations that seat a policy or weights of which there is a later version, or none."""
+"""The configurations that seat a policy or weights of which there is a later version, or none.
+
+A version that a run has asked for by its printed name does not count.
+"""
 
 
 def fill_tables(connection: Connection, workspace: Workspace, catalog: Catalog) -> None:

@@ -30,22 +30,30 @@ CORE_VIEWS = [
     View(
         name="runs",
         comment="Each time that a sweep, or a single block, was run.",
-        sql="FROM _stored.runs ORDER BY started_at",
+        sql="SELECT *, version AS parlour_version FROM _stored.runs ORDER BY started_at",
         columns={
             "run_id": "The run's id.",
             "sweep": "The sweep's name.",
             "status": "running, completed, failed or interrupted.",
             "started_at": "When the run began.",
             "finished_at": "When it ended; null while it is running.",
-            "version": "The version of Parlour that ran it.",
+            "version": "The same as parlour_version.",
             "error": "What went wrong, if anything did.",
             "configurations": "How many configurations it asked for.",
             "failures": "How many of them failed.",
             "games_played": "The games that it played.",
             "games_per_second": "Its rate, over all workers.",
-            "progress_pct": "How far it got; null if it has no end.",
+            "progress_pct": "How far it is, or how much of its budgets it met; null if it has no "
+            "end.",
             "blocks": "Its kinds of block, such as simulate and tune; null if that was not kept.",
             "cpu_seconds": "Its workers' CPU time, with compiling; null if that was not kept.",
+            "short_of_budget": "The configurations and searches that its time was too short for; "
+            "null if that was not kept.",
+            "sweep_text": "The sweep that it ran, as TOML, without the addresses to notify; null "
+            "for a comparison or advice, or if that was not kept.",
+            "host": "The machine that ran it; null if that was not kept.",
+            "git_commit": "The commit that the sweep's folder was at; null if it has none.",
+            "parlour_version": "The version of Parlour that ran it.",
         },
     ),
     View(

@@ -13,11 +13,15 @@ TOURNAMENT_VIEWS = [
         # A tournament goes once any of its configurations is pruned.
         sql="""
             WITH tournaments AS (
-                SELECT tournament_id, game, label, metric, figure, list(strategy) AS entrants
+                SELECT tournament_id, game, label, metric, figure, list(strategy) AS entrants,
+                    list_sort(list(regexp_replace(strategy, '^(\\w+)@\\w+', '\\1'))) AS unmarked,
+                    max(deals) AS deals, max(rated_at) AS rated_at,
+                    coalesce(bool_or(is_cut_short), false) AS is_cut_short
                 FROM _stored.standings() GROUP BY ALL
             ), whole AS (
                 FROM tournaments JOIN (
-                    SELECT tournament_id, count(*) AS pairs, bool_and(is_current) AS is_unchanged
+                    SELECT tournament_id, count(*) AS pairs, bool_and(is_current) AS is_unchanged,
+                        list_sort(list(DISTINCT revision)) AS revisions
                     FROM _stored.head_to_head() JOIN configs USING (config_id) GROUP BY ALL
                 ) USING (tournament_id)
                 WHERE pairs = len(entrants) * (len(entrants) - 1)
@@ -27,11 +31,25 @@ TOURNAMENT_VIEWS = [
                 WHERE coalesce(small.figure = large.figure, true)
                     AND large.is_unchanged AND large.pairs > small.pairs
                     AND list_has_all(large.entrants, small.entrants)
+            ), stand_ins AS (
+                -- The same entrants, with earlier policies or weights, stand in for a short one.
+                SELECT short.tournament_id AS short_id, first(
+                    earlier.tournament_id ORDER BY earlier.is_cut_short, earlier.rated_at DESC
+                ) AS earlier_id
+                FROM whole AS short
+                JOIN whole AS earlier USING (game, label, metric, unmarked, revisions)
+                WHERE coalesce(short.figure = earlier.figure, true)
+                    AND short.is_cut_short AND short.is_unchanged AND NOT earlier.is_unchanged
+                    AND earlier.deals > short.deals AND short_id NOT IN (FROM outgrown)
+                GROUP BY short_id
             )
-            SELECT ranked.* EXCLUDE figure,
-                is_unchanged AND tournament_id NOT IN (FROM outgrown) AS is_current, ranked.figure
+            SELECT ranked.* EXCLUDE (figure, is_cut_short),
+                tournament_id IN (SELECT earlier_id FROM stand_ins) OR (
+                    is_unchanged AND tournament_id NOT IN (FROM outgrown)
+                    AND tournament_id NOT IN (SELECT short_id FROM stand_ins)
+                ) AS is_current, ranked.figure, whole.is_cut_short
             FROM _stored.standings() AS ranked JOIN whole USING (tournament_id)
-            ORDER BY rated_at, tournament_id, rank
+            ORDER BY ranked.rated_at, tournament_id, rank
         """,
         columns={
             "tournament_id": "A hash of its configurations and its figure.",
@@ -50,7 +68,9 @@ TOURNAMENT_VIEWS = [
             "params": "The rules.",
             "rated_at": "When a run last worked it out.",
             "is_current": "False once a configuration is not, or a tournament with more entrants "
-            "holds all of these.",
+            "holds all of these. While one with newer policies or weights is cut short with fewer "
+            "deals, the one before it stays current in its place.",
+            "is_cut_short": "Whether time ran out before it had its deals or its precision.",
         },
     ),
     View(

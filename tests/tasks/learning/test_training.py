@@ -10,10 +10,13 @@ from processes import wait_for
 from stored import last_run, rows, value
 
 import parlour
+from parlour.advice.waiting_for_weights import trained_player
 from parlour.flows.execution import dispatcher, run_in_threads, run_options
+from parlour.games.contract import simulation_of
 from parlour.tasks import Pace
 from parlour.tasks.learning import learning_of
 from parlour.tasks.sweeps import sweep_at, sweep_of_block
+from parlour.warehouse import workspace_at
 
 pytestmark = [pytest.mark.usefixtures("workspace"), pytest.mark.xdist_group("learning")]
 SMALL = {"dice": 2, "faces": 4}
@@ -115,8 +118,9 @@ def test_under_other_rules_it_trains_first_and_old_games_replay_after_more_train
     assert len(list(Path("results/data/trainings").iterdir())) == 1
 
 
-def test_a_training_can_be_named_and_the_longest_is_played_otherwise(cli):
-    [short], [long] = (train(**SMALL, seed=seed, games=games) for seed, games in ((1, 20), (2, 60)))
+def test_a_training_can_be_named_and_the_longest_is_played_otherwise(cli, monkeypatch):
+    monkeypatch.setattr(type(learning_of("liars_dice")), "usual_games", lambda *_: 40)
+    [short], [long] = (train(**SMALL, seed=seed, games=games) for seed, games in ((1, 40), (2, 80)))
     train(**SMALL, games=200, against="odds")
     train(**SMALL, games=200, players=3)
     seats = [["learned", f"learned(training={short[:7]})"]]
@@ -126,14 +130,73 @@ def test_a_training_can_be_named_and_the_longest_is_played_otherwise(cli):
         short,
     ]
 
-    assert (
-        "has had only 60 games"
-        in cli("simulate", "liars_dice", "strategy=learned", "dice=2", "faces=4", "games=5").err
-    )
     named = f"strategy=learned(training={short})"
     assert "was made under other rules" in cli("simulate", "perudo", named, "games=5").err
     unknown = cli("simulate", "perudo", "strategy=learned(training=0123456789)")
     assert (unknown.status, "begins the ids of 0 current trainings" in unknown.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "simulate liars_dice strategy=learned dice=2 faces=4 games=5",
+        "advise liars_dice dice=2 faces=4 hand=1,2 dice_left=2,2,2",
+    ],
+)
+def test_a_throwaway_training_is_finished_before_it_plays(cli, command):
+    [config_id] = train(**SMALL, games=20)
+    result = cli(*command.split())
+    assert (result.status, "Warning" in result.err) == (0, False), result.err
+    usual = sweep_of_block("train", "liars_dice", SMALL).requests[0].budget.asked
+    assert rows("SELECT config_id, games FROM trainings") == [(config_id, usual)]
+    assert "Training" not in cli(*command.split()).err
+
+
+def test_a_hint_takes_a_shipped_net_over_a_throwaway_one():
+    train(**SMALL, games=20)
+    rules = simulation_of("liars_dice").rules(**SMALL)
+    net = trained_player("liars_dice", rules, workspace_at(None), may_wait=False)
+    learning = learning_of("liars_dice")
+    shipped = learning.shipped[learning.nearest_shipped(rules)].read_bytes()
+    assert net.player.weights.tobytes() == shipped
+
+
+def test_the_default_training_has_fewer_games_where_each_costs_more():
+    def usual(game="liars_dice", **keys):
+        return sweep_of_block("train", game, keys).requests[0].budget.games
+
+    assert usual(faces=2) > usual() > usual(faces=20) > usual(faces=20, dice=10)
+    assert usual() > usual("perudo")
+
+
+def test_a_printed_name_seats_those_weights_again(cli):
+    train(**SMALL)
+    keys = {"strategy": "learned", "games": 20, **SMALL}
+    [old] = parlour.simulate("liars_dice", **keys).config_id
+    name = value("SELECT seats[1] FROM configs WHERE kind = 'simulate'")
+    train(**SMALL, games=value("SELECT games FROM trainings") + 20)
+    assert list(parlour.simulate("liars_dice", **keys | {"strategy": name}).config_id) == [old]
+
+    rules = ["dice=2", "faces=4", "games=20"]
+    assert cli("tournament", "liars_dice", name, "learned", *rules).status == 0
+    entrants = {each for (each,) in rows("SELECT strategy FROM standings WHERE is_current")}
+    assert name in entrants
+    assert cli("compare", "liars_dice", *entrants, *rules).status == 0
+    assert "Nothing to remove" in cli("prune", "--yes").out
+    assert (
+        "trained under other rules" in cli("simulate", "perudo", f"strategy={name}", "games=1").err
+    )
+    twice = cli("tournament", "liars_dice", *(entrants - {name}), "learned", *rules)
+    assert (twice.status, "is entered twice" in twice.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [("learned@000000", "has a seat learned@000000"), ("odds@000000", "has only one version")],
+)
+def test_a_name_with_an_unknown_mark_is_refused(cli, name, message):
+    result = cli("simulate", "perudo", f"strategy={name}")
+    assert (result.status, message in result.err) == (2, True)
 
 
 def test_a_block_is_a_task_that_the_sweeps_games_wait_for_and_the_report_draws(
@@ -142,10 +205,10 @@ def test_a_block_is_a_task_that_the_sweeps_games_wait_for_and_the_report_draws(
     rules = 'game = "perudo"\ndice = 2\nfaces = 4\n'
     Path("s.toml").write_text(
         f'name = "school"\n[[simulate]]\n{rules}strategy = "learned"\ngames = 20\n'
-        f"[[train]]\n{rules}games = 2000\nseed = 5"
+        f"[[train]]\n{rules}games = 6000\nseed = 5"
     )
     assert "training, self-play" in cli("run", "s.toml", "--dry-run").out
-    assert "Perudo, self-play dice=2 faces=4 seed=5: after 2,000 games" in cli("run", "s.toml").out
+    assert "Perudo, self-play dice=2 faces=4 seed=5: after 6,000 games" in cli("run", "s.toml").out
     assert value("SELECT weights FROM trainings") in value("SELECT params FROM liars_dice_summary")
     assert "Strength as training went" in html.unescape((workspace / "report.html").read_text())
     run = flow_run_named(servers.api_url, "school")
