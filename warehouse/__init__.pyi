@@ -35,12 +35,13 @@ from .kinds import BundleKind as BundleKind
 from .kinds import Columns as Columns
 from .kinds import GamesKind as GamesKind
 from .kinds import RecordKind as RecordKind
+from .living_locks import holding as holding
+from .living_locks import is_held as is_held
 from .run_records import KILLED as KILLED
 from .run_records import RUN_COLUMNS as RUN_COLUMNS
 from .run_records import Run as Run
 from .run_records import RunRecord as RunRecord
 from .run_records import Status as Status
-from .run_records import is_held as is_held
 from .run_records import new_run_id as new_run_id
 from .run_records import read_runs as read_runs
 from .run_records import run_locks as run_locks

@@ -3,15 +3,16 @@
 import json
 import re
 import uuid
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
-from filelock import FileLock, Timeout
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
 from parlour.base import storable
 from parlour.warehouse.kinds import REAL, TEXT, TIME, WHOLE
+from parlour.warehouse.living_locks import holding, is_held, remove_lock
 from parlour.warehouse.workspace import Workspace
 
 Status = Literal["running", "completed", "failed", "interrupted"]
@@ -78,10 +79,10 @@ class RunRecord:
 
     def __init__(self, workspace: Workspace, run: Run) -> None:
         self.workspace, self.run = workspace, run
-        self._alive = FileLock(workspace.runs / f"{run.run_id}.lock", thread_local=False)
+        self._alive = ExitStack()
         with workspace.locked():
             workspace.runs.mkdir(exist_ok=True)
-            self._alive.acquire()
+            self._alive.enter_context(holding(workspace.runs / f"{run.run_id}.lock"))
             self.save()
 
     def save(self) -> None:
@@ -94,17 +95,8 @@ class RunRecord:
     def release(self) -> None:
         """Frees the lock. A run whose end could not be saved is then marked as interrupted."""
         with self.workspace.locked():
-            self._alive.release()
+            self._alive.close()
             settle_runs(self.workspace)
-
-
-def is_held(lock: Path) -> bool:
-    """Whether a living process holds a lock file."""
-    try:
-        with FileLock(lock, blocking=False):
-            return False
-    except Timeout:
-        return True
 
 
 def run_locks(workspace: Workspace) -> list[Path]:
@@ -122,7 +114,7 @@ def settle_runs(workspace: Workspace) -> None:
             save_run(workspace, run)
     for lock in run_locks(workspace):
         if not is_held(lock):
-            lock.unlink(missing_ok=True)
+            remove_lock(lock)
 
 
 def read_runs(workspace: Workspace) -> list[Run]:
