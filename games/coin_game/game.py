@@ -14,10 +14,7 @@ from parlour.games.contract import (
     Advice,
     Advising,
     Game,
-    Hosting,
     LogitPolicy,
-    Narrator,
-    PlaySession,
     PolicySource,
     Position,
     Simulation,
@@ -36,7 +33,8 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
     columns = ("loser", "rounds", "lost")
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
-    hosting = Hosting(adviser="reader", company=("reader", "likeliest"))
+    adviser = "reader"
+    company = ("reader", "likeliest")
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.coin_game.strategies import STRATEGIES
@@ -55,11 +53,6 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
         from parlour.games.coin_game.solved_bot import policy_tables_of
 
         return policy_tables_of(policies)
-
-    def narrator(self, sitting: PlaySession[SpoofRules]) -> Narrator[SpoofRules]:
-        from parlour.games.coin_game.terminal import SpoofNarrator
-
-        return SpoofNarrator(sitting)
 
 
 class SpoofAdvising(Advising[SpoofRules]):

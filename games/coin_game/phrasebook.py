@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from parlour.base import counted
-from parlour.games.contract import CHOOSE, Mistake, Phrasebook, Round, numbers_in
+from parlour.base import BadInput, counted
+from parlour.games.contract import CHOOSE, Phrasebook, Round, numbers_in
 
 ROUND = "Everyone hides some coins. Then each in turn guesses the total, and no guess may repeat."
 TYPING = "  2      hide two coins, or guess a total of two"
@@ -17,9 +17,9 @@ def read_number(most: int, taken: Collection[int], text: str) -> int:
     expected = f"Type one number from 0 to {most}, or help."
     number, *more = numbers_in(text, expected)
     if more or number > most:
-        raise Mistake(expected)
+        raise BadInput(expected)
     if number in taken:
-        raise Mistake(f"{number} has been guessed already.")
+        raise BadInput(f"{number} has been guessed already.")
     return number
 
 

@@ -1,5 +1,7 @@
 """All that the rest of Parlour knows of a game. It loads neither Numba nor NumPy."""
 
+from parlour.base import AddedLater as AddedLater
+
 from .advising import Advice as Advice
 from .advising import Advising as Advising
 from .advising import PolicySource as PolicySource
@@ -8,8 +10,8 @@ from .advising import SolvedPolicy as SolvedPolicy
 from .advising import TrainedPlayer as TrainedPlayer
 from .advising import refuse_repeats as refuse_repeats
 from .coaching import Card as Card
-from .coaching import Review as Review
-from .coaching import Reviewing as Reviewing
+from .coaching import Decision as Decision
+from .coaching import RecordFormat as RecordFormat
 from .engine import Engine as Engine
 from .engine import IllegalMove as IllegalMove
 from .engine import Ints as Ints
@@ -45,7 +47,9 @@ from .options import RulesT as RulesT
 from .phrasebook import Phrasebook as Phrasebook
 from .phrasebook import mix_in_words as mix_in_words
 from .policy_tree import PolicyTree as PolicyTree
+from .registry import advising_of as advising_of
 from .registry import all_games as all_games
+from .registry import dealt as dealt
 from .registry import game_named as game_named
 from .registry import simulation_of as simulation_of
 from .registry import solving_of as solving_of
@@ -65,15 +69,12 @@ from .simulation import Simulation as Simulation
 from .solving import SLIP as SLIP
 from .solving import Size as Size
 from .solving import Solving as Solving
-from .terminal import YOU as YOU
-from .terminal import Hosting as Hosting
-from .terminal import Mistake as Mistake
-from .terminal import Narrator as Narrator
-from .terminal import PlaySession as PlaySession
-from .terminal import Screen as Screen
-from .terminal import StandIn as StandIn
-from .terminal import Terminal as Terminal
-from .terminal import Tone as Tone
-from .terminal import does as does
-from .terminal import numbers_in as numbers_in
-from .terminal import yes_or_no as yes_or_no
+from .state import Event as Event
+from .state import GameState as GameState
+from .words import YOU as YOU
+from .words import Line as Line
+from .words import Prompt as Prompt
+from .words import Tone as Tone
+from .words import Words as Words
+from .words import numbers_in as numbers_in
+from .words import yes_or_no as yes_or_no

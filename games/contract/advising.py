@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from parlour.games.contract.logit_model import LogitPolicy
 from parlour.games.contract.options import Rules, RulesT
 from parlour.games.contract.policy_tree import PolicyTree
 from parlour.games.contract.round import Round
+from parlour.games.contract.state import GameState
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Player, Seats
@@ -77,7 +77,7 @@ def refuse_repeats(key: str, what: str, numbers: Iterable[int]) -> None:
 class Advice:
     moves: Sequence[Mapping[str, Any]]
     """A row for each legal move, best first. Its first key is `move`."""
-    basis: Literal["exact", "solve", "estimate", "reader", "learned"]
+    basis: Literal["exact", "solve", "estimate", "reader", "learned", "rule"]
     method: str
     """How the values came about, and what they mean."""
     sentence: str
@@ -128,28 +128,71 @@ class PolicySource:
         raise NotImplementedError
 
 
-class Advising(ABC, Generic[RulesT]):
-    """How `parlour advise` reads a position and values its moves. It imports lazily."""
+class Advising(Generic[RulesT]):
+    """Values the moves of a state, for `advise`, hints and reviews. It imports lazily."""
 
     rules: type[RulesT]
     keys: Mapping[str, str]
     """The keys of a position, each with its meaning."""
     example: str
     """A position, as it is typed."""
+    judged_by = "value"
+    """The column of the advice by which a review judges a move."""
+    higher_is_better = True
+    slight_loss = 0.05
+    """A review tells of no loss under this."""
+    loss_method = "A loss is how much more the best move was worth, by what the player could know."
+    unshown: tuple[str, ...] = ("basis",)
+    """The columns of a review that a table for people leaves out."""
 
     def implied(self, position: Position) -> Mapping[str, Any]:
-        """The options that follow from a position, unless they are given."""
+        """Gives the options that follow from a position, unless they are given."""
         return {}
 
-    @abstractmethod
-    def advise(self, rules: RulesT, position: Position, solves: PolicySource) -> Advice: ...
+    def state_of(self, rules: RulesT, position: Position) -> GameState:
+        """Makes a state of what a user has said of a position. What they cannot see is made up."""
+        raise NotImplementedError
 
-    def advise_against(
-        self, rules: RulesT, position: Position, seats: Seats, cursor: Ints
+    def advice_on(
+        self, state: GameState, solves: PolicySource, *, is_hurried: bool = False
     ) -> Advice:
-        """For a game that can be learnt, if `against` is among its `keys`.
+        """Values the mover's moves by the mover's view alone. A hint `is_hurried`."""
+        raise BadInput(f"{state.game} gives advice only on a position that is typed in.")
 
-        The trained strategy has seat 0, and that bot the others. As in `Table.play`, `cursor[0]`
-        must keep changing while they answer in time.
+    def advise(self, rules: RulesT, position: Position, solves: PolicySource) -> Advice:
+        """Values the moves of a position that a user has typed."""
+        return self.advice_on(self.state_of(rules, position), solves)
+
+    def advice_against(self, state: GameState, seats: Seats, cursor: Ints) -> Advice:
+        """Values the moves against one bot, in a game that can be learnt and has the key `against`.
+
+        The trained strategy has the mover's seat, and that bot the others. As in `Table.play`,
+        `cursor[0]` must keep changing while they answer in time.
         """
         raise NotImplementedError
+
+    def judged(self, state: GameState, move: str, solves: PolicySource) -> dict[str, Any] | None:
+        """Gives a review's row for a move, or None if there was no choice or nothing values it."""
+        if len(state.legal_moves()) < 2:
+            return None
+        return self.beside_the_best(move, self.advice_on(state, solves, is_hurried=True))
+
+    def beside_the_best(self, move: str, advice: Advice) -> dict[str, Any] | None:
+        """Gives a move, the best move and the loss between them, if the advice values them."""
+        sign = 1 if self.higher_is_better else -1
+        values = {
+            row["move"]: sign * row[self.judged_by] for row in advice.moves if self.judged_by in row
+        }
+        if move not in values:
+            return None
+        best = max([move, *values], key=lambda each: round(values[each], 9))
+        loss = values[best] - values[move]
+        return {"move": move, "best": best, "loss": loss, "basis": advice.basis}
+
+    def mistake_in_words(self, row: Mapping[str, Any]) -> str:
+        """Tells of a costly move, from its row of a review."""
+        place, number = next(iter(row.items()))
+        return (
+            f"{place.capitalize()} {number}: {row['player']} chose {row['move']}. "
+            f"The best was {row['best']}, by {row['loss']:.2f}."
+        )

@@ -1,37 +1,39 @@
-"""The parts of the game contract that teach a person: a review of a game, and a card to print."""
-
-from __future__ import annotations
+"""The parts of the game contract that teach a person: records of games, and a card to print."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic, NamedTuple
 
 from parlour.base import Sheet
 from parlour.games.contract.options import RulesT
-
-if TYPE_CHECKING:
-    from parlour.games.contract.advising import PolicySource
+from parlour.games.contract.state import Event, GameState
 
 
-@dataclass(frozen=True, kw_only=True)
-class Review:
-    moves: Sequence[Mapping[str, Any]]
-    """A row for each move that could be judged, with its `move`, the `best` and the `loss`."""
-    method: str
-    worst: Sequence[str]
-    """The costliest moves, in a sentence each."""
+class Decision(NamedTuple):
+    """A move to be reviewed."""
+
+    state: GameState
+    """The game just before it."""
+    move: str
+    where: Mapping[str, Any]
+    """The first columns of its row, such as `turn` or `line`, with the `player`'s name."""
 
 
-class Reviewing(ABC, Generic[RulesT]):
-    """How `parlour review` reads the record of a game. A wrong line raises `BadInput`."""
+class RecordFormat(ABC, Generic[RulesT]):
+    """How people write a game down. A wrong line raises `BadInput`."""
 
     @abstractmethod
     def stated(self, record: str) -> Mapping[str, Any]:
-        """The options that a record gives."""
+        """Gives the options that a record states."""
 
     @abstractmethod
-    def review(self, rules: RulesT, record: str, solves: PolicySource) -> Review: ...
+    def decisions(self, rules: RulesT, record: str) -> Iterable[Decision]:
+        """Gives the moves of those players whose hidden hands the record has."""
+
+    @abstractmethod
+    def written(self, rules: RulesT, names: Sequence[str], events: Iterable[Event]) -> str:
+        """Gives the record of the events that somebody has seen."""
 
 
 @dataclass(frozen=True, kw_only=True)

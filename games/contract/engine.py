@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias
 
-from parlour.base import BadInput, WorkFailed, digest
+from parlour.base import BadInput, digest
 from parlour.games.contract.options import Rules, RulesT
 
 if TYPE_CHECKING:
@@ -46,9 +46,9 @@ class Table(ABC):
         """For each metric that can be worked out without playing, the chance of each value."""
         return {}
 
-    def moves(self, games: Ints, cursor: Ints) -> Moves:
-        """Plays these games as `play` does, and gives their moves."""
-        raise WorkFailed("this game does not give its moves as data: its table has no `moves`.")
+    def moves(self, games: Ints, cursor: Ints) -> Moves | None:
+        """Gives these games' moves from a log that `play` keeps, or None to leave it to a state."""
+        return None
 
 
 def as_columns(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, Sequence[Any]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from parlour.base import BadInput
 from parlour.games.contract.layout import CHANCE
 from parlour.games.contract.round import Round
-from parlour.games.contract.terminal import Mistake
 
 _MOST_NAMED = 4
 _WORTH_A_MENTION = 0.005
@@ -42,11 +42,11 @@ class Phrasebook:
         return f"Your move? ({', '.join(round_.actions)})"
 
     def read(self, round_: Round, text: str) -> str:
-        """One of the round's `actions`, or else raises `Mistake`."""
+        """One of the round's `actions`, or else raises `BadInput`."""
         for action in round_.actions:
             if action.lower() == text:
                 return action
-        raise Mistake(f"Type one of: {', '.join(round_.actions)}.")
+        raise BadInput(f"Type one of: {', '.join(round_.actions)}.")
 
     def outcome(self, round_: Round) -> str:
         """What the hands show, once the round is over."""

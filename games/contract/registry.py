@@ -9,9 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, unknown
+from parlour.games.contract.advising import Advising
+from parlour.games.contract.engine import root_key
 from parlour.games.contract.game import Game
+from parlour.games.contract.options import Rules
 from parlour.games.contract.simulation import Simulation
 from parlour.games.contract.solving import Solving
+from parlour.games.contract.state import GameState
 
 
 @cache
@@ -48,6 +52,23 @@ def solving_of(name: str) -> Solving[Any]:
     if solving is None:
         raise BadInput(f"{name} is simulated, not solved. Use [[simulate]] or `parlour simulate`.")
     return solving
+
+
+def advising_of(name: str) -> Advising[Any]:
+    advising = game_named(name).advising
+    if advising is None:
+        able = ", ".join(other for other, each in all_games().items() if each.advising)
+        raise BadInput(f"{name} gives no advice. These do: {able}.")
+    return advising
+
+
+def dealt(name: str, rules: Rules, seed: int, game_index: int) -> GameState:
+    """Starts the game that a sweep with this seed plays under this number."""
+    state = simulation_of(name).start(rules, root_key(name, seed), game_index)
+    if state is None:
+        raise BadInput(f"{name} has no `GameState`, so it is simulated but not played by moves.")
+    state.game, state.dealt_by = name, (seed, game_index)
+    return state
 
 
 def warnings_about(names: Iterable[str]) -> list[str]:

@@ -1,28 +1,43 @@
-"""The contract of a game that can be simulated, joined from its three parts.
+"""The contract of a game that can be simulated, joined from its two parts.
 
 Every command imports the module that subclasses it, so that module loads neither Numba nor NumPy:
 its methods import the engine and the strategies when they are called.
 """
 
 import re
+from collections.abc import Sequence
 
-from parlour.games.contract.coaching import Card, Reviewing
+from parlour.games.contract.coaching import Card, RecordFormat
 from parlour.games.contract.engine import Engine
 from parlour.games.contract.exploiting import Exploiting
 from parlour.games.contract.learning import Learning
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.reporting import Figure, Reporting
-from parlour.games.contract.terminal import Terminal
+from parlour.games.contract.state import GameState
+from parlour.games.contract.words import Words
 
 _PERCENTAGE = re.compile(r"pct$|^percent|percent(age)?$|%", re.IGNORECASE | re.MULTILINE)
 
 
-class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
+class Simulation(Engine[RulesT], Reporting):
     """A game that is played many times over.
 
-    A small game fills in all three parts in one subclass. A large one subclasses `Reporting` in a
+    A small game fills in both parts in one subclass. A large one subclasses `Reporting` in a
     file of its own, and names that class before this one among its bases.
     """
+
+    adviser: str | None = None
+    """The built-in strategy that stands behind a person's seat, if not the default one."""
+    company: tuple[str, ...] = ()
+    """The strategies that fill the seats beside a person, in turn, if not the `adviser`."""
+
+    def start(self, rules: RulesT, key: int, game_index: int) -> GameState | None:
+        """Deals the game that `table` plays under this number, in a game that has a state."""
+        return None
+
+    def words(self, rules: RulesT, names: Sequence[str], person: int | None) -> Words[RulesT]:
+        """Gives the words in which one game is told to a person, or to someone who watches."""
+        return Words(rules, names, person)
 
     def exploiting(self) -> Exploiting[RulesT] | None:
         """How `parlour exploit` finds a counter, in a game that can."""
@@ -32,8 +47,8 @@ class Simulation(Engine[RulesT], Reporting, Terminal[RulesT]):
         """How `parlour train` learns to play it, in a game that can be learnt."""
         return None
 
-    def reviewing(self) -> Reviewing[RulesT] | None:
-        """How `parlour review` goes through a real game, in a game that can."""
+    def record_format(self) -> RecordFormat[RulesT] | None:
+        """Gives the way in which people write a real game down, in a game that has one."""
         return None
 
     def card(self, rules: RulesT) -> Card | None:

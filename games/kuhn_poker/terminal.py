@@ -1,6 +1,7 @@
 """The words of Kuhn poker."""
 
-from parlour.games.contract import Mistake, Phrasebook, Round
+from parlour.base import BadInput
+from parlour.games.contract import Phrasebook, Round
 
 _OPEN = {"p": "check", "b": "bet"}
 _FACING_A_BET = {"p": "fold", "b": "call"}
@@ -27,7 +28,7 @@ class KuhnPhrases(Phrasebook):
         for action, word in _words(round_).items():
             if text in (action, word, word[0], {"p": "pass", "b": "bet"}[action]):
                 return action
-        raise Mistake(f"Type {' or '.join(_words(round_).values())}, or help.")
+        raise BadInput(f"Type {' or '.join(_words(round_).values())}, or help.")
 
 
 def _words(round_: Round) -> dict[str, str]:

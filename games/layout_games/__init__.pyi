@@ -7,5 +7,3 @@ from .policies import infosets_of as infosets_of
 from .policies import policy_of as policy_of
 from .simulation import LayoutSimulation as LayoutSimulation
 from .simulation import completed as completed
-from .telling import tell_ending as tell_ending
-from .telling import tell_move as tell_move

@@ -11,7 +11,6 @@ from parlour.games.contract import (
     SLIP,
     Advice,
     Advising,
-    Mistake,
     Phrasebook,
     PolicySource,
     Position,
@@ -102,7 +101,7 @@ def _read(round_: Round, text: str, words: Phrasebook) -> str:
     is_chance = round_.player == CHANCE
     try:
         return (Phrasebook() if is_chance else words).read(round_, text)
-    except Mistake:
+    except BadInput:
         named = (each if is_chance else words.move(round_, each) for each in round_.actions)
         what = f"{'chance gives' if is_chance else 'one must'} {' or '.join(named)}"
         raise BadInput(f"moves has {quoted(text)} where {what}.") from None

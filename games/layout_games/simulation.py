@@ -15,15 +15,12 @@ from parlour.base import BadInput
 from parlour.games.contract import (
     Game,
     IllegalMove,
-    Narrator,
-    PlaySession,
     Rules,
     Simulation,
     Solving,
 )
 from parlour.games.layout_games import reporting
 from parlour.games.layout_games.advice import LayoutAdvising
-from parlour.games.layout_games.telling import tell_ending, tell_move
 
 if TYPE_CHECKING:
     from parlour.games.compiler import PolicyTables, Seats, Strategy
@@ -112,26 +109,3 @@ class LayoutSimulation(Simulation[Any]):
             return tabulated(model_of(self.solving, rules), TableMix(rows, ""), {}).view(np.int32)
         except IllegalMove as error:
             raise BadInput(f"the solve {error}. Seat solved(algorithm=dcfr).") from None
-
-    def narrator(self, sitting: PlaySession[Any]) -> Narrator[Any]:
-        return _LayoutNarrator(self, sitting)
-
-
-class _LayoutNarrator(Narrator[Any]):
-    def __init__(self, simulation: LayoutSimulation, sitting: PlaySession[Any]) -> None:
-        super().__init__(sitting)
-        self._simulation = simulation
-
-    def end(self, result: Mapping[str, int]) -> None:
-        import numpy as np
-
-        from parlour.games.compiler import Seats
-
-        simulation, sitting = self._simulation, self.sitting
-        table = simulation.table(self.rules, sitting.key, Seats(sitting.players))
-        played = table.round_of(sitting.game_index, np.zeros(1, np.int64))
-        words = simulation.solving.phrasebook(simulation.round_of(self.rules))
-        names = np.roll(sitting.names, -(sitting.game_index % len(sitting.names))).tolist()
-        for before, action in played.steps:
-            tell_move(self.screen, words, names, before, action)
-        tell_ending(self.screen, words, names, played)

@@ -1,6 +1,7 @@
 """The words of Leduc poker."""
 
-from parlour.games.contract import Mistake, Phrasebook, Round
+from parlour.base import BadInput
+from parlour.games.contract import Phrasebook, Round
 
 
 class LeducPhrases(Phrasebook):
@@ -28,4 +29,4 @@ class LeducPhrases(Phrasebook):
         for action in round_.actions:
             if text in (action, action[0]):
                 return action
-        raise Mistake(f"Type {' or '.join(round_.actions)}, or help.")
+        raise BadInput(f"Type {' or '.join(round_.actions)}, or help.")

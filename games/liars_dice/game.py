@@ -13,15 +13,11 @@ from parlour.games.contract import (
     Card,
     Exploiting,
     Game,
-    Hosting,
     Ints,
     Learning,
-    Narrator,
-    PlaySession,
     PolicySource,
     PolicyTree,
     Position,
-    Reviewing,
     Simulation,
     Table,
 )
@@ -42,7 +38,8 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     columns = ("winner", "rounds", "won")
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
-    hosting = Hosting(adviser="reader", company=("learned",))
+    adviser = "reader"
+    company = ("learned",)
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.liars_dice.strategies import STRATEGIES
@@ -70,20 +67,10 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     def learning(self) -> Learning[LiarsDiceRules]:
         return DiceLearning()
 
-    def reviewing(self) -> Reviewing[LiarsDiceRules]:
-        from parlour.games.liars_dice.reviewing import DiceReviewing
-
-        return DiceReviewing()
-
     def card(self, rules: LiarsDiceRules) -> Card:
         from parlour.games.liars_dice.card import card_for
 
         return card_for(rules, DiceLearning().shipped_for(rules) is not None)
-
-    def narrator(self, sitting: PlaySession[LiarsDiceRules]) -> Narrator[LiarsDiceRules]:
-        from parlour.games.liars_dice.terminal import LiarsDiceNarrator
-
-        return LiarsDiceNarrator(sitting)
 
 
 class DiceAdvising(Advising[LiarsDiceRules]):

@@ -1,7 +1,7 @@
 """The words of Liar's Dice, at a full table and in a solved round."""
 
-from parlour.base import spaced
-from parlour.games.contract import Mistake, Phrasebook, Round, numbers_in
+from parlour.base import BadInput, spaced
+from parlour.games.contract import Phrasebook, Round, numbers_in
 from parlour.games.liars_dice.options import wild_face_of
 
 ONES_IN_PERUDO = (
@@ -26,7 +26,7 @@ def read_move(text: str) -> tuple[int, int] | None:
     expected = "Type a quantity and a face, such as 3 5 for three fives, or call, or help."
     numbers = numbers_in(text, expected)
     if len(numbers) != 2:
-        raise Mistake(expected)
+        raise BadInput(expected)
     return numbers[0], numbers[1]
 
 
@@ -58,11 +58,11 @@ class DuelPhrases(Phrasebook):
         if action in round_.actions:
             return action
         if not bid:
-            raise Mistake("There is no bid to call yet: you open.")
+            raise BadInput("There is no bid to call yet: you open.")
         bids = [each for each in round_.actions if each != "call"]
         if not bids:
-            raise Mistake("No bid is higher than the last, so you must call.")
-        raise Mistake(
+            raise BadInput("No bid is higher than the last, so you must call.")
+        raise BadInput(
             f"{action} cannot be bid. The bids left run from {bids[0]} to {bids[-1]}, "
             f"with faces from 1 to {self._faces}.{self._ones}"
         )

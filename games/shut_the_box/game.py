@@ -12,9 +12,6 @@ from parlour.games.contract import (
     Advising,
     Card,
     Game,
-    Hosting,
-    Narrator,
-    PlaySession,
     PolicySource,
     Position,
     Simulation,
@@ -35,7 +32,7 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
     uncounted = ("low_history", "high_history")
     has_exact = True
     starter = Path(__file__).with_name("starter.py")
-    hosting = Hosting(adviser="optimal_score")
+    adviser = "optimal_score"
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.shut_the_box.strategies import STRATEGIES
@@ -51,11 +48,6 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
         from parlour.games.shut_the_box.card import card_for
 
         return card_for(rules)
-
-    def narrator(self, sitting: PlaySession[ShutTheBoxRules]) -> Narrator[ShutTheBoxRules]:
-        from parlour.games.shut_the_box.terminal import ShutTheBoxNarrator
-
-        return ShutTheBoxNarrator(sitting)
 
 
 class BoxAdvising(Advising[ShutTheBoxRules]):

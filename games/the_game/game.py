@@ -11,9 +11,6 @@ from parlour.games.contract import (
     Advice,
     Advising,
     Game,
-    Hosting,
-    Narrator,
-    PlaySession,
     PolicySource,
     Position,
     Simulation,
@@ -35,7 +32,8 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     rivals = False
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
-    hosting = Hosting(adviser="counter_signals", company=("counter_signals",))
+    adviser = "counter_signals"
+    company = ("counter_signals",)
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.the_game.strategies import STRATEGIES
@@ -46,11 +44,6 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
         from parlour.games.the_game.table import TheGameTable
 
         return TheGameTable(rules, key, seats)
-
-    def narrator(self, sitting: PlaySession[TheGameRules]) -> Narrator[TheGameRules]:
-        from parlour.games.the_game.terminal import TheGameNarrator
-
-        return TheGameNarrator(sitting)
 
 
 class TheGameAdvising(Advising[TheGameRules]):

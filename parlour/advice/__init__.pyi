@@ -1,7 +1,7 @@
 from .advising import WorkspacePolicies as WorkspacePolicies
 from .advising import advice_columns as advice_columns
 from .advising import advice_for as advice_for
-from .reviews import review_of as review_of
-from .reviews import show_review as show_review
+from .reviews import Review as Review
+from .reviews import reviewed as reviewed
 from .seating_now import with_policies_kept as with_policies_kept
 from .waiting_for_solves import policy_for_play as policy_for_play

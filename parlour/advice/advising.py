@@ -3,8 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from parlour.base import Location
-from parlour.games.contract import Advice, PolicySource, Rules, SolvedPolicy, TrainedPlayer
+from parlour.base import BadInput, Location
+from parlour.games.contract import (
+    Advice,
+    GameState,
+    PolicySource,
+    Rules,
+    SolvedPolicy,
+    TrainedPlayer,
+    advising_of,
+)
 from parlour.tasks.keys import by_name, game_name, read_position
 from parlour.warehouse import workspace_at
 
@@ -35,14 +43,27 @@ class WorkspacePolicies(PolicySource):
         )
 
 
-def advice_for(written: str, keys: Mapping[str, Any], location: Location | None) -> Advice:
-    advising, rules, position = read_position(written, keys)
-    if "against" in position:
+def advice_for(
+    given: str | GameState, keys: Mapping[str, Any], location: Location | None
+) -> Advice:
+    """Gives advice on a state, or on the position that some keys give for a game of this name."""
+    keys = by_name(keys)
+    if isinstance(given, GameState):
+        game, advising = given.game, advising_of(given.game)
+        for key in keys.keys() - ({"against"} & advising.keys.keys()):
+            raise BadInput(f"a state is a whole position, so {key} cannot be given.")
+        if given.mover is None:
+            raise BadInput("The game is over.")
+    else:
+        game, (advising, rules, position) = game_name(given), read_position(given, keys)
+    if "against" in keys:
         from parlour.advice.known_rivals import advice_against
 
-        bot, workspace = by_name(keys)["against"], workspace_at(location)
-        return advice_against(game_name(written), rules, position, bot, workspace)
-    solves = WorkspacePolicies(game_name(written), location, may_wait=True)
+        state = given if isinstance(given, GameState) else advising.state_of(rules, position)
+        return advice_against(game, state, keys["against"], workspace_at(location))
+    solves = WorkspacePolicies(game, location, may_wait=True)
+    if isinstance(given, GameState):
+        return advising.advice_on(given, solves)
     return advising.advise(rules, position, solves)
 
 

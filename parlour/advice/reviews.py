@@ -1,48 +1,45 @@
-"""Reviews the record of a game, with the workspace's solves and weights at hand."""
+"""Reviews a game: each move is set beside the advice for the state in which it was made."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from parlour.advice.advising import WorkspacePolicies
-from parlour.base import (
-    BadInput,
-    Location,
-    print_sheet,
-    read_users_text,
-    say,
-    sheet_of,
-    spelled,
-    wrapped,
-)
-from parlour.games.contract import Review, all_games, simulation_of
-from parlour.tasks.keys import game_name, located, plain_name, rules_for
+from parlour.games.contract import Advising, Decision, PolicySource
+
+_MOST_WORST = 3
 
 
-def review_of(
-    written: str, file: Path, keys: Mapping[str, Any], location: Location | None
+@dataclass(frozen=True, kw_only=True)
+class Review:
+    moves: Sequence[Mapping[str, Any]]
+    """A row for each move that could be judged, with its `move`, the `best` and the `loss`."""
+    shown: Sequence[str]
+    """The columns for a table that people read."""
+    method: str
+    worst: Sequence[str]
+    """The costliest moves, in a sentence each."""
+
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        """Its rows, by column."""
+        names = self.moves[0] if self.moves else ("move", "best", "loss")
+        return {name: [row[name] for row in self.moves] for name in names}
+
+
+def reviewed(
+    advising: Advising[Any], decisions: Iterable[Decision], solves: PolicySource
 ) -> Review:
-    game = game_name(written)
-    simulation = simulation_of(game)
-    if not (reviewing := simulation.reviewing()):
-        able = (n for n, g in all_games().items() if g.simulation and g.simulation.reviewing())
-        raise BadInput(f"{game} cannot be reviewed. These can: {', '.join(able)}.")
-    record = read_users_text(file)
-    with located(str(file)):
-        stated = reviewing.stated(record)
-        for key in (
-            k for k in keys if plain_name(spelled(stated.get(k, keys[k]))) != plain_name(keys[k])
-        ):
-            raise BadInput(f"it has {key}={stated[key]}, but the command has {key}={keys[key]}.")
-        rules = rules_for(written, simulation.rules, {**stated, **keys})
-        return reviewing.review(rules, record, WorkspacePolicies(game, location, may_wait=True))
-
-
-def show_review(review: Review) -> None:
-    columns = [name for name in review.moves[0] if name not in ("read_pct", "basis")]
-    rows = [[row[name] for name in columns] for row in review.moves]
-    print_sheet(sheet_of("", columns, rows, places=2), most_rows=len(rows))
-    say(f"\n{wrapped(review.method)}\n")
-    say("The worst moves:" if review.worst else "No move stands out as costly.")
-    for sentence in review.worst:
-        say(wrapped(f"- {sentence}"))
+    """Judges each decision that the game's advice can value."""
+    rows = [
+        {**where, **judged}
+        for state, move, where in decisions
+        if (judged := advising.judged(state, move, solves))
+    ]
+    costly = (row for row in rows if row["loss"] >= advising.slight_loss)
+    worst = sorted(costly, key=lambda row: -row["loss"])[:_MOST_WORST]
+    return Review(
+        moves=rows,
+        shown=[name for row in rows[:1] for name in row if name not in advising.unshown],
+        method=advising.loss_method,
+        worst=list(map(advising.mistake_in_words, worst)),
+    )

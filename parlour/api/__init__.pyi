@@ -4,6 +4,10 @@ from .asking import plot as plot
 from .asking import policy as policy
 from .asking import report as report
 from .asking import sql as sql
+from .playing import ask as ask
+from .playing import review as review
+from .playing import start as start
+from .playing import table as table
 from .running import compare as compare
 from .running import exploit as exploit
 from .running import run as run

@@ -14,6 +14,7 @@ from parlour.advice import advice_columns, advice_for
 from parlour.api.frames import as_frame
 from parlour.api.validation import checked
 from parlour.base import BadInput, Location
+from parlour.games.contract import GameState
 from parlour.reports import draw_plot, write_report
 from parlour.results import catalog
 from parlour.results.policies import Policy, stored_policy
@@ -55,11 +56,11 @@ def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
 
 
 @checked
-def advise(game: str, *, workspace: Location | None = None, **keys: Any) -> DataFrame:
-    """Gives a row for each move of a position, best first.
+def advise(game: str | GameState, *, workspace: Location | None = None, **keys: Any) -> DataFrame:
+    """Gives a row for each move of a state, or of a game's position, best first.
 
-    The keys are those of `parlour advise`. `attrs["advice"]` says what to do, and `attrs["method"]`
-    how the values came about.
+    A position has the keys of `parlour advise`. `attrs["advice"]` says what to do, and
+    `attrs["method"]` how the values came about.
     """
     advice = advice_for(game, keys, workspace)
     frame = DataFrame(advice_columns(advice))

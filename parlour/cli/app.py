@@ -18,10 +18,11 @@ from parlour.cli import (
     list_command,
     merge_command,
     notify_command,
-    play_commands,
+    play_command,
     plugin_commands,
     prune_command,
     query_commands,
+    replay_command,
     report_command,
     run_commands,
     schedule_command,
@@ -33,7 +34,7 @@ from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "To play": [
-        play_commands.play,
+        play_command.play,
         advise_command.advise,
         coach_commands.review,
         coach_commands.card,
@@ -53,7 +54,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         query_commands.sql,
         report_command.report,
         report_command.plot,
-        play_commands.replay,
+        replay_command.replay,
         status_command.status,
         merge_command.merge,
         prune_command.prune,

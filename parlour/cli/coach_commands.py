@@ -19,26 +19,28 @@ _GAMES_AMONG_RIVALS, _GAMES_ALONE = 2000, 200_000
 
 def review(
     game: arguments.GameName,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The game, as it was jotted down.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The game, saved or jotted down.")],
     pairs: _Options = None,
     form: arguments.FormatChoice = None,
     output: arguments.Output = None,
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
-    """Go through a real game of Liar's Dice or Perudo, and say what each move cost.
+    """Go through a game that `parlour play` has saved, and say what each move cost.
 
-    The file has a line for each step: "Players: A, B", "A has 2 2 4 5 6", "A 3x2", "B dudo".
+    A real game of Liar's Dice or Perudo may be jotted down, with a line for each step:
+    "Players: A, B", "A has 2 2 4 5 6", "A 3x2", "B dudo".
     """
-    from parlour.advice import review_of, show_review
+    from parlour.cli.terminal_games import show_review
+    from parlour.play import review_of_file
 
     destination = Destination(form, output, workspace_at(workspace))
-    found = review_of(game, file, arguments.parse_keys(pairs), workspace)
+    found = review_of_file(game, file, arguments.parse_keys(pairs), workspace)
     if destination.is_for_reading:
         show_review(found)
         return
     for sentence in found.worst:
         tell(sentence)
-    destination.write_table({name: [row[name] for row in found.moves] for name in found.moves[0]})
+    destination.write_table(found.columns)
 
 
 def card(

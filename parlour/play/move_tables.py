@@ -1,16 +1,26 @@
 """Plays stored games again from their numbers, compiled, and gives a row for each move."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from parlour.base import BadInput, counted, tell
-from parlour.games.contract import Ints, Moves
+from parlour.games.contract import Ints, Moves, Rules
+from parlour.play.seating import table_of_bots
 from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
-from parlour.tasks.simulation import moves_in
+from parlour.tasks.players import (
+    TIME_LIMIT,
+    blaming_strategies,
+    compile_players,
+    failure,
+    fetch_data,
+    guarded,
+    table_for,
+)
 from parlour.warehouse import Workspace
 
 
@@ -28,15 +38,45 @@ def table_of_moves(
         raise stored.lacks(games[0])
     if len(held) < len(games) and not may_lack:
         tell(f"Warning: only {len(held):,} of the {len(games):,} games asked for are stored.")
-    made_ready(stored.configuration, workspace, None if trust else _refuse_plug_ins)
+    rules = made_ready(stored.configuration, workspace, None if trust else _refuse_plug_ins)
     numbers = np.array(held, np.int64)
-    moves = moves_in(stored.configuration, numbers)
+    moves = _moves_in(stored.configuration, rules, numbers)
     results = {name: values.tolist() for name, values in moves.results.items()}
     for place, game in enumerate(held):
         stored.check(game, {name: values[place] for name, values in results.items()})
     if unkept := sum(game not in stored.results for game in held):
         tell(f"Warning: {counted(unkept, 'game')} had no result kept to be checked against.")
     return _table(moves, numbers)
+
+
+def _moves_in(configuration: Configuration, rules: Rules, games: Ints) -> Moves:
+    """Plays some games here, or in a guarded process if a plug-in takes part."""
+    wanted = configuration, rules, games
+    if not configuration.plugins:
+        return _moves_here(wanted, np.zeros(1, np.int64))
+    blame = partial(failure, configuration)
+    return guarded(_moves_here, wanted, TIME_LIMIT, blame, fetch_data(configuration))
+
+
+def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Moves:
+    configuration, rules, games = wanted
+    compiled, results, rows = compile_players(configuration), [], []
+    with blaming_strategies(compiled, cursor):
+        if logged := table_for(configuration).moves(games, cursor):
+            return logged
+        seats = compiled.seats()
+        for cursor[0] in games:
+            seats.memory().fill(0)
+            table = table_of_bots(
+                configuration, rules, int(cursor[0]), seats.players, lambda state: state.ask(seats)
+            )
+            table.advance()
+            results.append(table.state.result())
+            rows += [{"game_index": int(cursor[0]), **row} for row in table.state.move_rows()]
+    return Moves(
+        {name: np.array([each[name] for each in results]) for name in results[0]},
+        {name: [row[name] for row in rows] for name in (rows[0] if rows else ["game_index"])},
+    )
 
 
 def _refuse_plug_ins(configuration: Configuration) -> None:

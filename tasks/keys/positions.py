@@ -4,17 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from parlour.base import BadInput, quoted, spelled, unknown
-from parlour.games.contract import Advising, Position, Rules, all_games, game_named
+from parlour.games.contract import Advising, Position, Rules, advising_of
 from parlour.tasks.keys.game_names import game_name, rules_for
 from parlour.tasks.keys.parse_values import by_name, is_list, plain_name
 
 
 def read_position(written: str, keys: Mapping[str, Any]) -> tuple[Advising[Any], Rules, Position]:
     game, keys = game_name(written), by_name(keys)
-    advising = game_named(game).advising
-    if advising is None:
-        able = ", ".join(name for name, each in all_games().items() if each.advising)
-        raise BadInput(f"{game} gives no advice. These do: {able}.")
+    advising = advising_of(game)
     options = advising.rules.model_fields
     for key, value in keys.items():
         if key not in advising.keys and key not in options:

@@ -26,4 +26,3 @@ from .seating import seated_like as seated_like
 from .seating import with_best_policies as with_best_policies
 from .seating import with_stored_policies as with_stored_policies
 from .worker_calls import compile_kernels as compile_kernels
-from .worker_calls import moves_in as moves_in

@@ -4,10 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from parlour.games.contract import Ints, Moves
 from parlour.tasks import Configuration
-from parlour.tasks.players import blaming_strategies, failure, fetch_data, guarded
-from parlour.tasks.simulation.budget import GamesBudget
+from parlour.tasks.players import failure, fetch_data, guarded
 from parlour.tasks.simulation.chunk import Chunk, Played, play_here
 
 
@@ -24,19 +22,3 @@ def compile_kernels(configuration: Configuration) -> None:
     from parlour.tasks.players import table_for
 
     table_for(configuration).play(0, 0, np.zeros(1, np.int64))
-
-
-def moves_in(configuration: Configuration, games: Ints) -> Moves:
-    """The moves of some games: played here, or in a guarded process if a plug-in takes part."""
-    if not configuration.plugins:
-        return _moves_here((configuration, games), np.zeros(1, np.int64))
-    blame, limit = partial(failure, configuration), GamesBudget.time_limit
-    return guarded(_moves_here, (configuration, games), limit, blame, fetch_data(configuration))
-
-
-def _moves_here(wanted: tuple[Configuration, Ints], cursor: Ints) -> Moves:
-    from parlour.tasks.players import compile_players, table_for
-
-    configuration, games = wanted
-    with blaming_strategies(compile_players(configuration), cursor):
-        return table_for(configuration).moves(games, cursor)

@@ -153,7 +153,7 @@ def test_a_failed_game_is_shown_up_to_the_failure(run, fault, said):
 
 
 def test_a_plug_in_that_never_answers_is_stopped_at_its_line(run, monkeypatch):
-    monkeypatch.setattr("parlour.play.narrated_game.PATIENCE", 0.2)
+    monkeypatch.setattr("parlour.play.bots.PATIENCE", 0.2)
     file = run.workspace.with_name("slow.py")
     file.write_text(FAULTY.format(marker=str(file.with_name("ran")), fault="while True: pass"))
     assert run("play", "the_game", f"strategy={file}:mine", "seat=none", "seed=1").status == 1

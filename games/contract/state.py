@@ -1,0 +1,115 @@
+"""A game in progress, which is played one move at a time."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from copy import deepcopy
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
+
+from parlour.base import BadInput
+
+if TYPE_CHECKING:
+    from parlour.games.compiler import Player, Seats
+
+Event: TypeAlias = dict[str, Any]
+"""Something that has happened, as plain data with a `kind`. If it has `seen_by`, it is that seat's
+secret."""
+
+
+class GameState(ABC):
+    """A game in progress. Chance needs no move, so some seat is to move until the game is over."""
+
+    rules: Any
+    mover: int | None
+    """The seat to move, or None once the game is over."""
+    opening: Sequence[Event] = ()
+    """What happened before the first move, such as the deal."""
+    game = ""
+    """The game's name, which Parlour fills in, as it does the next."""
+    dealt_by: tuple[int, int] | None = None
+    """The seed and the game's number, unless it was made from a position."""
+    shared: ClassVar[tuple[str, ...]] = ("rules",)
+    """The attributes that never change, and that copies may therefore share."""
+
+    @cached_property
+    def history(self) -> list[tuple[int, str]]:
+        """The seat and the move of each turn so far."""
+        return []
+
+    @abstractmethod
+    def legal_moves(self) -> list[str]:
+        """Gives the mover's moves, spelt as advice spells them. There are none at the end."""
+
+    def play(self, move: str) -> list[Event]:
+        """Makes a move, which may be spelt as people type it, and gives what happened.
+
+        An illegal move raises `BadInput`, which says why, and changes nothing.
+        """
+        if (seat := self.mover) is None:
+            raise BadInput("The game is over.")
+        move = self.read(str(move).strip().lower())
+        events = self.make_move(move)
+        self.history.append((seat, move))
+        return events
+
+    def read(self, text: str) -> str:
+        """Gives the legal move that some stripped, lower-case text means, or raises `BadInput`."""
+        moves = self.legal_moves()
+        for move in moves:
+            if move.lower() == text:
+                return move
+        raise BadInput(f"Type one of: {', '.join(moves)}.")
+
+    @abstractmethod
+    def make_move(self, move: str) -> list[Event]:
+        """Makes a legal move and any moves of chance, sets `mover`, and gives what happened."""
+
+    @abstractmethod
+    def view(self, seat: int) -> dict[str, Any]:
+        """Gives all that a seat can know, as data that `json.dumps` takes."""
+
+    @abstractmethod
+    def payoffs(self) -> list[float]:
+        """Gives each seat's result of a game that is over. More is better."""
+
+    def copy(self) -> Self:
+        """Gives a state that can be played on without changing this one."""
+        return deepcopy(self, {id(own): own for own in map(vars(self).get, self.shared)})
+
+    @abstractmethod
+    def redeal(self, seat: int, rng: Random) -> None:
+        """Draws again all that a seat cannot know, future luck included."""
+
+    @abstractmethod
+    def ask(self, seats: Seats) -> str:
+        """Gives the move of the mover's strategy, as the engine would get it.
+
+        It changes nothing but that strategy's memory. An illegal answer raises `IllegalMove`.
+        """
+
+    @abstractmethod
+    def result(self) -> Mapping[str, int]:
+        """Gives the stored metrics that say how a finished game ended, such as its `winner`."""
+
+    def take_seats(self, players: Sequence[Player], people: Collection[int]) -> None:  # noqa: B027
+        """Is told who sits where before the first move, for a game that asks more of people."""
+
+    def move_rows(self) -> list[dict[str, Any]]:
+        """Gives a finished game's rows for `parlour.moves`. Each has `turn` and `seat` first."""
+        return [
+            {"turn": turn, "seat": seat, "move": move}
+            for turn, (seat, move) in enumerate(self.history)
+        ]
+
+    def check_seat(self, seat: int) -> None:
+        """Raises `BadInput` unless the game has this seat."""
+        if seat not in range(self.rules.seat_count):
+            raise BadInput(f"the seats run from 0 to {self.rules.seat_count - 1}, got {seat!r}.")
+
+    def check_over(self) -> None:
+        """Raises `BadInput` unless the game is over."""
+        if self.mover is not None:
+            raise BadInput("the game is not over, so it has no payoffs yet.")

@@ -1,0 +1,84 @@
+"""The functions that play, advise on and review a game in progress."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from parlour.base import BadInput, Location
+from parlour.games.contract import GameState
+from parlour.play import (
+    GameTable,
+    move_of,
+    review_of_file,
+    review_of_state,
+    started,
+    table_for_play,
+    table_in_file,
+    table_taken_up,
+)
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def start(game: str, **keys: Any) -> GameState:
+    """Deals a game, to be played move by move: `start("perudo", players=3, seed=7)`.
+
+    The keys are the game's options, `seed` (random unless given) and `game_index` (0). The deal is
+    that of this game in a sweep with this seed.
+    """
+    return started(game, keys)
+
+
+def ask(
+    strategy: str | Mapping[str, Any], state: GameState, *, workspace: Location | None = None
+) -> str:
+    """Gives the move that a strategy makes in a state, which is left as it is."""
+    if not isinstance(state, GameState):
+        raise BadInput("ask takes a strategy, and then a state such as `parlour.start` gives.")
+    return move_of(strategy, state, workspace)
+
+
+def table(
+    game: str | Path | Mapping[str, Any], *, workspace: Location | None = None, **keys: Any
+) -> GameTable:
+    """Seats you and some bots at a new game, by the keys of `parlour play`.
+
+    In place of the game's name, it takes what a table has `saved`, or the `Path` of such a file.
+    """
+    if isinstance(game, str):
+        return table_for_play(game, keys, workspace)
+    for key in keys:
+        raise BadInput(f"a saved game has its own keys, so {key} cannot be given.")
+    if isinstance(game, Path):
+        return table_in_file(None, game, workspace)
+    return table_taken_up(game, workspace)
+
+
+def review(
+    game: str | GameState | GameTable,
+    file: Location | None = None,
+    *,
+    workspace: Location | None = None,
+    **keys: Any,
+) -> DataFrame:
+    """Gives a row for each move of a game, with the `best` move and the `loss` against it.
+
+    It takes a game's name and a file, as `parlour review` does. Or it takes a state, for all seats'
+    moves, or a table, for yours. `attrs` has the `worst` moves in words, and the `method`.
+    """
+    from pandas import DataFrame
+
+    if isinstance(game, GameState | GameTable) == bool(file or keys):
+        raise BadInput("review takes a game's name and a file, or else only a state or a table.")
+    if isinstance(game, GameTable):
+        found = game.review()
+    elif isinstance(game, GameState):
+        found = review_of_state(game, workspace)
+    else:
+        found = review_of_file(game, Path(file or ""), keys, workspace)
+    frame = DataFrame(found.columns)
+    frame.attrs = {"worst": list(found.worst), "method": found.method}
+    return frame

@@ -1,0 +1,101 @@
+"""Shows a table at the terminal, and asks the person who sits at it for their moves."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from parlour.advice import Review
+from parlour.base import Location, print_sheet, say, sheet_of, wrapped
+from parlour.cli.screen import Left, ask, show
+from parlour.games.contract import Event, Words, simulation_of
+from parlour.play import GameTable, text_to_save, usual_file
+from parlour.tasks.keys import notable, titled
+
+
+def play_whole_game(table: GameTable, save: Path | None) -> None:
+    """Plays to the end, and then offers a review. The game is saved however it ends."""
+    state, person, seed = table.state, table.person, table.source["keys"]["seed"]
+    show(f"{titled(state.game, ' '.join(notable(state.rules)))[0]}, seed={seed}", "heading")
+    seated = [
+        name if seat == person else f"{name} ({strategy})"
+        for seat, (name, strategy) in enumerate(zip(table.names, table.strategies, strict=True))
+    ]
+    if len(seated) > 1 or person is None:
+        show(f"At the table: {', '.join(seated)}.")
+    if person is not None:
+        show("Type help, hint or quit at any time.", "aside")
+    try:
+        play_through(table, simulation_of(state.game).words(state.rules, table.names, person))
+    finally:
+        if save:
+            _save(table, save, "w")
+    if person is not None:
+        saving = None if save else lambda: _save(table, usual_file(table), "x")
+        offer_afterwards(table.review if table.advising else None, saving)
+
+
+def play_rounds(written: str, keys: Mapping[str, Any], workspace: Location | None) -> None:
+    """Plays round after round against a solved policy."""
+    raise NotImplementedError
+
+
+def play_through(table: GameTable, words: Words[Any]) -> None:
+    """Tells what has happened so far, and plays on to the end."""
+
+    def tell(events: Iterable[Event]) -> None:
+        for line in (line for event in events for line in words.tell(event)):
+            show(*line)
+
+    tell(table.events)
+    while True:
+        tell(table.bots_moves())
+        if (seat := table.state.mover) is None:
+            return
+        prompt = words.prompt(table.state.view(seat), table.state.legal_moves())
+        for line in prompt.before:
+            show(*line)
+        commands = {"hint": lambda: table.hint().sentence} if table.advising else {}
+        commands |= {"list": partial(str, prompt.listing)} if prompt.listing else {}
+        tell(ask(prompt.question, table.play, prompt.guide, **commands))
+
+
+def offer_afterwards(review: Callable[[], Review] | None, save: Callable[[], None] | None) -> None:
+    """Offers a review of the person's moves, and to save the game, once each."""
+    offers = {"review": "review to go through your moves"} if review else {}
+    offers |= {"save": "save to keep the game"} if save else {}
+    with suppress(Left):
+        while offers:
+            prompt = f"Type {', '.join(offers.values())}, or Enter to leave"
+            word = ask(prompt, lambda text: "review" if text in ("y", "yes") else text, prompt)
+            if not offers.pop(word, None):
+                return
+            if review and word == "review":
+                show_review(review())
+            elif save:
+                save()
+
+
+def show_review(review: Review) -> None:
+    """Prints a review's table, its method and its worst moves."""
+    if not review.moves:
+        say("There is no move to judge.")
+        return
+    rows = [[row[name] for name in review.shown] for row in review.moves]
+    print_sheet(sheet_of("", review.shown, rows, places=2), most_rows=len(rows))
+    say(f"\n{wrapped(review.method)}\n")
+    say("The worst moves:" if review.worst else "No move stands out as costly.")
+    for sentence in review.worst:
+        say(wrapped(f"- {sentence}"))
+
+
+def _save(table: GameTable, file: Path, mode: str) -> None:
+    text = text_to_save(table, file)
+    try:
+        with file.open(mode, encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        show(f"The game could not be saved to {file}: {error.strerror}.", "bad")
+    else:
+        show(f"The game is saved in {file}, for `parlour review`.")

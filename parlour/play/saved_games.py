@@ -1,0 +1,68 @@
+"""Writes a table to a file, and reads a game back from one: to go on with, or to review."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from parlour.advice import Review, WorkspacePolicies, reviewed
+from parlour.base import BadInput, Location, read_users_text, spelled
+from parlour.games.contract import game_named, simulation_of
+from parlour.play.seating import table_taken_up
+from parlour.play.table import GameTable
+from parlour.tasks.keys import game_name, located, plain_name, rules_for
+
+_SAVED = ".json"
+
+
+def usual_file(table: GameTable) -> Path:
+    """Names a game's file after its seed: a record if the game has them, and else a saved table."""
+    ending = ".txt" if table.record_format else _SAVED
+    return Path(f"{plain_name(table.source['game'])}-{table.source['keys']['seed']}{ending}")
+
+
+def text_to_save(table: GameTable, file: Path) -> str:
+    """Gives a table as JSON, or as its record if the game has them and the file is no `.json`."""
+    if table.record_format and file.suffix.lower() != _SAVED:
+        return table.record()
+    return json.dumps(table.saved()) + "\n"
+
+
+def table_in_file(
+    written: str | None, file: Path, workspace: Location | None, *, may_wait: bool = False
+) -> GameTable:
+    """Takes up the table that a file has saved, which must be of the game that is named, if any."""
+    text = read_users_text(file)
+    with located(str(file)):
+        try:
+            saved = json.loads(text)
+        except (ValueError, RecursionError):
+            raise BadInput(
+                "it is no saved game. `parlour play --save FILE.json` makes one."
+            ) from None
+        table = table_taken_up(saved, workspace, may_wait=may_wait)
+        if written and game_name(written) != table.state.game:
+            raise BadInput(f"it is a game of {table.source['game']}, and not of {written}.")
+    return table
+
+
+def review_of_file(
+    written: str, file: Path, keys: Mapping[str, Any], workspace: Location | None
+) -> Review:
+    """Reviews a game that a person has written down, or that a table has saved."""
+    game = game_name(written)
+    simulation, advising = simulation_of(game), game_named(game).advising
+    records = simulation.record_format()
+    if not (records and advising) or file.suffix.lower() == _SAVED:
+        for key in keys:
+            raise BadInput(f"a saved game has its own rules, so {key} cannot be given.")
+        return table_in_file(written, file, workspace, may_wait=True).review()
+    record = read_users_text(file)
+    with located(str(file)):
+        stated = records.stated(record)
+        for key, value in keys.items():
+            if plain_name(spelled(stated.get(key, value))) != plain_name(value):
+                raise BadInput(f"it has {key}={stated[key]}, but the command has {key}={value}.")
+        rules = rules_for(written, simulation.rules, {**stated, **keys})
+        decisions = list(records.decisions(rules, record))
+    return reviewed(advising, decisions, WorkspacePolicies(game, workspace, may_wait=True))

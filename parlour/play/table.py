@@ -1,0 +1,104 @@
+"""Seats strategies and people at a game in progress. It knows nothing of a terminal."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from parlour.advice import Review, reviewed
+from parlour.base import BadInput
+from parlour.games.contract import (
+    Advice,
+    Advising,
+    Decision,
+    Event,
+    GameState,
+    PolicySource,
+    RecordFormat,
+)
+
+
+@dataclass(kw_only=True)
+class GameTable:
+    """A game with somebody in each seat. A person's move is given, and a bot's is asked for."""
+
+    state: GameState
+    ask: Callable[[GameState], str]
+    """Gives the move of the strategy in the mover's seat."""
+    names: Sequence[str]
+    person: int | None = None
+    """The person's seat, if anybody plays."""
+    strategies: Sequence[str] = ()
+    """The name of each seat's strategy."""
+    advising: Advising[Any] | None = None
+    policies: PolicySource = field(default_factory=PolicySource)
+    record_format: RecordFormat[Any] | None = None
+    source: Mapping[str, Any] = field(default_factory=dict)
+    """The `game` and the `keys` that set this table again."""
+
+    def __post_init__(self) -> None:
+        self.events = self._seen(self.state.opening)
+        """All that the person has seen so far. Without a person, that is everything."""
+        self._start = self.state.copy() if self.person is not None else None
+
+    def play(self, move: str) -> list[Event]:
+        """Makes the mover's move, and gives what the person sees of it."""
+        seen = self._seen(self.state.play(move))
+        self.events += seen
+        return seen
+
+    def bots_moves(self) -> Iterator[Event]:
+        """Plays the bots' moves one by one, until the person is to move or the game is over."""
+        while self.state.mover not in (None, self.person):
+            yield from self.play(self.ask(self.state))
+
+    def advance(self) -> list[Event]:
+        """Plays all the `bots_moves`, and gives what the person sees of them."""
+        return list(self.bots_moves())
+
+    def hint(self) -> Advice:
+        """Gives advice for the mover, without waiting for a solve or a training."""
+        return self._adviser().advice_on(self.state, self.policies, is_hurried=True)
+
+    def decisions(self) -> Iterable[Decision]:
+        """Gives the person's moves so far. Where games have records, each has its line in one."""
+        if self.record_format and self.person is not None:
+            yield from self.record_format.decisions(self.state.rules, self.record())
+        elif self._start:
+            state = self._start.copy()
+            for turn, (seat, move) in enumerate(self.state.history):
+                if seat == self.person:
+                    yield Decision(state.copy(), move, {"turn": turn, "player": self.names[seat]})
+                state.play(move)
+
+    def review(self) -> Review:
+        """Sets each of the person's moves so far beside the advice for it."""
+        return reviewed(self._adviser(), self.decisions(), self.policies)
+
+    def record(self) -> str:
+        """Writes what the person has seen as people write this game down."""
+        if not self.record_format:
+            raise BadInput(f"{self.state.game} is not written down, but a table can be `saved`.")
+        return self.record_format.written(self.state.rules, self.names, self.events)
+
+    def saved(self) -> dict[str, Any]:
+        """Gives the game as data for JSON, from which `parlour.table` takes it up again."""
+        return {**self.source, "moves": [move for _, move in self.state.history]}
+
+    def take_up(self, moves: Iterable[str]) -> None:
+        """Plays a saved game's moves. The bots are asked too, so that they remember as they did."""
+        for number, move in enumerate(moves, 1):
+            if self.state.mover not in (None, self.person):
+                self.ask(self.state)
+            try:
+                self.play(move)
+            except BadInput as error:
+                raise BadInput(f"move {number} of the saved game cannot be made. {error}") from None
+
+    def _adviser(self) -> Advising[Any]:
+        if not self.advising:
+            raise BadInput(f"{self.state.game} gives no advice.")
+        return self.advising
+
+    def _seen(self, events: Iterable[Event]) -> list[Event]:
+        person = self.person
+        return [each for each in events if person in (None, each.get("seen_by", person))]
