@@ -175,7 +175,12 @@ class Advising(Generic[RulesT]):
         """Gives a review's row for a move, or None if there was no choice or nothing values it."""
         if len(state.legal_moves()) < 2:
             return None
-        return self.beside_the_best(move, self.advice_on(state, solves, is_hurried=True))
+        row = self.beside_the_best(move, self.advice_on(state, solves, is_hurried=True))
+        return row and {**self.situation(state), **row}
+
+    def situation(self, state: GameState) -> dict[str, Any]:
+        """Gives the columns of a review that say what the mover faced."""
+        return {}
 
     def beside_the_best(self, move: str, advice: Advice) -> dict[str, Any] | None:
         """Gives a move, the best move and the loss between them, if the advice values them."""

@@ -3,43 +3,35 @@
 from collections.abc import Mapping
 
 from parlour.base import BadInput, spaced
-from parlour.games.contract import Advice, PolicySource, Position, refuse_repeats
+from parlour.games.contract import Advice, Position, refuse_repeats
 from parlour.games.shut_the_box.options import ShutTheBoxRules
-from parlour.games.shut_the_box.positions import EITHER, Box, box_for, legal_sets, prospects
-from parlour.games.shut_the_box.view import Prospects, listed
+from parlour.games.shut_the_box.positions import EITHER, as_set, legal_sets, prospects
+from parlour.games.shut_the_box.state import DICE, BoxState, move_of
+from parlour.games.shut_the_box.view import Prospects
 
 _METHOD = "Exact. Each figure is with the play that is best for it from there on."
 
 
-def advise(rules: ShutTheBoxRules, position: Position, _solves: PolicySource) -> Advice:
-    box, every = box_for(rules), range(1, rules.tiles + 1)
+def state_of(rules: ShutTheBoxRules, position: Position) -> BoxState:
+    state, every = BoxState(rules, 0, 0), range(1, rules.tiles + 1)
     tiles = position.numbers("open", 1, rules.tiles) if "open" in position else every
     refuse_repeats("open", "tile", tiles)
     if not tiles:
         raise BadInput("open names no tile, so the box is shut and there is no move.")
-    open_ = sum(1 << tile - 1 for tile in tiles)
-    if "roll" not in position:
-        return advice_on_dice(box, open_)
-    lowest_roll = 1 if box.one_die_allowed[open_] else 2
-    return advice_on_roll(box, open_, position.number("roll", lowest_roll, 2 * rules.sides))
+    lowest = 1 if state.box.one_die_allowed[as_set(tiles)] else 2
+    roll = position.number("roll", lowest, 2 * rules.sides) if "roll" in position else 0
+    state.move_to(as_set(tiles), roll)
+    return state
 
 
-def advice_on_roll(box: Box, open_: int, roll: int) -> Advice:
-    after = {
-        "+".join(map(str, listed(tiles))): prospects(box, open_ - tiles, EITHER)
-        for tiles in legal_sets(box, open_, roll)
-    }
-    if not after:
-        ending = f"No open tiles add up to {roll}, so the game ends with {box.scores[open_]}."
-        return Advice(moves=[], basis="exact", method="", sentence=ending)
-    return _ranked(after, "Shut")
-
-
-def advice_on_dice(box: Box, open_: int) -> Advice:
-    after = {"two dice": prospects(box, open_, 2)}
-    if box.one_die_allowed[open_]:
-        after["one die"] = prospects(box, open_, 1)
-    return _ranked(after, "Roll")
+def advice_on(state: BoxState) -> Advice:
+    box, open_, roll = state.box, state.open, state.roll
+    if not roll:
+        return _ranked({m: prospects(box, open_, DICE[m]) for m in state.legal_moves()}, "Roll")
+    if sets := legal_sets(box, open_, roll):
+        return _ranked({move_of(s): prospects(box, open_ - s, EITHER) for s in sets}, "Shut")
+    ending = f"No open tiles add up to {roll}, so the game ends with {box.scores[open_]}."
+    return Advice(moves=[], basis="exact", method="", sentence=ending)
 
 
 def _ranked(after: Mapping[str, Prospects], verb: str) -> Advice:

@@ -11,13 +11,14 @@ import numpy as np
 
 from parlour.games.compiler import Answers, borrowing, compiled, kernel
 from parlour.games.contract import IllegalMove, Ints
-from parlour.games.shut_the_box.options import MOST_TILES, TILES_A_WORD, TURN_BITS
+from parlour.games.shut_the_box.options import TILES_A_WORD, TURN_BITS
 from parlour.games.shut_the_box.positions import EITHER, Box, Floats, prospects
 from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, listed
 from parlour.games.streams import below, deal_stream, luck_stream
 
 ask_rate = RATE.ask
 ask_one_die = ONE_DIE.ask
+Picks = np.typing.NDArray[np.uint16]
 
 _FIELDS = np.array(
     [sum(1 << TURN_BITS * (n - 1) for n in listed(tiles)) for tiles in range(2**TILES_A_WORD)]
@@ -32,7 +33,7 @@ class Plan(NamedTuple):
     """How many dice it rolls in each position, or 0 if it has not been asked."""
     starts: Ints
     """By position and roll, where its best-rated sets start in `picks`."""
-    picks: np.typing.NDArray[np.uint16]
+    picks: Picks
     used: Ints
     """How much of `picks` is filled."""
 
@@ -70,34 +71,69 @@ def roll_dice(deal: int, turn: int, dice: int, sides: int) -> int:
 
 
 @borrowing
+def _dice_wanted(box: Box, roller: Answers[Turn, bool], position: int) -> int:
+    one, two = prospects(box, position, 1), prospects(box, position, 2)
+    turn = Turn(box.tiles, box.sides, position, one, two)
+    return 1 if box.one_die_allowed[position] and ask_one_die(roller, 0, turn) else 2
+
+
+@borrowing
+def _best_rated(
+    box: Box, rater: Answers[Choice, float], position: int, roll: int, picks: Picks, start: int
+) -> int:
+    """Writes the legal sets that the strategy rates highest from `start`, and gives their end."""
+    best, end = -math.inf, start
+    for index in range(box.starts[roll], box.starts[roll + 1]):
+        tiles = int(box.sets[index])
+        if tiles & position != tiles:
+            continue
+        left = position - tiles
+        after, score = prospects(box, left, EITHER), int(box.scores[left])
+        choice = Choice(box.tiles, box.sides, position, roll, tiles, left, after, score)
+        rating = ask_rate(rater, 0, choice)
+        if math.isnan(rating):
+            _refuse(tiles, position)
+        if rating > best:
+            best, end = rating, start
+        if rating == best:
+            picks[end] = tiles
+            end += 1
+    return end
+
+
+@borrowing
+def _pick(picks: Picks, start: int, end: int, luck: int, turn: int) -> int:
+    return int(picks[start + below(luck, turn, end - start)])
+
+
+@borrowing
 def _study(
     box: Box, plan: Plan, rater: Answers[Choice, float], roller: Answers[Turn, bool], position: int
 ) -> None:
     """Asks the strategy how it plays a position."""
-    one, two = prospects(box, position, 1), prospects(box, position, 2)
-    turn = Turn(box.tiles, box.sides, position, one, two)
-    dice = 1 if box.one_die_allowed[position] and ask_one_die(roller, 0, turn) else 2
-    used = plan.used[0]
+    dice, used = _dice_wanted(box, roller, position), plan.used[0]
     for roll in range(dice, dice * box.sides + 1):
         plan.starts[position, roll] = used
-        best = -math.inf
-        for index in range(box.starts[roll], box.starts[roll + 1]):
-            tiles = int(box.sets[index])
-            if tiles & position != tiles:
-                continue
-            left = position - tiles
-            after, score = prospects(box, left, EITHER), int(box.scores[left])
-            choice = Choice(box.tiles, box.sides, position, roll, tiles, left, after, score)
-            rating = ask_rate(rater, 0, choice)
-            if math.isnan(rating):
-                _refuse(tiles, position)
-            if rating > best:
-                best, used = rating, plan.starts[position, roll]
-            if rating == best:
-                plan.picks[used] = tiles
-                used += 1
+        used = _best_rated(box, rater, position, roll, plan.picks, used)
         plan.starts[position, roll + 1] = used
     plan.used[0], plan.dice[position] = used, dice
+
+
+@kernel
+def ask_for_move(
+    box: Box,
+    rater: Answers[Choice, float],
+    roller: Answers[Turn, bool],
+    position: int,
+    roll: int,
+    luck: int,
+    turn: int,
+    picks: Picks,
+) -> int:
+    """Gives the set that the strategy shuts, or with a `roll` of 0 how many dice it rolls."""
+    if not roll:
+        return _dice_wanted(box, roller, position)
+    return _pick(picks, 0, _best_rated(box, rater, position, roll, picks, 0), luck, turn)
 
 
 @kernel
@@ -126,7 +162,7 @@ def play_games(
             start, end = plan.starts[position, roll], plan.starts[position, roll + 1]
             if start == end:
                 break
-            tiles = int(plan.picks[start + below(luck, turn, end - start)])
+            tiles = _pick(plan.picks, start, end, luck, turn)
             position, turn = position - tiles, turn + 1
             low += turn * _FIELDS[tiles % len(_FIELDS)]
             high += turn * _FIELDS[tiles >> TILES_A_WORD]
@@ -164,11 +200,3 @@ def work_forward(
                     reach[position - int(plan.picks[index]), turn + 1] += chance / (end - start)
     for turn in range(box.tiles + 1):
         ends[0, turn] = reach[0, turn]
-
-
-def sets_shut(low_history: int, high_history: int) -> list[int]:
-    """The tiles that a game shut on each of its turns."""
-    history, sets = high_history << TURN_BITS * TILES_A_WORD | low_history, [0] * (MOST_TILES + 1)
-    for bit in range(MOST_TILES):
-        sets[(history >> TURN_BITS * bit) % 2**TURN_BITS] |= 1 << bit
-    return [tiles for tiles in sets[1:] if tiles]

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from parlour.base import spaced
 from parlour.games.contract import (
     Advice,
     Advising,
     Card,
     Game,
+    GameState,
     PolicySource,
     Position,
     Simulation,
     Table,
+    Words,
 )
 from parlour.games.shut_the_box.options import MOST_TILES, ShutTheBoxRules
 from parlour.games.shut_the_box.reporting import ShutTheBoxReporting
@@ -44,6 +47,16 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
 
         return ShutTheBoxTable(rules, key, seats)
 
+    def start(self, rules: ShutTheBoxRules, key: int, game_index: int) -> GameState:
+        from parlour.games.shut_the_box.state import BoxState
+
+        return BoxState(rules, key, game_index)
+
+    def words(self, rules: ShutTheBoxRules, names: Sequence[str], person: int | None) -> Words[Any]:
+        from parlour.games.shut_the_box.words import BoxWords
+
+        return BoxWords(rules, names, person)
+
     def card(self, rules: ShutTheBoxRules) -> Card:
         from parlour.games.shut_the_box.card import card_for
 
@@ -59,16 +72,29 @@ class BoxAdvising(Advising[ShutTheBoxRules]):
         }
     )
     example = "open=1,2,3,5,7,8 roll=8"
+    judged_by = "mean_score"
+    higher_is_better = False
+    slight_loss = 0.005
+    loss_method = "A loss is the points that a move adds to the expected score. It is exact."
 
     def implied(self, position: Position) -> Mapping[str, int]:
         """A tile above 9 means a box of 10 or 12."""
         highest = max(position.numbers("open", 1, MOST_TILES), default=0)
         return {"tiles": 12 if highest == 11 else max(9, highest)}
 
-    def advise(self, rules: ShutTheBoxRules, position: Position, solves: PolicySource) -> Advice:
-        from parlour.games.shut_the_box.advice import advise
+    def state_of(self, rules: ShutTheBoxRules, position: Position) -> GameState:
+        from parlour.games.shut_the_box.advice import state_of
 
-        return advise(rules, position, solves)
+        return state_of(rules, position)
+
+    def advice_on(self, state: Any, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
+        from parlour.games.shut_the_box.advice import advice_on
+
+        return advice_on(state)
+
+    def situation(self, state: GameState) -> dict[str, Any]:
+        view = state.view(0)
+        return {"open": spaced(view["open"]), "roll": view["roll"]}
 
 
 GAME = Game(

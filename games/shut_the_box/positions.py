@@ -3,6 +3,7 @@
 A position is the set of tiles that are open.
 """
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,9 +69,19 @@ def _scores(tiles: int, scoring: str) -> Ints:
     return scores
 
 
+def as_set(tiles: Iterable[int]) -> int:
+    return sum(1 << tile - 1 for tile in tiles)
+
+
 def legal_sets(box: Box, position: int, roll: int) -> list[int]:
-    sets = box.sets[box.starts[roll] : box.starts[roll + 1]]
-    return [int(tiles) for tiles in sets if tiles & position == tiles]
+    sets = box.sets[box.starts[roll] : box.starts[roll + 1]].tolist()
+    return [tiles for tiles in sets if tiles & position == tiles]
+
+
+def scores_after(box: Box, position: int, roll: int) -> dict[int, float]:
+    """Gives the mean score with best play after each legal set."""
+    sets = legal_sets(box, position, roll)
+    return {tiles: prospects(box, position - tiles, EITHER).score for tiles in sets}
 
 
 @borrowing

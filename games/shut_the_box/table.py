@@ -7,22 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from parlour.games.compiler import Player, Seats
-from parlour.games.contract import Ints, Moves, Table, as_columns
-from parlour.games.shut_the_box.engine import (
-    Plan,
-    empty_plan,
-    play_games,
-    roll_dice,
-    sets_shut,
-    work_forward,
-)
+from parlour.games.contract import Ints, Table
+from parlour.games.shut_the_box.engine import Plan, empty_plan, play_games, work_forward
 from parlour.games.shut_the_box.options import ShutTheBoxRules
-from parlour.games.shut_the_box.positions import EITHER, Floats, box_for, legal_sets, prospects
+from parlour.games.shut_the_box.positions import EITHER, Floats, box_for, prospects
 from parlour.games.shut_the_box.strategies import STRATEGIES
-from parlour.games.shut_the_box.view import ONE_DIE, RATE, listed
-from parlour.games.streams import deal_stream
-
-_MOVE_COLUMNS = ("game_index", "turn", "seat", "shut", "roll", "dice", "open", "mean_score", "loss")
+from parlour.games.shut_the_box.view import ONE_DIE, RATE
 
 
 class ShutTheBoxTable(Table):
@@ -54,25 +44,6 @@ class ShutTheBoxTable(Table):
             "optimal_score": _optimal_scores(self.rules),
             "optimal_shut": {0: 1 - shut, 1: shut},
         }
-
-    def moves(self, games: Ints, cursor: Ints) -> Moves:
-        rows, scores, box = [], [], self.box
-        for game in games.tolist():
-            played = {name: int(values[0]) for name, values in self.play(game, 1, cursor).items()}
-            open_, deal = len(box.scores) - 1, deal_stream(self.key, game)
-            for turn, shut in enumerate(sets_shut(played["low_history"], played["high_history"])):
-                dice = int(self._plan.dice[open_])
-                roll = roll_dice(deal, turn, dice, box.sides)
-                ahead = {
-                    s: prospects(box, open_ - s, EITHER).score for s in legal_sets(box, open_, roll)
-                }
-                loss = ahead[shut] - min(ahead.values())
-                rows.append(
-                    (game, turn, 0, listed(shut), roll, dice, listed(open_), ahead[shut], loss)
-                )
-                open_ -= shut
-            scores.append(box.scores[open_])
-        return Moves({"score": np.array(scores)}, as_columns(_MOVE_COLUMNS, rows))
 
     def endings(self) -> dict[str, dict[int, float]]:
         """The chance of each score, and of each number of turns."""

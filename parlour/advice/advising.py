@@ -22,6 +22,7 @@ class WorkspacePolicies(PolicySource):
 
     def __init__(self, game: str, location: Location | None, *, may_wait: bool) -> None:
         self._game, self._workspace, self._may_wait = game, workspace_at(location), may_wait
+        self._found: dict[Rules, SolvedPolicy | None] = {}
 
     def stored(self, rules: Rules) -> SolvedPolicy | None:
         return self._policy(rules, may_begin=False) if self._workspace.exists else None
@@ -38,9 +39,10 @@ class WorkspacePolicies(PolicySource):
     def _policy(self, rules: Rules, *, may_begin: bool) -> SolvedPolicy | None:
         from parlour.advice.waiting_for_solves import policy_for_advice
 
-        return policy_for_advice(
+        self._found[rules] = self._found.get(rules) or policy_for_advice(
             self._game, rules, self._workspace, may_wait=self._may_wait, may_begin=may_begin
         )
+        return self._found[rules]
 
 
 def advice_for(

@@ -74,7 +74,9 @@ def _name_of(command: Callable[..., None]) -> str:
 def _sparing_its_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**given: Any) -> None:
-        with never_an_input(given.get("output") or given.get("save")):
+        written, resumed = given.get("output") or given.get("save"), given.get("resume")
+        is_update = written and resumed and written.resolve() == resumed.resolve()
+        with never_an_input(None if is_update else written):
             command(**given)
 
     return run

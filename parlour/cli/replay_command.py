@@ -57,7 +57,7 @@ def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: boo
     show(f"{title}: {label}, game {game_index}", "heading")
     for number, seat in enumerate(configuration.seats if configuration.is_mixed else ()):
         show(f"  Seat {number}: {seat.name}")
-    result = _told(configuration, rules, game_index)
+    result = _told(configuration, rules, game_index, may_have_failed=stored.has_failed)
     stored.check(game_index, result)
     if game_index in stored.results:
         show(f"Matches the stored result: {stored.worded(stored.results[game_index])}")
@@ -67,8 +67,13 @@ def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: boo
     show(f"Result: {stored.worded(result)}")
 
 
-def _told(configuration: Configuration, rules: Rules, game_index: int) -> Mapping[str, int]:
-    """Shows a game move by move, and gives its result. A game with no state gives only that."""
+def _told(
+    configuration: Configuration, rules: Rules, game_index: int, *, may_have_failed: bool
+) -> Mapping[str, int]:
+    """Shows a game move by move, and gives its result. A game with no state gives only that.
+
+    An engine may ask a strategy more than the moves need, so it too plays a game that may fail.
+    """
     import numpy as np
 
     from parlour.cli.terminal_games import play_through
@@ -77,13 +82,14 @@ def _told(configuration: Configuration, rules: Rules, game_index: int) -> Mappin
 
     simulation, bots = simulation_of(configuration.game), Bots(configuration)
     key = root_key(configuration.game, configuration.seed)
-    if simulation.start(rules, key, game_index) is None:
-        with bots.blamed():
-            played = simulation.table(rules, key, bots).play(game_index, 1, np.zeros(1, np.int64))
-        return {name: int(values[0]) for name, values in played.items()}
-    table = table_of_bots(configuration, rules, game_index, bots.players, bots.move_in)
-    play_through(table, simulation.words(rules, table.names, None))
-    return table.state.result()
+    if simulation.start(rules, key, game_index):
+        table = table_of_bots(configuration, rules, game_index, bots.players, bots.move_in)
+        play_through(table, simulation.words(rules, table.names, None))
+        if not may_have_failed:
+            return table.state.result()
+    with bots.blamed():
+        played = simulation.table(rules, key, bots).play(game_index, 1, np.zeros(1, np.int64))
+    return {name: int(values[0]) for name, values in played.items()}
 
 
 def _ask_leave(configuration: Configuration) -> None:

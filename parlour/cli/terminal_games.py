@@ -98,4 +98,6 @@ def _save(table: GameTable, file: Path, mode: str) -> None:
     except OSError as error:
         show(f"The game could not be saved to {file}: {error.strerror}.", "bad")
     else:
-        show(f"The game is saved in {file}, for `parlour review`.")
+        may_resume = table.state.mover is not None and text.startswith("{")
+        use = "`parlour play --resume` or " * may_resume
+        show(f"The game is saved in {file}, for {use}`parlour review`.")

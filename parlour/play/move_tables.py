@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from parlour.base import BadInput, counted, tell
-from parlour.games.contract import Ints, Moves, Rules
+from parlour.games.contract import Ints, Moves, Rules, dealt
 from parlour.play.seating import table_of_bots
 from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
@@ -64,6 +64,8 @@ def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Move
     with blaming_strategies(compiled, cursor):
         if logged := table_for(configuration).moves(games, cursor):
             return logged
+    dealt(configuration.game, rules, configuration.seed, 0)  # Refuses a game that has no state.
+    with blaming_strategies(compiled, cursor):
         seats = compiled.seats()
         for cursor[0] in games:
             seats.memory().fill(0)

@@ -74,7 +74,7 @@ def test_every_option_that_names_a_file_is_known_to_be_read_or_written():
         for name, each in inspect.signature(command.callback, eval_str=True).parameters.items()
         if "Path" in str(each.annotation)
     }
-    assert names == {"output", "save"} | {"workspace", "cluster", "file", "others"}
+    assert names == {"output", "save"} | {"workspace", "cluster", "file", "others", "resume"}
 
 
 def test_a_workspaces_files_are_kept_under_any_name(cli, workspace):

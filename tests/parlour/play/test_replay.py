@@ -160,11 +160,11 @@ def test_a_plug_in_that_never_answers_is_stopped_at_its_line(run, monkeypatch):
     assert "did not answer within 0.2 s (slow.py, line " in run.err
 
 
-def test_a_game_with_no_narrator_gives_its_result(run, monkeypatch):
+def test_a_game_with_no_state_gives_its_result(run, monkeypatch):
     from parlour.games.contract.simulation import Simulation
 
     config_id = simulate(run, "shut_the_box", games=1)
-    monkeypatch.setattr(type(simulation_of("shut_the_box")), "narrator", Simulation.narrator)
+    monkeypatch.setattr(type(simulation_of("shut_the_box")), "start", Simulation.start)
     title, result = run("replay", config_id, 0).out.splitlines()
     assert title == "Shut the Box: greedy, game 0"
     assert result.startswith("Matches the stored result: score = ")
