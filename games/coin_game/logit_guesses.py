@@ -4,13 +4,12 @@ With `payoff = "win"` a guess is worth the chance that it is the total, whatever
 So all that a turn needs of the past is the chance of each sum of the earlier hands.
 """
 
-from math import exp
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import borrowing, compiled
+from parlour.games.compiler import borrowing, compiled, exp
 from parlour.games.contract import SLIP
 
 Floats = NDArray[np.float64]

@@ -1,6 +1,7 @@
 """Turns engines and strategies into machine code, and joins the two."""
 
 from .data_files import data_file as data_file
+from .exponential import exp as exp
 from .kernels import borrowing as borrowing
 from .kernels import compiled as compiled
 from .kernels import kernel as kernel

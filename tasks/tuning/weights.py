@@ -58,9 +58,12 @@ class WeightSearch(Method):
 
     def next_round(self, earlier: Sequence[Trial], study_id: str) -> list[Values]:
         optimizer = self._after(earlier)
-        optimizer.reseed_rng(int(digest(study_id, len(earlier)), 16) % 2**32)
+        luck = np.random.RandomState(int(digest(study_id, len(earlier)), 16) % 2**32)
+        # `optimizer.ask` draws along eigenvectors, which a processor's last bits can turn right
+        # round. They barely move Cholesky's factor, and rounding the values takes that away.
+        spread = optimizer._sigma * np.linalg.cholesky(optimizer._C)
+        steps = luck.randn(self.round_size // 2, len(spread)) @ spread.T
         # Trials come in opposite pairs, so that the luck of the draw does not move the centre.
-        steps = [optimizer.ask() - optimizer.mean for _ in range(self.round_size // 2)]
         return [self._values_at(optimizer.mean + sign * step) for step in steps for sign in (1, -1)]
 
     def candidate(self, trials: Sequence[Trial]) -> Values:

@@ -61,7 +61,7 @@ def test_its_logit_solve_goes_on_from_the_checkpoint(tmp_path):
     topped_up = parlour.solve("coin_game", **keys).nash_conv[0]
     assert iterations_added() == (60, 66)
     fresh = parlour.solve("coin_game", **keys, workspace=tmp_path / "fresh").nash_conv[0]
-    assert topped_up == pytest.approx(fresh, rel=0.05)  # Linear algebra differs by processor.
+    assert topped_up == pytest.approx(fresh, rel=0.05)  # That release had other last bits.
 
 
 def test_its_tournament_keeps_its_policy_and_is_topped_up(cli):

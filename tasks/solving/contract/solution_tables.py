@@ -81,7 +81,7 @@ def listed_of(player: int, turns: Sequence[ListedTurn], least: float) -> Listed:
 
 def with_total_gain(trail: Sequence[Check], listed: Iterable[Listed]) -> list[Check]:
     """The trail, with the total gain of these infosets in its last check."""
-    total_gain = sum(float(each.likelihood[each.infoset] @ each.gain) for each in listed)
+    total_gain = sum(float((each.likelihood[each.infoset] * each.gain).sum()) for each in listed)
     return [*trail[:-1], trail[-1]._replace(total_gain=total_gain)]
 
 

@@ -5,12 +5,14 @@ of 1 / temperature.
 """
 
 from dataclasses import dataclass
-from math import exp, sqrt
+from math import sqrt
 
 import numpy as np
 
+from parlour.games.compiler import exp
 from parlour.games.contract import HandValues, LogitModel, LogitPolicy
 from parlour.games.trees import Floats
+from parlour.tasks.solving.logit.arithmetic import exponentials, logarithms_of
 
 _COLDER_MOVES = 100.0
 """Moves start far colder than hands, as a warm tree has no turn that can be left out."""
@@ -32,7 +34,7 @@ class Equations:
 
     def start(self) -> Floats:
         """A point near the solution at which the values hardly count."""
-        weights = np.exp(self.bias)
+        weights = exponentials(self.bias)
         weights *= _MEAN_WEIGHT / weights.mean(axis=1, keepdims=True)
         hands = np.maximum(np.sqrt(weights) - 1, -0.5)
         return np.append([] if self.is_dealt else hands, _FIRST_COLDNESS)
@@ -63,18 +65,18 @@ class Equations:
         policies = self._policies(points, logarithms)
         walk = self.model.hand_values
         values = [walk(each, _NEGLIGIBLE * each.temperature, smooth=True) for each in policies]
-        gaps = (logarithms - self.bias) * np.exp(-points[:, -1, None, None])
+        gaps = (logarithms - self.bias) * exponentials(-points[:, -1, None, None])
         gaps -= [each.followed for each in values]
         gaps[..., 1:] -= gaps[..., :1]
         # Only differences count among a player's hands, so one equation is free to fix the scale.
-        gaps[..., 0] = np.exp(logarithms).mean(axis=2) / _MEAN_WEIGHT - 1
+        gaps[..., 0] = exponentials(logarithms).mean(axis=2) / _MEAN_WEIGHT - 1
         return gaps.reshape(len(points), -1)[:, : points.shape[1] - 1], policies, values
 
     def _policies(self, points: Floats, logarithms: Floats) -> list[LogitPolicy]:
-        chances = np.exp(logarithms - logarithms.max(axis=2, keepdims=True))
+        chances = exponentials(logarithms - logarithms.max(axis=2, keepdims=True))
         chances /= chances.sum(axis=2, keepdims=True)
         return list(
-            map(LogitPolicy, chances, (1 / (np.exp(points[:, -1]) + _COLDER_MOVES)).tolist())
+            map(LogitPolicy, chances, (1 / (exponentials(points[:, -1]) + _COLDER_MOVES)).tolist())
         )
 
     def _logarithms(self, points: Floats) -> Floats:
@@ -87,5 +89,4 @@ class Equations:
         if self.is_dealt:
             return np.zeros((len(points), *self.bias.shape))
         hands = points[:, :-1].reshape(-1, *self.bias.shape)
-        logarithms: Floats = 2 * np.where(hands > 0, np.log1p(abs(hands)), -np.expm1(-hands))
-        return logarithms
+        return 2 * np.where(hands > 0, logarithms_of(1 + abs(hands)), 1 - exponentials(-hands))

@@ -7,11 +7,12 @@ along the tangent, and then back onto the path by Broyden's method.
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from math import exp
 
 import numpy as np
 
+from parlour.games.compiler import exp
 from parlour.games.trees import Floats
+from parlour.tasks.solving.logit.arithmetic import length_of, solved
 from parlour.tasks.solving.logit.equations import Equations
 
 _FIRST_STEP, _LONGEST_STEP, _SHORTEST_STEP = 0.2, 1.0, 1e-9
@@ -63,7 +64,7 @@ class Path:
             point, errors, gain, corrections = found
             slopes = equations.slopes_at(point, errors)
             tangent, turning, cosine = _direction(slopes, self.tangent)
-        except np.linalg.LinAlgError:
+        except ZeroDivisionError:  # The slopes are singular.
             return shorter
         if not (turning == self.turning and cosine > 0.6) and self.stride >= _AT_A_CORNER:
             return shorter
@@ -81,7 +82,7 @@ class Path:
         errors, _ = equations.errors_at(point)
         for count in range(_CORRECTIONS):
             change = _correction(matrix, errors)
-            length = float(np.linalg.norm(change))
+            length = length_of(change)
             if not length <= (self.stride if count else self.stride / 2 + 1e-9):
                 return None
             point = point + change
@@ -89,18 +90,16 @@ class Path:
             is_solved = abs(errors).max(initial=0) * exp(point[-1]) < _TOLERANCE
             if is_solved and length < _TOLERANCE * self.stride:
                 return point, errors, gain, count
-            matrix[:-1] += np.outer(errors, change) / max(length**2, 1e-300)
+            matrix[:-1] += np.outer(errors, change) / max(length * length, 1e-300)
         return None
 
 
 def _correction(matrix: Floats, errors: Floats) -> Floats:
-    change: Floats = np.linalg.solve(matrix, -np.append(errors, 0)).astype(float)
-    return change
+    return solved(matrix, -np.append(errors, 0))[0]
 
 
 def _direction(slopes: Floats, before: Floats) -> tuple[Floats, float, float]:
     """The tangent that goes on from an earlier one, its turning, and the cosine between the two."""
-    matrix = np.vstack([slopes, before])
-    onward = np.linalg.solve(matrix, np.eye(len(before))[-1])
-    cosine = 1 / float(np.linalg.norm(onward))
-    return onward * cosine, float(np.linalg.slogdet(matrix).sign), cosine
+    onward, turning = solved(np.vstack([slopes, before]), np.eye(len(before))[-1])
+    cosine = 1 / length_of(onward)
+    return onward * cosine, turning, cosine

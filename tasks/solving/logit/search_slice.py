@@ -8,6 +8,7 @@ import numpy as np
 
 from parlour.games.contract import LogitPolicy, root_key
 from parlour.tasks.solving.contract import Problem
+from parlour.tasks.solving.logit.arithmetic import solved
 from parlour.tasks.solving.logit.equations import Equations
 from parlour.tasks.solving.logit.path import Path
 from parlour.tasks.solving.logit.search import Found, LogitSearch
@@ -19,6 +20,8 @@ _PATHS_TOLD = 4
 _WALKED_WHOLE = 10_000
 _LEFT_OUT = 1e-4
 """In a game of more turns, the proof leaves out a chance of this times the temperature squared."""
+_BIAS_STEPS = 2**26
+"""A bias is rounded, as the last bits of the C library's logarithm differ by processor."""
 
 
 def follow_paths(
@@ -32,8 +35,9 @@ def follow_paths(
         list(search.found),
     )
     equations = _equations(problem, search.number, ended)
-    # A call that changes nothing, so that compiling is not counted as solving.
+    # Calls that change nothing, so that compiling is not counted as solving.
     equations.model.hand_values(equations.policy_at(equations.start()), 1.0, smooth=True)
+    solved(np.eye(1), np.ones(1))
     began = time.thread_time()
     while done < until:
         with np.errstate(all="ignore"):  # A step too far gives no number, and is then refused.
@@ -71,6 +75,7 @@ def _equations(problem: Problem, search: int, path: int) -> Equations:
     bits = np.random.PCG64((root_key(problem.game, problem.seed), search, path))
     shares = ((bits.random_raw(math.prod(shape)) >> 12) + 0.5) * 2.0**-52
     bias = np.reshape([NormalDist().inv_cdf(share) for share in shares], shape)
+    bias = np.rint(bias * _BIAS_STEPS) / _BIAS_STEPS
     return Equations(model, bias, is_dealt=not layout.chosen)
 
 
@@ -78,7 +83,11 @@ def _judged(
     problem: Problem, equations: Equations, policy: LogitPolicy
 ) -> tuple[float, list[float]]:
     """The NashConv, with all that could be gained in turns left out, and each player's value."""
-    least = 0.0 if problem.size.turns <= _WALKED_WHOLE else _LEFT_OUT * policy.temperature**2
+    least = (
+        0.0
+        if problem.size.turns <= _WALKED_WHOLE
+        else _LEFT_OUT * policy.temperature * policy.temperature
+    )
     values = equations.model.hand_values(policy, least, smooth=False)
     player_values = (policy.hand_chances * values.followed).sum(axis=1).tolist()
     return equations.gain_of(policy, values) + values.left_out, player_values

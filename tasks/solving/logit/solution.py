@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from parlour.games.contract import CHOOSE, LogitPolicy
+from parlour.games.trees import Floats
 from parlour.tasks.solving.contract import (
     Check,
     ListedTurn,
@@ -47,8 +48,8 @@ def _turns(problem: Problem, policy: LogitPolicy, least: float) -> Iterator[List
     )
     hands = policy.hand_chances
     if layout.chosen:
-        worth = model.hand_values(policy, least**2, smooth=False).followed
-        totals = hands[:1] @ model.turn(policy, []).beliefs
+        worth = model.hand_values(policy, least * least, smooth=False).followed
+        totals = _weighted(hands[0], model.turn(policy, []).beliefs)[None]
         for player, names in enumerate(layout.hands):
             mix, values = hands[player, :, None], worth[player, :, None]
             yield ListedTurn(player, [CHOOSE], list(names), np.ones(1), totals, mix, values, True)
@@ -69,5 +70,11 @@ def _turns(problem: Problem, policy: LogitPolicy, least: float) -> Iterator[List
             not history,
         )
         if player + 1 < len(hands):
-            onward = zip(turn.actions, (likelihood @ turn.chances).tolist(), strict=True)
+            onward = zip(turn.actions, _weighted(likelihood, turn.chances).tolist(), strict=True)
             waiting += [([*history, move], then) for move, then in onward if then >= least]
+
+
+def _weighted(weights: Floats, rows: Floats) -> Floats:
+    """Sums the rows by their weights. The last bits of `@` would differ by processor."""
+    total: Floats = (weights[:, None] * rows).sum(axis=0)
+    return total

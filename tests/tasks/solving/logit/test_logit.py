@@ -109,10 +109,11 @@ def test_a_killed_solve_goes_on_though_what_it_stored_meets_the_target(monkeypat
 
 
 def test_results_change_only_with_the_revision():
-    """Rounded, and early on the paths, as linear algebra differs in its last bits by processor."""
+    """Early on the paths and rounded, as all releases have them, and then to the bit."""
     found = digest(
         *(f"{each:.2e}" for each in coins().run(80, target=0).summary["path_nash_convs"])
     )
     assert found == {1: "3e0d8dda990401ef"}.get(SOLVERS["logit"].revision), (
         "Raise the algorithm's revision."
     )
+    assert digest(coins().run(300, target=0).summary["path_nash_convs"]) == "20fd5bbdc9d28663"
