@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -12,7 +13,7 @@ import typer
 from parlour.base import BadInput, counted, quoted, tell
 from parlour.cli import arguments
 from parlour.cli.output import Destination
-from parlour.warehouse import workspace_at
+from parlour.warehouse import PLAYED_VERSION, workspace_at
 
 if TYPE_CHECKING:
     from parlour.warehouse import Connection, Workspace
@@ -59,6 +60,8 @@ def prune(
     what = counted(len(chosen), "configuration")
     what = f"the per-game rows of {what}" if games_only else f"{what} and all their results"
     destination.show_rows("To remove", ["id", "game", "label", "games", "per-game rows"], rows)
+    if not games_only and (needed := _still_played(stored, chosen)):
+        tell(f"Games that stay were played by {', '.join(sorted(needed))}, and will not replay.")
     if not yes:
         tell(f"Remove {what}? [y/N]")
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
@@ -78,7 +81,7 @@ def _stored(connection: Connection, *, lost: bool) -> list[dict[str, Any]]:
         SELECT config_id, game, label, games, is_current OR config_id IN (
             SELECT config_id FROM head_to_head JOIN standings USING (tournament_id)
             WHERE standings.is_current
-        ) AS is_current
+        ) AS is_current, params
         FROM configs {losses if lost else ""}
         ORDER BY game, label
     """
@@ -108,7 +111,17 @@ def _chosen(
     # Whether the results of a game that is not installed are current cannot be known.
     for absent in games.keys() - all_games().keys():
         tell(f"Sparing {absent}, which is not installed. To remove its results: --game {absent}")
-    return [row for row in rows if row["game"] in all_games() and not row["is_current"]]
+    chosen = [row for row in rows if row["game"] in all_games() and not row["is_current"]]
+    while needed := _still_played(stored, chosen):
+        chosen = [row for row in chosen if row["config_id"] not in needed]
+    return chosen
+
+
+def _still_played(stored: Sequence[dict[str, Any]], chosen: Sequence[dict[str, Any]]) -> set[str]:
+    """The ids of the chosen solves and trainings that played in a configuration that stays."""
+    going = {row["config_id"] for row in chosen}
+    params = "".join(row["params"] or "" for row in stored if row["config_id"] not in going)
+    return going & {version.partition(":")[0] for version in re.findall(PLAYED_VERSION, params)}
 
 
 def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: bool) -> str:

@@ -5,6 +5,7 @@ under two values of `OPENBLAS_CORETYPE`. The two solves for three players took 5
 and those for two players took 158 and 157.
 """
 
+import io
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,8 +15,10 @@ import pytest
 from stored import rows, value
 
 import parlour
+from parlour.results import catalog
 from parlour.results.policies import read_weights
 from parlour.tasks.learning.progress import CurvePoint, Progress, as_tables
+from parlour.tasks.solving.solvers import SOLVERS
 from parlour.warehouse import CHECKPOINTS, CONFIGS, SOLUTIONS, TRAININGS, workspace_at
 from parlour.warehouse.files import add_rows, latest_bundles, merge_files, read_bundle
 from parlour.warehouse.files.bundles import add_bundle, stored_bundles
@@ -53,6 +56,27 @@ def test_the_games_of_both_replay_after_a_merge(cli, merged):
     for (config_id,) in played:
         replay = cli("replay", config_id, 1999)
         assert (replay.status, replay.err) == (0, "")
+
+
+def test_prune_offers_the_games_of_neither_until_their_solve_is_taken_further(cli, merged):
+    assert "Nothing to remove" in cli("prune").out
+    assert value("SELECT bool_and(is_current) FROM configs")
+    parlour.solve("spoof", players=2, iterations=300, target=0)
+    assert rows("SELECT config_id FROM configs WHERE NOT is_current") == [("95a62f74aac7fdad",)]
+
+
+def test_prune_spares_an_outdated_solve_for_as_long_as_its_games_stay(cli, merged, monkeypatch):
+    monkeypatch.setattr(SOLVERS["logit"], "revision", SOLVERS["logit"].revision + 1)
+    catalog.cache_clear()
+    try:
+        assert value("SELECT count(*) FROM configs WHERE NOT is_current") == 2
+        assert "Nothing to remove" in cli("prune", "--yes").out
+        monkeypatch.setattr("sys.stdin", io.StringIO("n"))
+        assert "played by 0954b1708a90a076, and will not replay" in cli("prune", "0954b").err
+        assert cli("prune", "95a62", "36d1a", "--yes").status == 0
+        assert "Removed 2 configurations" in cli("prune", "--yes").out
+    finally:
+        catalog.cache_clear()
 
 
 def test_a_merge_ends_the_same_in_either_direction_and_doubles_no_rows(cli, tmp_path):

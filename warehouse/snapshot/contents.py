@@ -39,7 +39,7 @@ _SUPERSEDED = f"""
     WHERE (contains(params, '"policies"') OR contains(params, '"weights"')) AND NOT list_has_all(
         regexp_extract_all(coalesce(pinned, ''), '[0-9a-f]+:[0-9]+') || (
             SELECT coalesce(list(version), [])
-            FROM (SELECT config_id || ':' || amount FROM _stored.amounts UNION FROM _stored.shipped)
+            FROM (SELECT config_id || ':' || amount FROM _stored.amounts UNION FROM _stored.lasting)
                 AS latest(version)
         ),
         regexp_extract_all(params, {literal(PLAYED_VERSION)}, 1)
@@ -47,7 +47,8 @@ _SUPERSEDED = f"""
 """
 """The configurations that seat a policy or weights of which there is a later version, or none.
 
-A version that a run has asked for by its printed name does not count.
+A version does not count if a run has asked for it by its printed name, or if it is `lasting`: it
+comes with Parlour, or the later one does not continue it.
 """
 
 
@@ -76,6 +77,7 @@ def _add_results(connection: Connection, workspace: Workspace, catalog: Catalog)
         HISTOGRAM_TOTALS,
         files_of_games,
         read_records,
+        solutions_not_continued,
     )
 
     for kind in reversed(RECORD_KINDS):
@@ -84,6 +86,7 @@ def _add_results(connection: Connection, workspace: Workspace, catalog: Catalog)
     for game in catalog.simulated:
         files = files_of_games(workspace, game.kind)
         _add_link(connection, workspace, f"{game.name}_played", game.kind.columns, files)
+    _add_rows(connection, "lasting", [{"version": v} for v in solutions_not_continued(workspace)])
     shown = (kind for kind in BUNDLE_KINDS if kind.copied)
     return dict(each for kind in shown for each in _add_bundles(connection, workspace, kind))
 
@@ -161,7 +164,7 @@ def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, 
     ]
     _add_rows(connection, "revisions", revisions)
     shipped = (version.rpartition(":")[0] for game in catalog.simulated for version in game.shipped)
-    _add_rows(connection, "shipped", [{"version": version} for version in shipped])
+    _add_rows(connection, "lasting", [{"version": version} for version in shipped])
     _add_rows(connection, "current_solves", _current_solves(connection, catalog))
     outdated = [{"plugin_ids": outdated_plugins(connection)}]
     _add_rows(connection, "outdated_plugins", outdated)

@@ -25,7 +25,7 @@ FACTS = {
     "revisions": {"kind": TEXT, "game": TEXT, "today": WHOLE, "has_exact": "BOOLEAN"},
     "current_solves": {"config_id": TEXT, "is_best": "BOOLEAN"},
     "outdated_plugins": {"plugin_ids": f"{TEXT}[]"},
-    "shipped": {"version": TEXT},
+    "lasting": {"version": TEXT},
     "superseded": {"config_id": TEXT},
     "losses": {"folder": TEXT, "config_id": TEXT, "what": TEXT},
 }
