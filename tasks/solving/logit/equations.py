@@ -9,7 +9,6 @@ from math import sqrt
 
 import numpy as np
 
-from parlour.games.compiler import exp
 from parlour.games.contract import HandValues, LogitModel, LogitPolicy
 from parlour.games.trees import Floats
 from parlour.tasks.solving.logit.arithmetic import exponentials, logarithms_of
@@ -49,7 +48,7 @@ class Equations:
 
     def slopes_at(self, point: Floats, errors: Floats) -> Floats:
         """[equation, coordinate], by finite differences."""
-        nudge = 1e-7 * sqrt(min(1, 100 * exp(-point[-1])))
+        nudge = 1e-7 * sqrt(min(1, 100 * exponentials(-point[-1:])[0]))
         return (self._errors(point + nudge * np.eye(len(point)))[0] - errors).T / nudge
 
     def gain_of(self, policy: LogitPolicy, values: HandValues) -> float:

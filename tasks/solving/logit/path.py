@@ -10,9 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from parlour.games.compiler import exp
 from parlour.games.trees import Floats
-from parlour.tasks.solving.logit.arithmetic import length_of, solved
+from parlour.tasks.solving.logit.arithmetic import exponentials, length_of, solved
 from parlour.tasks.solving.logit.equations import Equations
 
 _FIRST_STEP, _LONGEST_STEP, _SHORTEST_STEP = 0.2, 1.0, 1e-9
@@ -87,7 +86,7 @@ class Path:
                 return None
             point = point + change
             errors, gain = equations.errors_at(point)
-            is_solved = abs(errors).max(initial=0) * exp(point[-1]) < _TOLERANCE
+            is_solved = abs(errors).max(initial=0) * exponentials(point[-1:])[0] < _TOLERANCE
             if is_solved and length < _TOLERANCE * self.stride:
                 return point, errors, gain, count
             matrix[:-1] += np.outer(errors, change) / max(length * length, 1e-300)

@@ -200,7 +200,7 @@ def test_the_coordinator_loads_no_compiler_and_a_query_no_arrow():
 import sys
 from parlour.tasks.solving import current_revisions
 print(*{"numba", "numpy", "pyarrow"} & set(sys.modules))
-import parlour.tasks.solving.job
+import parlour.tasks.solving.job, parlour.tasks.solving.logit.state
 import parlour.tasks.solving.full_tree.state, parlour.tasks.solving.growing.state
 print(*{"numba"} & set(sys.modules))
 """
