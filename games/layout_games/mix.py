@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import difflib
 import inspect
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput
+from parlour.base import BadInput, quoted
 from parlour.games.compiler import Rule, Strategy, about_of
-from parlour.games.layout_games.policy_files import PolicyRows, read_policy_file
+from parlour.games.layout_games.policy_files import InfosetKey, PolicyRows, read_policy_file
 
 SOLVE_KEYS = ("algorithm", "iterations", "target", "gain_target", "seed")
 """Those that `solved` may be given, to name a solve."""
@@ -40,7 +41,8 @@ class Mix(Strategy):
         The name is taken from the folder of the calling file.
         """
         path = Path(sys._getframe(1).f_globals.get("__file__", "")).parent / file
-        return TableMix(read_policy_file(path), about or f"Plays by the table in {path.name}.")
+        rows, places = read_policy_file(path)
+        return TableMix(rows, about or f"Plays by the table in {path.name}.", places)
 
     def _chances(
         self, player: int, infoset: str, moves: Sequence[str], values: Mapping[str, Any]
@@ -49,9 +51,25 @@ class Mix(Strategy):
 
 
 class TableMix(Mix):
-    def __init__(self, rows: PolicyRows, about: str) -> None:
+    def __init__(self, rows: PolicyRows, about: str, places: Mapping[InfosetKey, str] = {}) -> None:
         Strategy.__init__(self, {}, about=about)
-        self._rows = rows
+        self._rows, self._places = rows, places
+
+    def refuse_stray_rows(self, infosets: Collection[tuple[int, str]]) -> None:
+        """Raises `BadInput` if the file has all these infosets, by player and name, and another.
+
+        A file that lacks one may be for another game, and is refused when it is played.
+        """
+        if any(self._chances(player, name, (), {}) is None for player, name in infosets):
+            return
+        known = {*infosets, *((None, name) for _, name in infosets)}
+        for player, name in (key for key in self._places if key not in known):
+            owner = "these rules have" if player is None else f"player {player} has"
+            near = difflib.get_close_matches(name, {n for p, n in known if p == player}, n=1)
+            raise BadInput(
+                f"{self._places[player, name]}: {owner} no infoset {quoted(name)}."
+                + "".join(f" Did you mean {quoted(each)}?" for each in near)
+            )
 
     def _chances(
         self, player: int, infoset: str, moves: Sequence[str], values: Mapping[str, Any]

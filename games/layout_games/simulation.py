@@ -97,6 +97,16 @@ class LayoutSimulation(Simulation[Any]):
             )
         return own
 
+    def refuse_stray_rows(self, rules: Rules, strategy: Strategy) -> None:
+        """Raises `BadInput` if the strategy is a table with a row that could never be played."""
+        from parlour.games.layout_games.mix import TableMix
+        from parlour.games.layout_games.policies import infosets_of
+        from parlour.games.trees import model_of
+
+        if isinstance(strategy, TableMix):
+            infosets = infosets_of(model_of(self.solving, self.round_of(rules)))
+            strategy.refuse_stray_rows([(each.player, each.name) for each in infosets])
+
     def solved_rounds(self, rules: Rules) -> list[Rules]:
         return [self.round_of(rules)]
 

@@ -50,7 +50,7 @@ class StoredGames:
         cause = (
             "The game's code has changed since."
             if is_older
-            else "A strategy must give the same answer to the same view."
+            else "A strategy must give the same answer to the same view, compiled or not."
         )
         raise WorkFailed(
             f"the replay differs from the stored game. Game {game_index} gave "

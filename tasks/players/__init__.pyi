@@ -12,3 +12,4 @@ from .guarded_process import TIME_LIMIT as TIME_LIMIT
 from .guarded_process import dismiss_guards as dismiss_guards
 from .guarded_process import fetch_data as fetch_data
 from .guarded_process import guarded as guarded
+from .vetting import vetted as vetted

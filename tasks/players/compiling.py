@@ -9,6 +9,18 @@ import numpy as np
 from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
 from parlour.games.contract import Table, root_key, simulation_of
 from parlour.tasks import Configuration, SeatChoice, kept
+from parlour.tasks.players.both_ways import THOROUGH, RecordingSeats
+
+PLAIN_PYTHON = "plain-python"
+"""Among a seat's parameters, marks a plug-in whose compiled code departs from its Python.
+
+It is no name that an argument can have.
+"""
+_DEPARTS = (
+    "its compiled code plays otherwise than its Python. The usual cause is a whole number that "
+    "passes 64 bits, where compiled code wraps round."
+)
+_departs_as_seated: dict[tuple[str, ...], bool] = {}
 
 
 @dataclass(frozen=True)
@@ -16,7 +28,7 @@ class CompiledPlayers:
     configuration: Configuration
     players: tuple[Player, ...]
     warnings: tuple[str, ...]
-    """One for each plug-in that cannot be compiled."""
+    """One for each plug-in that must run interpreted."""
 
     def seats(self, *, interpreted: bool = False) -> Seats:
         return Seats(self.players, interpreted=interpreted or bool(self.warnings))
@@ -33,7 +45,7 @@ def players_of(configuration: Configuration) -> tuple[Player, ...]:
     """Any policies and weights that they play must be kept in this process."""
     players = []
     for seat in configuration.seats:
-        player = _player(configuration.game, seat)
+        player = player_in(configuration.game, seat)
         if seat.policies:
             player = replace(player, book=kept(seat.policy_tables_key))
         if seat.weights:
@@ -43,12 +55,12 @@ def players_of(configuration: Configuration) -> tuple[Player, ...]:
 
 
 def compile_players(configuration: Configuration) -> CompiledPlayers:
-    """Compiles the plug-ins, but runs none of their rules."""
+    """Compiles the plug-ins, except those that must run as plain Python."""
     players = players_of(configuration)
     warnings = {
-        f"{seat.strategy} runs interpreted, which is far slower, as Numba cannot compile {reason}"
+        f"{seat.strategy} runs interpreted, which is far slower, as {reason}"
         for seat, player in zip(configuration.seats, players, strict=True)
-        if seat.plugin and (reason := _why_not_compiled(player.strategy, player.origin))
+        if seat.plugin and (reason := _why_interpreted(configuration, seat, player))
     }
     return CompiledPlayers(configuration, players, tuple(sorted(warnings)))
 
@@ -63,7 +75,7 @@ def _kept_table(configuration: Configuration) -> Table:
     return compile_players(configuration).table()
 
 
-def _player(game: str, seat: SeatChoice) -> Player:
+def player_in(game: str, seat: SeatChoice) -> Player:
     if seat.plugin is None:
         return Player(seat.name, simulation_of(game).strategies()[seat.strategy], seat.parameters)
     name = seat.strategy.rpartition(":")[2]
@@ -72,8 +84,24 @@ def _player(game: str, seat: SeatChoice) -> Player:
     return Player(seat.name, strategy, seat.parameters, origin)
 
 
+def _why_interpreted(configuration: Configuration, seat: SeatChoice, player: Player) -> str | None:
+    if PLAIN_PYTHON in seat.parameters:
+        return _DEPARTS
+    if reason := why_not_compiled(player.strategy, player.origin):
+        return f"Numba cannot compile {reason}"
+    if not (seat.policies or seat.weights):
+        return None
+    # It could not be tried when it was planned, as what it plays by was not yet at hand.
+    if (key := (configuration.config_id, seat.name)) not in _departs_as_seated:
+        rules = simulation_of(configuration.game).rules(**configuration.options)
+        python = RecordingSeats(configuration.game, rules, player, THOROUGH)
+        python.play(cursor := np.zeros(1, np.int64))
+        _departs_as_seated[key] = python.differs_compiled(cursor)
+    return _DEPARTS if _departs_as_seated[key] else None
+
+
 @cache
-def _why_not_compiled(strategy: Strategy, origin: str) -> str | None:
+def why_not_compiled(strategy: Strategy, origin: str) -> str | None:
     try:
         for question, rules in strategy.rules.items():
             for rule in rules:

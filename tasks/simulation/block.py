@@ -102,6 +102,12 @@ def configuration_of(
     ]
     if isinstance(simulation := simulation_of(game), LayoutSimulation):
         simulation.round_of(rules)  # Refuses those that are too large, or are no game.
+    if any(seat.plugin for seat in seats):
+        from parlour.tasks.players import vetted  # It loads Numba.
+
+        by_name = {seat.name: seat for seat in seats}
+        tried = {name: vetted(game, rules, seat) for name, seat in by_name.items()}
+        seats = tuple(tried[seat.name] for seat in seats)
     configuration = Configuration(
         kind="simulate",
         game=game,

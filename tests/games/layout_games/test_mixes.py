@@ -62,6 +62,8 @@ def test_a_wrong_answer_is_told_with_its_infoset(answer, said):
         TABLE.replace(",", ", ").replace("infoset", "Infoset") + "\n,,\n",
         TABLE.replace("0.25", "25%").replace("0.75", "75%"),
         TABLE.replace("\n", ",\n"),
+        "sep=;\n" + TABLE.replace(",", ";").replace("0.25", "1/4").replace("0.75", "3 / 4"),
+        "My policy,,\n\n" + TABLE,
     ],
 )
 def test_a_table_as_it_is_really_saved_plays_the_same(text):
@@ -80,12 +82,36 @@ def test_a_table_as_it_is_really_saved_plays_the_same(text):
         (TABLE.replace("0|,b,0.25", "0|,b,NaN"), 'the probability "NaN" is no number'),
         (TABLE.replace("0.25", "0,25"), "line 2 has too many cells"),
         (TABLE.replace("action", "move"), "one column named action"),
+        (TABLE.replace("0|,b,0.25", "0|,b,1/0"), 'the probability "1/0" is no number'),
+        (TABLE.replace("1|,b", '"1|,b') + "x" * 200_000, "policy.csv, line 4 has a stray quote"),
+        ("sep=,\n" + TABLE.replace("1|,b", '1|,"b'), "policy.csv, line 5 has a stray quote"),
+        (TABLE.replace("1|,b", '"1|,b').replace("2|,b", '2|",b'), "line 4 has a stray quote"),
+        (TABLE.replace("1|,p", ",p"), "line 5 names no infoset"),
+        ("player,infoset,action,probability\none,0|,b,1", 'the player "one" is no whole number'),
         ("", "one column named infoset"),
     ],
 )
 def test_a_wrong_table_is_told_with_its_cause(text, said):
     with pytest.raises((IllegalMove, parlour.BadInput), match=re.escape(said)):
         tabulated(from_text(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (TABLE + "2|bp,b,1\n", 'line 26: these rules have no infoset "2|bp". Did you mean'),
+        (
+            "player," + TABLE.replace("\n", "\n,") + ",,\n1,2|,b,1\n",
+            'line 27: player 1 has no infoset "2|"',
+        ),
+    ],
+)
+def test_a_row_that_could_never_be_played_is_refused(cli, workspace, text, said):
+    Path("policy.csv").write_text(text)
+    Path("mine.py").write_text('from parlour.games import Mix\nmine = Mix.from_file("policy.csv")')
+    result = cli("exploit", "kuhn_poker", "mine.py:mine")
+    assert (result.status, workspace.exists()) == (2, False)
+    assert said in " ".join(result.err.split())
 
 
 def test_an_exported_solve_plays_as_the_solve_does(cli):

@@ -6,7 +6,7 @@ import pytest
 from stored import last_run, rows, value
 
 import parlour
-from parlour.tasks.players import guarded_process
+from parlour.tasks.players import guarded_process, vetting
 from parlour.tasks.plugins.sources import Plugin
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -142,6 +142,7 @@ def test_the_time_limit_counts_cpu_time_and_a_far_longer_one_stops_a_sleeper(mon
 
     assert cards_left(nap(1), games=2, time_limit="0.3s") == cards_left("simple", games=2)
     monkeypatch.setattr(guarded_process, "_LEAST_WAIT", 1)
+    monkeypatch.setattr(vetting, "TIME_LIMIT", 0.3)
     monkeypatch.setattr(guarded_process, "_WAIT_PER_SECOND_OF_LIMIT", 1)
     with pytest.raises(parlour.WorkFailed, match="slept or was blocked, and did not return in 1 s"):
         cards_left(nap(1000), games=2, time_limit="0.3s")
