@@ -28,6 +28,7 @@ from parlour.base import (
 from parlour.games.contract import Ints
 from parlour.tasks import Configuration, add_cpu_time, drop, keep, kept
 from parlour.tasks.players.failures import WORKING_OUT
+from parlour.tasks.plugins import FileWatch, UncountedFile
 
 Result = TypeVar("Result")
 Argument = TypeVar("Argument")
@@ -67,6 +68,8 @@ def guarded(
             guard.call(_swap_data, (guard.holds - data.keys(), added), time_limit, blame)
             guard.holds = frozenset(data)
         outcome = guard.call(function, argument, time_limit, blame)
+        if isinstance(outcome, UncountedFile):
+            raise outcome  # The plug-in may have caught it, and remember, so its process is ended.
     except BaseException:
         guard.close()
         raise
@@ -167,17 +170,19 @@ def _serve(connection: Connection, words: Ints) -> None:
             words[_COMPILING] -= 1
 
     event.register("numba:compiler_lock", Compiling())
+    watch = FileWatch()
     while True:
         try:
             function, argument = connection.recv()
         except EOFError:
             return
         try:
-            connection.send(function(argument, words[:1]))
+            outcome = function(argument, words[:1])
         except (BadInput, WorkFailed) as error:
-            connection.send(error)
+            outcome = error
         except Exception as error:
-            connection.send(RuntimeError(f"{type(error).__name__}: {error}"))
+            outcome = RuntimeError(f"{type(error).__name__}: {error}")
+        connection.send(watch.refusal or outcome)
 
 
 if __name__ == "__main__":

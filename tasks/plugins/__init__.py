@@ -1,5 +1,6 @@
 """Reads and loads users' strategy files."""
 
 from .data_files import DataFile as DataFile
-from .finding_data import watching_files as watching_files
 from .sources import Plugin as Plugin
+from .uncounted_files import FileWatch as FileWatch
+from .uncounted_files import UncountedFile as UncountedFile

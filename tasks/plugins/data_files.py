@@ -1,7 +1,8 @@
 """A plug-in's data files, and the copies of them from which it is always run.
 
 A machine keeps each content once, in its cache. A version of a plug-in gets a folder of links to
-those, in which its `__file__` then lies.
+those, in which its `__file__` then lies. Every copy is executable, since a file's identity is its
+content alone, and the plug-in may run it as a program.
 """
 
 import hashlib
@@ -13,6 +14,7 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from stat import S_IXUSR
 from typing import NamedTuple
 
 from parlour.base import BadInput, cache_folder, sha256_of
@@ -41,7 +43,7 @@ class DataFile(NamedTuple):
     def fetch_unless_copied(self, fetch: Callable[[], bytes]) -> None:
         if sha256_of(self.copy) != self.sha256 and keep_copy(fetch()) != self.sha256:
             raise BadInput(f"the stored copy of the plug-in's {self.file} is damaged.")
-        _mark_as_used(self.copy.parent)
+        _make_ready(self.copy)
 
 
 def keep_copy(content: bytes) -> str:
@@ -54,12 +56,13 @@ def keep_copy(content: bytes) -> str:
         partial = copy.with_name(uuid.uuid4().hex)
         partial.write_bytes(content)
         partial.replace(copy)
+    _make_ready(copy)
     return sha256
 
 
 def folder_with(plugin_id: str, data: Sequence[DataFile]) -> Path:
     """A folder from which each file's path leads to its copy, even one that starts with `..`."""
-    root = _home() / plugin_id
+    root = copies_folder() / plugin_id
     _mark_as_used(root)
     folder = root.joinpath(
         *["in"] * max(PurePosixPath(each.file).parts.count("..") for each in data)
@@ -75,14 +78,20 @@ def folder_with(plugin_id: str, data: Sequence[DataFile]) -> Path:
     return folder
 
 
-def _home() -> Path:
+def copies_folder() -> Path:
     return cache_folder() / "plugin-data"
 
 
 def _copy_of(sha256: str) -> Path:
     if not re.fullmatch("[0-9a-f]{64}", sha256):
         raise BadInput("the record of a plug-in's data file is damaged.")
-    return _home() / sha256 / "content"
+    return copies_folder() / sha256 / "content"
+
+
+def _make_ready(copy: Path) -> None:
+    _mark_as_used(copy.parent)
+    if not (mode := copy.stat().st_mode) & S_IXUSR:
+        copy.chmod(mode | (mode & 0o444) >> 2)  # Whoever may read it may run it.
 
 
 def _mark_as_used(folder: Path) -> None:
@@ -91,7 +100,7 @@ def _mark_as_used(folder: Path) -> None:
 
 
 def _remove_unused() -> None:
-    for folder in _home().iterdir():
+    for folder in copies_folder().iterdir():
         with suppress(OSError):
             if time.time() - folder.stat().st_mtime > _UNUSED_FOR:
                 shutil.rmtree(folder)

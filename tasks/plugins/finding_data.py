@@ -21,6 +21,8 @@ from parlour.tasks.plugins.data_files import DataFile, keep_copy
 from parlour.tasks.plugins.parsing import parsed
 
 PACKAGE_PREFIX = "parlour_plugin_"
+IMPORTING = "<frozen importlib"
+"""How the file names of Python's own importer begin."""
 _MOST_BYTES = 100 * 2**20
 _TABLES = (
     ".npy", ".npz", ".pkl", ".pickle", ".h5", ".onnx", ".parquet", ".feather", ".arrow",
@@ -40,8 +42,8 @@ class Opened:
     read: dict[Path, str] = field(default_factory=dict)
     """Each with the text by which it was opened."""
     written: set[Path] = field(default_factory=set)
-    databases: dict[Path, int | None] = field(default_factory=dict)
-    """SQLite's, with when each had last been changed, as it does not say whether it will write."""
+    writable: dict[Path, int | None] = field(default_factory=dict)
+    """Those that may only be read, such as SQLite's, with when each had last been changed."""
 
     @property
     def data(self) -> list[Path]:
@@ -57,7 +59,7 @@ def watching_files() -> Iterator[Opened]:
         yield _watching.opened
     finally:
         opened, _watching.opened = _watching.opened, outer
-        opened.written.update(f for f, at in opened.databases.items() if _changed_at(f) != at)
+        opened.written.update(f for f, at in opened.writable.items() if _changed_at(f) != at)
 
 
 def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[DataFile, ...]:
@@ -75,11 +77,11 @@ def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[D
     is_unseen = any(map(_UNSEEN_READERS.search, sources.values()))
     endings = (*_TABLES, *(_TEXT_TABLES if is_unseen else ()))
     for text in sorted(texts):
-        beside = [] if text.startswith("/") else [_absolute(home / text) for home in homes]
+        beside = [] if text.startswith("/") else [absolute(home / text) for home in homes]
         beside = [file for file in beside if _may_be_data(file) and file not in opened.written]
         found = dict.fromkeys(beside) | found
-        if not beside and text.endswith(endings) and _may_be_data(_absolute(text)):
-            found.setdefault(_absolute(text), text)
+        if not beside and text.endswith(endings) and _may_be_data(absolute(text)):
+            found.setdefault(absolute(text), text)
     found = {file: text for file, text in found.items() if file not in opened.written}
     sizes = {file: file.stat().st_size for file in found}
     if sum(sizes.values()) > _MOST_BYTES:
@@ -101,22 +103,26 @@ def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[D
     )
 
 
-def _absolute(path: str | Path) -> Path:
+def absolute(path: str | Path) -> Path:
     """Without following links, so that it is still the path that the plug-in asks for."""
     return Path(os.path.normpath(Path.cwd() / path))
+
+
+def database_file(name: str) -> Path:
+    """The file that SQLite opens for a path or a URI."""
+    return absolute(unquote(urlsplit(name).path) if name.startswith("file:") else name)
 
 
 def _may_be_data(file: Path) -> bool:
     with suppress(OSError, ValueError):  # Most text is no path.
         is_code = file.suffix in (".py", ".pyc", ".pyi")
-        return (
-            file.is_file() and not is_code and not any(map(file.is_relative_to, _not_the_users()))
-        )
+        return file.is_file() and not is_code and not any(map(file.is_relative_to, not_the_users()))
     return False
 
 
 @cache
-def _not_the_users() -> list[Path]:
+def not_the_users() -> list[Path]:
+    """The folders in which no file is a plug-in's data."""
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     return [cache_folder(), *map(Path, [*libraries, "/dev", "/etc", "/proc", "/sys"])]
 
@@ -132,14 +138,15 @@ def _listen(event: str, details: tuple[Any, ...]) -> None:
     if isinstance(details[0], int) or not _is_for_a_plug_in(sys._getframe(1)):
         return
     opened, text = _watching.opened, os.fsdecode(details[0])
-    if event == "sqlite3.connect":
-        file = _absolute(unquote(urlsplit(text).path) if text.startswith("file:") else text)
-        opened.databases.setdefault(file, _changed_at(file))
+    is_database = event == "sqlite3.connect"
+    if is_database or details[2] & (os.O_RDWR | os.O_CREAT) == os.O_RDWR:
+        file = database_file(text) if is_database else absolute(text)
+        opened.writable.setdefault(file, _changed_at(file))
         opened.read.setdefault(file, text)
     elif details[2] & (os.O_WRONLY | os.O_RDWR):
-        opened.written.add(_absolute(text))
+        opened.written.add(absolute(text))
     else:
-        opened.read.setdefault(_absolute(text), text)
+        opened.read.setdefault(absolute(text), text)
 
 
 def _changed_at(file: Path) -> int | None:
@@ -148,6 +155,6 @@ def _changed_at(file: Path) -> int | None:
 
 def _is_for_a_plug_in(frame: FrameType | None) -> bool:
     """Whether a plug-in's code has led here, by other means than importing a library."""
-    while frame and not frame.f_code.co_filename.startswith((PACKAGE_PREFIX, "<frozen importlib")):
+    while frame and not frame.f_code.co_filename.startswith((PACKAGE_PREFIX, IMPORTING)):
         frame = frame.f_back
     return frame is not None and frame.f_code.co_filename.startswith(PACKAGE_PREFIX)

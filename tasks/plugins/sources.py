@@ -19,6 +19,7 @@ from parlour.tasks.plugins.data_files import DataFile, folder_with
 from parlour.tasks.plugins.finding_data import PACKAGE_PREFIX, Opened, data_of, watching_files
 from parlour.tasks.plugins.importer import Importer
 from parlour.tasks.plugins.parsing import parsed
+from parlour.tasks.plugins.uncounted_files import loading
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Strategy
@@ -116,7 +117,7 @@ class Plugin:
     def _load(self, folder: Path, paths: Mapping[str, str]) -> ModuleType:
         importer = Importer(self.package, self.sources, folder, paths)
         try:
-            with _loading:
+            with _loading, loading(self.package, self.data):
                 return importer.module(self.file.removesuffix(".py"))
         except (Exception, SystemExit) as error:
             where = self.line_of(error) or self.file

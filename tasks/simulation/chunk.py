@@ -53,9 +53,9 @@ def play_here(chunk: Chunk, cursor: Ints) -> Played:
     configuration, compiled = chunk.configuration, compile_players(chunk.configuration)
     cursor[0] = chunk.blocks[0].start if chunk.blocks else 0
     with blaming_strategies(compiled, cursor):
-        is_checked = chunk.is_first and chunk.blocks and configuration.plugins
-        warnings = check_repeatable(compiled, chunk.blocks[0], cursor) if is_checked else []
-        return _play(chunk, table_for(configuration), cursor, [*compiled.warnings, *warnings])
+        if chunk.is_first and chunk.blocks and configuration.plugins:
+            check_repeatable(compiled, chunk.blocks[0], cursor)
+        return _play(chunk, table_for(configuration), cursor, compiled.warnings)
 
 
 def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> Played:

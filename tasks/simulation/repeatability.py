@@ -4,10 +4,9 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from parlour.base import WorkFailed, sha256_of
+from parlour.base import WorkFailed
 from parlour.games.contract import Ints, Table, simulation_of
 from parlour.tasks.players import suspects
-from parlour.tasks.plugins import watching_files
 
 if TYPE_CHECKING:
     from parlour.tasks.players import CompiledPlayers
@@ -16,18 +15,13 @@ _USE_MEMORY = (
     "To remember within a game, give the rule an argument `memory: Memory`, with Memory from "
     "parlour.games: that is scratch memory, private to its seat and cleared for each game."
 )
-_READ_LATE = (
-    "{} reads {} while it plays, so that file neither travels with it nor counts as an edit. "
-    "Read it at the top level."
-)
 _MOST_GAMES, _MOST_SECONDS = 64, 0.5
 
 
-def check_repeatable(compiled: "CompiledPlayers", games: range, cursor: Ints) -> list[str]:
-    """Raises `WorkFailed` if these games do not repeat, and warns of files that they depend on."""
+def check_repeatable(compiled: "CompiledPlayers", games: range, cursor: Ints) -> None:
+    """Raises `WorkFailed` if these games do not repeat."""
     configuration = compiled.configuration
-    with watching_files() as opened:
-        differs = _first_difference(compiled.table, games, cursor)
+    differs = _first_difference(compiled.table, games, cursor)
     if differs is not None:
         has_memory = simulation_of(configuration.game).clears_memory
         raise WorkFailed(
@@ -36,9 +30,6 @@ def check_repeatable(compiled: "CompiledPlayers", games: range, cursor: Ints) ->
             "random source of its own. A rule must give the same answer to the same view. "
             + (_USE_MEMORY if has_memory else "This game has no scratch memory.")
         )
-    known = [each.sha256 for each in configuration.data_files]
-    unknown = (file for file in opened.data if sha256_of(file) not in known)
-    return [_READ_LATE.format(suspects(configuration), file) for file in unknown]
 
 
 def _first_difference(new_table: Callable[[], Table], games: range, cursor: Ints) -> int | None:
