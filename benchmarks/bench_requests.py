@@ -27,6 +27,8 @@ def main() -> None:
         own_server(Workspace(Path("server").absolute(), print), scheduling=True) as server,
     ):
         assert server.wait_until_up()
+        assert server.password
+        os.environ["PREFECT_API_AUTH_STRING"] = server.password.text
         file = sweep("the_game", players=[2, 3, 4], games="unlimited", keep_games=0)
         schedule = ["schedule", file, "--cron", "* * * * *", "--stop-after", "1h"]
         with _counting(urlsplit(server.api_url).port) as (url, times):

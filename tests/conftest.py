@@ -97,6 +97,7 @@ def shared_prefect(tmp_path_factory):
 def prefect(shared_prefect, monkeypatch):
     """A real server that tests share, to spare each the wait for its own."""
     monkeypatch.setenv("PREFECT_API_URL", shared_prefect.api_url)
+    monkeypatch.setenv("PREFECT_API_AUTH_STRING", shared_prefect.password.text)
     return shared_prefect
 
 

@@ -65,7 +65,7 @@ def call_flow(
             with quiet_console(), talking_to(server):
                 trouble = "did not answer"
                 if _comes_up(server, options.watcher):
-                    options.watcher.note(f"Prefect UI: {server.ui_url}")
+                    options.watcher.note(server.directions)
                     ended = _see_through(caller, flow, server)
                     if caller.outcome.done():
                         return caller.outcome.result()

@@ -16,6 +16,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from parlour.base import end_child, start_child
+from parlour.flows.execution.pools import Password, new_password
 from parlour.warehouse import Workspace
 
 _PROCESS = "parlour.flows.launching.prefect_server_process"
@@ -57,6 +58,12 @@ class PrefectServer:
     process: subprocess.Popen[bytes] | None = None
     """Given if the server is our own."""
     log: Path | None = None
+    password: Password | None = None
+
+    @property
+    def directions(self) -> str:
+        """The line that tells the user how to reach the UI."""
+        return f"Prefect UI: {self.ui_url}{self.password.whereabouts if self.password else ''}"
 
     def answers(self, patience: float = 3) -> bool:
         import httpx
@@ -112,18 +119,34 @@ def own_server(
         home = stack.enter_context(_free_home(workspace))
         for file in home.glob("prefect.db*") if is_retry and _is_damaged(home) else ():
             workspace.set_aside(file, "kept Prefect from starting, and holds no results")
-        # The port is bound here, so that nobody can take it while the server starts.
+        for file in home.glob("password-*"):  # That of a server which was killed.
+            file.unlink()
+        password = stack.enter_context(new_password(home))
+        address = stack.enter_context(_reserved_address())
         with (
-            socket.create_server(("127.0.0.1", 0)) as port,
+            socket.create_server(address, reuse_port=True) as port,
             (home / "server.log").open("wb") as log,
         ):
-            url = f"http://127.0.0.1:{port.getsockname()[1]}"
-            environment, handle = _server_environment(url, home, scheduling), port.fileno()
+            url, handle = f"http://127.0.0.1:{address[1]}", port.fileno()
+            environment = _server_environment(url, home, password, scheduling)
             process = start_child(
                 _PROCESS, handle, pass_fds=[handle], stdout=log, stderr=log, env=environment
             )
         stack.callback(end_child, process, 0.5)
-        yield PrefectServer(f"{url}/api", url, process, home / "server.log")
+        yield PrefectServer(f"{url}/api", url, process, home / "server.log", password)
+
+
+@contextmanager
+def _reserved_address() -> Iterator[tuple[str, int]]:
+    """Holds a port that only this account can listen on.
+
+    Were it free once the server had died, another account could answer there, and hand a
+    schedule's runner code to run.
+    """
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+        yield holder.getsockname()
 
 
 def _is_damaged(home: Path) -> bool:
@@ -139,7 +162,9 @@ def _is_damaged(home: Path) -> bool:
         return not isinstance(error, sqlite3.OperationalError)  # That is missing, locked or full.
 
 
-def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str]:
+def _server_environment(
+    url: str, home: Path, password: Password, scheduling: bool
+) -> dict[str, str]:
     names_a_database = any(
         re.match("PREFECT_.*DATABASE_(CONNECTION_URL|DRIVER)", n) for n in os.environ
     )
@@ -150,6 +175,7 @@ def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str
         **({} if names_a_database else database),
         **os.environ,
         "PREFECT_HOME": str(home),
+        "PREFECT_SERVER_API_AUTH_STRING": password.text,
         "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
         "PREFECT_SERVER_UI_API_URL": f"{url}/api",
         # Prefect allows every origin, which would let any web page drive the server.
@@ -162,10 +188,14 @@ def _server_environment(url: str, home: Path, scheduling: bool) -> dict[str, str
 
 @contextmanager
 def _free_home(workspace: Workspace) -> Iterator[Path]:
-    """Locks a folder for a server, since two cannot share a database."""
+    """Locks a private folder for a server, since two cannot share a database."""
     for number in itertools.count(1):
         home = workspace.root / "prefect" / str(number)
         home.mkdir(parents=True, exist_ok=True)
+        with suppress(PermissionError):  # It is another account's, or the disk keeps no modes.
+            home.chmod(0o700)
+        if not os.access(home, os.W_OK):
+            continue
         lock = FileLock(home / "in-use.lock", blocking=False)
         try:
             lock.acquire()

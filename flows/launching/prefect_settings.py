@@ -40,6 +40,7 @@ def talking_to(server: PrefectServer) -> Iterator[None]:
     from prefect.settings import temporary_settings
 
     ours: dict[Any, object] = {"api.url": server.api_url, "api.key": None, "ui_url": server.ui_url}
+    ours["api.auth_string"] = server.password and server.password.text
     ours["client.max_retries"] = 3  # Once lost it stays lost, and each retry waits twice as long.
     with temporary_settings(ours if server.process else {}), _past_any_proxy(server):
         # Prefect has one sender of events for all servers, unless it is told of another. This one

@@ -1,6 +1,5 @@
 """After each fault, a rerun must end with the rows of an unbroken run."""
 
-import re
 import resource
 import shutil
 import signal
@@ -9,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from prefect_api import ask
+from prefect_api import ask, page_named
 from processes import wait_for
 from stored import FAULT_KEYS, last_run, result_files, results, rows, value, write_sweep
 
@@ -65,8 +64,8 @@ def test_losing_the_prefect_server(processes, workspace):
         "run", write_sweep('games = "unlimited"'), "--stop-after", "15s", "--workers", 1
     )
     run.says("Dask dashboard")
-    url = re.search(r"Prefect UI: (\S+)", run.output)[1]
-    wait_for(lambda: ask(f"{url}/api", "task_runs/count"))
+    url, password = page_named("Prefect UI", run.output)
+    wait_for(lambda: ask(f"{url}/api", "task_runs/count", password))
     [server] = run.member("prefect_server_process")
     server.kill()
     run.ends_with(0, seconds=90)

@@ -1,12 +1,25 @@
 """Asks a Prefect server, as patiently as Prefect's own client does."""
 
+import os
+import re
+from pathlib import Path
+
 import httpx
 from processes import wait_for
 
 
-def ask(api_url, path, **body):
+def page_named(title, output):
+    """The address of the last page of this title that a command has named, and its password."""
+    url, file = re.findall(rf"{title}: (\S+) \(its password is in (.*)\)", output)[-1]
+    return url, tuple(Path(file).read_text().strip().split(":"))
+
+
+def ask(api_url, path, auth=None, **body):
+    """Without `auth`, it gives the password that the fixture `prefect` has set."""
+    auth = auth or tuple(os.environ["PREFECT_API_AUTH_STRING"].split(":"))
+
     def answer():
-        response = httpx.post(f"{api_url}/{path}", json=body, timeout=60)
+        response = httpx.post(f"{api_url}/{path}", json=body, auth=auth, timeout=60)
         # The server's way of saying that its database is busy, and to try again.
         return response.status_code != httpx.codes.SERVICE_UNAVAILABLE and response
 

@@ -6,6 +6,8 @@ from .dask_client import address_of as address_of
 from .dask_client import connected as connected
 from .dask_pool import open_dask_pool as open_dask_pool
 from .dask_workers import least_memory as least_memory
+from .passwords import Password as Password
+from .passwords import new_password as new_password
 from .pool import Pool as Pool
 from .pool import threads as threads
 from .quota import cores as cores
