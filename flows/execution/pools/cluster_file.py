@@ -1,5 +1,6 @@
 """Reads the file of `--cluster`: a Dask cluster class, its arguments, and how large to make it."""
 
+import importlib.util
 import inspect
 import pkgutil
 from collections.abc import Callable, Mapping
@@ -8,6 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
+from parlour.flows.execution.pools.cluster_kinds import (
+    Kind,
+    check_adapt,
+    check_arguments,
+    check_names,
+    kind_of,
+    parameters_of,
+)
 from parlour.tasks.keys import by_name, located, read_toml, whole_number
 
 _KEYS = ("class", "arguments", "size", "adapt")
@@ -18,10 +27,21 @@ _EXAMPLE = 'class = "dask_jobqueue.SLURMCluster"'
 class ClusterFile:
     cluster_class: Callable[..., Any]
     arguments: Mapping[str, Any]
-    size: int | None
+    size: int | None = None
     """In workers. With neither this nor `adapt`, the class's own arguments decide."""
-    adapt: Mapping[str, Any] | None
+    adapt: Mapping[str, Any] | None = None
     """The arguments of the cluster's `adapt`."""
+
+    @property
+    def declines_keys(self) -> bool:
+        """Whether the arguments ask for no keys, for other keys, or for a protocol without any."""
+        tables = [each for each in self.arguments.values() if isinstance(each, Mapping)]
+        for table in [self.arguments, *tables]:
+            scheme = str(table.get("host", "")).rpartition("://")[0]
+            protocol = str(table.get("protocol", scheme or "tls"))
+            if table.get("security", True) is not True or not protocol.startswith("tls"):
+                return True
+        return False
 
 
 def read_cluster_file(file: Path) -> ClusterFile:
@@ -38,8 +58,11 @@ def read_cluster_file(file: Path) -> ClusterFile:
         if size and adapt is not None:
             raise BadInput("give either size or adapt.")
         cluster_class = _cluster_class(document.get("class"))
-        _check_call("arguments", cluster_class, **arguments)
+        check_arguments(cluster_class, arguments)
+        if kind_of(cluster_class) is Kind.SSH:
+            _check_ssh(arguments, is_sized=bool(size) or adapt is not None)
         if adapt is not None:
+            check_adapt(cluster_class, adapt)
             _check_limits(adapt)
     return ClusterFile(cluster_class, arguments, size, adapt)
 
@@ -55,22 +78,37 @@ def _cluster_class(name: object) -> Any:
     if not isinstance(name, str) or "." not in name:
         got = "" if name is None else f", got {quoted(name)}"
         raise BadInput(f"it must name a class with its package, as in {_EXAMPLE}{got}.")
+    from unittest.mock import patch
+
     try:
-        found = pkgutil.resolve_name(name.strip())
+        # As it is imported, dask-jobqueue would have Ctrl-C exit with 0, and store nothing.
+        with patch("signal.signal"):
+            found = pkgutil.resolve_name(name.strip())
     except (ImportError, AttributeError, ValueError) as error:
         is_missing = isinstance(error, ModuleNotFoundError) and error.name == "dask_jobqueue"
         hint = " Install Parlour with its extra slurm." * is_missing
         raise BadInput(f"cannot import {quoted(name)}: {error}.{hint}") from None
-    if not (inspect.isclass(found) and hasattr(found, "scale") and hasattr(found, "adapt")):
+    is_class = inspect.isclass(found) and hasattr(found, "scale") and hasattr(found, "adapt")
+    if not is_class and not kind_of(found):
         raise BadInput(f"{quoted(name)} is not a Dask cluster class.")
     return found
 
 
-def _check_call(key: str, function: Callable[..., Any], /, **arguments: object) -> None:
-    try:
-        inspect.signature(function).bind(**arguments)
-    except TypeError as error:
-        raise BadInput(f"{key}: {error}.") from None
+def _check_ssh(arguments: Mapping[str, Any], *, is_sized: bool) -> None:
+    hosts = arguments.get("hosts")
+    if not isinstance(hosts, list) or len(hosts) < 2:
+        raise BadInput("hosts must list the scheduler's host, and then one for each worker.")
+    if is_sized:
+        raise BadInput("an SSHCluster takes neither size nor adapt: its hosts decide.")
+    if not importlib.util.find_spec("asyncssh"):
+        raise BadInput("an SSHCluster needs asyncssh. Install Parlour with its extra ssh.")
+    from asyncssh import SSHClientConnectionOptions
+
+    given = arguments.get("connect_options", {})
+    if isinstance(given, list) and len(given) != len(hosts):
+        raise BadInput("connect_options must be one table, or a list with one for each host.")
+    for options in given if isinstance(given, list) else [given]:
+        check_names("connect_options", options, parameters_of(SSHClientConnectionOptions.prepare))
 
 
 def _check_limits(adapt: Mapping[str, Any]) -> None:

@@ -11,13 +11,13 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-from parlour.base import collect_less_often, end_with_parent
-from parlour.flows.execution.pools.child_cluster import time_to_close
+from parlour.base import WorkFailed, collect_less_often, end_with_parent
+from parlour.flows.execution.pools.child_cluster import Announcement, time_to_close
 from parlour.flows.execution.pools.quota import local_workers, memory_here
 
 # Dask's watching of itself is made for many short tasks, and would cost a twentieth of each core.
@@ -28,41 +28,47 @@ _SETTINGS = {
     "distributed.worker.memory.monitor-interval": "1s",
     "distributed.worker.profile.enabled": False,
 }
-_LOOPBACK: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-_REPLACE_EVERY = 10
+_TAKES_NO_KEYS = (
+    "This class of cluster takes no keys, so whoever can reach its scheduler can run code on it."
+)
+Opener = Callable[[Any], AbstractContextManager[Any]]
 
 
-def _serve_locally(asked: int, announce: Callable[[Any], None]) -> None:
+def _serve_locally(asked: int, open_cluster: Opener, send: Callable[[object], None]) -> None:
     import dask
     from distributed import LocalCluster
 
+    from parlour.flows.execution.pools.cluster_file import ClusterFile
+
     dask.config.set(_SETTINGS)
     workers = local_workers(asked)
-    memory = memory_here() // workers
-    announce(
-        LocalCluster(n_workers=workers, threads_per_worker=1, memory_limit=memory, **_LOOPBACK)
-    )
-    threading.Event().wait()
+    sizes = {
+        "n_workers": workers,
+        "threads_per_worker": 1,
+        "memory_limit": memory_here() // workers,
+    }
+    with open_cluster(ClusterFile(LocalCluster, sizes)) as cluster:
+        send(_announcement(cluster))
+        threading.Event().wait()
 
 
-def _serve_as_described(file: Path, announce: Callable[[Any], None]) -> None:
-    from distributed import LocalCluster
-
+def _serve_as_described(file: Path, open_cluster: Opener, send: Callable[[object], None]) -> None:
     from parlour.flows.execution.pools.cluster_file import read_cluster_file
+    from parlour.flows.execution.pools.cluster_kinds import Kind, kind_of
+    from parlour.flows.execution.pools.cluster_upkeep import CHECK_EVERY, Upkeep
 
-    signal.signal(signal.SIGTERM, _close_once)
     wanted = read_cluster_file(file)
-    usual = _LOOPBACK if wanted.cluster_class is LocalCluster else {}
-    with wanted.cluster_class(**{**usual, **wanted.arguments}) as cluster:
-        if wanted.adapt is not None:
-            cluster.adapt(**wanted.adapt)
-        elif wanted.size:
-            cluster.scale(wanted.size)
-        announce(cluster)
+    if kind_of(wanted.cluster_class) is not Kind.SUBPROCESS:  # The signal ends all of that kind.
+        signal.signal(signal.SIGTERM, _close_once)
+    with open_cluster(wanted) as cluster:
+        if not wanted.declines_keys and cluster.scheduler_address.startswith("tcp:"):
+            send(_TAKES_NO_KEYS)
+        upkeep = Upkeep(cluster, wanted, send)
+        upkeep.check()
+        send(_announcement(cluster))
         while True:
-            time.sleep(_REPLACE_EVERY)
-            if wanted.size:  # Only when asked again does Dask replace a worker that has ended.
-                cluster.scale(wanted.size)
+            time.sleep(CHECK_EVERY)
+            upkeep.check()
 
 
 def _close_once(*_: object) -> None:
@@ -70,9 +76,13 @@ def _close_once(*_: object) -> None:
     sys.exit()
 
 
-def _announce(pipe: int, cluster: Any) -> None:
-    security = getattr(cluster, "security", None)
-    _send(pipe, SimpleNamespace(scheduler_address=cluster.scheduler_address, security=security))
+def _announcement(cluster: Any) -> Announcement:
+    from parlour.flows.execution.pools.dashboard_lock import DashboardLock
+
+    plugins = getattr(getattr(cluster, "scheduler", None), "plugins", {})
+    is_locked = any(isinstance(each, DashboardLock) for each in plugins.values())
+    host = cluster.scheduler.http_server.address if is_locked else None
+    return Announcement(cluster.scheduler_address, getattr(cluster, "security", None), host)
 
 
 def _send(pipe: int, message: object) -> None:
@@ -80,17 +90,24 @@ def _send(pipe: int, message: object) -> None:
         pickle.dump(message, parent)
 
 
-def _main(workers: str, file: str = "") -> None:
+def _main(scratch: str, password_file: str, workers: str, file: str = "") -> None:
     end_with_parent(time_to_close(is_local=not file))
-    pipe = os.dup(1)
+    send = partial(_send, os.dup(1))
     os.dup2(2, 1)  # All else that is printed goes to the log.
     try:
+        from parlour.flows.execution.pools.cluster_opening import opened
+
+        password = Path(password_file).read_text().strip()
+        open_cluster = partial(opened, scratch=Path(scratch), password=password)
         if file:
-            _serve_as_described(Path(file), partial(_announce, pipe))
+            _serve_as_described(Path(file), open_cluster, send)
         else:
-            _serve_locally(int(workers), partial(_announce, pipe))
+            _serve_locally(int(workers), open_cluster, send)
     except Exception as error:
-        _send(pipe, f"{type(error).__name__}: {error}".strip().partition("\n")[0])
+        from parlour.flows.execution.pools.cluster_upkeep import first_cause
+
+        cause = first_cause(error)
+        send(WorkFailed(f"{type(cause).__name__}: {cause}".strip().partition("\n")[0]))
         raise
 
 

@@ -65,6 +65,7 @@ class DaskPool(Pool):
         """The threads of each able worker."""
         self._unsent: dict[_Piece, None] = {}
         self._pieces: set[_Piece] = set()
+        self._troubles_told = 0
         self._has_had_workers = self._is_waiting_for_scheduler = False
         self._checked_at, self._manned_at = -math.inf, time.monotonic()
 
@@ -87,6 +88,9 @@ class DaskPool(Pool):
         return max(2, math.ceil(backlog / max(1, piece_seconds))) * self.slots + 2
 
     def check(self, *, is_late: bool = False) -> None:
+        for trouble in self._child.troubles[self._troubles_told :] if self._child else ():
+            self._warn(trouble)
+            self._troubles_told += 1
         unsent, self._unsent = self._unsent, {}
         for piece in unsent:
             if not piece.result.done():
@@ -206,7 +210,10 @@ class DaskPool(Pool):
             unable = [f"{self.workers.name_of(a)} is {trouble}" for a, trouble in troubles.items()]
             lacking = "able worker" if self.workers else "workers"
             what = f"has had no {lacking} for {wait:g} s{': ' * bool(unable)}{', '.join(unable)}"
-        log = f" The cluster's log is {self._cluster.log}." if self._child else ""
+        log = ""
+        if self._child:
+            last = "".join(f" Its last report: {each}" for each in self._child.troubles[-1:])
+            log = f" The cluster's log is {self._cluster.log}.{last}"
         raise WorkFailed(
             f"the Dask scheduler at {self._link.address} {what}. Run again to go on. {advice}{log}"
         )
@@ -224,7 +231,8 @@ def open_dask_pool(
         if cluster.scheduler is None:
             child = child or stack.enter_context(open_child_cluster(cluster))
         link = stack.enter_context(linked_to(child.scheduler() if child else cluster.scheduler))
-        if dashboard := link.dashboard_link:
+        dashboard = link.dashboard_link
+        if dashboard := child.way_into(dashboard) if child and dashboard else dashboard:
             note(f"Dask dashboard: {dashboard}")
         pool = DaskPool(link, cluster, child, note, warn)
         try:

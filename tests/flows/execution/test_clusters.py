@@ -7,10 +7,12 @@ import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urljoin
 
-import psutil
+import httpx
 import pytest
 from distributed import Client, LocalCluster
+from prefect_api import page_named
 from processes import free_port, self_signed, wait_for
 from stored import last_run, result_files, results, rows, value, write_sweep
 
@@ -228,12 +230,9 @@ def test_a_containers_quota_of_cores_and_memory_is_obeyed(processes, workspace, 
     write_sweep(ENDLESS)
     run = processes.start("unshare", "--mount", "sh", "-c", CONTAINER, "sh", quota, memory)
     wait_for(lambda: result_files(workspace, "histograms") or run.poll() is not None)
-    ports = {each.raddr.port for each in psutil.Process(run.pid).net_connections() if each.raddr}
-    [cluster] = run.member("cluster_process")
-    [port] = ports & {each.laddr.port for each in cluster.net_connections() if not each.raddr}
-    with Client(f"127.0.0.1:{port}", set_as_default=False) as client:
-        workers = client.scheduler_info()["workers"].values()
-    assert [worker["memory_limit"] for worker in workers] == [memory]
+    page, password = page_named("Dask dashboard", run.output)
+    identity = httpx.get(urljoin(page, "json/identity.json"), auth=password, timeout=60).json()
+    assert [worker["memory_limit"] for worker in identity["workers"].values()] == [memory]
 
 
 def test_the_image_has_the_commands_that_the_kubernetes_operator_starts(processes, workspace):

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 from hosts import Network
 from processes import wait_for
-from stored import results, rows, write_sweep
+from stored import result_files, results, rows, write_sweep
 
 import parlour
 
@@ -86,7 +87,9 @@ class Slurm:
 
     def run_the_recipe(self, recipe):
         Path("slurm.toml").write_text(recipe)
-        return self.host.start(*COMMAND.split(), env=self.env)
+        # Dask gives a job's workers 15 s to come back.
+        hasty = {"DASK_DISTRIBUTED__DEPLOY__LOST_WORKER_TIMEOUT": "2s"}
+        return self.host.start(*COMMAND.split(), env=self.env | hasty)
 
 
 @pytest.fixture
@@ -100,11 +103,18 @@ def slurm(processes):
         wait_for(lambda: not started.jobs("RUNNING,COMPLETING"), 60, "the jobs to end")
 
 
+def job_logs():
+    return list(Path("slurm-logs").glob("*.err"))
+
+
 def test_a_small_sweep_gets_a_worker_and_gives_it_back(slurm):
     write_sweep("games = 1000")
     run = slurm.run_the_recipe(RECIPE)
     run.ends_with(0)
     assert "Warning" not in run.output
+    assert "Dask dashboard: http://127.0.0.1:" in run.output
+    assert re.search("Start worker at: +tls://", "".join(map(Path.read_text, job_logs())))
+    assert not list(Path().glob(".dask-jobqueue*"))
     assert not slurm.jobs("PENDING,RUNNING")
     parlour.simulate("the_game", games=1000, workspace="here")
     assert results() == results("here")
@@ -126,3 +136,31 @@ def test_jobs_that_end_at_their_walltime_are_replaced(slurm, tmp_path):
     parlour.simulate("the_game", strategy="simple", players=1, games=2500)
     same = "SELECT count(*) FROM the_game_games GROUP BY game_index, cards_left"
     assert rows(same) == [(2,)] * 2500
+
+
+@pytest.mark.parametrize("size", ["size = 2", "adapt = { minimum = 0, maximum = 3 }"])
+def test_a_job_of_two_processes_is_sent_again_when_refused_stillborn_or_cancelled(
+    slurm, workspace, size
+):
+    def workers_that_joined():
+        return sum(log.read_text().count("Registered to") for log in job_logs())
+
+    write_sweep('games = "unlimited"')
+    recipe = re.sub("adapt = .*", size, RECIPE).replace("processes = 1", "processes = 2")
+    prologue = "job_script_prologue = ['test -e mended || exit 1']\n"
+    slurm.ask("scontrol", "update", "PartitionName=all", "State=DRAIN")
+    run = slurm.run_the_recipe(recipe + prologue)
+    run.says("will be tried again: sbatch: error: Batch job submission failed")
+    slurm.ask("scontrol", "update", "PartitionName=all", "State=UP")
+    run.says("A job ended before any worker of it joined. Its log is in slurm-logs.")
+    Path("mended").touch()
+    wait_for(lambda: result_files(workspace, "histograms"), 240)
+    wait_for(lambda: workers_that_joined() == 2)
+    [first] = slurm.jobs("PENDING,RUNNING")
+    assert not slurm.jobs("CANCELLED")
+    slurm.ask("scancel", first)
+    wait_for(lambda: workers_that_joined() == 4, what="the job's replacement")
+    run.send_signal(signal.SIGINT)
+    run.ends_with(130)
+    assert run.output.count("will be tried again") == 1
+    assert not slurm.jobs("PENDING,RUNNING")

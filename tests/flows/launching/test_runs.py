@@ -6,7 +6,7 @@ import duckdb
 import httpx
 import psutil
 import pytest
-from prefect_api import ask
+from prefect_api import ask, page_named
 from processes import wait_for
 from stored import last_run, result_files, results, rows, write_sweep
 
@@ -32,8 +32,9 @@ def test_a_run_starts_its_servers_on_loopback_serves_readers_and_leaves_nothing(
         assert left_open.sql("SELECT status FROM runs").fetchall() == [("running",)]
         assert last_run("status") == "running"
 
-        prefect, dask = re.findall(r"http://\S+", run.output)
-        assert httpx.get(dask, timeout=60).status_code == 200
+        prefect, _ = page_named("Prefect UI", run.output)
+        dask, password = page_named("Dask dashboard", run.output)
+        assert httpx.get(dask, auth=password, timeout=60).status_code == 200
         assert httpx.get(prefect, timeout=120, follow_redirects=True).status_code == 200
         foreign = httpx.get(f"{prefect}/api/health", headers={"Origin": "http://elsewhere.test"})
         assert "access-control-allow-origin" not in foreign.headers
