@@ -5,6 +5,7 @@ RUN pip install --no-cache-dir -c /tmp/parlour/constraints.txt /tmp/parlour \
     && install -m 755 /tmp/parlour/docker/dask-scheduler /tmp/parlour/docker/dask-worker /usr/local/bin \
     && rm -rf /tmp/parlour \
     && useradd --uid 1000 --user-group --no-create-home parlour \
+    && install -d -o parlour /keys \
     && install -d -m 1777 /home/parlour
 
 # The home is open to any user, as the schedule runs as whoever owns the mounted workspace.

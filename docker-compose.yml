@@ -14,6 +14,14 @@ x-no-usage-reports: &no-usage-reports
   PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: "false"
   PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS: "false"
 
+# Any account on the host can reach a container's ports, published or not. So Dask has keys.
+x-keys: &keys
+  DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION: "True"
+  DASK_DISTRIBUTED__COMM__TLS__CA_FILE: /keys/dask.pem
+  DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT: /keys/dask.pem
+  DASK_DISTRIBUTED__COMM__TLS__SCHEDULER__CERT: /keys/dask.pem
+  DASK_DISTRIBUTED__COMM__TLS__WORKER__CERT: /keys/dask.pem
+
 # By Dask's defaults, a worker that is cut off for 30 s exits for good.
 x-patient: &patient
   DASK_DISTRIBUTED__COMM__TIMEOUTS__TCP: 600s
@@ -65,11 +73,22 @@ services:
       <<: *health
       test: [CMD, python, -c, *fetch, "http://127.0.0.1:4200/api/health"]
 
-  # Whoever reaches port 8786 can run code on the workers, so it is not published.
+  # It makes the keys as it first starts. On the host, only Docker can enter their volume.
   scheduler:
     <<: *parlour
-    command: [dask, scheduler, --host, 0.0.0.0, --port, "8786", --dashboard-address, "0.0.0.0:8787"]
-    environment: *patient
+    command:
+      - sh
+      - -ec
+      - |
+        test -s /keys/dask.pem || openssl req -x509 -newkey rsa:2048 -nodes -days 36500 \
+          -subj /CN=parlour -keyout - > /keys/dask.pem
+        exec dask scheduler --protocol tls --host 0.0.0.0 --port 8786 \
+          --dashboard-address 0.0.0.0:8787 --preload parlour.flows.execution.pools.dashboard_lock
+    environment:
+      <<: [*keys, *patient]
+      PARLOUR_DASHBOARD_PASSWORD: parlour:${PREFECT_PASSWORD:?Set PREFECT_PASSWORD in .env}
+    volumes:
+      - keys:/keys
     ports:
       - 127.0.0.1:8787:8787
     healthcheck:
@@ -79,8 +98,11 @@ services:
   worker:
     <<: *parlour
     command:
-      [dask, worker, "tcp://scheduler:8786", --nthreads, "1", --dashboard-address, "127.0.0.1:8790"]
-    environment: *patient
+      [dask, worker, "tls://scheduler:8786", --nthreads, "1", --dashboard-address, "127.0.0.1:8790"]
+    environment:
+      <<: [*keys, *patient]
+    volumes:
+      - keys:/keys:ro
     depends_on:
       scheduler: { condition: service_healthy }
     healthcheck:
@@ -97,14 +119,15 @@ services:
       - --cron=${CRON:-0 2 * * *}
       - --timezone=${TIMEZONE:-UTC}
     environment:
-      <<: *no-usage-reports
-      DASK_SCHEDULER_ADDRESS: tcp://scheduler:8786
+      <<: [*keys, *no-usage-reports]
+      DASK_SCHEDULER_ADDRESS: tls://scheduler:8786
       PARLOUR_WORKSPACE: /workspace
       PARLOUR_NOTIFY: ${PARLOUR_NOTIFY:-}
       PREFECT_API_URL: http://prefect:4200/api
       PREFECT_API_AUTH_STRING: parlour:${PREFECT_PASSWORD:?Set PREFECT_PASSWORD in .env}
       PREFECT_UI_URL: http://127.0.0.1:4200
     volumes:
+      - keys:/keys:ro
       - type: bind
         source: ${SWEEP_FOLDER:?Set SWEEP_FOLDER in .env}
         target: /sweeps
@@ -125,4 +148,5 @@ services:
       test: [CMD-SHELL, "parlour status | grep -qE 'Next scheduled run|is paused in Prefect'"]
 
 volumes:
+  keys:
   postgres:

@@ -14,6 +14,7 @@ import pytest
 import yaml
 from processes import free_port
 from stored import results, rows, write_sweep
+from strangers import is_let_in
 
 import parlour
 
@@ -59,6 +60,8 @@ def on_this_machine(folder):
     for port in ("4200", "5432", "8786", "8787", "8790"):
         text = re.sub(rf"\b{port}\b", str(free_port()), text)
     mounts = {"/sweeps": folder, "/workspace": folder / "results", "/home/parlour": folder / "home"}
+    mounts["/keys"] = folder / "keys"
+    mounts["/keys"].mkdir()
     text = re.sub("|".join(mounts), lambda mount: str(mounts[mount[0]]), text)
     return yaml.safe_load(text)["services"]
 
@@ -116,6 +119,13 @@ def test_the_services_own_commands_run_a_sweep(postgres_folder, processes, tmp_p
     assert "Warning: The" not in process.output
     parlour.simulate("the_game", strategy="simple", players=[2, 3], games=30_000, workspace="here")
     assert results() == results("here")
+
+    dashboard = services["scheduler"]["healthcheck"]["test"][-1].replace("health", "status")
+    assert httpx.get(dashboard).status_code == 401
+    assert httpx.get(dashboard, auth=("parlour", "other"), timeout=60).status_code == 200
+    scheduler = services["schedule"]["environment"]["DASK_SCHEDULER_ADDRESS"]
+    assert scheduler.startswith("tls://")
+    assert not is_let_in(int(scheduler.rpartition(":")[2]))
 
     count = f"{services['schedule']['environment']['PREFECT_API_URL']}/task_runs/count"
     assert httpx.post(count, json={}).status_code == 401
