@@ -11,7 +11,7 @@ def main() -> None:
         cost = game_seconds("shut_the_box", name, 500_000) / shuffle
         report(f"Shut the Box, {name}", cost, "shuffles", most=0.25)
     for name, strategy in simulation_of("liars_dice").strategies().items():
-        if strategy.takes_book:
+        if strategy.takes_policy_tables:
             continue
         cost = game_seconds("liars_dice", name, 3_000, players=4) / shuffle
         most = 25 if name == "inference" else None

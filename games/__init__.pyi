@@ -1,6 +1,5 @@
 from .compiler import PASS as PASS
 from .compiler import Answers as Answers
-from .compiler import Book as Book
 from .compiler import Memory as Memory
 from .compiler import Parameter as Parameter
 from .compiler import Player as Player

@@ -68,7 +68,7 @@ def advice_on_guessing(view: View, solves: PolicySource) -> Advice:
 
 def _solved(players: int, coins: int, solves: PolicySource) -> SolvedPolicy | None:
     rules = CoinRules(players=players, coins=coins, hands="chosen", payoff="win")
-    return None if CoinSolving().why_no_shortcut(rules) else solves.made(rules)
+    return None if CoinSolving().why_no_logit_model(rules) else solves.made(rules)
 
 
 def _ranked(

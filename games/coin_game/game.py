@@ -49,7 +49,7 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
     def solved_rounds(self, rules: SpoofRules) -> list[CoinRules]:
         return rounds_of(rules)
 
-    def book(self, policies: Mapping[CoinRules, LogitPolicy]) -> PolicyTables:
+    def policy_tables(self, policies: Mapping[CoinRules, LogitPolicy]) -> PolicyTables:
         from parlour.games.coin_game.solved_bot import policy_tables_of
 
         return policy_tables_of(policies)

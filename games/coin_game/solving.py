@@ -68,7 +68,7 @@ class CoinSolving(Solving[CoinRules]):
     def is_duel(self, rules: CoinRules) -> bool:
         return rules.players == 2 and rules.payoff == "zero_sum"
 
-    def why_no_shortcut(self, rules: CoinRules) -> str | None:
+    def why_no_logit_model(self, rules: CoinRules) -> str | None:
         if rules.payoff != "win":
             return "needs payoff=win, as otherwise a guess also counts for what it tells and blocks"
         if rules.totals > _MOST_TOTALS or self.size(rules).turns > _MOST_TURNS:
@@ -78,7 +78,7 @@ class CoinSolving(Solving[CoinRules]):
             )
         return None
 
-    def shortcut(self, rules: CoinRules) -> LogitModel:
+    def logit_model(self, rules: CoinRules) -> LogitModel:
         from parlour.games.coin_game.logit_model import CoinLogitModel
 
         return CoinLogitModel()
@@ -92,7 +92,7 @@ def rounds_of(rules: SpoofRules) -> list[CoinRules]:
     solving, rounds = CoinSolving(), []
     for players in range(2, rules.players + 1):
         rounds.append(CoinRules(players=players, coins=rules.coins, hands="chosen", payoff="win"))
-        if solving.why_no_shortcut(rounds[-1]):
+        if solving.why_no_logit_model(rounds[-1]):
             raise BadInput(
                 f"with coins={rules.coins}, a round can be solved for at most {players - 1} "
                 f"players, and this table has {rules.players}. Seat reader, or use fewer of either."

@@ -18,7 +18,6 @@ from .read_only_arrays import lend_table as lend_table
 from .seats import Player as Player
 from .seats import Seats as Seats
 from .seats import forget as forget
-from .strategy import Book as Book
 from .strategy import ByPlayers as ByPlayers
 from .strategy import Memory as Memory
 from .strategy import Parameter as Parameter

@@ -51,13 +51,13 @@ def _parameter(_context: Any, builder: Any, address: Any, index: Any) -> Any:
     return builder.load(builder.gep(values, [index]))
 
 
-def book_in(values: Sequence[Any], index: int) -> PolicyTables:
-    """Reads the book, which follows the parameters: in compiled code, as its address and length."""
+def policy_tables_in(values: Sequence[Any], index: int) -> PolicyTables:
+    """Reads the policy tables, which follow the parameters: compiled, as address and length."""
     return cast(PolicyTables, values[index])
 
 
 def memory_in(values: Sequence[Any], index: int) -> Memory:
-    """Reads the scratch memory, which follows the book in the same way."""
+    """Reads the scratch memory, which follows the policy tables in the same way."""
     return cast(Memory, values[index])
 
 
@@ -81,7 +81,7 @@ def _compile_as_array(reader: Callable[..., Any], kind: Any) -> None:
         return array._getvalue()
 
 
-_compile_as_array(book_in, types.Array(int32, 1, "C", readonly=True))
+_compile_as_array(policy_tables_in, types.Array(int32, 1, "C", readonly=True))
 _compile_as_array(memory_in, types.Array(float64, 1, "C"))
 _compile_as_array(weights_in, types.Array(float32, 1, "C", readonly=True))
 
@@ -141,7 +141,7 @@ def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
 
 def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:
     rules = {f"rule_{n}": rule.function for n, rule in enumerate(strategy.rules[question])}
-    readers = {each.__name__: each for each in (parameter, book_in, memory_in, weights_in)}
+    readers = {each.__name__: each for each in (parameter, policy_tables_in, memory_in, weights_in)}
     return {**readers, "isnan": math.isnan, **rules}
 
 
@@ -153,8 +153,10 @@ def _source(strategy: Strategy, question: Question[Any, Any]) -> str:
             f"{name}={_READERS[declared.kind].format(slots.index(name))}"
             for name, declared in rule.parameters.items()
         ]
-        if rule.book_argument:
-            arguments.append(f"{rule.book_argument}=book_in(values, {len(slots)})")
+        if rule.policy_tables_argument:
+            arguments.append(
+                f"{rule.policy_tables_argument}=policy_tables_in(values, {len(slots)})"
+            )
         if rule.memory_argument:
             arguments.append(f"{rule.memory_argument}=memory_in(values, {len(slots) + 2})")
         if rule.weights_argument:

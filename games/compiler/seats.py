@@ -25,7 +25,7 @@ class Player:
     values: Mapping[str, Any] = field(default_factory=dict)
     origin: str = ""
     """For a plug-in, stands for its source."""
-    book: PolicyTables = field(
+    policy_tables: PolicyTables = field(
         default_factory=lambda: np.zeros(0, np.int32), compare=False, repr=False
     )
     weights: Weights = field(
@@ -38,7 +38,7 @@ class _Lent(NamedTuple):
 
     memory: Memory
     compiled: list[NDArray[np.float64]]
-    """By seat: its parameters, then the address and length of its book, memory and weights."""
+    """By seat: its parameters, then the address and length of each of its arrays."""
     interpreted: list[list[Any]]
     """The same, with each array in place of its address."""
 
@@ -101,7 +101,7 @@ def _lent_to(players: Sequence[Player]) -> _Lent:
         )
         values = [math.nan if value is None else float(value) for value in given]
         # An address has under 53 bits, so a float holds it.
-        arrays = (player.book, memory, player.weights)
+        arrays = (player.policy_tables, memory, player.weights)
         places = [number for a in arrays for number in (a.ctypes.data, len(a))]
         lent.compiled.append(np.array(values + places, np.float64))
         lent.interpreted.append([*values, *(each for a in arrays for each in (a, len(a)))])

@@ -20,8 +20,6 @@ from parlour.games.compiler.questions import Answer, Question, View
 
 PolicyTables: TypeAlias = NDArray[np.int32]
 """Solved policies, as the game lays them out. A rule gets them in an argument of this type."""
-Book: TypeAlias = PolicyTables
-"""Its earlier name."""
 
 Weights: TypeAlias = NDArray[np.float32]
 """A trained net's weights. A rule gets them in an argument of this type."""
@@ -89,12 +87,12 @@ class Rule(Generic[View, Answer]):
 
     @cached_property
     def parameters(self) -> Mapping[str, Parameter]:
-        given = (self.book_argument, self.memory_argument, self.weights_argument)
+        given = (self.policy_tables_argument, self.memory_argument, self.weights_argument)
         named = (each for each in self._arguments if each.name not in given)
         return {argument.name: self._parameter(argument) for argument in named}
 
     @cached_property
-    def book_argument(self) -> str | None:
+    def policy_tables_argument(self) -> str | None:
         return next(
             (each.name for each in self._arguments if each.annotation is PolicyTables), None
         )
@@ -178,9 +176,9 @@ class Strategy:
             for question, listed in rules.items()
         }
         self.parameters: dict[str, Parameter] = {}
-        self.takes_book, self.takes_weights, self.memory_size = False, False, 0
+        self.takes_policy_tables, self.takes_weights, self.memory_size = False, False, 0
         for each in (each for listed in self.rules.values() for each in listed):
-            self.takes_book |= each.book_argument is not None
+            self.takes_policy_tables |= each.policy_tables_argument is not None
             self.takes_weights |= each.weights_argument is not None
             self.memory_size = max(self.memory_size, each.memory_size)
             for name, parameter in each.parameters.items():

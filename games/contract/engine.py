@@ -100,10 +100,10 @@ class Engine(ABC, Generic[RulesT]):
         """The rules of each solve whose policy goes into `PolicyTables`. Else raises `BadInput`."""
         raise BadInput("this game cannot seat a solved policy.")
 
-    def book(self, policies: Mapping[Any, Any]) -> PolicyTables:
+    def policy_tables(self, policies: Mapping[Any, Any]) -> PolicyTables:
         """Lays out the policy of each of the `solved_rounds`.
 
-        That is a `LogitPolicy` if the round has a shortcut, and else each player's `PolicyTree`.
+        That is a `LogitPolicy` if the round has a logit model, and else each player's `PolicyTree`.
         A game that is played from its layout gets the rows of `policies`.
         """
         raise NotImplementedError

@@ -72,18 +72,14 @@ class Simulation(Engine[RulesT], Reporting):
             )
         if self.rivals and self.figures[1:] and not self.compared_by:
             warnings.append(
-                "has rivals but no `compared_by`, so strategies are compared by its second figure, "
-                f"{self.figures[1].name}. Name the figure that judges seat 0."
+                "has rivals but no `compared_by`, so strategies are compared by its main figure, "
+                f"{self.main_figure.name}. Name the figure that judges seat 0."
             )
         return warnings
-
-    doubts = warnings
-    """An earlier name."""
 
     @property
     def compared_figure(self) -> Figure:
         """The figure that `compare` and `tune` judge by, unless they are given a `metric`."""
         if self.compared_by:
             return {figure.name: figure for figure in self.figures}[self.compared_by]
-        # A game for rivals that was written before `compared_by` has that figure second.
-        return self.figures[1] if self.rivals and self.figures[1:] else self.main_figure
+        return self.main_figure

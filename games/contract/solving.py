@@ -68,11 +68,11 @@ class Solving(ABC, Generic[RulesT]):
         """Whether it is a duel with dealt, independent hands, whose layout has a `default_move`."""
         return False
 
-    def why_no_shortcut(self, rules: RulesT) -> str | None:
-        """None if the game has a `shortcut` under these rules. Else it completes "logit ..."."""
+    def why_no_logit_model(self, rules: RulesT) -> str | None:
+        """None if the game has a `logit_model` under these rules. Else it completes "logit ..."."""
         return "needs a game whose moves follow from the chances of its hands, as coin_game's do"
 
-    def shortcut(self, rules: RulesT) -> LogitModel:
+    def logit_model(self, rules: RulesT) -> LogitModel:
         raise NotImplementedError
 
     def outlook(self, values: Sequence[float], bounds: tuple[float, float] | None) -> str:

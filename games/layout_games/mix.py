@@ -83,5 +83,5 @@ def _evenly(infoset: str, moves: Sequence[str]) -> dict[str, float]:
 
 
 SOLVED = TableMix({}, "Plays the best stored solve, or one that is named: solved(iterations=100).")
-SOLVED.takes_book = True
+SOLVED.takes_policy_tables = True
 STRATEGIES = {"random": Mix(_evenly), "solved": SOLVED}

@@ -60,8 +60,8 @@ def chances_at(model: Model, policy: Floats, round_: Round) -> dict[str, float]:
 
 def policy_of(solving: Solving[Any], rules: Rules, player: Player) -> Floats:
     """Raises `IllegalMove`, with the infoset, if the player's chances will not do."""
-    if player.strategy.takes_book and len(player.book):
-        return player.book.view(np.float64)
+    if player.strategy.takes_policy_tables and len(player.policy_tables):
+        return player.policy_tables.view(np.float64)
     assert isinstance(player.strategy, Mix)
     own = tuple((k, v) for k, v in player.values.items() if k in player.strategy.parameters)
     return _kept_policy(solving, rules, player.strategy, own)

@@ -107,7 +107,7 @@ class LayoutSimulation(Simulation[Any]):
     def solved_rounds(self, rules: Rules) -> list[Rules]:
         return [self.round_of(rules)]
 
-    def book(self, policies: Mapping[Any, Any]) -> PolicyTables:
+    def policy_tables(self, policies: Mapping[Any, Any]) -> PolicyTables:
         import numpy as np
 
         from parlour.games.layout_games.mix import TableMix

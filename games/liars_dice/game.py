@@ -54,7 +54,7 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     def solved_rounds(self, rules: LiarsDiceRules) -> list[DuelRules]:
         return rounds_of(rules)
 
-    def book(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
+    def policy_tables(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
         from parlour.games.liars_dice.policy_tables import policy_tables_of
 
         return policy_tables_of(policies)

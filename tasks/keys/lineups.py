@@ -60,7 +60,7 @@ class Entrant:
         name = self.name + f"@{mark}" * bool(mark) + f"({', '.join(changed)})" * bool(changed)
         at_default = (key for key in values if values[key] == defaults[key])
         unstated = frozenset(key for key in at_default if parameters[key].is_added_later)
-        policies = () if self.strategy.takes_book else None
+        policies = () if self.strategy.takes_policy_tables else None
         weights = "" if weights and self.pin else weights
         return SeatChoice(
             self.name, values | solve, name, self.plugin, unstated, policies, weights, self.pin
@@ -231,7 +231,7 @@ def _check_mark(mark: str, name: str, strategy: Strategy, plugin: Plugin | None)
             "its files back. They are in: parlour sql "
             f"\"SELECT file, source FROM plugins WHERE plugin_id LIKE '{mark}%'\""
         )
-    if mark and not (plugin or strategy.takes_book or strategy.takes_weights):
+    if mark and not (plugin or strategy.takes_policy_tables or strategy.takes_weights):
         raise BadInput(f"{name} has only one version, so it takes no @{mark}.")
 
 

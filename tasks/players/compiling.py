@@ -47,7 +47,7 @@ def players_of(configuration: Configuration) -> tuple[Player, ...]:
     for seat in configuration.seats:
         player = player_in(configuration.game, seat)
         if seat.policies:
-            player = replace(player, book=kept(seat.policy_tables_key))
+            player = replace(player, policy_tables=kept(seat.policy_tables_key))
         if seat.weights:
             player = replace(player, weights=np.frombuffer(kept(seat.weights_key), np.float32))
         players.append(player)

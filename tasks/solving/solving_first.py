@@ -92,7 +92,7 @@ class PoliciesToPlay(Goal):
         )
 
     def _needs_logit(self, rules: Rules) -> bool:
-        return not self._any_form and solving_of(self.game).why_no_shortcut(rules) is None
+        return not self._any_form and solving_of(self.game).why_no_logit_model(rules) is None
 
 
 @lru_cache(maxsize=1024)

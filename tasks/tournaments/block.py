@@ -119,7 +119,7 @@ class TournamentBlock(Block):
         if self._is_open and lineup.entrants[0].strategy.takes_weights:
             return bool(learning_of(self._roster.game).shipped_for(rules))
         try:
-            if lineup.entrants[0].strategy.takes_book:
+            if lineup.entrants[0].strategy.takes_policy_tables:
                 self._simulation.solved_rounds(rules)
         except BadInput:
             if self._is_open:

@@ -60,7 +60,7 @@ class TrainBlock(Block):
                 )
 
     def _rivals_under(self, rules: Rules) -> list[SeatChoice | None]:
-        if any(lineup.entrants[0].strategy.takes_book for lineup in self._rivals):
+        if any(lineup.entrants[0].strategy.takes_policy_tables for lineup in self._rivals):
             self._roster.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
         tables = (table for lineup in self._rivals for table in lineup.tables(rules.seat_count))
         return [table[0] for table in tables] or [None]

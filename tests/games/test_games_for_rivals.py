@@ -47,4 +47,4 @@ def test_leaving_out_compared_by_is_loud(monkeypatch):
     monkeypatch.delattr(type(simulation_of("pig_duel")), "compared_by")
     assert simulation_of("pig_duel").warnings == []
     monkeypatch.setattr(type(simulation_of("liars_dice")), "compared_by", "")
-    assert "compared by its second figure" in simulation_of("liars_dice").warnings[0]
+    assert "compared by its main figure" in simulation_of("liars_dice").warnings[0]

@@ -69,20 +69,14 @@ def test_every_type_that_the_contract_mentions_is_exported():
     assert mentioned & (classes.keys() | aliases) <= set(parlour.games.__all__)
 
 
-def test_a_game_for_rivals_from_before_compared_by_is_judged_by_its_second_figure():
+def test_a_game_is_judged_by_the_figure_that_it_names_or_else_by_its_main_one():
     dice = simulation_of("liars_dice")
 
-    class Older(type(dice)):
+    class Unnamed(type(dice)):
         compared_by = ""
 
     class Reordered(type(dice)):
         figures = (dice.figures[0], dice.figures[2], dice.figures[1])
 
-    assert Older().compared_figure is Reordered().compared_figure is dice.figures[1]
-
-
-def test_an_earlier_name_stands_for_the_same_type():
-    renamed = {"Book": "PolicyTables", "Shortcut": "LogitModel", "Sitting": "PlaySession"}
-    for old, new in {**renamed, "Solved": "SolvedPolicy", "Solves": "PolicySource"}.items():
-        assert getattr(parlour.games, old) is getattr(parlour.games, new)
-    assert simulation_of("liars_dice").doubts == []
+    assert Reordered().compared_figure is dice.figures[1]
+    assert Unnamed().compared_figure is dice.main_figure

@@ -56,7 +56,7 @@ class Policy:
     def _by_logit(self, policy: LogitPolicy, round_: Round) -> dict[str, float]:
         chances = policy.hand_chances[round_.player]
         if round_.infoset != CHOOSE:
-            model = self._problem.solving.shortcut(self._problem.rules)
+            model = self._problem.solving.logit_model(self._problem.rules)
             turn = model.turn(policy, [move.name for move in round_.history])
             chances = turn.chances[round_.deal[round_.player]]
         return dict(zip(round_.actions, chances.tolist(), strict=True))

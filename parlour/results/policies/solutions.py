@@ -94,7 +94,7 @@ def read_policy_tables(game: str, versions: Sequence[str], workspace: Workspace)
             else each.logit or policy_trees(workspace, each)
             for each in (_solution_at(workspace, rows, version) for version in versions)
         }
-    return simulation.book(policies)
+    return simulation.policy_tables(policies)
 
 
 def _policy_rows(

@@ -68,7 +68,7 @@ def follow_paths(
 def _equations(problem: Problem, search: int, path: int) -> Equations:
     layout, model = (
         problem.solving.layout(problem.rules),
-        problem.solving.shortcut(problem.rules),
+        problem.solving.logit_model(problem.rules),
     )
     shape = len(layout.hands), len(layout.hands[0])
     # Raw bits are the one stream that NumPy keeps the same in every release.

@@ -44,7 +44,7 @@ def logit_tables(
 def _turns(problem: Problem, policy: LogitPolicy, least: float) -> Iterator[ListedTurn]:
     layout, model = (
         problem.solving.layout(problem.rules),
-        problem.solving.shortcut(problem.rules),
+        problem.solving.logit_model(problem.rules),
     )
     hands = policy.hand_chances
     if layout.chosen:

@@ -18,7 +18,7 @@ class LogitSolver(Solver):
     gives_logit_policy = True
 
     def why_not(self, solving: Solving[Any], rules: Rules) -> str | None:
-        return solving.why_no_shortcut(rules)
+        return solving.why_no_logit_model(rules)
 
     def is_quickest(self, solving: Solving[Any], rules: Rules) -> bool:
         return True
