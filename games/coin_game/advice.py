@@ -1,6 +1,6 @@
 """Advice on a round of Spoof: from its solve, or at a table too large for one from `reader`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,15 @@ from parlour.games.coin_game.bots import read_the_guesses, weigh_sums
 from parlour.games.coin_game.logit_model import CoinLogitModel
 from parlour.games.coin_game.options import CoinRules, SpoofRules
 from parlour.games.coin_game.solving import CoinSolving
+from parlour.games.coin_game.state import SpoofState
 from parlour.games.coin_game.view import View
 from parlour.games.contract import (
     Advice,
+    GameState,
+    LogitPolicy,
     PolicySource,
     Position,
+    Round,
     SolvedPolicy,
     mix_in_words,
     refuse_repeats,
@@ -23,22 +27,48 @@ from parlour.games.contract import (
 _LEAST_WALKED = 1e-6
 
 
-def advise(rules: SpoofRules, position: Position, solves: PolicySource) -> Advice:
+def state_of(rules: SpoofRules, position: Position) -> SpoofState:
     guesses = position.numbers("guesses", 0, rules.players * rules.coins)
     refuse_repeats("guesses", "the total", guesses)
     if len(guesses) >= rules.players:
         raise BadInput(f"all {rules.players} players have guessed, so the round is over.")
     if "hand" not in position and not guesses:
         place = position.number("place", 0, rules.players - 1) if "place" in position else 0
-        return advice_on_hiding(rules.players, rules.coins, place, solves)
-    if "place" in position:
+        moves = [0] * place
+    elif "place" in position:
         raise BadInput("place is for hiding. When guessing, the guesses so far give it.")
-    hand = position.number("hand", 0, rules.coins)
-    view = View(0, hand, np.array(guesses, np.int64), rules.players, rules.coins, 0, 0)
-    return advice_on_guessing(view, solves)
+    else:
+        moves = [position.number("hand", 0, rules.coins)] * rules.players + guesses
+    state = SpoofState(rules, 0, 0)
+    for move in moves:
+        state.play(str(move))
+    return state
 
 
-def advice_on_hiding(players: int, coins: int, place: int, solves: PolicySource) -> Advice:
+def advice_on(state: GameState, solves: PolicySource) -> Advice:
+    seen, coins = state.view(state.mover or 0), state.rules.coins
+    left, guesses = len(seen["order"]), np.array(seen["guesses"], np.int64)
+    if seen["hand"] is None:
+        return _on_hiding(left, coins, seen["order"].index(state.mover), solves)
+    return _on_guessing(View(0, seen["hand"], guesses, left, coins, 0, 0), solves)
+
+
+def values_in_round(round_: Round, policy: LogitPolicy) -> Mapping[str, float]:
+    """Gives the chance that each action wins a solved round."""
+    if round_.is_choosing:
+        values = _hand_values(policy, round_.player)
+    else:
+        turn = CoinLogitModel().turn(policy, [move.name for move in round_.history])
+        values = turn.worth[round_.deal[round_.player]].tolist()
+    return dict(zip(round_.actions, values, strict=True))
+
+
+def _hand_values(policy: LogitPolicy, place: int) -> list[float]:
+    values = CoinLogitModel().hand_values(policy, _LEAST_WALKED, smooth=False)
+    return list(map(float, values.followed[place]))
+
+
+def _on_hiding(players: int, coins: int, place: int, solves: PolicySource) -> Advice:
     solved = _solved(players, coins, solves)
     if not (solved and solved.logit):
         moves = [{"move": str(n), "play_pct": 100 / (coins + 1)} for n in range(coins + 1)]
@@ -46,12 +76,12 @@ def advice_on_hiding(players: int, coins: int, place: int, solves: PolicySource)
         return Advice(
             moves=moves, basis="reader", method="As the reader strategy does.", sentence=sentence
         )
-    values = CoinLogitModel().hand_values(solved.logit, _LEAST_WALKED, smooth=False).followed[place]
+    values = _hand_values(solved.logit, place)
     hands, method = map(str, range(coins + 1)), "Win % is the chance of then guessing right."
     return _ranked("hide", hands, solved.logit.hand_chances[place], values, solved, method)
 
 
-def advice_on_guessing(view: View, solves: PolicySource) -> Advice:
+def _on_guessing(view: View, solves: PolicySource) -> Advice:
     solved = _solved(view.players_left, view.coins, solves)
     method = "Win % is the chance that the guess is the total."
     if solved and solved.logit:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.coin_game.options import SpoofRules
+from parlour.games.coin_game.options import ROUNDS_BEFORE_LOTS, SpoofRules
 from parlour.games.coin_game.view import GUESS, HIDE, Hiding, View, is_free
 from parlour.games.compiler import Answers, Memory, borrowing, compiled, forget, kernel, lend
 from parlour.games.contract import IllegalMove, Ints
@@ -13,7 +13,6 @@ from parlour.games.streams import below, deal_stream, draw, luck_stream
 ask_hide = HIDE.ask
 ask_guess = GUESS.ask
 
-ROUNDS_BEFORE_LOTS = 100
 NOBODY = -1
 
 
@@ -23,22 +22,16 @@ class Setup(NamedTuple):
     coins: int
 
 
-class State(NamedTuple):
-    """The arrays that a game is played in. The first three are by place in the guessing order."""
+class Places(NamedTuple):
+    """The arrays that a game is played in, by place in the order of guessing."""
 
     seats: Ints
     hands: Ints
     guesses: Ints
-    log: Ints
-    """By round and place: the seat, its hand and its guess."""
-    memory: Memory
 
 
-def set_up(rules: SpoofRules, key: int, memory: Memory | None = None) -> tuple[Setup, State]:
-    seats, hands, guesses = np.zeros((3, rules.players), np.int64)
-    log = np.zeros((ROUNDS_BEFORE_LOTS * (rules.players - 1), rules.players, 3), np.int64)
-    state = State(seats, hands, guesses, log, np.zeros(0) if memory is None else memory)
-    return Setup(key, rules.players, rules.coins), state
+def set_up(rules: SpoofRules, key: int) -> tuple[Setup, Places]:
+    return Setup(key, rules.players, rules.coins), Places(*np.zeros((3, rules.players), np.int64))
 
 
 class IllegalHand(IllegalMove):
@@ -77,38 +70,52 @@ def place_by_lot(setup: Setup, game: int, round_: int, left: int) -> int:
 
 
 @borrowing
-def play_round(
+def begin_game(setup: Setup, places: Places, game: int) -> None:
+    first = first_guesser(setup, game)
+    for place in range(setup.players):
+        places.seats[place] = (first + place) % setup.players
+
+
+@borrowing
+def _luck_of(setup: Setup, game: int, round_: int) -> int:
+    return draw(luck_stream(setup.key, game), round_)
+
+
+@borrowing
+def _hand_of(
     setup: Setup,
-    state: State,
+    places: Places,
     hiders: Answers[Hiding, int],
-    guessers: Answers[View, int],
-    game: int,
+    luck: int,
     round_: int,
     left: int,
+    place: int,
 ) -> int:
-    """Gives the place of the player who guesses the total, or `NOBODY`."""
-    luck, total, winner = draw(luck_stream(setup.key, game), round_), 0, NOBODY
-    for place in range(left):
-        seat = int(state.seats[place])
-        hiding = Hiding(seat, place, left, setup.coins, round_, draw(luck, 2 * seat))
-        state.hands[place] = hand = ask_hide(hiders, seat, hiding)
-        if not 0 <= hand <= setup.coins:
-            _refuse_hand(seat, hand, setup.coins)
-        total += hand
-    for place in range(left):
-        seat, hand, earlier = (
-            int(state.seats[place]),
-            int(state.hands[place]),
-            lend(state.guesses, 0, place),
-        )
-        view = View(seat, hand, earlier, left, setup.coins, round_, draw(luck, 2 * seat + 1))
-        guess = ask_guess(guessers, seat, view)
-        if not is_free(view, guess):
-            _refuse_guess(seat, guess, left * setup.coins)
-        state.guesses[place], winner = guess, place if guess == total else winner
-        state.log[round_, place, 0], state.log[round_, place, 1] = seat, hand
-        state.log[round_, place, 2] = guess
-    return winner
+    seat = int(places.seats[place])
+    hiding = Hiding(seat, place, left, setup.coins, round_, draw(luck, 2 * seat))
+    hand = ask_hide(hiders, seat, hiding)
+    if not 0 <= hand <= setup.coins:
+        _refuse_hand(seat, hand, setup.coins)
+    return hand
+
+
+@borrowing
+def _guess_of(
+    setup: Setup,
+    places: Places,
+    guessers: Answers[View, int],
+    luck: int,
+    round_: int,
+    left: int,
+    place: int,
+) -> int:
+    seat, hand = int(places.seats[place]), int(places.hands[place])
+    earlier = lend(places.guesses, 0, place)
+    view = View(seat, hand, earlier, left, setup.coins, round_, draw(luck, 2 * seat + 1))
+    guess = ask_guess(guessers, seat, view)
+    if not is_free(view, guess):
+        _refuse_guess(seat, guess, left * setup.coins)
+    return guess
 
 
 @borrowing
@@ -122,32 +129,48 @@ def _pass_the_lead(seats: Ints, left: int, leaver: int) -> None:
 
 
 @borrowing
+def end_round(
+    setup: Setup, places: Places, game: int, round_: int, left: int, misses: int
+) -> tuple[int, int, int]:
+    """Gives the place of whoever drops out, or `NOBODY`, and the new `left` and `misses`."""
+    total, leaver = 0, NOBODY
+    for place in range(left):
+        total += places.hands[place]
+    for place in range(left):
+        leaver = place if places.guesses[place] == total else leaver
+    if leaver == NOBODY and misses + 1 == ROUNDS_BEFORE_LOTS:
+        leaver = place_by_lot(setup, game, round_, left)
+    _pass_the_lead(places.seats, left, leaver)
+    return (leaver, left, misses + 1) if leaver == NOBODY else (leaver, left - 1, 0)
+
+
+@borrowing
 def play_game(
     setup: Setup,
-    state: State,
+    places: Places,
     hiders: Answers[Hiding, int],
     guessers: Answers[View, int],
     game: int,
 ) -> tuple[int, int]:
     """Gives the loser's seat and the number of rounds."""
-    forget(state.memory)
-    first, left, rounds, misses = first_guesser(setup, game), setup.players, 0, 0
-    for place in range(left):
-        state.seats[place] = (first + place) % left
+    begin_game(setup, places, game)
+    left, rounds, misses = setup.players, 0, 0
     while left > 1:
-        leaver = play_round(setup, state, hiders, guessers, game, rounds, left)
-        if leaver == NOBODY and misses + 1 == ROUNDS_BEFORE_LOTS:
-            leaver = place_by_lot(setup, game, rounds, left)
-        _pass_the_lead(state.seats, left, leaver)
-        left, misses = (left, misses + 1) if leaver == NOBODY else (left - 1, 0)
+        luck = _luck_of(setup, game, rounds)
+        for place in range(left):
+            places.hands[place] = _hand_of(setup, places, hiders, luck, rounds, left, place)
+        for place in range(left):
+            places.guesses[place] = _guess_of(setup, places, guessers, luck, rounds, left, place)
+        _, left, misses = end_round(setup, places, game, rounds, left, misses)
         rounds += 1
-    return int(state.seats[0]), rounds
+    return int(places.seats[0]), rounds
 
 
 @kernel
 def play_games(
     setup: Setup,
-    state: State,
+    places: Places,
+    memory: Memory,
     hiders: Answers[Hiding, int],
     guessers: Answers[View, int],
     first: int,
@@ -157,4 +180,23 @@ def play_games(
 ) -> None:
     for game in range(len(losers)):
         cursor[0] = first + game
-        losers[game], rounds[game] = play_game(setup, state, hiders, guessers, first + game)
+        forget(memory)
+        losers[game], rounds[game] = play_game(setup, places, hiders, guessers, first + game)
+
+
+@kernel
+def ask_for_move(
+    setup: Setup,
+    places: Places,
+    hiders: Answers[Hiding, int],
+    guessers: Answers[View, int],
+    game: int,
+    round_: int,
+    left: int,
+    turn: int,
+) -> int:
+    """Gives a strategy's move after `turn` moves of a round: its hand, or later its guess."""
+    luck = _luck_of(setup, game, round_)
+    if turn < left:
+        return _hand_of(setup, places, hiders, luck, round_, left, turn)
+    return _guess_of(setup, places, guessers, luck, round_, left, turn - left)

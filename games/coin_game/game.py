@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from parlour.base import spaced
 from parlour.games.coin_game.options import CoinRules, SpoofRules
 from parlour.games.coin_game.reporting import SpoofReporting
 from parlour.games.coin_game.solving import CoinSolving, rounds_of
+from parlour.games.coin_game.words import SpoofWords
 from parlour.games.contract import (
     Advice,
     Advising,
     Game,
+    GameState,
     LogitPolicy,
     PolicySource,
     Position,
+    Round,
     Simulation,
+    SolvedPolicy,
     Table,
 )
 
@@ -33,7 +38,6 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
     columns = ("loser", "rounds", "lost")
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
-    adviser = "reader"
     company = ("reader", "likeliest")
 
     def strategies(self) -> Mapping[str, Strategy]:
@@ -46,11 +50,19 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
 
         return SpoofTable(rules, key, seats)
 
+    def start(self, rules: SpoofRules, key: int, game_index: int) -> GameState:
+        from parlour.games.coin_game.state import SpoofState
+
+        return SpoofState(rules, key, game_index)
+
+    def words(self, rules: SpoofRules, names: Sequence[str], person: int | None) -> SpoofWords:
+        return SpoofWords(rules, names, person)
+
     def solved_rounds(self, rules: SpoofRules) -> list[CoinRules]:
         return rounds_of(rules)
 
     def policy_tables(self, policies: Mapping[CoinRules, LogitPolicy]) -> PolicyTables:
-        from parlour.games.coin_game.solved_bot import policy_tables_of
+        from parlour.games.coin_game.strategies import policy_tables_of
 
         return policy_tables_of(policies)
 
@@ -65,11 +77,37 @@ class SpoofAdvising(Advising[SpoofRules]):
         }
     )
     example = "players=4 hand=2 guesses=5,7"
+    judged_by = "win_pct"
+    slight_loss = 1.0
+    unshown = ()
+    loss_method = (
+        "A loss is how much likelier the best move was to win its round, in percentage points: by "
+        "the round's solve, or else by the reading of the strategy reader, which is no solve."
+    )
 
-    def advise(self, rules: SpoofRules, position: Position, solves: PolicySource) -> Advice:
-        from parlour.games.coin_game.advice import advise
+    def state_of(self, rules: SpoofRules, position: Position) -> GameState:
+        from parlour.games.coin_game.advice import state_of
 
-        return advise(rules, position, solves)
+        return state_of(rules, position)
+
+    def advice_on(
+        self, state: GameState, solves: PolicySource, *, is_hurried: bool = False
+    ) -> Advice:
+        from parlour.games.coin_game.advice import advice_on
+
+        return advice_on(state, solves)
+
+    def values_in_round(
+        self, rules: CoinRules, round_: Round, solved: SolvedPolicy
+    ) -> Mapping[str, float] | None:
+        from parlour.games.coin_game.advice import values_in_round
+
+        return values_in_round(round_, solved.logit) if solved.logit else None
+
+    def situation(self, state: GameState) -> dict[str, Any]:
+        seen = state.view(state.mover or 0)
+        facts = {"hand": seen["hand"], "guesses": spaced(seen["guesses"])}
+        return {"round": len(seen["earlier_rounds"]) + 1, **facts}
 
 
 GAME = Game(

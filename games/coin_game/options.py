@@ -6,6 +6,9 @@ from pydantic import Field
 
 from parlour.games.contract import Rules
 
+ROUNDS_BEFORE_LOTS = 100
+"""After so many rounds in a row with no right guess, lots decide who drops out."""
+
 
 class CoinRules(Rules):
     players: int = Field(3, ge=2, le=100, description="Players, who guess in seat order.")

@@ -178,6 +178,12 @@ class Advising(Generic[RulesT]):
         row = self.beside_the_best(move, self.advice_on(state, solves, is_hurried=True))
         return row and {**self.situation(state), **row}
 
+    def values_in_round(
+        self, rules: Any, round_: Round, solved: SolvedPolicy
+    ) -> Mapping[str, float] | None:
+        """Values the actions of a solved round, if it has a faster way than to try every deal."""
+        return None
+
     def situation(self, state: GameState) -> dict[str, Any]:
         """Gives the columns of a review that say what the mover faced."""
         return {}

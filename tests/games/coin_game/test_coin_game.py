@@ -55,7 +55,9 @@ def test_a_person_plays_to_the_last_round(workspace, capsys, monkeypatch):
     for arguments in (["spoof"], ["coin_game", "strategy=reader"]):
         run("play", *arguments, "seed=3", typed=as_hinted)
         assert (run.status, run.err, run.out.count("out, safe.")) == (0, "", 3)
-        assert "the drinks" in run.out.splitlines()[-1]
+        *_, ending, offer = run.out.splitlines()
+        assert "the drinks" in ending
+        assert offer.startswith("Type review")
 
 
 def test_after_a_slip_no_bot_guesses_what_its_hand_rules_out(workspace, capsys, monkeypatch):
