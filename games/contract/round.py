@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 from random import Random
 from typing import Any
 
 from parlour.base import BadInput, quoted
 from parlour.games.contract.engine import IllegalMove
 from parlour.games.contract.layout import CHANCE, CHOOSE, Deal, Layout, Move
-from parlour.games.contract.layout_checks import all_deals, chances_of
+from parlour.games.contract.layout_checks import chances_of
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,24 @@ class Round:
     @classmethod
     def dealt(cls, layout: Layout[Any], luck: Random) -> Round:
         """A new round: with hands drawn at random, or with none if the players choose them."""
-        if layout.chosen:
-            return cls(layout)
+        return cls(layout, () if layout.chosen else (0,) * len(layout.hands)).redealt(None, luck)
+
+    def redealt(self, player: int | None, luck: Random) -> Round:
+        """Gives the round with the other players' hands drawn again, as chance's moves allow."""
+        layout = self.layout
         while True:
             deal = tuple(
-                luck.choices(range(len(hands)), layout.weights(player))[0]
-                for player, hands in enumerate(layout.hands)
+                hand if n == player else luck.choices(range(len(hands)), layout.weights(n))[0]
+                for n, (hand, hands) in enumerate(zip(self.deal, layout.hands, strict=False))
             )
-            weight = layout.deal_weight(deal)
+            weight = (other := replace(self, deal=deal)).weight
             if weight >= 1 or (weight and luck.random() < weight):
-                return cls(layout, deal)
+                return other
+
+    @property
+    def is_choosing(self) -> bool:
+        """Whether the mover is to pick a hand."""
+        return len(self.deal) < len(self.layout.hands)
 
     @property
     def over(self) -> bool:
@@ -41,27 +51,36 @@ class Round:
 
     @property
     def player(self) -> int:
-        """Or `CHANCE`."""
-        return len(self.deal) if self._choosing else self.layout.mover(self._position)
+        """The mover, or `CHANCE`."""
+        return len(self.deal) if self.is_choosing else self.layout.mover(self._position)
 
     @property
     def infoset(self) -> str:
-        if self._choosing:
+        if self.is_choosing:
             return CHOOSE
         moves = self.layout.separator.join(move.name for move in self.history)
         return f"{self.hand(self.player)}|{moves}"
 
     @property
     def actions(self) -> list[str]:
-        if self._choosing:
-            return list(self.layout.hands[self.player])
-        return [] if self.over else [move.name for move in self.layout.moves(self._position)]
+        return list(self.layout.hands[self.player] if self.is_choosing else self._moves)
+
+    @property
+    def hands(self) -> list[str]:
+        """The names of the hands that are held, by player."""
+        return [self.hand(player) for player in range(len(self.deal))]
 
     @property
     def chances(self) -> dict[str, float]:
         """Where it is chance's turn, those of its moves."""
         chances = chances_of(self.layout, self._position, self.deal)
         return dict(zip(self.actions, chances, strict=True))
+
+    @property
+    def picks(self) -> list[tuple[Round, str]]:
+        """Each hand that has been chosen, with the round as it was before that."""
+        chosen = enumerate(self.hands if self.layout.chosen else ())
+        return [(Round(self.layout, self.deal[:player]), hand) for player, hand in chosen]
 
     @property
     def steps(self) -> list[tuple[Round, str]]:
@@ -77,17 +96,22 @@ class Round:
         return [sum(each[player] for each in paid) for player in range(len(self.layout.hands))]
 
     @property
+    def weight(self) -> float:
+        """The deal's weight, times the chance of chance's moves with it."""
+        weight = 1 if self.is_choosing else self.layout.deal_weight(self.deal)
+        for at, move in self.steps:
+            weight *= at.chances[move] if weight and at.player == CHANCE else 1
+        return weight
+
+    @property
     def with_any_other_hands(self) -> list[Round]:
         """The rounds that the mover cannot tell from this one, as far as the rules allow them."""
-        own = (
-            deal for deal in all_deals(self.layout) if deal[self.player] == self.deal[self.player]
+        possible = (
+            [hand] if player == self.player else range(len(self.layout.hands[player]))
+            for player, hand in enumerate(self.deal)
         )
-        rounds = (replace(self, deal=deal) for deal in own if self.layout.deal_weight(deal))
-        return [
-            each
-            for each in rounds
-            if all(at.chances[move] for at, move in each.steps if at.player == CHANCE)
-        ]
+        rounds = (replace(self, deal=deal) for deal in product(*possible))
+        return [each for each in rounds if each.weight]
 
     def hand(self, player: int) -> str:
         return self.layout.hands[player][self.deal[player]]
@@ -96,14 +120,13 @@ class Round:
         if action not in self.actions:
             allowed = ", ".join(self.actions) or "nothing, as the round is over"
             raise IllegalMove(f"played {quoted(action)}. Allowed: {allowed}")
-        index = self.actions.index(action)
-        if self._choosing:
-            return replace(self, deal=(*self.deal, index))
-        return replace(self, history=(*self.history, self.layout.moves(self._position)[index]))
+        if self.is_choosing:
+            return Round(self.layout, (*self.deal, self.actions.index(action)))
+        return Round(self.layout, self.deal, (*self.history, self._moves[action]))
 
-    @property
-    def _choosing(self) -> bool:
-        return len(self.deal) < len(self.layout.hands)
+    @cached_property
+    def _moves(self) -> dict[str, Move[Any]]:
+        return {} if self.over else {move.name: move for move in self.layout.moves(self._position)}
 
     @property
     def _position(self) -> Any:

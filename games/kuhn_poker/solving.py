@@ -2,11 +2,16 @@
 
 from dataclasses import dataclass
 
-from parlour.games.contract import Deal, Layout, Move, Solving, Stake
-from parlour.games.kuhn_poker.options import KuhnRules
-from parlour.games.kuhn_poker.terminal import KuhnPhrases
+from pydantic import Field
+
+from parlour.games.contract import Deal, Layout, Move, Rules, Solving, Stake
+from parlour.games.kuhn_poker.words import KuhnPhrases
 
 PASS, BET = "p", "b"
+
+
+class KuhnRules(Rules):
+    players: int = Field(2, ge=2, le=4, description="Players. The deck has one card more.")
 
 
 @dataclass(frozen=True)

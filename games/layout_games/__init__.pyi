@@ -2,8 +2,9 @@ from .advice import LayoutAdvising as LayoutAdvising
 from .mix import SOLVE_KEYS as SOLVE_KEYS
 from .mix import SOLVED as SOLVED
 from .mix import Mix as Mix
-from .policies import chances_at as chances_at
 from .policies import infosets_of as infosets_of
 from .policies import policy_of as policy_of
 from .simulation import LayoutSimulation as LayoutSimulation
 from .simulation import completed as completed
+from .state import LayoutState as LayoutState
+from .words import LayoutWords as LayoutWords

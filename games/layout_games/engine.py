@@ -3,6 +3,7 @@
 Seats take turns at going first: in game g, the layout's player p sits in seat (g + p) mod n.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,24 +36,26 @@ class Setup(NamedTuple):
 
 
 @kernel
-def play_games(setup: Setup, first: int, payoffs: Floats, log: Ints, cursor: Ints) -> None:
-    """Adds to `payoffs`, by game and seat. `log` gets the last game's deal, and then its moves."""
+def play_games(setup: Setup, first: int, payoffs: Floats, odds: Floats, cursor: Ints) -> None:
+    """Adds to `payoffs`, by game and seat. `odds` has room for the moves of any node."""
     players = len(setup.policies)
     for place in range(len(payoffs)):
         cursor[0] = game = first + place
         cards, luck = deal_stream(setup.key, game), luck_stream(setup.key, game)
-        log[0] = deal = _deal(setup, game, cards, luck)
+        deal = _deal(setup, game, cards, luck)
         index, turn, turned_up = 0 if len(setup.dealt_by) else players, 0, 0
         while index != NONE:
             node, turn = setup.nodes[index], turn + 1
+            move, count = np.int64(node.first_move), np.int64(node.actions)
             if node.mover == players:
                 turned_up += 1
-                move = _chances_move(setup, node, deal, uniform(cards, turned_up))
+                for action in range(count):
+                    odds[action] = setup.lucks[setup.luck_after[move + action], deal]
+                move += chances_action(odds, count, cards, turned_up)
             else:
                 policy = setup.policies[(game + np.int64(node.mover)) % players]
-                hand = setup.deals[deal, node.mover]
-                move = node.first_move + _action(policy, node, hand, uniform(luck, players + turn))
-            log[turn] = move
+                cell, hands = node.first + setup.deals[deal, node.mover], np.int64(node.hands)
+                move += players_action(policy, cell, hands, count, luck, players + turn)
             if setup.stake[move] != NONE:
                 for player in range(players):
                     paid = setup.payoffs[setup.stake[move], deal, player]
@@ -62,38 +65,50 @@ def play_games(setup: Setup, first: int, payoffs: Floats, log: Ints, cursor: Int
 
 @borrowing
 def _deal(setup: Setup, game: int, cards: int, luck: int) -> int:
-    low, high, players = 0, len(setup.dealt_by) - 1, len(setup.policies)
-    if high < 0:
-        for player in range(players):
-            policy, node = setup.policies[(game + player) % players], setup.nodes[player]
-            low = low * node.actions + _action(policy, node, 0, uniform(luck, player))
-        return low
-    drawn = uniform(cards, 0) * setup.dealt_by[high]
+    if len(setup.dealt_by):
+        return deal_drawn(setup.dealt_by, cards)
+    deal, players = 0, len(setup.policies)
+    for player in range(players):
+        policy, node = setup.policies[(game + player) % players], setup.nodes[player]
+        cell, step, count = np.int64(node.first), np.int64(node.hands), np.int64(node.actions)
+        deal = deal * count + players_action(policy, cell, step, count, luck, player)
+    return deal
+
+
+@borrowing
+def deal_drawn(dealt_by: Floats, cards: int) -> int:
+    """Gives the number of a game's deal, from the chance of each deal or an earlier one."""
+    low, high = 0, len(dealt_by) - 1
+    drawn = uniform(cards, 0) * dealt_by[high]
     while low < high:
         middle = (low + high) // 2
-        low, high = (low, middle) if drawn < setup.dealt_by[middle] else (middle + 1, high)
+        low, high = (low, middle) if drawn < dealt_by[middle] else (middle + 1, high)
     return low
 
 
 @borrowing
-def _action(policy: Floats, node: Any, hand: int, left: float) -> int:
-    """The one that a draw from 0 to 1 falls on. Rounding never gives one that has no chance."""
-    last = 0
-    for action in range(np.int64(node.actions)):
-        chance = policy[node.first + action * node.hands + hand]
-        if chance > 0 and left >= 0:
-            left, last = left - chance, action
-    return last
+def players_action(policy: Floats, first: int, step: int, count: int, luck: int, turn: int) -> int:
+    """Draws one of `count` actions, whose chances lie `step` apart in a policy."""
+    return _falls_on(policy, first, step, count, uniform(luck, turn))
 
 
 @borrowing
-def _chances_move(setup: Setup, node: Any, deal: int, drawn: float) -> int:
-    moves, total = range(node.first_move, node.first_move + np.int64(node.actions)), 0.0
-    for move in moves:
-        total += setup.lucks[setup.luck_after[move], deal]
-    left, last = drawn * total, 0
-    for move in moves:
-        chance = setup.lucks[setup.luck_after[move], deal]
+def chances_action(odds: Sequence[float] | Floats, count: int, cards: int, turned_up: int) -> int:
+    """Draws one of chance's `count` actions, in proportion to their odds."""
+    total = 0.0
+    for action in range(count):
+        total += odds[action]
+    return _falls_on(odds, 0, 1, count, uniform(cards, turned_up) * total)
+
+
+@borrowing
+def _falls_on(
+    chances: Sequence[float] | Floats, first: int, step: int, count: int, left: float
+) -> int:
+    """Gives the action that a draw falls on. Rounding never gives one that has no chance."""
+    last = 0
+    for action in range(count):
+        chance = chances[first + action * step]
         if chance > 0 and left >= 0:
-            left, last = left - chance, move
+            left, last = left - chance, action
     return last

@@ -47,7 +47,7 @@ def _infoset(model: Model, index: int, hand: int, name: str) -> Infoset:
 
 
 def chances_at(model: Model, policy: Floats, round_: Round) -> dict[str, float]:
-    if round_.infoset == CHOOSE:
+    if round_.is_choosing:
         index, hand = round_.player, 0
     else:
         index, hand = model.players * model.layout.chosen, round_.deal[round_.player]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -12,15 +12,10 @@ from typing import TYPE_CHECKING, Any
 from pydantic import Field, create_model
 
 from parlour.base import BadInput
-from parlour.games.contract import (
-    Game,
-    IllegalMove,
-    Rules,
-    Simulation,
-    Solving,
-)
+from parlour.games.contract import Game, GameState, IllegalMove, Rules, Simulation, Solving
 from parlour.games.layout_games import reporting
 from parlour.games.layout_games.advice import LayoutAdvising
+from parlour.games.layout_games.words import LayoutWords
 
 if TYPE_CHECKING:
     from parlour.games.compiler import PolicyTables, Seats, Strategy
@@ -75,6 +70,19 @@ class LayoutSimulation(Simulation[Any]):
         from parlour.games.layout_games.table import LayoutTable
 
         return LayoutTable(self.solving, self.round_of(rules), key, seats)
+
+    def start(self, rules: Rules, key: int, game_index: int) -> GameState:
+        from parlour.games.layout_games.state import LayoutState
+        from parlour.games.layout_games.table import round_dealt
+
+        own = self.round_of(rules)
+        dealt = round_dealt(self.solving, own, key, game_index)
+        state = LayoutState(self.solving, own, dealt, key, game_index)
+        state.rules = rules
+        return state
+
+    def words(self, rules: Rules, names: Sequence[str], person: int | None) -> LayoutWords:
+        return LayoutWords(self.solving, self.round_of(rules), names, person)
 
     def round_of(self, rules: Rules) -> Rules:
         """The rules as a solve has them. Raises `BadInput` if they cannot be simulated."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from parlour.games.contract import CHANCE, Deal, Layout, Move, Rules, Solving, Stake
-from parlour.games.leduc_poker.terminal import LeducPhrases
+from parlour.games.leduc_poker.words import LeducPhrases
 
 RANKS = "A23456789TJQK"
 COPIES = 2

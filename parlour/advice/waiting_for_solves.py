@@ -4,7 +4,7 @@ from parlour.advice.waiting import run_first
 from parlour.base import WorkFailed
 from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.games.contract import Rules, SolvedPolicy
-from parlour.results.policies import Policy, solved_policy
+from parlour.results.policies import solved_policy
 from parlour.tasks import Solution
 from parlour.tasks.solving import PoliciesToPlay
 from parlour.tasks.sweeps import Sweep
@@ -30,9 +30,9 @@ def best_solutions(policies: PoliciesToPlay, workspace: Workspace) -> dict[Rules
     return best
 
 
-def policy_for_play(game: str, rules: Rules, workspace: Workspace) -> Policy:
-    policies = PoliciesToPlay(game, [rules], any_form=True)
-    return Policy(workspace, best_solutions(policies, workspace)[rules])
+def solution_for_play(game: str, rules: Rules, workspace: Workspace) -> Solution:
+    """Gives the best solution in any form, after solving the rules if need be."""
+    return best_solutions(PoliciesToPlay(game, [rules], any_form=True), workspace)[rules]
 
 
 def policy_for_advice(

@@ -71,8 +71,10 @@ def _is_one_round(game: Game, written: str, keys: Mapping[str, Any]) -> bool:
     from parlour.games.layout_games import LayoutSimulation
     from parlour.tasks.keys import plain_name
 
-    if game.simulation is None or isinstance(game.simulation, LayoutSimulation):
+    if game.simulation is None:
         return True
+    if isinstance(game.simulation, LayoutSimulation):
+        return "seats" not in keys and plain_name(keys.get("seat", 0)) != "none"
     if game.solving is None:
         return plain_name(keys.get("strategy")) == "solved"
     if "seats" in keys or plain_name(keys.get("strategy", "solved")) != "solved":

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
 from parlour.advice import Review
-from parlour.base import Location, print_sheet, say, sheet_of, wrapped
+from parlour.base import Location, counted, print_sheet, say, sheet_of, wrapped
 from parlour.cli.screen import Left, ask, show
 from parlour.games.contract import Event, Words, simulation_of
-from parlour.play import GameTable, text_to_save, usual_file
+from parlour.play import GameTable, SolvedRounds, text_to_save, usual_file
 from parlour.tasks.keys import notable, titled
+
+_NEAR_EQUILIBRIUM = 1e-3
 
 
 def play_whole_game(table: GameTable, save: Path | None) -> None:
@@ -37,8 +40,32 @@ def play_whole_game(table: GameTable, save: Path | None) -> None:
 
 
 def play_rounds(written: str, keys: Mapping[str, Any], workspace: Location | None) -> None:
-    """Plays round after round against a solved policy."""
-    raise NotImplementedError
+    """Plays round after round against a solved policy, and then offers a review of them all."""
+    rounds, score = SolvedRounds(written, keys, workspace), 0.0
+    solve, nash_conv = rounds.solution.configuration, rounds.solution.nash_conv
+    source = "equilibrium" if nash_conv < _NEAR_EQUILIBRIUM else "policy"
+    value = round(rounds.solution.player_values[rounds.person], 3) + 0
+    solved = f"the policy {solve.config_id}, of NashConv {nash_conv:.1e}"
+    show(f"{rounds.game.title}: {solve.label}, seed={keys['seed']}", "heading")
+    show(f"At the table: {', '.join(rounds.names)}.")
+    show(f"The others play {keys['strategy'] if rounds.bots else solved}.")
+    show("Type help, hint or quit at any time.", "aside")
+    try:
+        for number in islice(count(1), rounds.most):
+            show(f"\nRound {number}", "heading")
+            table, words = rounds.next_table()
+            play_through(table, words)
+            score += table.state.payoffs()[rounds.person]
+            show(
+                f"  Score: {round(score, 2) + 0:+g} in {counted(number, 'round')}, "
+                f"or {score / number:+.3f} a round. The {source} gives {value:+.3f}.",
+                "aside",
+            )
+    except Left:
+        if any(rounds.decisions()):
+            offer_afterwards(rounds.review, None)
+        raise
+    offer_afterwards(rounds.review, None)
 
 
 def play_through(table: GameTable, words: Words[Any]) -> None:

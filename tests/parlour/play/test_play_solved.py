@@ -1,9 +1,14 @@
 import re
+from random import Random
 
 import pytest
 from terminal import Session
 
 import parlour
+from parlour.advice import reviewed
+from parlour.cli.arguments import parse_keys
+from parlour.games.layout_games import LayoutAdvising
+from parlour.play import SolvedRounds
 from parlour.warehouse.workspace import Workspace
 
 
@@ -91,3 +96,37 @@ def test_bad_keys_solve_nothing(run, arguments, said):
     assert run("play", *arguments.split()).status == 2
     assert said in run.err
     assert not run.workspace.exists()
+
+
+def test_all_the_rounds_are_reviewed_after_quitting(run):
+    """To fold the top card to a bet loses 1, where to call wins 2."""
+    typed = iter(["p"] * 20 + ["quit", "review"])
+    run("play", "kuhn_poker", "seat=1", "seed=1", typed=lambda _: next(typed))
+    assert len(re.findall(r"^ +\d+ +You +card", run.out, re.MULTILINE)) == 20
+    assert re.search(r"Round \d+: You chose fold\. The best was call, by 3\.00", run.out)
+    assert run.out.endswith("seed=1 deals this game again.\n")
+
+
+@pytest.mark.parametrize("game", ["coin_game players=2 coins=1", "liars_dice faces=3"])
+def test_a_round_with_no_simulation_is_valued_as_by_trying_every_deal(game, workspace):
+    name, *pairs = game.split()
+    rounds, luck = SolvedRounds(name, parse_keys(pairs) | {"seed": 1}, workspace), Random(0)
+    for _ in range(12):
+        table, _ = rounds.next_table()
+        table.advance()
+        while table.state.mover is not None:
+            table.play(luck.choice(table.state.legal_moves()))
+            table.advance()
+    plain = reviewed(LayoutAdvising(rounds.game.solving), rounds.decisions(), rounds)
+    assert max(plain.columns["loss"]) > 0.1
+    assert rounds.review().columns["loss"] == pytest.approx(plain.columns["loss"], abs=0.02)
+
+
+def test_a_table_of_named_seats_has_hints_a_review_and_the_deal_of_a_sweep(run):
+    def typed(screen):
+        return "review" if "Type review" in screen.splitlines()[-1] else as_hinted(screen)
+
+    run("play", "kuhn_poker", "seats=you+random", "seed=3", typed=typed)
+    assert "At the table: You, Ada (random)." in run.out
+    assert f"You hold card {parlour.start('kuhn_poker', seed=3).view(0)['hand']}." in run.out
+    assert (run.status, "No move stands out as costly." in run.out) == (0, True)
