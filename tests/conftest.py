@@ -131,7 +131,7 @@ def _kept_guards(monkeypatch):
 @pytest.fixture(autouse=True)
 def _brief_trainings(monkeypatch):
     """Has a training that is given no budget take a second in this process, and not a minute."""
-    monkeypatch.setattr("parlour.games.liars_dice.learning._USUAL_DECISIONS", 100_000)
+    monkeypatch.setattr("parlour.games.liars_dice.learning.training._USUAL_DECISIONS", 100_000)
 
 
 @pytest.fixture

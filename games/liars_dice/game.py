@@ -3,28 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import ceil, floor
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from parlour.base import spaced
 from parlour.games.contract import (
     Advice,
     Advising,
     Card,
     Exploiting,
     Game,
+    GameState,
     Ints,
     Learning,
+    Phrasebook,
     PolicySource,
     PolicyTree,
     Position,
+    RecordFormat,
     Simulation,
+    Size,
+    Solving,
     Table,
+    Words,
 )
 from parlour.games.liars_dice.learning import DiceLearning
-from parlour.games.liars_dice.options import MOST_DICE, LiarsDiceRules, perudo_options
-from parlour.games.liars_dice.reporting import LiarsDiceReporting
-from parlour.games.liars_dice.solving import DuelRules, DuelSolving, rounds_of
+from parlour.games.liars_dice.results import LiarsDiceReporting
+from parlour.games.liars_dice.rules import MOST_DICE, LiarsDiceRules, perudo_options
+from parlour.games.liars_dice.solving import (
+    MATCH_CHARTS,
+    MATCHES,
+    WHOLE_GAMES,
+    DuelLayout,
+    DuelRules,
+    rounds_of,
+)
 
 if TYPE_CHECKING:
     from parlour.games.compiler import PolicyTables, Seats, Strategy
@@ -47,20 +62,37 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         return STRATEGIES
 
     def table(self, rules: LiarsDiceRules, key: int, seats: Seats) -> Table:
-        from parlour.games.liars_dice.table import LiarsDiceTable
+        from parlour.games.liars_dice.rules import LiarsDiceTable
 
         return LiarsDiceTable(rules, key, seats)
+
+    def start(self, rules: LiarsDiceRules, key: int, game_index: int) -> GameState:
+        from parlour.games.liars_dice.rules import DiceState
+
+        return DiceState(rules, key, game_index)
+
+    def words(
+        self, rules: LiarsDiceRules, names: Sequence[str], person: int | None
+    ) -> Words[LiarsDiceRules]:
+        from parlour.games.liars_dice.words import DiceWords
+
+        return DiceWords(rules, names, person)
+
+    def record_format(self) -> RecordFormat[LiarsDiceRules]:
+        from parlour.games.liars_dice.words import DiceRecords
+
+        return DiceRecords()
 
     def solved_rounds(self, rules: LiarsDiceRules) -> list[DuelRules]:
         return rounds_of(rules)
 
     def policy_tables(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
-        from parlour.games.liars_dice.policy_tables import policy_tables_of
+        from parlour.games.liars_dice.solving import policy_tables_of
 
         return policy_tables_of(policies)
 
     def exploiting(self) -> Exploiting[LiarsDiceRules]:
-        from parlour.games.liars_dice.exploiting import LiarsDiceExploiting
+        from parlour.games.liars_dice.search import LiarsDiceExploiting
 
         return LiarsDiceExploiting()
 
@@ -68,7 +100,7 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         return DiceLearning()
 
     def card(self, rules: LiarsDiceRules) -> Card:
-        from parlour.games.liars_dice.card import card_for
+        from parlour.games.liars_dice.bots import card_for
 
         return card_for(rules, DiceLearning().shipped_for(rules) is not None)
 
@@ -85,22 +117,86 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         }
     )
     example = "hand=2,2,5,6,6 dice_left=5,4 bids=2x3,3x6"
+    slight_loss = 0.05
+    """A smaller loss may be the play-outs' noise, or a bluff that good play makes now and then."""
+    loss_method = (
+        "A loss is in dice: how much more the best move could be expected to gain on a rival, by "
+        "what the player could know. It is estimated by playing the round out against learned, or "
+        f"by a stored solve. A loss under {slight_loss} means little."
+    )
+    unshown = ("read_pct", "basis")
 
     def implied(self, position: Position) -> Mapping[str, int]:
         dice_left = position.numbers("dice_left", 0, MOST_DICE)
         return {"players": max(2, len(dice_left)), "dice": max(5, *dice_left)} if dice_left else {}
 
-    def advise(self, rules: LiarsDiceRules, position: Position, solves: PolicySource) -> Advice:
-        from parlour.games.liars_dice.advice import advise
+    def state_of(self, rules: LiarsDiceRules, position: Position) -> GameState:
+        from parlour.games.liars_dice.words import state_of
 
-        return advise(rules, position, solves)
+        return state_of(rules, position)
 
-    def advise_against(
-        self, rules: LiarsDiceRules, position: Position, seats: Seats, cursor: Ints
-    ) -> Advice:
-        from parlour.games.liars_dice.advice import advise_against
+    def advice_on(self, state: Any, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
+        from parlour.games.liars_dice.search import advice_on
 
-        return advise_against(rules, position, seats, cursor)
+        return advice_on(state, solves)
+
+    def advice_against(self, state: Any, seats: Seats, cursor: Ints) -> Advice:
+        from parlour.games.liars_dice.search import advice_against
+
+        return advice_against(state, seats, cursor)
+
+    def judged(self, state: Any, move: str, solves: PolicySource) -> dict[str, Any] | None:
+        from parlour.games.liars_dice.search import advice_on
+
+        advice, seen = advice_on(state, solves, move), state.view(state.mover)
+        if not (row := self.beside_the_best(move, advice)):
+            return None
+        [read_pct] = (each["read_pct"] for each in advice.moves if each["move"] == move)
+        facing, basis = seen["moves"][-1][1] if seen["moves"] else None, row.pop("basis")
+        before = {"hand": spaced(seen["hand"]), "facing": facing}
+        return {**before, **row, "read_pct": read_pct, "basis": basis}
+
+    def mistake_in_words(self, row: Mapping[str, Any]) -> str:
+        place, number = next(iter(row.items()))
+        facing = f"facing {row['facing']}" if row["facing"] else "to open"
+        claim = {"call": row["facing"], "calza": "an exact count"}.get(row["move"], "that")
+        return (
+            f"{place.capitalize()} {number}: with {row['hand']} and {facing}, {row['player']} "
+            f"chose {row['move']}; {claim} was {row['read_pct']:.0f}% likely. "
+            f"The best was {row['best']}, by {row['loss']:.2f} of a die."
+        )
+
+
+class DuelSolving(Solving[DuelRules]):
+    revision = 1
+    rules = DuelRules
+    always_named = ("dice",)
+    views = (("matches", MATCHES),)
+    printouts = (WHOLE_GAMES,)
+    charts = MATCH_CHARTS
+
+    def size(self, rules: DuelRules) -> Size:
+        return rules.size
+
+    def layout(self, rules: DuelRules) -> DuelLayout:
+        return DuelLayout(rules)
+
+    def is_duel(self, rules: DuelRules) -> bool:
+        return True
+
+    def can_grow(self, rules: DuelRules) -> bool:
+        return True
+
+    def outlook(self, values: Sequence[float], bounds: tuple[float, float] | None) -> str:
+        if not bounds:
+            return super().outlook(values, bounds)
+        low, high = floor(5000 * (1 + bounds[0])) / 100, ceil(5000 * (1 + bounds[1])) / 100
+        return f"with best play the opener is proved to win {low:.2f} to {high:.2f}% of rounds"
+
+    def phrasebook(self, rules: DuelRules) -> Phrasebook:
+        from parlour.games.liars_dice.words import DuelPhrases
+
+        return DuelPhrases(rules.faces, rules.wild, rules.bidding)
 
 
 GAME = Game(

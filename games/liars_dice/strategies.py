@@ -2,17 +2,17 @@
 
 from parlour.games.liars_dice.bots import (
     Bot,
+    follow_the_card,
     guess_at_random,
     infer_from_last_bid,
     move_at_random,
     play_in_character,
     play_the_odds,
+    profile_the_rivals,
+    read_the_table,
 )
-from parlour.games.liars_dice.card import follow_the_card
-from parlour.games.liars_dice.learned_bot import play_as_trained
-from parlour.games.liars_dice.profiler_bot import profile_the_rivals
-from parlour.games.liars_dice.reader_bot import read_the_table
-from parlour.games.liars_dice.solved_bot import play_the_solution
+from parlour.games.liars_dice.learning import play_as_trained
+from parlour.games.liars_dice.solving import play_the_solution
 
 STRATEGIES = {
     "random": Bot(move_at_random, guess=guess_at_random),

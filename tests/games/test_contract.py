@@ -14,7 +14,7 @@ from parlour.base.hashing import digest
 from parlour.games import Mix, Seats
 from parlour.games.contract.registry import all_games, simulation_of
 from parlour.games.layout_games import LayoutSimulation
-from parlour.games.liars_dice.options import perudo_options
+from parlour.games.liars_dice.rules.options import perudo_options
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 
 pytestmark = pytest.mark.usefixtures("pig_installed")

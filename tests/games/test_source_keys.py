@@ -164,8 +164,8 @@ def test_every_kernel_and_rule_has_in_its_key_what_it_calls_and_no_games_prompts
         ("games.the_game.engine", "games/the_game/cards_compiled.py", True),
         ("games.the_game.engine", "games/the_game/reporting.py", False),
         ("games.the_game.engine", "games/nets/net.py", False),
-        ("games.liars_dice.engine", "games/liars_dice/phrasebook.py", False),
-        ("games.liars_dice.engine", "parlour/base/wording.py", False),
+        ("games.liars_dice.rules.engine", "games/liars_dice/rules/typed_moves.py", False),
+        ("games.liars_dice.rules.engine", "parlour/base/wording.py", False),
     ],
 )
 def test_which_edits_count(changes, module, edited, counts):
@@ -183,8 +183,8 @@ def test_a_plug_ins_key_covers_what_any_of_its_files_imports(changes, tmp_path):
     def key():
         return linking._source_key(question, [mine])
 
-    assert changes(key, "games/liars_dice/bots.py")
-    assert not changes(key, "games/liars_dice/prompts.py")
+    assert changes(key, "games/liars_dice/bots/simple.py")
+    assert not changes(key, "games/liars_dice/words/narration.py")
 
 
 def imported_by_pythons_parser(text, package):

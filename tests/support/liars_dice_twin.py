@@ -5,7 +5,12 @@ from fractions import Fraction
 from functools import cache
 from math import comb
 
-from parlour.games.liars_dice.engine import die_face, first_opener
+from parlour.games.liars_dice.rules.engine import first_opener
+from parlour.games.streams import below, deal_stream, draw
+
+
+def die_face(setup, game, round_, seat, die):
+    return 1 + below(draw(draw(deal_stream(setup.key, game), round_), seat), die, setup.faces)
 
 
 @cache

@@ -17,9 +17,10 @@ from parlour.advice.seating_now import with_policies_kept
 from parlour.flows.execution.pools import data_deliveries
 from parlour.games.compiler import kernel
 from parlour.games.compiler.seats import Seats
-from parlour.games.liars_dice import CALL, Bid, engine
-from parlour.games.liars_dice.options import LiarsDiceRules
-from parlour.games.liars_dice.view import MOVE, bid_code
+from parlour.games.liars_dice import CALL, Bid
+from parlour.games.liars_dice.rules import engine
+from parlour.games.liars_dice.rules.options import LiarsDiceRules
+from parlour.games.liars_dice.rules.view import MOVE, bid_code
 from parlour.tasks import kept_on_worker
 from parlour.tasks.players.compiling import compile_players
 from parlour.tasks.sweeps.reading import sweep_of_block
@@ -75,14 +76,11 @@ def test_against_itself_each_round_goes_within_its_bounds(solved):
 
     @kernel
     def opener_wins(setup, state, movers, in_play):
-        stage, wins = engine.Stage(0, in_play, 0, False, False), 0
+        stage, wins = engine.Stage(0, in_play, 2, 0, 0, False, 0), 0
         for game in range(400_000):
-            engine.roll(setup, state, game, 0)
-            first = engine.moment_at(setup, game, stage, 0, 0, Bid(0, 0), -1)
+            first = engine.begin_round(setup, state, game, stage)
             move = engine.legal_move(setup, state, movers, first)
-            ended = engine.bid_to_the_end(
-                engine.legal_move, setup, state, movers, game, first, move
-            )
+            ended = engine.bid_to_the_end(engine.legal_move, setup, state, movers, first, move)
             wins += ended.loser
         return 100 * wins / 400_000
 
@@ -102,7 +100,7 @@ def test_it_raises_where_its_hand_proves_the_bid_even_off_its_trees():
     def answer(last):
         state.bids[0] = bid_code(1, last)
         return engine.legal_move(
-            setup, state, no_trees, engine.Moment(0, engine.Stage(0, 10), 1, last, 1, 0, 0)
+            setup, state, no_trees, engine.Moment(0, engine.Stage(0, 10, 2, 1), 0, 1, last, 1)
         )
 
     assert (answer(Bid(2, 3)), answer(Bid(3, 3))) == (Bid(3, 3), CALL)

@@ -6,11 +6,12 @@ from tables import player
 
 import parlour
 from parlour.games.compiler import Seats
-from parlour.games.liars_dice import engine
-from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
-from parlour.games.liars_dice.phrasebook import read_move
-from parlour.games.liars_dice.play_outs import _position_of
-from parlour.games.liars_dice.reading_hands import chances_of_at_least, read_hands
+from parlour.games.liars_dice.rules import engine
+from parlour.games.liars_dice.rules.options import LiarsDiceRules, perudo_options
+from parlour.games.liars_dice.rules.typed_moves import read_move
+from parlour.games.liars_dice.rules.view import MOVE
+from parlour.games.liars_dice.search.play_outs import _position_of
+from parlour.games.liars_dice.search.reading_hands import chances_of_at_least, read_hands
 
 pytestmark = [pytest.mark.usefixtures("workspace"), pytest.mark.xdist_group("learning")]
 CROWDED = "perudo hand=1,3,3,5,6 dice_left=5,5,5,5 bids=4x3,5x4,6x4,7x4"
@@ -72,7 +73,9 @@ def test_a_plug_in_can_be_that_rival(cli, tmp_path):
 @pytest.mark.parametrize("bot", ["learned", "profiler"])
 def test_read_pct_is_calibrated_in_each_tenth(bot, monkeypatch):
     """For every quantity on the last bid's face, in positions from played games."""
-    monkeypatch.setattr("parlour.games.liars_dice.reading_hands._ASKED", 3000)  # Only noisier.
+    monkeypatch.setattr(
+        "parlour.games.liars_dice.search.reading_hands._ASKED", 3000
+    )  # Only noisier.
     rules, seen = LiarsDiceRules(players=4, dice=3, **perudo_options(4)), []
     players, cursor = [player("liars_dice", bot)] * 4, np.zeros(1, np.int64)
     slow, fast = Seats(players, interpreted=True), Seats(players)
@@ -89,9 +92,9 @@ def test_read_pct_is_calibrated_in_each_tenth(bot, monkeypatch):
 
         return move
 
-    movers = list(map(noting, slow.answers(engine.MOVE)))
+    movers = list(map(noting, slow.answers(MOVE)))
     for game in range(300):
-        engine.play_game(setup, state, movers, [], game)
+        engine.play_game(engine.legal_move, setup, state, movers, [], game)
     said, was = np.array(seen).T
     for tenth in range(10):
         own = np.minimum(9, (10 * said).astype(int)) == tenth

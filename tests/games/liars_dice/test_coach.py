@@ -7,13 +7,13 @@ import pytest
 from terminal import Session
 
 from parlour.base import BadInput
-from parlour.games.contract import simulation_of
-from parlour.games.liars_dice import CALL, Bid
-from parlour.games.liars_dice.card import follow_the_card
-from parlour.games.liars_dice.given_position import view_for
-from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
-from parlour.games.liars_dice.recorded_game import RecordedGame
-from parlour.games.liars_dice.records import names_in, rounds_in
+from parlour.games.contract import Position, simulation_of
+from parlour.games.liars_dice import CALL
+from parlour.games.liars_dice.bots.card import follow_the_card
+from parlour.games.liars_dice.rules.options import LiarsDiceRules, perudo_options
+from parlour.games.liars_dice.words.positions import state_of
+from parlour.games.liars_dice.words.recorded_games import DiceRecords
+from parlour.games.liars_dice.words.records import names_in
 
 GAME = """\
 Players: A, B, C
@@ -37,8 +37,13 @@ A calza
 def decisions(record, **options):
     names = names_in(record)
     rules = LiarsDiceRules(players=len(names), **perudo_options(len(names)) | options)
-    found = RecordedGame(rules, names).decisions(rounds_in(record, names))
-    return [(n, said.move, list(view.hand), list(view.dice_left)) for n, said, view in found]
+    seen = [
+        (*each, each.state.view(each.state.mover))
+        for each in DiceRecords().decisions(rules, record)
+    ]
+    return [
+        (where["round"], move, view["hand"], view["dice_left"]) for _, move, where, view in seen
+    ]
 
 
 @pytest.mark.parametrize(
@@ -111,11 +116,9 @@ def test_a_game_that_is_played_can_be_reviewed_and_saved(capsys, monkeypatch, wo
 def test_the_bot_keeps_to_the_printed_limits():
     rules = LiarsDiceRules(players=3, **perudo_options(3))
     [_, held_none, _, held_two, *_] = simulation_of("liars_dice").card(rules).tables[0].rows[0]
-    for hand, limit in (([2, 3, 4, 6, 6], int(held_none)), ([1, 3, 4, 5, 6], int(held_two))):
-        moves = [
-            follow_the_card(view_for(rules, 0, hand, [5, 5, 5], False, [(2, Bid(quantity, 5))]))
-            for quantity in (limit, limit + 1)
-        ]
+    for hand, limit in (("23466", int(held_none)), ("13456", int(held_two))):
+        typed = ({"hand": hand, "dice_left": "5,5,5", "bids": f"{n}x5"} for n in (limit, limit + 1))
+        moves = [follow_the_card(state_of(rules, Position(each)).movers_view()) for each in typed]
         assert [move == CALL for move in moves] == [False, True]
 
 

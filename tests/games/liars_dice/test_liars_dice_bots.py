@@ -16,15 +16,15 @@ from parlour.games.liars_dice import (
     can_bid,
     chance_true,
     chance_true_given_bid,
-    engine,
     lowest_bid,
     match_chance,
     matches,
 )
-from parlour.games.liars_dice.bots import guess_at_random, guess_the_middle, move_at_random
-from parlour.games.liars_dice.options import LiarsDiceRules
+from parlour.games.liars_dice.bots.simple import guess_at_random, guess_the_middle, move_at_random
+from parlour.games.liars_dice.rules import engine
+from parlour.games.liars_dice.rules.options import LiarsDiceRules
+from parlour.games.liars_dice.rules.view import MOVE
 from parlour.games.liars_dice.strategies import STRATEGIES
-from parlour.games.liars_dice.view import MOVE
 
 GAME = "liars_dice"
 
@@ -45,7 +45,7 @@ def views():
     for wild in ("none", "ones", "highest"):
         setup, state = engine.set_up(LiarsDiceRules(players=3, dice=3, wild=wild), 1)
         for game in range(6):
-            engine.play_game(setup, state, [watcher] * 3, [], game)
+            engine.play_game(engine.legal_move, setup, state, [watcher] * 3, [], game)
     return seen
 
 
@@ -75,11 +75,12 @@ def test_no_bot_calls_a_proven_bid_or_raises_an_impossible_one(name, views):
 @pytest.mark.parametrize("name", STRATEGIES)
 def test_a_move_is_unchanged_when_only_hidden_dice_change(name, monkeypatch):
     setup, state = engine.set_up(LiarsDiceRules(players=3), 1)
-    move, true_face = mover(name), engine.die_face
+    move, true_key, true_face = mover(name), engine.hand_key, engine.die_face
 
     def moves_of_seat_0(shift):
-        def die_face(setup, game, round_, seat, die):
-            return (true_face(setup, game, round_, seat, die) + shift * seat) % 6 + 1
+        def die_face(setup, hand, die):
+            key, seat = hand
+            return (true_face(setup, true_key(key, seat), die) + shift * seat) % 6 + 1
 
         def scripted(view):
             bid = lowest_bid(view, 1 + len(view.bids) % 6)
@@ -89,14 +90,14 @@ def test_a_move_is_unchanged_when_only_hidden_dice_change(name, monkeypatch):
             moves.append(move(view))
             return moves[-1]
 
+        monkeypatch.setattr(engine, "hand_key", lambda *hand: hand)
         monkeypatch.setattr(engine, "die_face", die_face)
         state.dice_left[:], moves = 5, []
         movers, losers = [watched, scripted, scripted], []
         for game in range(20):
-            engine.roll(setup, state, game, 0)
-            moment = engine.moment_at(setup, game, engine.Stage(0, 15), 1, 0, Bid(0, 0), -1)
+            moment = engine.begin_round(setup, state, game, engine.Stage(0, 15, 3, opener=1))
             opening = engine.legal_move(setup, state, movers, moment)
-            played = (setup, state, movers, game, moment, opening)
+            played = (setup, state, movers, moment, opening)
             losers.append(engine.bid_to_the_end(engine.legal_move, *played).loser)
         return moves, losers
 

@@ -9,9 +9,10 @@ from tables import play
 
 from parlour.games import IllegalMove, rule
 from parlour.games.contract.engine import root_key
-from parlour.games.liars_dice import CALL, Bid, Bot, can_bid, earlier_bid, engine, next_seat
-from parlour.games.liars_dice.bots import guess_the_middle, play_the_odds
-from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
+from parlour.games.liars_dice import CALL, Bid, Bot, can_bid, earlier_bid, next_seat
+from parlour.games.liars_dice.bots.simple import guess_the_middle, play_the_odds
+from parlour.games.liars_dice.rules import engine
+from parlour.games.liars_dice.rules.options import LiarsDiceRules, perudo_options
 from parlour.games.liars_dice.solving import DuelRules
 
 GAME = "liars_dice"
@@ -31,7 +32,7 @@ def watch(games, **options):
         return seen[-1][2]
 
     for game in range(games):
-        engine.play_game(setup, state, [mover] * setup.players, [], game)
+        engine.play_game(engine.legal_move, setup, state, [mover] * setup.players, [], game)
     return setup, seen
 
 
@@ -71,7 +72,7 @@ def test_a_view_shows_the_players_own_dice_and_the_rounds_bids():
     bids, expected_seat = [], None
     for game, view, move in seen:
         dice = range(view.dice_left[view.seat])
-        hand = [engine.die_face(setup, game, view.round, view.seat, die) for die in dice]
+        hand = [twin.die_face(setup, game, view.round, view.seat, die) for die in dice]
         assert view.hand.tolist() == [hand.count(face) for face in range(7)]
         assert view.in_play == view.dice_left.sum()
         assert [earlier_bid(view, number) for number in range(len(view.bids))] == bids
@@ -94,8 +95,8 @@ def test_dice_and_openers_are_fair():
     setup, _ = set_up(players=5)
     places = np.ndindex(60, 5, 5, 4)
     pairs = [
-        6 * engine.die_face(setup, game, round_, seat, die)
-        + engine.die_face(setup, game, round_ + 1, seat, die)
+        6 * twin.die_face(setup, game, round_, seat, die)
+        + twin.die_face(setup, game, round_ + 1, seat, die)
         for game, round_, seat, die in places
     ]
     openers = [engine.first_opener(setup, game) for game in range(2000)]
@@ -137,8 +138,10 @@ def test_sudden_death_goes_to_the_closer_guess_and_a_tie_is_rolled_again():
     setup, state = set_up(players=2, dice=1, sudden_death=True)
     longest = 0
     for game in range(100):
-        winner, rounds = engine.play_game(setup, state, [], [lambda _: 6, lambda _: 8], game)
-        sums = [sum(engine.die_face(setup, game, r, s, 0) for s in (0, 1)) for r in range(rounds)]
+        winner, rounds = engine.play_game(
+            engine.legal_move, setup, state, [], [lambda _: 6, lambda _: 8], game
+        )
+        sums = [sum(twin.die_face(setup, game, r, s, 0) for s in (0, 1)) for r in range(rounds)]
         assert sums[:-1] == [7] * (rounds - 1)
         assert sums[-1] > 7 if winner else sums[-1] < 7
         longest = max(longest, rounds)
@@ -154,7 +157,7 @@ def test_sudden_death_waits_for_the_last_two_dice():
         return guess_the_middle(duel)
 
     for game in range(40):
-        engine.play_game(setup, state, [play_the_odds] * 3, [guesser] * 3, game)
+        engine.play_game(engine.legal_move, setup, state, [play_the_odds] * 3, [guesser] * 3, game)
     assert min(rounds) == 4
 
 

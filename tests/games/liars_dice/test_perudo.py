@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from liars_dice_twin import die_face
 from tables import play, player
 
 from parlour.games import IllegalMove, rule
@@ -13,13 +14,13 @@ from parlour.games.liars_dice import (
     can_bid,
     earlier_bid,
     earlier_round,
-    engine,
     revealed,
     safest_raise,
 )
-from parlour.games.liars_dice.bots import infer_from_last_bid
-from parlour.games.liars_dice.options import LiarsDiceRules, perudo_options
-from parlour.games.liars_dice.reader_bot import worth_of
+from parlour.games.liars_dice.bots.reader import worth_of
+from parlour.games.liars_dice.bots.simple import infer_from_last_bid
+from parlour.games.liars_dice.rules import engine
+from parlour.games.liars_dice.rules.options import LiarsDiceRules, perudo_options
 
 GAME, PERUDO = "liars_dice", perudo_options(3)
 LIE = "a bid on every die, which these dice never make true"
@@ -32,7 +33,8 @@ class _Over(Exception):
 @pytest.fixture
 def scripted(monkeypatch):
     """Plays moves at a table where seat 0 opens and the seats roll all 1s, all 2s and all 3s."""
-    monkeypatch.setattr(engine, "die_face", lambda _setup, _game, _round, seat, _die: seat + 1)
+    monkeypatch.setattr(engine, "hand_key", lambda _key, seat: seat)
+    monkeypatch.setattr(engine, "die_face", lambda _setup, seat, _die: seat + 1)
     monkeypatch.setattr(engine, "first_opener", lambda *_: 0)
 
     def next_view(*moves, **options):
@@ -46,7 +48,9 @@ def scripted(monkeypatch):
 
         rules = LiarsDiceRules(**{"players": 3, "dice": 2, **PERUDO, **options})
         with pytest.raises(_Over) as over:
-            engine.play_game(*engine.set_up(rules, 0), [mover] * rules.players, [], 0)
+            engine.play_game(
+                engine.legal_move, *engine.set_up(rules, 0), [mover] * rules.players, [], 0
+            )
         return over.value.args[0]
 
     return next_view
@@ -111,7 +115,9 @@ def test_where_the_winner_sheds_the_first_with_no_dice_wins(scripted):
     assert (view.dice_left.tolist(), view.seat) == ([2, 1, 2], 0)
     moves = iter([Bid(6, 6), CALL, Bid(5, 6), CALL])
     rules = LiarsDiceRules(players=3, dice=2, sheds="winner")
-    assert engine.play_game(*engine.set_up(rules, 0), [lambda _: next(moves)] * 3, [], 0) == (1, 2)
+    assert engine.play_game(
+        engine.legal_move, *engine.set_up(rules, 0), [lambda _: next(moves)] * 3, [], 0
+    ) == (1, 2)
 
 
 def test_a_wild_face_that_has_been_bid_counts_only_as_itself_until_the_next_round(scripted):
@@ -209,7 +215,7 @@ def test_a_view_shows_earlier_rounds_as_the_table_saw_them():
             bids.append((view.seat, move))
             return move
         hands = [
-            sorted(engine.die_face(setup, game, view.round, seat, die) for die in range(dice))
+            sorted(die_face(setup, game, view.round, seat, die) for die in range(dice))
             for seat, dice in enumerate(view.dice_left)
         ]
         rounds.append((bids.copy(), view.seat, move, hands, view.wild))
@@ -218,7 +224,7 @@ def test_a_view_shows_earlier_rounds_as_the_table_saw_them():
 
     for game in range(4):
         rounds.clear()
-        engine.play_game(setup, state, [mover] * 3, [], game)
+        engine.play_game(engine.legal_move, setup, state, [mover] * 3, [], game)
     assert kinds == {(False, False), (True, False), (False, True)}
 
 

@@ -1,0 +1,51 @@
+"""Plays many games of Liar's Dice, and names what they measure."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from parlour.games.compiler import Seats
+from parlour.games.contract import Ints, Table
+from parlour.games.liars_dice.rules.engine import TALLIES, play_games, set_up
+from parlour.games.liars_dice.rules.options import LiarsDiceRules
+from parlour.games.liars_dice.rules.view import GUESS, MOVE
+
+
+@dataclass(frozen=True)
+class LiarsDiceTable(Table):
+    """Seats that play one strategy are a side, whose metrics end in the number of its first."""
+
+    rules: LiarsDiceRules
+    key: int
+    seats: Seats
+
+    def play(self, first: int, count: int, cursor: Ints) -> dict[str, Ints]:
+        names = [player.name for player in self.seats.players]
+        leaders, sides = np.unique([names.index(name) for name in names], return_inverse=True)
+        winners, rounds = np.zeros((2, count), np.int64)
+        tallies = np.zeros((len(leaders), len(TALLIES), count), np.int64)
+        setup, arrays = set_up(self.rules, self.key, self.seats.memory())
+        movers, guessers = self.seats.answers(MOVE), self.seats.answers(GUESS)
+        self.seats.engine(play_games)(
+            setup, arrays, movers, guessers, sides, first, winners, rounds, tallies, cursor
+        )
+        metrics = {"winner": winners, "rounds": rounds, "won": (sides[winners] == 0).astype(int)}
+        for leader, tally in zip(leaders, tallies, strict=True):
+            moves = dict(zip(TALLIES, tally, strict=True))
+            moves["bids"] = moves["true_bids"] + moves["false_bids"]
+            moves["calls"] = moves["wrong_calls"] + moves["right_calls"]
+            moves["calzas"] = moves["wrong_calzas"] + moves["right_calzas"]
+            moves = {k: v for k, v in moves.items() if self.rules.calza or "calza" not in k}
+            metrics.update({f"{kind}_{leader}": counts for kind, counts in moves.items()})
+        return metrics
+
+    def pasts(self, games: int, cursor: Ints) -> Iterator[tuple[Ints, int]]:
+        """Plays games from the first, and gives for each its `past` and its number of rounds."""
+        setup, arrays = set_up(self.rules, self.key, self.seats.memory())
+        table = setup, arrays, self.seats.answers(MOVE), self.seats.answers(GUESS)
+        sides, tallies = np.zeros(setup.players, np.int64), np.zeros((1, len(TALLIES), 1), np.int64)
+        winner, rounds = np.zeros((2, 1), np.int64)
+        for game in range(games):
+            self.seats.engine(play_games)(*table, sides, game, winner, rounds, tallies, cursor)
+            yield arrays.past, rounds[0]

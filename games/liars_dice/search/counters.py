@@ -1,0 +1,70 @@
+"""A counter to a Liar's Dice bot: a best response in each round, as opener and as second."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from parlour.games.compiler import Player, PolicyTables, Seats, rule
+from parlour.games.contract import Exploiting, Ints, PolicyTree
+from parlour.games.liars_dice.bots import Bot, read_the_table
+from parlour.games.liars_dice.rules import Bid, LiarsDiceRules, View
+from parlour.games.liars_dice.search.bot_replies import Questioner
+from parlour.games.liars_dice.search.counter_search import CounterSearch
+from parlour.games.liars_dice.search.habits import habits_of
+from parlour.games.liars_dice.solving import (
+    OFF_TREE,
+    DuelLayout,
+    DuelRules,
+    move_on,
+    page_for,
+    policy_tables_of,
+    rounds_of,
+)
+
+_Part = tuple[DuelRules, int]
+"""A round, and the counter's place in it."""
+
+
+@rule
+def play_the_counter(view: View, tables: PolicyTables) -> Bid:
+    """Plays as the searches have found, and off their trees as `reader` does."""
+    page = page_for(view, tables)
+    return read_the_table(view) if page == OFF_TREE else move_on(page, view, tables)
+
+
+_COUNTER = Bot(play_the_counter)
+
+
+class LiarsDiceExploiting(Exploiting[LiarsDiceRules]):
+    def parts(self, rules: LiarsDiceRules) -> list[_Part]:
+        rounds = rounds_of(rules.model_copy(update={"sudden_death": False}))
+        return [(each, player) for each in reversed(rounds) for player in (0, 1)]
+
+    def search(
+        self, rules: LiarsDiceRules, key: int, seats: Seats, part: _Part, cursor: Ints
+    ) -> tuple[_Part, PolicyTree]:
+        round_, player = part
+        dice, rolls = (round_.dice, round_.opponent_dice)[player], DuelLayout(round_).rolls
+        questioner = Questioner(rules, key, seats, dice, rolls[1 - player], cursor)
+        return part, CounterSearch(round_, player, questioner).run()
+
+    def counter(self, found: Sequence[tuple[_Part, PolicyTree]]) -> Player:
+        trees = dict(found)
+        policies = {round_: [trees[round_, 0], trees[round_, 1]] for round_, _ in trees}
+        return Player("counter", _COUNTER, policy_tables=policy_tables_of(policies))
+
+    def habits(
+        self, rules: LiarsDiceRules, key: int, seats: Seats, games: int, cursor: Ints
+    ) -> list[str]:
+        return habits_of(rules, key, seats, games, cursor)
+
+    def as_arrays(self, found: tuple[_Part, PolicyTree]) -> dict[str, NDArray[Any]]:
+        return {name: np.asarray(values) for name, values in found[1]._asdict().items()}
+
+    def from_arrays(
+        self, part: _Part, arrays: Mapping[str, NDArray[Any]]
+    ) -> tuple[_Part, PolicyTree]:
+        fields: dict[str, Any] = {**arrays, "actions": arrays["actions"].tolist()}
+        return part, PolicyTree(**fields)
