@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from parlour.base import digest
+from parlour.games.contract import simulation_of
 from parlour.tasks.plugins import DataFile, Plugin
 
 
@@ -138,11 +139,21 @@ class Configuration:
         return self.takes_policies or self.takes_weights
 
     @property
+    def counter_key(self) -> str | None:
+        """What its counter is kept under on a worker, if it has one that is found by search.
+
+        Such a configuration names the bot in every seat, and the counter takes the first.
+        """
+        is_searched = self.kind == "exploit" and not self.is_mixed
+        has_one = is_searched and simulation_of(self.game).exploiting()
+        return f"counter-{self.config_id}" if has_one else None
+
+    @property
     def seated_keys(self) -> list[str]:
-        """What all the policies and weights that it plays are kept under, on a worker."""
+        """What the policies, weights and counter that it plays are kept under, on a worker."""
         policies = (seat.policy_tables_key for seat in self.seats if seat.policies)
         weights = (seat.weights_key for seat in self.seats if seat.weights)
-        return list(dict.fromkeys([*policies, *weights]))
+        return list(dict.fromkeys([*policies, *weights, *filter(None, [self.counter_key])]))
 
     def with_policies(self, versions: Callable[[SeatChoice], Sequence[str]]) -> Configuration:
         """Seats the versions of the solves that are given for each seat that has none yet."""

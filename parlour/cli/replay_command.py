@@ -55,8 +55,10 @@ def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: boo
     rules = made_ready(configuration, workspace, None if trust else _ask_leave)
     title, label = titled(configuration.game, configuration.label)
     show(f"{title}: {label}, game {game_index}", "heading")
-    for number, seat in enumerate(configuration.seats if configuration.is_mixed else ()):
-        show(f"  Seat {number}: {seat.name}")
+    names = [seat.name for seat in configuration.seats]
+    names[0] = "counter" if configuration.counter_key else names[0]
+    for number, name in enumerate(names if len(set(names)) > 1 else ()):
+        show(f"  Seat {number}: {name}")
     result = _told(configuration, rules, game_index, may_have_failed=stored.has_failed)
     stored.check(game_index, result)
     if game_index in stored.results:

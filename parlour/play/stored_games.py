@@ -104,10 +104,12 @@ def made_ready(
 
 def _read(connection: Connection, *, prefix: str, wanted: Sequence[int]) -> StoredGames:
     row = _configuration_row(connection, prefix)
-    if what := {"exploit": "a counter", "train": "a training"}.get(row["kind"]):
-        raise BadInput(f"{row['config_id']} is {what}, whose games are not kept.")
-    if row["kind"] != "simulate":
+    if row["kind"] == "solve":
         raise BadInput(f"{row['config_id']} is a solve, which has no games. Try `parlour play`.")
+    if row["kind"] == "train":
+        raise BadInput(f"{row['config_id']} is a training, whose games are not kept.")
+    if row["kind"] == "exploit" and not simulation_of(row["game"]).exploiting():
+        raise BadInput(f"{row['config_id']} is an exact best response, which plays no games.")
     columns = ", ".join(map(identifier, ["game_index", *simulation_of(row["game"]).columns]))
     its = f"config_id = {literal(row['config_id'])}"
     played = f"_stored.{identifier(row['game'] + '_played')}()"

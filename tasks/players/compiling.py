@@ -42,7 +42,7 @@ class CompiledPlayers:
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
-    """Any policies and weights that they play must be kept in this process."""
+    """Any policies, weights and counter that they play must be kept in this process."""
     players = []
     for seat in configuration.seats:
         player = player_in(configuration.game, seat)
@@ -51,6 +51,8 @@ def players_of(configuration: Configuration) -> tuple[Player, ...]:
         if seat.weights:
             player = replace(player, weights=np.frombuffer(kept(seat.weights_key), np.float32))
         players.append(player)
+    if key := configuration.counter_key:
+        players[0] = _counter(configuration.game, key)
     return tuple(players)
 
 
@@ -60,19 +62,27 @@ def compile_players(configuration: Configuration) -> CompiledPlayers:
     warnings = {
         f"{seat.strategy} runs interpreted, which is far slower, as {reason}"
         for seat, player in zip(configuration.seats, players, strict=True)
-        if seat.plugin and (reason := _why_interpreted(configuration, seat, player))
+        if player.origin and (reason := _why_interpreted(configuration, seat, player))
     }
     return CompiledPlayers(configuration, players, tuple(sorted(warnings)))
 
 
 def table_for(configuration: Configuration) -> Table:
     """A table that is kept for the next chunk, unless that would keep policies in memory."""
-    return (_kept_table.__wrapped__ if configuration.takes_policies else _kept_table)(configuration)
+    is_large = configuration.takes_policies or configuration.counter_key
+    return (_kept_table.__wrapped__ if is_large else _kept_table)(configuration)
 
 
 @lru_cache(maxsize=32)
 def _kept_table(configuration: Configuration) -> Table:
     return compile_players(configuration).table()
+
+
+@lru_cache(maxsize=1)
+def _counter(game: str, key: str) -> Player:
+    exploiting = simulation_of(game).exploiting()
+    assert exploiting
+    return exploiting.counter(kept(key))
 
 
 def player_in(game: str, seat: SeatChoice) -> Player:

@@ -1,6 +1,7 @@
 """`[[tune]]` and `[[exploit]]`: as blocks, as commands and from Python."""
 
 import html
+import shutil
 from pathlib import Path
 
 import pytest
@@ -91,9 +92,30 @@ def test_a_counter_that_is_stopped_or_given_more_games_goes_on(monkeypatch, tmp_
     assert topped_up.to_json() == whole.to_json()
 
 
+@pytest.mark.parametrize(
+    ("keys", "seat_0"), [({}, "counter"), ({"players": 3, "training_games": 200}, "learned@")]
+)
+def test_a_counters_games_are_played_again(cli, keys, seat_0):
+    [found] = parlour.exploit("liars_dice", "inference", **SMALL, games=60, **keys).itertuples()
+    told = cli("replay", found.config_id, 59).out
+    assert (f"Seat 0: {seat_0}" in told, "Matches the stored result" in told) == (True, True)
+    winners = parlour.moves(found.config_id, range(60)).groupby("game_index").winner.first()
+    assert 100 * (winners == 0).mean() == pytest.approx(found.win_pct)
+    assert rows("SELECT games FROM configs WHERE kind = 'exploit'") == [(60,)]
+    assert rows("FROM liars_dice_summary") == []
+
+
+def test_a_counter_whose_search_is_lost_says_so_and_is_found_again(cli, workspace):
+    [config_id] = parlour.exploit("liars_dice", "odds", **SMALL, games=10).config_id
+    shutil.rmtree(workspace / "data" / "checkpoints")
+    assert "does not hold the whole counter" in cli("replay", config_id, 0).err
+    parlour.exploit("liars_dice", "odds", **SMALL, games=11)
+    assert "Matches the stored result" in cli("replay", config_id, 0).out
+
+
 def test_a_counter_is_lost_and_pruned_as_any_result_is(cli, workspace):
     [config_id] = parlour.exploit("liars_dice", "odds", dice=1, faces=2, games=10).config_id
-    assert "is a counter, whose games are not kept" in cli("replay", config_id, 0).err
+    assert "Matches the stored result" in cli("replay", config_id, 0).out
     for file in workspace.glob("data/exploits/*"):
         file.unlink()
     assert "missing from data/exploits/" in cli("summary").err

@@ -85,9 +85,14 @@ def test_its_exact_counter_is_not_worked_out_again():
 
 
 @pytest.mark.slow
-def test_its_counter_plays_on():
+def test_its_counter_plays_on(cli):
+    assert "nothing to check" in cli("replay", COUNTER, 7).out
     parlour.exploit("liars_dice", "odds", **DICE, games=250)
     assert last_top_up() == (COUNTER, 200, 250)
+    assert "Matches the stored result" in cli("replay", COUNTER, 249).out
+    winners = parlour.moves(COUNTER, range(250)).groupby("game_index").winner.first()
+    won = value(f"SELECT win_pct FROM exploits WHERE config_id = '{COUNTER}'")
+    assert 100 * (winners == 0).mean() == pytest.approx(won)
 
 
 def test_its_tournament_is_topped_up_and_its_news_is_not_told_again():
