@@ -13,6 +13,8 @@ from parlour.games.streams import below, deal_stream, draw, luck_stream
 ask_hide = HIDE.ask
 ask_guess = GUESS.ask
 
+Hiders = Answers[Hiding, int]
+Guessers = Answers[View, int]
 NOBODY = -1
 
 
@@ -28,6 +30,17 @@ class Places(NamedTuple):
     seats: Ints
     hands: Ints
     guesses: Ints
+
+
+class Stage(NamedTuple):
+    """How far a game has come, at the start of a round."""
+
+    game: int
+    round: int
+    left: int
+    misses: int
+    """The rounds since somebody last dropped out."""
+    luck: int
 
 
 def set_up(rules: SpoofRules, key: int) -> tuple[Setup, Places]:
@@ -70,29 +83,22 @@ def place_by_lot(setup: Setup, game: int, round_: int, left: int) -> int:
 
 
 @borrowing
-def begin_game(setup: Setup, places: Places, game: int) -> None:
+def stage_at(setup: Setup, game: int, round_: int, left: int, misses: int) -> Stage:
+    return Stage(game, round_, left, misses, draw(luck_stream(setup.key, game), round_))
+
+
+@borrowing
+def begin_game(setup: Setup, places: Places, game: int) -> Stage:
     first = first_guesser(setup, game)
     for place in range(setup.players):
         places.seats[place] = (first + place) % setup.players
+    return stage_at(setup, game, 0, setup.players, 0)
 
 
 @borrowing
-def _luck_of(setup: Setup, game: int, round_: int) -> int:
-    return draw(luck_stream(setup.key, game), round_)
-
-
-@borrowing
-def _hand_of(
-    setup: Setup,
-    places: Places,
-    hiders: Answers[Hiding, int],
-    luck: int,
-    round_: int,
-    left: int,
-    place: int,
-) -> int:
+def _hand_of(setup: Setup, places: Places, hiders: Hiders, now: Stage, place: int) -> int:
     seat = int(places.seats[place])
-    hiding = Hiding(seat, place, left, setup.coins, round_, draw(luck, 2 * seat))
+    hiding = Hiding(seat, place, now.left, setup.coins, now.round, draw(now.luck, 2 * seat))
     hand = ask_hide(hiders, seat, hiding)
     if not 0 <= hand <= setup.coins:
         _refuse_hand(seat, hand, setup.coins)
@@ -100,21 +106,13 @@ def _hand_of(
 
 
 @borrowing
-def _guess_of(
-    setup: Setup,
-    places: Places,
-    guessers: Answers[View, int],
-    luck: int,
-    round_: int,
-    left: int,
-    place: int,
-) -> int:
+def _guess_of(setup: Setup, places: Places, guessers: Guessers, now: Stage, place: int) -> int:
     seat, hand = int(places.seats[place]), int(places.hands[place])
-    earlier = lend(places.guesses, 0, place)
-    view = View(seat, hand, earlier, left, setup.coins, round_, draw(luck, 2 * seat + 1))
+    earlier, luck = lend(places.guesses, 0, place), draw(now.luck, 2 * seat + 1)
+    view = View(seat, hand, earlier, now.left, setup.coins, now.round, luck)
     guess = ask_guess(guessers, seat, view)
     if not is_free(view, guess):
-        _refuse_guess(seat, guess, left * setup.coins)
+        _refuse_guess(seat, guess, now.left * setup.coins)
     return guess
 
 
@@ -129,41 +127,33 @@ def _pass_the_lead(seats: Ints, left: int, leaver: int) -> None:
 
 
 @borrowing
-def end_round(
-    setup: Setup, places: Places, game: int, round_: int, left: int, misses: int
-) -> tuple[int, int, int]:
-    """Gives the place of whoever drops out, or `NOBODY`, and the new `left` and `misses`."""
+def end_round(setup: Setup, places: Places, now: Stage) -> tuple[int, Stage]:
+    """Gives the place of whoever drops out, or `NOBODY`, and the next round's stage."""
     total, leaver = 0, NOBODY
-    for place in range(left):
+    for place in range(now.left):
         total += places.hands[place]
-    for place in range(left):
+    for place in range(now.left):
         leaver = place if places.guesses[place] == total else leaver
-    if leaver == NOBODY and misses + 1 == ROUNDS_BEFORE_LOTS:
-        leaver = place_by_lot(setup, game, round_, left)
-    _pass_the_lead(places.seats, left, leaver)
-    return (leaver, left, misses + 1) if leaver == NOBODY else (leaver, left - 1, 0)
+    if leaver == NOBODY and now.misses + 1 == ROUNDS_BEFORE_LOTS:
+        leaver = place_by_lot(setup, now.game, now.round, now.left)
+    _pass_the_lead(places.seats, now.left, leaver)
+    left, misses = (now.left, now.misses + 1) if leaver == NOBODY else (now.left - 1, 0)
+    return leaver, stage_at(setup, now.game, now.round + 1, left, misses)
 
 
 @borrowing
 def play_game(
-    setup: Setup,
-    places: Places,
-    hiders: Answers[Hiding, int],
-    guessers: Answers[View, int],
-    game: int,
+    setup: Setup, places: Places, hiders: Hiders, guessers: Guessers, game: int
 ) -> tuple[int, int]:
     """Gives the loser's seat and the number of rounds."""
-    begin_game(setup, places, game)
-    left, rounds, misses = setup.players, 0, 0
-    while left > 1:
-        luck = _luck_of(setup, game, rounds)
-        for place in range(left):
-            places.hands[place] = _hand_of(setup, places, hiders, luck, rounds, left, place)
-        for place in range(left):
-            places.guesses[place] = _guess_of(setup, places, guessers, luck, rounds, left, place)
-        _, left, misses = end_round(setup, places, game, rounds, left, misses)
-        rounds += 1
-    return int(places.seats[0]), rounds
+    now = begin_game(setup, places, game)
+    while now.left > 1:
+        for place in range(now.left):
+            places.hands[place] = _hand_of(setup, places, hiders, now, place)
+        for place in range(now.left):
+            places.guesses[place] = _guess_of(setup, places, guessers, now, place)
+        _, now = end_round(setup, places, now)
+    return int(places.seats[0]), now.round
 
 
 @kernel
@@ -171,8 +161,8 @@ def play_games(
     setup: Setup,
     places: Places,
     memory: Memory,
-    hiders: Answers[Hiding, int],
-    guessers: Answers[View, int],
+    hiders: Hiders,
+    guessers: Guessers,
     first: int,
     losers: Ints,
     rounds: Ints,
@@ -186,17 +176,9 @@ def play_games(
 
 @kernel
 def ask_for_move(
-    setup: Setup,
-    places: Places,
-    hiders: Answers[Hiding, int],
-    guessers: Answers[View, int],
-    game: int,
-    round_: int,
-    left: int,
-    turn: int,
+    setup: Setup, places: Places, hiders: Hiders, guessers: Guessers, now: Stage, turn: int
 ) -> int:
     """Gives a strategy's move after `turn` moves of a round: its hand, or later its guess."""
-    luck = _luck_of(setup, game, round_)
-    if turn < left:
-        return _hand_of(setup, places, hiders, luck, round_, left, turn)
-    return _guess_of(setup, places, guessers, luck, round_, left, turn - left)
+    if turn < now.left:
+        return _hand_of(setup, places, hiders, now, turn)
+    return _guess_of(setup, places, guessers, now, turn - now.left)

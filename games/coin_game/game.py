@@ -100,9 +100,14 @@ class SpoofAdvising(Advising[SpoofRules]):
     def values_in_round(
         self, rules: CoinRules, round_: Round, solved: SolvedPolicy
     ) -> Mapping[str, float] | None:
-        from parlour.games.coin_game.advice import values_in_round
+        from parlour.games.coin_game.advice import solved_turn
 
-        return values_in_round(round_, solved.logit) if solved.logit else None
+        if not solved.logit:
+            return None
+        hand = None if round_.is_choosing else round_.deal[round_.player]
+        guesses = [int(move.name) for move in round_.history]
+        _, wins = solved_turn(solved.logit, round_.player, hand, guesses)
+        return dict(zip(round_.actions, wins.tolist(), strict=True))
 
     def situation(self, state: GameState) -> dict[str, Any]:
         seen = state.view(state.mover or 0)

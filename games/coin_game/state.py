@@ -28,11 +28,9 @@ class SpoofState(GameState):
     shared = ("rules", "_shown")
 
     def __init__(self, rules: SpoofRules, key: int, game_index: int) -> None:
-        self.rules, self._game = rules, game_index
-        self._setup, self._places = engine.set_up(rules, key)
-        self._left, self._misses = rules.players, 0
+        self.rules, (self._setup, self._places) = rules, engine.set_up(rules, key)
+        self._now = engine.begin_game(self._setup, self._places, game_index)
         self._shown: tuple[ShownRound, ...] = ()
-        engine.begin_game(self._setup, self._places, game_index)
         self.opening = [self._begin_round()]
 
     def legal_moves(self) -> list[str]:
@@ -52,8 +50,8 @@ class SpoofState(GameState):
             self._places.guesses[len(self._guesses)] = number
             self._guesses.append(number)
             event = {"kind": "guess", "seat": seat, "total": number}
-        self.mover = self._order[self._turn % self._left]
-        return [event, *(self._end_round() if len(self._guesses) == self._left else ())]
+        self.mover = self._order[self._turn % self._now.left]
+        return [event, *(self._end_round() if len(self._guesses) == self._now.left else ())]
 
     def view(self, seat: int) -> dict[str, Any]:
         self.check_seat(seat)
@@ -70,12 +68,13 @@ class SpoofState(GameState):
         return [-1 if seat in self._order else 0 for seat in range(self.rules.players)]
 
     def result(self) -> dict[str, int]:
-        return {"loser": self._order[0], "rounds": len(self._shown)}
+        return {"loser": self._order[0], "rounds": self._now.round}
 
     def redeal(self, seat: int, rng: Random) -> None:
         """The other hands are drawn evenly, whatever has been guessed."""
         self.check_seat(seat)
         self._setup = self._setup._replace(key=rng.getrandbits(63))
+        self._now = engine.stage_at(self._setup, *self._now[:-1])
         for place, other in enumerate(self._order[: len(self._hands)]):
             if other != seat:
                 self._places.hands[place] = self._hands[place] = rng.randint(0, self.rules.coins)
@@ -83,8 +82,8 @@ class SpoofState(GameState):
 
     def ask(self, seats: Seats) -> str:
         answers = seats.answers(HIDE), seats.answers(GUESS)
-        now = self._game, len(self._shown), self._left, self._turn
-        return str(seats.engine(engine.ask_for_move)(self._setup, self._places, *answers, *now))
+        ask = seats.engine(engine.ask_for_move)
+        return str(ask(self._setup, self._places, *answers, self._now, self._turn))
 
     def move_rows(self) -> list[dict[str, Any]]:
         rows = (
@@ -97,11 +96,11 @@ class SpoofState(GameState):
 
     @property
     def _is_hiding(self) -> bool:
-        return len(self._hands) < self._left
+        return len(self._hands) < self._now.left
 
     @property
     def _most(self) -> int:
-        return self.rules.coins * (1 if self._is_hiding else self._left)
+        return self.rules.coins * (1 if self._is_hiding else self._now.left)
 
     @property
     def _turn(self) -> int:
@@ -110,19 +109,17 @@ class SpoofState(GameState):
 
     def _begin_round(self) -> Event:
         """Gives the event that opens the next round, or that ends the game."""
-        self._order: list[int] = self._places.seats[: self._left].tolist()
+        self._order: list[int] = self._places.seats[: self._now.left].tolist()
         self._hands: list[int] = []
         self._guesses: list[int] = []
-        self.mover = self._order[0] if self._left > 1 else None
+        self.mover = self._order[0] if self._now.left > 1 else None
         if self.mover is None:
             return {"kind": "end", **self.result()}
-        return {"kind": "round", "number": len(self._shown), "seats": list(self._order)}
+        return {"kind": "round", "number": self._now.round, "seats": list(self._order)}
 
     def _end_round(self) -> list[Event]:
         shown = ShownRound(tuple(self._order), tuple(self._hands), tuple(self._guesses))
-        leaver, self._left, self._misses = engine.end_round(
-            self._setup, self._places, self._game, len(self._shown), self._left, self._misses
-        )
+        leaver, self._now = engine.end_round(self._setup, self._places, self._now)
         self._shown += (shown,)
         events: list[Event] = [{"kind": "hands", **shown.as_data()}]
         if leaver != engine.NOBODY:

@@ -18,6 +18,8 @@ from parlour.games.streams import below, deal_stream, luck_stream
 
 ask_rate = RATE.ask
 ask_one_die = ONE_DIE.ask
+Rater = Answers[Choice, float]
+Roller = Answers[Turn, bool]
 Picks = np.typing.NDArray[np.uint16]
 
 _FIELDS = np.array(
@@ -71,16 +73,14 @@ def roll_dice(deal: int, turn: int, dice: int, sides: int) -> int:
 
 
 @borrowing
-def _dice_wanted(box: Box, roller: Answers[Turn, bool], position: int) -> int:
+def _dice_wanted(box: Box, roller: Roller, position: int) -> int:
     one, two = prospects(box, position, 1), prospects(box, position, 2)
     turn = Turn(box.tiles, box.sides, position, one, two)
     return 1 if box.one_die_allowed[position] and ask_one_die(roller, 0, turn) else 2
 
 
 @borrowing
-def _best_rated(
-    box: Box, rater: Answers[Choice, float], position: int, roll: int, picks: Picks, start: int
-) -> int:
+def _best_rated(box: Box, rater: Rater, position: int, roll: int, picks: Picks, start: int) -> int:
     """Writes the legal sets that the strategy rates highest from `start`, and gives their end."""
     best, end = -math.inf, start
     for index in range(box.starts[roll], box.starts[roll + 1]):
@@ -107,9 +107,7 @@ def _pick(picks: Picks, start: int, end: int, luck: int, turn: int) -> int:
 
 
 @borrowing
-def _study(
-    box: Box, plan: Plan, rater: Answers[Choice, float], roller: Answers[Turn, bool], position: int
-) -> None:
+def _study(box: Box, plan: Plan, rater: Rater, roller: Roller, position: int) -> None:
     """Asks the strategy how it plays a position."""
     dice, used = _dice_wanted(box, roller, position), plan.used[0]
     for roll in range(dice, dice * box.sides + 1):
@@ -121,18 +119,12 @@ def _study(
 
 @kernel
 def ask_for_move(
-    box: Box,
-    rater: Answers[Choice, float],
-    roller: Answers[Turn, bool],
-    position: int,
-    roll: int,
-    luck: int,
-    turn: int,
-    picks: Picks,
+    box: Box, rater: Rater, roller: Roller, position: int, roll: int, luck: int, turn: int
 ) -> int:
     """Gives the set that the strategy shuts, or with a `roll` of 0 how many dice it rolls."""
     if not roll:
         return _dice_wanted(box, roller, position)
+    picks = np.zeros(box.starts[roll + 1] - box.starts[roll], np.uint16)
     return _pick(picks, 0, _best_rated(box, rater, position, roll, picks, 0), luck, turn)
 
 
@@ -140,8 +132,8 @@ def ask_for_move(
 def play_games(
     box: Box,
     plan: Plan,
-    rater: Answers[Choice, float],
-    roller: Answers[Turn, bool],
+    rater: Rater,
+    roller: Roller,
     key: int,
     first: int,
     results: Ints,
@@ -172,13 +164,7 @@ def play_games(
 
 @kernel
 def work_forward(
-    box: Box,
-    plan: Plan,
-    rater: Answers[Choice, float],
-    roller: Answers[Turn, bool],
-    ranks: Ints,
-    reach: Floats,
-    ends: Floats,
+    box: Box, plan: Plan, rater: Rater, roller: Roller, ranks: Ints, reach: Floats, ends: Floats
 ) -> None:
     """Carries chances down from the full box: `reach` by position and turn.
 

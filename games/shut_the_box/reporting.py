@@ -1,9 +1,8 @@
-"""The figures, warehouse views and printed tables of Shut the Box."""
+"""The figures, warehouse views, printed tables and charts of Shut the Box."""
 
 from types import MappingProxyType
 
-from parlour.games.contract import Figure, Printout, Reporting, SqlView
-from parlour.games.shut_the_box.charts import CHARTS
+from parlour.games.contract import Chart, Figure, Printout, Reporting, SqlView
 from parlour.games.shut_the_box.options import MOST_TILES, TILES_A_WORD, TURN_BITS
 
 SUMMARY = SqlView(
@@ -81,6 +80,35 @@ PRINTOUTS = (
         FROM shown ORDER BY position
         """,
     ),
+)
+
+_AGAINST_EXACT = """
+SELECT label AS panel, {} AS x,
+    100 * coalesce(sum(h.games), 0) / s.games AS y, 100 * sum(probability) AS mark
+FROM histograms AS h
+FULL JOIN exact_distributions USING (config_id, metric, value)
+JOIN shut_the_box_summary AS s USING (config_id)
+WHERE is_current AND {}
+GROUP BY config_id, label, x, s.games, mean_score
+ORDER BY contains(label, '='), mean_score, panel, x
+"""
+_DIGITS = "CASE value WHEN 0 THEN 0 ELSE len(value::VARCHAR) END"
+
+CHARTS = tuple(
+    Chart(
+        title=f"{title}, simulated against exact",
+        kind="bars",
+        sql=_AGAINST_EXACT.format(x, rows),
+        x=axis,
+        y="Games (%)",
+        value="simulated",
+        mark="exact",
+    )
+    for title, axis, x, rows in (
+        ("Scores", "Score", "value", "metric = 'score' AND scoring <> 'digits'"),
+        ("Lengths of scores", "Digits", _DIGITS, "metric = 'score' AND scoring = 'digits'"),
+        ("Game lengths", "Turns on which tiles were shut", "value", "metric = 'turns'"),
+    )
 )
 
 

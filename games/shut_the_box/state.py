@@ -4,8 +4,6 @@ from functools import cache
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from parlour.base import BadInput
 from parlour.games.compiler import Seats
 from parlour.games.contract import Event, GameState, numbers_in, yes_or_no
@@ -92,9 +90,8 @@ class BoxState(GameState):
 
     def ask(self, seats: Seats) -> str:
         answers = seats.answers(RATE), seats.answers(ONE_DIE)
-        picks = np.zeros(len(self._sets), np.uint16)
         now = self.open, self.roll, self._luck, len(self._turns)
-        answer = seats.engine(ask_for_move)(self.box, *answers, *now, picks)
+        answer = seats.engine(ask_for_move)(self.box, *answers, *now)
         return move_of(answer) if self.roll else "one die" if answer == 1 else "two dice"
 
     def move_rows(self) -> list[dict[str, Any]]:

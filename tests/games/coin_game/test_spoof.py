@@ -8,6 +8,7 @@ import spoof_twin as twin
 from scipy.stats import chisquare
 from tables import play, player
 
+import parlour
 from parlour.games import IllegalMove, Seats, rule
 from parlour.games.coin_game import engine
 from parlour.games.coin_game.bots import Bot
@@ -139,3 +140,27 @@ def always_guess(_view, total=0):
 @rule
 def always_hide(_view, hand=0):
     return hand
+
+
+def test_a_state_draws_lots_as_the_engine_does_and_charges_the_loser():
+    never_right = Bot(lambda view: 1 + len(view.guesses), hide=lambda _: 0)
+    for game in range(4):
+        state, events = parlour.start("spoof", players=3, seed=0, game_index=game), []
+        while state.mover is not None:
+            seen = state.view(state.mover)
+            events += state.play(0 if seen["hand"] is None else 1 + len(seen["guesses"]))
+        loser, rounds = watched([never_right] * 3, game)[1]
+        assert state.result() == {"loser": loser, "rounds": rounds}
+        assert state.payoffs() == [-(seat == loser) for seat in range(3)]
+        assert [event["by_lot"] for event in events if event["kind"] == "safe"] == [True, True]
+
+
+def test_a_review_blames_a_guess_that_the_hand_rules_out(workspace):
+    table = parlour.table("spoof", players=3, seed=1)
+    for move in ("3", "0"):
+        table.advance()
+        advice = table.hint()
+        table.play(move)
+    [row] = parlour.review(table).itertuples()
+    assert (row.hand, row.move, row.basis) == (3, "0", "reader")
+    assert row.loss == pytest.approx(advice.moves[0]["win_pct"])
