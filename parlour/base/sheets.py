@@ -68,10 +68,10 @@ def decimals_for(margin: float) -> int:
     return min(6, max(1, -math.floor(math.log10(margin)))) if margin > 0 else 1
 
 
-def with_margin(value: float, margin: float) -> str:
+def with_margin(value: float, margin: float, fewest_places: int = 1) -> str:
     """`17.9 ±0.2`. A margin with no end is left out, as is one of 0 from games that all agree."""
     is_known = bool(0 < margin < math.inf)
-    places = decimals_for(margin) if is_known else 1
+    places = max(fewest_places, decimals_for(margin) if is_known else 1)
     return f"{value:.{places}f}" + f" ±{max(margin, 10**-places):.{places}f}" * is_known
 
 
@@ -81,13 +81,14 @@ def _with_intervals(values: Sequence[Any], lows: Sequence[Any], highs: Sequence[
         for value, low, high in zip(values, lows, highs, strict=True)
     ]
     known = sorted(margin for margin in margins if margin)
-    places = decimals_for(known[len(known) // 2]) if known else 1
-    return [
-        "" if value is None
-        else f"{value:.{places}f}" if not margin
-        else f"{value:.{places}f} ±{max(margin, 10**-places):.{places}f}"
-        for value, margin in zip(values, margins, strict=True)
-    ]  # fmt: skip
+    usual = decimals_for(known[len(known) // 2]) if known else 1
+
+    def worded(value: Any, margin: Any) -> str:
+        if margin:
+            return with_margin(value, margin, usual)
+        return "" if value is None else f"{value:.{usual}f}"
+
+    return list(map(worded, values, margins))
 
 
 def _worded(column: str, value: object, places: int | None = None) -> str:

@@ -61,13 +61,7 @@ def limit(field: FieldInfo, kind: str) -> float | None:
 
 def notable(rules: Rules, always: Collection[str] = ("players",)) -> list[str]:
     """`key=value` for the rules in `always`, and for each other that is not at its default."""
-    values = rules.model_dump()
-    return [
-        f"{key}={spelled(values[key])}"
-        for key, field in type(rules).model_fields.items()
-        if key in always
-        or values[key] != field.get_default(call_default_factory=True, validated_data=values)
-    ]
+    return [f"{key}={spelled(value)}" for key, value in rules.notable(always).items()]
 
 
 def _choices(field: FieldInfo) -> tuple[Any, ...]:
