@@ -26,8 +26,11 @@ _HOST = re.compile(r"(\[[0-9a-f:]+\]|[\w.-]+)(:\d+)?(?=$|[/?#])", re.IGNORECASE)
 # After ".py", the same shape is a version of a plug-in's strategy.
 _PASSWORD = re.compile(r"(?<=\w)(?<!\.py):(?!/)((?!\.py:)\S){1,200}@(?=[\w\[])")
 _NAMED_SECRET = re.compile(
-    r"""((?:password|passphrase|secret|token)(?:\s*=|\\?["']:)\s*)(\\?["'][^\n"']*["']?|[^\s"']+)""",
-    re.IGNORECASE,
+    r"""
+    (?P<key>(password|passphrase|(access|api|auth|client)_?(key|secret|token))(\s*=|\\?["']:)\s*)
+    (\\?["'][^\n"']*["']?|[^\s"']+)
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -44,11 +47,8 @@ def without_secrets(text: str, *, keep_links: bool = False) -> str:
         host = _HOST.match(rest)
         if not host or "@" in rest or (address["scheme"] or "").lower() not in _NETWORK:
             return f"{start}..."
-        return (
-            address[0]
-            if keep_links or rest[host.end() :] in ("", "/api")
-            else f"{start}{host[0]}/..."
-        )
+        is_public = keep_links or rest[host.end() :] in ("", "/api")
+        return address[0] if is_public else f"{start}{host[0]}/..."
 
     text = _PASSWORD.sub(":...@", _ADDRESS.sub(hidden, text))
-    return _NAMED_SECRET.sub(r"\1...", text)
+    return _NAMED_SECRET.sub(r"\g<key>...", text)

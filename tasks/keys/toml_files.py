@@ -11,10 +11,8 @@ from parlour.base import BadInput, quoted
 _LARGEST_FILE = 1_000_000
 
 
-def read_toml(file: Path, kind: str, *, up_to: re.Pattern[str] | None = None) -> dict[str, Any]:
-    """With `up_to`, it reads only the text before the first match."""
-    text = read_text(file, kind)
-    return parse_toml(up_to.split(text)[0] if up_to else text)
+def read_toml(file: Path, kind: str) -> dict[str, Any]:
+    return parse_toml(read_text(file, kind))
 
 
 def read_text(file: Path, kind: str) -> str:

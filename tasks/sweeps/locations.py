@@ -31,10 +31,10 @@ def sweep_file(given: Location) -> Path:
             return built_in[known]
         nearby = [str(other) for other in sorted(file.parent.glob("*.toml"))[:20]]
     except OSError as error:
-        raise BadInput(f"{file}: cannot be read: {error.strerror}.") from None
+        raise BadInput(f"{given}: cannot be read: {error.strerror}.") from None
     missing = "is a folder" if file.is_dir() else "no such file"
     raise BadInput(
-        f"{file}: {missing}, and an {unknown('sweep', str(given), [*nearby, *built_in])}"
+        f"{given}: {missing}, and an {unknown('sweep', str(given), [*nearby, *built_in])}"
     )
 
 

@@ -1,5 +1,6 @@
 """Who is told when a run of a sweep ends. The addresses hold secrets, so no error quotes one."""
 
+import itertools
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,10 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, without_secrets
-from parlour.tasks.keys import by_name, is_list, plain_name, read_toml
+from parlour.tasks.keys import by_name, is_list, parse_toml, plain_name, read_text
 
 NOTIFY_KEYS = ("notify", "notify_on")
 _ONLY_FAILURES = {"always": False, "failure": True, "failures": True}
+_SETTING = re.compile(r"""^[ \t]*["']?notify(.on)?["']?[ \t]*=""", re.IGNORECASE | re.MULTILINE)
+_MOST_LINES = 100
+"""Of one setting."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,24 @@ def notifying_in(document: Mapping[str, Any]) -> Notifying:
 def salvaged_notifying(source: Path | Mapping[str, Any]) -> Notifying | None:
     """That of a sweep which may be wrong in any other way. None if it cannot be made out."""
     with suppress(BadInput):
-        if isinstance(source, Path):
-            source = read_toml(source, "sweep", up_to=re.compile(r"^\s*\[", re.MULTILINE))
-        notifying = notifying_in(by_name(source))
+        keys = by_name(_settings_in(source) if isinstance(source, Path) else source)
+        notifying = notifying_in({"notify": keys.get("notify", ())})
+        with suppress(BadInput):
+            notifying = notifying_in(keys)
         return notifying if notifying.addresses else None
     return None
+
+
+def _settings_in(file: Path) -> dict[str, Any]:
+    """Reads `notify` and `notify_on` each by itself, whatever the lines around them hold."""
+    text, settings = read_text(file, "sweep"), {}
+    for start in itertools.islice(_SETTING.finditer(text), len(NOTIFY_KEYS)):
+        lines = text[start.start() :].split("\n")[:_MOST_LINES]
+        for count in range(1, len(lines) + 1):
+            with suppress(BadInput):
+                settings |= parse_toml("\n".join(lines[:count]))
+                break
+    return settings
 
 
 def without_addresses(document: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput, quoted, storable, unknown
+from parlour.base import BadInput, quoted, storable, unknown, without_secrets
 from parlour.games.contract import all_games
 from parlour.tasks import Block
 from parlour.tasks.comparisons import Comparison, Contest, Written
@@ -63,7 +63,8 @@ def sweep_of_document(
             blocks.append((place, read_block(kind, keys, folder)))
     kinds = list(dict.fromkeys(kind for kind, _, _ in tables))
     goals = goals_of(blocks)
-    return Sweep(storable(name.strip()), goals, stop_after, is_brief, kinds, notifying=notifying)
+    name = storable(without_secrets(name.strip()))
+    return Sweep(name, goals, stop_after, is_brief, kinds, notifying=notifying)
 
 
 def sweep_of_block(kind: str, game: str, keys: Mapping[str, Any], subject: str = "") -> Sweep:

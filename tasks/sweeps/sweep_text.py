@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 
+from parlour.base import without_secrets
 from parlour.tasks.keys import is_list, plain_name
 from parlour.tasks.sweeps.kinds import BLOCK_KINDS
 from parlour.tasks.sweeps.notifying import without_addresses
@@ -21,7 +22,7 @@ def text_of_file(text: str) -> str:
         for key in [key for key in document if plain_name(key) == "notify"]:
             del document[key]
         text = document.as_string()
-    return _ADDRESS_IN_COMMENT.sub(r"\1...", text)
+    return without_secrets(_ADDRESS_IN_COMMENT.sub(r"\1...", text))
 
 
 def text_of_document(document: Mapping[str, Any]) -> str:

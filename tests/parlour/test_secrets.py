@@ -1,5 +1,6 @@
 """An address's secret is not shown or kept, however it was mistyped or misplaced."""
 
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from stored import write_sweep
 
 import parlour
 from parlour.base import logged, tell, without_secrets
+from parlour.tasks.sweeps import sweep_at
 
 ADDRESSES = [
     f"json://user:{SECRET}@127.0.0.1",
@@ -69,6 +71,17 @@ def test_an_address_in_the_wrong_place_in_a_sweep(workspace, line):
         assert SECRET not in repr(refusal.value)
 
 
+def test_a_sweep_keeps_no_address_in_its_name_or_its_text(workspace):
+    for address in ADDRESSES:
+        sweep = sweep_at(write_sweep("", top=f'name = "{address}"\n# was "{address}"'))
+        assert SECRET not in sweep.name + sweep.text
+        assert tomllib.loads(sweep.text)["simulate"] == [{"game": "the_game"}]
+
+
+def test_an_address_with_no_colon_is_not_quoted_as_a_sweeps_path(cli):
+    assert SECRET not in cli("run", f"ntfys//{SECRET}").err
+
+
 @pytest.mark.parametrize("text", ['password = "{}', '[[arguments]]\npassword = "{}"'])
 def test_a_password_in_a_broken_cluster_file(cli, text):
     Path("c.toml").write_text(text.format(SECRET))
@@ -101,6 +114,7 @@ def test_a_note_keeps_a_link_but_not_a_password(capsys):
         "it reads tcp://HOST:PORT, unlike solved@df981c",
         "seats=a.py:mine@482ae0+learned@482ae0+b.py:other@df981c",
         "line 3:\n    return total//players",
+        "mastermind takes secret=4 and token=2",
         "cannot read: /tmp/a.toml, at 12:30",
     ],
 )
