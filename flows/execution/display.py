@@ -34,7 +34,7 @@ class Display(Watcher):
         self._said = time.monotonic()
         if self._live:
             shown = printable(without_secrets(text, keep_links=True), sys.stderr)
-            self._console.print(shown, soft_wrap=True)
+            self._console.print(Text(shown), soft_wrap=True)
         else:
             tell(text)
 

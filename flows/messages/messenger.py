@@ -70,7 +70,8 @@ class Messenger:
             run, killed = self._runs()
             if self.notifying.only_failures and ending != "failed" and not killed:
                 return None
-            told = [_of_kills(killed), *parts(), _of_cost(run) if run else ""]
+            shortfall, cost = (run.shortfall_in_words, _of_cost(run)) if run else ("", "")
+            told = [_of_kills(killed), shortfall, *parts(), cost]
             return self._message(f"{self.name} {ending}", told, is_bad=ending != "completed")
 
         if self._unsent.acquire(blocking=False):

@@ -72,7 +72,7 @@ def _deliveries(message: Message, addresses: Sequence[str], patience: float) -> 
         if service is not None:
             name, result = f" ({service.service_name})", next(results)
             if result.status == AppriseResultStatus.TIMEOUT:
-                trouble = f"it did not answer within {patience:g} s"
+                trouble = f"it did not answer within {patience:g} s, though it may yet deliver it"
             else:
                 tries = counted(len(result.attempts), "try", "tries")
                 trouble = "" if result else f"it or one of its targets failed, in {tries}"

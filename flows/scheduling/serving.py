@@ -2,12 +2,12 @@
 
 import os
 import time
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from slugify import slugify
 
 from parlour.base import BadInput, WorkFailed, digest, end_child, start_child
@@ -27,6 +27,7 @@ from parlour.tasks.sweeps import Notifying
 from parlour.warehouse import (
     Notice,
     has_started_since,
+    holding,
     is_held,
     post_notice,
     posted_notice,
@@ -64,8 +65,9 @@ class Schedule:
         workspace, watcher = self.options.workspace, self.options.watcher
         with telling_of_a_failed_start(self.file):
             workspace.create()
+        serving = ExitStack()
         try:
-            serving = FileLock(self._file("lock"), timeout=1).acquire()
+            serving.enter_context(holding(self._file("lock"), timeout=1))
         except Timeout:
             raise BadInput(f"{self.file} is on a schedule in this workspace already.") from None
         with serving, users_settings():

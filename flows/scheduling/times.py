@@ -3,12 +3,13 @@
 import asyncio
 import difflib
 import zoneinfo
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 import tzlocal
 
 from parlour.base import BadInput, quoted
+from parlour.tasks.sweeps import Sweep
 
 _FIELDS = 'minute, hour, day of month, month and day of week, as in "0 2 * * *"'
 
@@ -47,6 +48,12 @@ class Timetable:
             ) from None
         zone = zoneinfo.ZoneInfo(self.timezone)
         return [datetime.fromtimestamp(time.timestamp(), zone) for time in times]
+
+    def fitted(self, sweep: Sweep) -> Sweep:
+        """Returns the sweep for a run that begins now: an endless one ends in time for the next."""
+        if sweep.is_endless and not sweep.stop_after:
+            return replace(sweep, stop_after=self.time_to_play(datetime.now(UTC)))
+        return sweep
 
     def time_to_play(self, now: datetime) -> float:
         """The seconds that an endless run may take, leaving it time to end before the next."""

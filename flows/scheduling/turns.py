@@ -8,10 +8,8 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 
-from filelock import FileLock
 from prefect import get_client
 from prefect.runtime import flow_run
 
@@ -24,7 +22,7 @@ from parlour.flows.scheduling.times import Timetable
 from parlour.reports import refresh_report
 from parlour.results import Outcome, say_where_results_are
 from parlour.tasks.sweeps import Sweep
-from parlour.warehouse import Workspace, has_started_since, read_runs, schedule_file
+from parlour.warehouse import Workspace, has_started_since, holding, read_runs, schedule_file
 
 
 class _ScheduleLauncher(Launcher):
@@ -42,12 +40,8 @@ class _ScheduleLauncher(Launcher):
         self.messenger.name = self._orders.name
 
     def plan(self, read: Callable[[], Sweep], options: RunOptions) -> Plan:
-        """Has an endless sweep end in time for the next run."""
-        sweep = read()
-        if sweep.is_endless and not sweep.stop_after:
-            timetable = Timetable(self._orders.cron, self._orders.timezone)
-            sweep = replace(sweep, stop_after=timetable.time_to_play(datetime.now(UTC)))
-        return plan_sweep(sweep, options)
+        timetable = Timetable(self._orders.cron, self._orders.timezone)
+        return plan_sweep(timetable.fitted(read()), options)
 
     def take(self, outcome: Outcome) -> None:
         for sheet in outcome.sheets:
@@ -73,7 +67,7 @@ def turn_on_schedule(orders: ScheduleOrders) -> Iterator[Launcher]:
     """Waits for this flow run's turn. Raises `RunCancelled` if a later run has made up for it."""
     os.chdir(orders.folder)
     workspace = Workspace(orders.workspace, tell)
-    with FileLock(schedule_file(workspace, orders.key, "running")):
+    with holding(schedule_file(workspace, orders.key, "running")):
         if _is_as_scheduled(orders):
             due = flow_run.scheduled_start_time
             if has_started_since(workspace, orders.key, due):

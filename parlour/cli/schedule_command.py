@@ -36,6 +36,7 @@ def schedule(
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
     from parlour.flows.execution import plan_sweep, run_options
+    from parlour.flows.launching import users_settings
     from parlour.flows.scheduling import Schedule, Timetable, telling_of_a_failed_start
     from parlour.tasks.sweeps import sweep_at, sweep_file
 
@@ -43,12 +44,13 @@ def schedule(
         timetable = Timetable.checked(cron, timezone)
         options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
         checked = sweep_at(sweep, stop_after)
-        plan_sweep(checked, options)  # Refuses what the workers cannot hold.
         file = sweep_file(sweep).absolute()
         refuse_unless_utf8("a scheduled sweep", file)
         refuse_unless_utf8("the current folder", Path.cwd())
         served = Schedule(file, checked.name, timetable, stop_after, options, checked.notifying)
         times = served.next_times(3)  # Refuses a cron that never comes due.
+        with users_settings():
+            plan_sweep(timetable.fitted(checked), options)  # Refuses what could never be done.
     if systemd:
         _show_unit(served)
         return

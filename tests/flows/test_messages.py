@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from listener import SECRET
 from prefect_api import ask
 from processes import free_port, wait_for
@@ -112,13 +114,28 @@ def test_the_addresses_are_found_above_a_bad_edit(workspace):
     assert salvaged_notifying(Path(sweep)) == Notifying(("ntfy://a",), only_failures=True)
 
 
+@given(st.lists(st.text(st.sampled_from("[]\"'=#{} a,"), max_size=8), min_size=2, max_size=2))
+def test_the_addresses_are_found_between_any_broken_lines(tmp_path_factory, lines):
+    file = tmp_path_factory.getbasetemp() / "broken.toml"
+    setting = 'Notify = [\n  "ntfy://a",  # mine\n  "ntfy://b"\n]\nnotify_on = "never"'
+    file.write_text(f"{lines[0]}\n{setting}\n{lines[1]}")
+    assert salvaged_notifying(file) == Notifying(("ntfy://a", "ntfy://b"))
+
+
+@pytest.mark.usefixtures("no_report", "servers")
+def test_a_budget_that_was_not_met_is_in_the_message(cli, listener):
+    top = f'notify = "{listener.address}"\nstop_after = "0.2s"'
+    assert cli("run", write_sweep('games = "1b"\nkeep_games = 0', top=top)).status == 0
+    assert ["1 short of its budget" in text for text in listener.texts] == [True]
+
+
 @pytest.mark.usefixtures("no_report")
 def test_each_end_gets_one_message_and_the_address_is_kept_nowhere(
     cli, own_prefect, listener, workspace
 ):
     from parlour.flows import run_sweep, tune_strategy
 
-    block = {"game": "shut_the_box", "strategy": ["random", "greedy"], "games": 20}
+    block = {"game": "the_game", "strategy": ["simple", "best"], "games": 3}
     sweep = {"name": "told", "notify": listener.address, "simulate": block}
     parlour.run(sweep)
     block["games"] = 2000
@@ -135,12 +152,12 @@ def test_each_end_gets_one_message_and_the_address_is_kept_nowhere(
         with pytest.raises(parlour.BadInput):
             mistake()
     assert (first["title"], first["type"]) == ("Parlour: told completed", "success")
-    assert "greedy now has a clear lead" in second["message"]
-    assert f"Run {run_id}. Played 3,960 games" in second["message"]
+    assert "best now has a clear lead" in second["message"]
+    assert f"Run {run_id}. Played 3,994 games" in second["message"]
     assert (third["type"], "seed must be" in third["message"]) == ("failure", True)
 
     recorded = [ask(own_prefect.api_url, f"{each}/filter") for each in ("flow_runs", "logs")]
-    assert "shut_the_box" in str(recorded)
+    assert "the_game" in str(recorded)
     assert SECRET not in str(recorded)
     files = [file for file in workspace.rglob("*") if file.is_file()]
     assert not [file for file in files if SECRET.encode() in file.read_bytes()]

@@ -7,6 +7,11 @@ from stored import write_sweep
 COMMAND = ("schedule", "night.toml", "--cron", "0 2 * * *")
 
 
+@pytest.fixture(autouse=True)
+def _nothing_sent_yet(monkeypatch, tmp_path):
+    monkeypatch.setattr("parlour.base.user_cache.cache_folder", lambda: tmp_path)
+
+
 def test_each_fault_is_sent_once_and_a_dry_run_sends_none(cli, listener, workspace):
     notify = f'notify = "{listener.address}"'
     write_sweep("players = 9", top=notify)
@@ -18,7 +23,7 @@ def test_each_fault_is_sent_once_and_a_dry_run_sends_none(cli, listener, workspa
     assert message["title"] == "Parlour: the schedule of night could not start"
     assert (message["type"], "1 to 5 players, got 9" in message["message"]) == ("failure", True)
 
-    write_sweep("games = = 3", top=notify)
+    write_sweep("", top=f"stop_after = 8h\n{notify}")
     cli(*COMMAND)
     assert ["not valid TOML" in text for text in listener.texts] == [False, True]
     assert not workspace.exists()
