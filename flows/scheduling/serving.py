@@ -104,7 +104,7 @@ class Schedule:
         # Prefect puts the folder that it starts in on the path, so that is not the user's.
         runner = start_child(_PROCESS, env=environment, cwd=self._file("lock").parent)
         try:
-            self.options.watcher.note(f"Prefect UI: {server.ui_url}")
+            self.options.watcher.note(server.directions)
             self.options.watcher.note(f"Serving the deployment {self.key}. Ctrl-C stops it.")
             if pause:
                 self.options.watcher.warn("it is paused. Resume it in Prefect's UI for it to run.")
