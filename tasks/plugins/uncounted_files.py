@@ -109,7 +109,7 @@ class FileWatch:
             return True
         if file.is_relative_to(copies_folder()):
             return file.exists()
-        own = [each.sha256 for each in _data_by_package[package] if _is_named(each, file)]
+        own = [d.sha256 for d in _data_by_package[package] if Path(d.file).name == file.name]
         return (bool(own) and sha256_of(file) in own) or self._is_installed(file)
 
     def _is_installed(self, file: Path) -> bool:
@@ -121,10 +121,6 @@ class FileWatch:
             if any(root.glob("*.dist-info")) or any((f / "__init__.py").exists() for f in inner):
                 return True
         return any(name == "parlour" or name in _distributed() for name in _packages_with(file))
-
-
-def _is_named(data: DataFile, file: Path) -> bool:
-    return Path(data.file).name == file.name
 
 
 def _packages_with(file: Path) -> Iterator[str]:

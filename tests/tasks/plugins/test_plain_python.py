@@ -113,3 +113,34 @@ def test_games_that_were_stored_from_wrapped_play_are_not_given_back(monkeypatch
         wrapped = exact_score("wraps")
     assert exact_score("wraps") == exact_score("plain") != wrapped
     assert rows("SELECT games FROM configs WHERE strategy = 'mine.py:wraps'") == [(50,), (50,)]
+
+
+DICE = """\
+from parlour.games import PolicyTables
+from parlour.games.liars_dice import CALL, Bot, safest_raise
+
+def move(view, doubt: int = 50):
+    hashed = (int(view.last.quantity) * 7 + int(view.last.face)) * 6364136223846793005 % 100
+    is_doubted = view.last.quantity > 1 or (view.last.quantity > 0 and hashed < doubt)
+    return CALL if is_doubted else safest_raise(view)
+
+def with_tables(view, tables: PolicyTables):
+    return move(view, 50 * min(1, len(tables)))
+
+mine, seated = Bot(move), Bot(with_tables)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "words",
+    [
+        "exploit liars_dice dice.py:mine dice=1 faces=4 games=20",
+        "tournament liars_dice dice.py:mine odds players=2 dice=1 faces=4 games=20",
+        "simulate liars_dice strategy=dice.py:seated players=2 dice=1 faces=4 games=20",
+    ],
+)
+def test_other_commands_and_a_plug_in_that_plays_by_solves_find_the_same(cli, words):
+    Path("dice.py").write_text(DICE)
+    result = cli(*words.split())
+    assert (result.status, DEPARTS in " ".join(result.err.split())) == (0, True)
