@@ -225,7 +225,7 @@ EXPLOITS = RecordKind(
     columns=_columns(
         config_id=TEXT, games=WHOLE, win_pct=REAL, ci_low=REAL, ci_high=REAL,
         outcomes=f"{WHOLE}[]", counts=f"{WHOLE}[]", habits=f"{TEXT}[]", habit_games=WHOLE,
-        nash_conv=REAL, gains=f"{REAL}[]", player_values=f"{REAL}[]",
+        nash_conv=REAL, gains=f"{REAL}[]", player_values=f"{REAL}[]", is_exact="BOOLEAN",
     ),
     key=("config_id",),
     kept_first="games DESC, habit_games DESC",

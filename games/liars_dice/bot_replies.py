@@ -41,6 +41,8 @@ class Questioner:
         cursor: Ints,
     ) -> None:
         self.asked = 0
+        self.is_predictable = not seats.players[BOT].strategy.memory_size
+        """Whether the bot has no memory, and has so far given one answer to each question."""
         self._setup, self._state = set_up(rules, key, seats.memory())
         self._stage = self._lose_dice(rules.dice - counter_dice, rules.dice - len(rolls[0]))
         self._hands = np.array([np.bincount(roll, minlength=rules.faces + 1) for roll in rolls])
@@ -61,6 +63,7 @@ class Questioner:
         made = np.zeros((in_play + 1, setup.faces + 1, len(reach)), np.float32)
         self._ask(setup, state, self._movers, moment, self._hands, times, made, self._cursor)
         self.asked += int(times.sum())
+        self.is_predictable &= bool(np.count_nonzero(made, axis=(0, 1)).max() <= 1)
         share = (reach / np.maximum(times, 1)).astype(np.float32)
         moves = np.argwhere(made.any(axis=2)).tolist()
         return {Bid(quantity, face): made[quantity, face] * share for quantity, face in moves}

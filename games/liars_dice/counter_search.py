@@ -72,6 +72,9 @@ class CounterSearch:
         """For each of the counter's hands, the column of that which makes a bid true."""
         self._lowest = {last: self._lowest_on_each_face(last) for last in (CALL, *self._bids)}
         self._turns = self._opened = 0
+        self._is_small = len(self._bids) <= _FEW_BIDS
+        self.is_exact = False
+        """Whether it has opened the whole round, against a bot that is predictable."""
 
     def run(self) -> PolicyTree:
         if self._player == 0:
@@ -82,6 +85,7 @@ class CounterSearch:
             waiting = [each for turn in start for each in self._unopened(turn, self._dealt)]
             waiting.sort(key=lambda each: -each[0])
             if not waiting:
+                self.is_exact = self._is_small and self._questioner.is_predictable
                 break
             for _, turn, own in waiting[: 1 + int(_GROWTH * self._opened)]:
                 if not self._is_spent:
@@ -133,7 +137,7 @@ class CounterSearch:
         turn.raises = {}
         for bid in self._raises_of(last):
             is_hopeless = true[self._needs[bid]] @ own < _HOPELESS * own.sum()
-            is_needed = bid in self._lowest[last] or len(self._bids) <= _FEW_BIDS
+            is_needed = bid in self._lowest[last] or self._is_small
             if is_needed or not (is_hopeless or bid.face in always_called):
                 turn.raises[bid] = self._raise((*turn.bids, bid), turn.reach)
                 if not turn.raises[bid].turns:
@@ -151,7 +155,8 @@ class CounterSearch:
         mass = float(turn.reach.sum())
         if turn.raises is None:
             priority = mass * float(own.sum())
-            if priority > _LEAST_PRIORITY and (not turn.bids or self._lowest[turn.bids[-1]]):
+            is_likely = self._is_small or priority > _LEAST_PRIORITY
+            if is_likely and (not turn.bids or self._lowest[turn.bids[-1]]):
                 yield priority, turn, own
             return
         for each in turn.raises.values():

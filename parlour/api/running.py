@@ -175,8 +175,8 @@ def exploit(
     """Finds a counter to a bot, or to each of a list, and gives their rows of `exploits`.
 
     The keys are those of an `[[exploit]]` block. It runs in this process, unless it is given a
-    `scheduler`. Each `win_pct` is a floor: a better counter may exist. In a game that is played
-    from its layout, `nash_conv` and `gains` are exact.
+    `scheduler`. Unless `is_exact`, a `win_pct` is a floor: a better counter may exist. In a game
+    that is played from its layout, `nash_conv` and `gains` are exact.
     """
     options = run_options(workspace, workers, scheduler, wait_for_workers)
     sweep = sweep_of_block("exploit", game, with_strategy(keys, strategy))

@@ -13,6 +13,7 @@ from parlour.tasks.keys import titled
 from parlour.warehouse import Connection, identifier, named_rows
 
 A_FLOOR = "This is a floor, and no proof: a better counter may exist, and would win more."
+_EXACT = "It is the exact best response: no counter would win more."
 _MOST_FINDINGS = 5
 
 
@@ -23,7 +24,7 @@ def counters_sql(game: str, selection: Selection) -> str:
     found = "nash_conv, gains, player_values" if is_exact else "games, win_pct, ci_low, ci_high"
     return f"""
         SELECT strategy, {"".join(f"{each.sql} AS {identifier(each.name)}, " for each in options)}
-            seed, {found}, array_to_string(habits, ' ') AS habits, config_id
+            seed, {found}, array_to_string(habits, ' ') AS habits, config_id, is_exact
         FROM ({_rows_sql(selection)})
     """
 
@@ -45,7 +46,8 @@ def counter_in_words(row: Mapping[str, Any]) -> str:
     title, label = titled(row["game"], row["label"])
     at = f" at {title}" if label != row["label"] else ""
     if not row["training"]:
-        return f"A counter to {label}{at} wins {wins} of {games}. {A_FLOOR}"
+        how_good = _EXACT if row["is_exact"] else A_FLOOR
+        return f"A counter to {label}{at} wins {wins} of {games}. {how_good}"
     return (
         f"A trained counter to {label}{at} wins {wins} of {games}, where "
         f"{100 / row['players']:.0f}% is fair. {A_FLOOR}"
@@ -59,14 +61,25 @@ def _rows_sql(selection: Selection) -> str:
 
 def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
     names = ["game", "label", "games", "win_pct", "ci_low", "ci_high"]
+    columns = [
+        "game",
+        "bot",
+        "games",
+        *(f"counter_wins_pct{e}" for e in ("", "_ci_low", "_ci_high")),
+    ]
     found = counter_rows(connection, selection)
-    rows = [[row[name] for name in names] for row in found if row["nash_conv"] is None]
+
+    def played(title: str, note: str, *, is_exact: bool) -> Sheet:
+        own = (row for row in found if row["nash_conv"] is None and row["is_exact"] == is_exact)
+        return replace(
+            sheet_of(title, columns, [[row[n] for n in names] for row in own]), note=note
+        )
+
     exact = [(r["game"], r["label"], f"{r['nash_conv']:.4g}") for r in found if r["gains"]]
-    wins = [f"counter_wins_pct{end}" for end in ("", "_ci_low", "_ci_high")]
-    sheet = sheet_of("Counters", ["game", "bot", "games", *wins], rows)
-    note = "Each figure is a floor: a better counter may exist, and would win more."
+    floors = "Each figure is a floor: a better counter may exist, and would win more."
     sheets = [
-        replace(sheet, note=note),
+        played("Counters", floors, is_exact=False),
+        played("Exact counters", "No counter would win more.", is_exact=True),
         sheet_of("Best responses", ["game", "bot", "nash_conv"], exact),
     ]
     return [each for each in sheets if each.rows]
