@@ -15,6 +15,7 @@ from .configuration import table_label as table_label
 from .configuration import unmarked as unmarked
 from .cpu_time import add_cpu_time as add_cpu_time
 from .estimates import estimate as estimate
+from .estimates import exact_value as exact_value
 from .estimates import furthest_by_chance as furthest_by_chance
 from .estimates import is_interval_sound as is_interval_sound
 from .job import Bundle as Bundle
@@ -28,9 +29,9 @@ from .kept_on_worker import drop as drop
 from .kept_on_worker import keep as keep
 from .kept_on_worker import kept as kept
 from .kept_on_worker import take as take
+from .leads import Lead as Lead
 from .pinned_versions import with_pinned_versions as with_pinned_versions
 from .races import RISK as RISK
-from .races import Lead as Lead
 from .races import Race as Race
 from .request import AnyRequest as AnyRequest
 from .request import Request as Request

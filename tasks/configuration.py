@@ -64,7 +64,13 @@ class SeatChoice:
     @property
     def changed(self) -> list[str]:
         """The parameters that are not at their defaults."""
-        return [key for key in self.parameters if re.search(rf"(\(|, ){key}=", self.name)]
+        settings = self.name.removeprefix(self.plain_name)
+        return [key for key in self.parameters if re.search(rf"(^\(|, ){key}=", settings)]
+
+    @property
+    def plain_name(self) -> str:
+        """Its name with any mark, but with no parameters."""
+        return self.strategy + self.name.removeprefix(self.strategy).partition("(")[0]
 
     @property
     def params(self) -> dict[str, Any]:

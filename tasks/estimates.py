@@ -18,6 +18,11 @@ def estimate(figure: Figure, histogram: Mapping[int, int]) -> Estimate:
     return percentage(_hits(figure.within, histogram), sum(histogram.values()))
 
 
+def exact_value(figure: Figure, chances: Mapping[int, float]) -> float:
+    """Gives a figure from the chance of each value, rounded so that equal figures are equal."""
+    return round(math.fsum(figure.score(value) * chance for value, chance in chances.items()), 9)
+
+
 def _mean(histogram: Mapping[int, int]) -> Estimate:
     from scipy.special import stdtrit
 

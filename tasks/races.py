@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from parlour.tasks.leads import Lead as Lead
+from parlour.tasks.leads import Lead
 
 RISK = 0.05
 """The chance of ever claiming a false lead, over all the looks and all the races of a sweep."""

@@ -90,6 +90,15 @@ class Stored(ABC):
     def histograms(self, config_ids: Collection[str]) -> Mapping[tuple[str, str], dict[int, int]]:
         """By configuration and metric."""
 
+    def exact(self, config_ids: Collection[str]) -> Mapping[tuple[str, str], dict[int, float]]:
+        """Gives the exact chance of each value, by configuration and metric."""
+        found: dict[tuple[str, str], dict[int, float]] = {}
+        for row in self.rows("exact", "config_id", config_ids) if config_ids else ():
+            found.setdefault((row["config_id"], row["metric"]), {})[row["value"]] = row[
+                "probability"
+            ]
+        return found
+
     @abstractmethod
     def twin_of(self, configuration: Configuration) -> Configuration:
         """The same with noise in a number, as `0.30000000000000004`, if only that is stored."""

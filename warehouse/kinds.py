@@ -182,12 +182,12 @@ STANDINGS = RecordKind(
         tournament_id=TEXT, game=TEXT, label=TEXT, rank=WHOLE, strategy=TEXT, rating=REAL,
         rating_ci_low=REAL, rating_ci_high=REAL, metric=TEXT, tied_with_next="BOOLEAN",
         circle=f"{TEXT}[]", deals=WHOLE, seed=WHOLE, params="JSON", rated_at=TIME, figure=TEXT,
-        is_cut_short="BOOLEAN",
+        is_cut_short="BOOLEAN", is_exact="BOOLEAN",
     ),
     key=("tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("figure", "is_cut_short"),
+    added_later=("figure", "is_cut_short", "is_exact"),
 )  # fmt: skip
 STANDINGS_HISTORY = RecordKind(
     name="standings_history",
@@ -195,7 +195,7 @@ STANDINGS_HISTORY = RecordKind(
     key=("run_id", "tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("is_cut_short",),
+    added_later=("is_cut_short", "is_exact"),
 )
 NEWS = RecordKind(
     name="news",
@@ -229,6 +229,7 @@ EXPLOITS = RecordKind(
     ),
     key=("config_id",),
     kept_first="games DESC, habit_games DESC",
+    added_later=("is_exact",),
 )  # fmt: skip
 RECORD_KINDS = (
     PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIAL_GAMES, TRIALS, EXACT, HISTOGRAMS,

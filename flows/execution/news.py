@@ -4,7 +4,6 @@ Each subject, such as a race or a solve, has a state. A note is stored only when
 has a text only if there were earlier results for it to be news against.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
@@ -16,9 +15,9 @@ from parlour.games.contract import simulation_of
 from parlour.results import catalog, figure_column
 from parlour.tasks import RISK, Job, Race, Rows, Solution
 from parlour.tasks.keys import titled
-from parlour.tasks.simulation import Term, races_among
+from parlour.tasks.simulation import Term, race_key, races_among
 from parlour.tasks.solving.contract import SolveBudget
-from parlour.warehouse import EXACT, NEWS
+from parlour.warehouse import NEWS
 from parlour.warehouse.files import read_records
 from parlour.warehouse.snapshot import publish, reading
 from parlour.warehouse.views import differences_sql
@@ -45,7 +44,7 @@ def news_of(plan: Plan, failures: Mapping[Job, str]) -> Rows:
     with plan.workspace.locked():
         rows = read_records(plan.workspace, NEWS).sort_by("noted_at").to_pylist()
     earlier = {row["subject"]: Note(*(row[name] for name in Note._fields)) for row in rows}
-    races = _races(plan, entries)
+    races = _races(plan, entries, failures)
     risk = RISK / max(1, sum(len(race.names) for race in races))
     notes = [*_of_failures(entries, failures, earlier)]
     for race in races:
@@ -83,17 +82,14 @@ def of_race(race: Race, earlier: Note, risk: float) -> Iterator[Note]:
     yield Note(earlier.subject, leader, text=f"{race.title}: {what}" if is_news else None)
 
 
-def _races(plan: Plan, entries: Sequence[Entry]) -> list[Race]:
+def _races(plan: Plan, entries: Sequence[Entry], failures: Mapping[Job, str]) -> list[Race]:
+    """Gives the run's races, but none in which an entrant is short of its budget."""
     listed = [e for e in entries if e.is_listed and e.configuration.kind == "simulate"]
     played = [each.configuration for each in listed]
     histograms = plan.stored.histograms([each.config_id for each in played])
     new_ids = {each.configuration.config_id for each in listed if not each.before}
     own = {goal.race.key: goal.race for goal in plan.sweep.goals if goal.race}
-    exact: dict[tuple[str, str], dict[int, float]] = defaultdict(dict)
-    solved = [each.config_id for each in played if simulation_of(each.game).has_exact]
-    for row in plan.stored.rows(EXACT.name, "config_id", solved) if solved else ():
-        exact[row["config_id"], row["metric"]][row["value"]] = row["probability"]
-
+    exact = plan.stored.exact([c.config_id for c in played if simulation_of(c.game).has_exact])
     # The snapshot lags behind a run that has not let go of the workspace.
     renew_snapshot = cache(partial(publish, plan.workspace, catalog()))
 
@@ -103,7 +99,9 @@ def _races(plan: Plan, entries: Sequence[Entry]) -> list[Race]:
         return reading(plan.workspace, catalog(), lambda db: db.sql(query).fetchall())
 
     among = races_among(played, histograms, exact, lambda game: partial(read, game), new_ids)
-    return [*own.values(), *among]
+    entrants = (each for each in listed if each.amount or not each.error_among(failures))
+    short = {race_key(each.configuration) for each in entrants if each.is_short}
+    return [*own.values(), *(race for race in among if race.key not in short)]
 
 
 def _of_failures(

@@ -96,9 +96,7 @@ def _described(game: str, row: Mapping[str, Any], *, by_seed: bool) -> Pooled:
     ]
     model = simulation_of(game).rules
     rules = model.model_construct(**options).notable()  # Today's rules may refuse earlier ones.
-    table = table_label(
-        seat.strategy + seat.name.removeprefix(seat.strategy).partition("(")[0] for seat in seats
-    )
+    table = table_label(seat.plain_name for seat in seats)
     values = {STRATEGY: table} | model.added_later() | options
     values |= {SEED: row[SEED]} if by_seed else {}
     changed = (f"{STRATEGY}.{key}" for seat in seats for key in seat.changed)

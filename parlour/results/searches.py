@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.base import Sheet, counted, heading_of, sheet_of
 from parlour.games.contract import Figure, all_games, game_named, simulation_of
-from parlour.results.comparisons import compared_rows, verdict
+from parlour.results.comparisons import compared_rows, exact_difference_sql, lead_of_b, verdict
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, place_sql
 from parlour.tasks import rules_in_label
@@ -85,7 +85,7 @@ def _in_words(connection: Connection, study: dict[str, Any]) -> str:
             FROM _stored.search_finals()
             WHERE study_id = {literal(study["study_id"])} AND trials = {study["trials"]}
         )
-        SELECT paired.*, candidate, label, seats
+        SELECT paired.*, candidate, label, seats, {exact_difference_sql(figure)}
         FROM asked JOIN ({paired}) paired USING (id_a, id_b)
         JOIN configs ON config_id = id_b WHERE pairs > 0 ORDER BY position
         """,
@@ -127,9 +127,7 @@ def search_result(workspace: Workspace, study: Study) -> SearchResult:
 
 
 def _is_shown_better(figure: Figure, rows: Sequence[dict[str, Any]]) -> bool:
-    """On average over the rules. They share their deals, so their margins are added in full."""
-    worst = [row["ci_low" if figure.higher_is_better else "ci_high"] for row in rows]
-    return None not in worst and figure.badness(sum(worst)) < 0
+    return lead_of_b(figure, rows).is_clear()
 
 
 def _names(figure: Figure, rows: Sequence[dict[str, Any]]) -> tuple[str, str]:

@@ -19,6 +19,7 @@ from parlour.warehouse import Connection, identifier, literal, named_rows
 Ranking = Sequence[dict[str, Any]]
 """One tournament's rows of `standings`, best first."""
 _MOST_FINDINGS, _MOST_UPSETS = 5, 3
+_EXACT_PLACES = 4
 
 
 def _rankings(connection: Connection, selection: Selection) -> list[Ranking]:
@@ -43,7 +44,8 @@ def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
 def _findings(connection: Connection, selection: Selection) -> list[Finding]:
     latest = _rankings(connection, selection)[-_MOST_FINDINGS:]
     return [
-        Finding(" ".join([_leader_in_words(each), *_upsets(connection, each)])) for each in latest
+        Finding(" ".join([_leader_in_words(each), *_shortfall(each), *_upsets(connection, each)]))
+        for each in latest
     ]
 
 
@@ -63,7 +65,7 @@ def ranking_sql(game: str, selection: Selection) -> str:
     return f"""
         SELECT rank, strategy, rating, rating_ci_low, rating_ci_high, metric, tied_with_next, deals,
             {"".join(f"{each.sql} AS {identifier(each.name)}, " for each in options)}
-            seed, tournament_id
+            seed, tournament_id, is_cut_short, is_exact
         FROM ({_rows_sql(selection)})
     """
 
@@ -73,10 +75,14 @@ def _ranking_sheets(connection: Connection, ranking: Ranking) -> list[Sheet]:
     first = ranking[0]
     rating = "rating" if first["metric"] == "elo" else first["metric"]
     keys = ["rank", "strategy", "rating", "rating_ci_low", "rating_ci_high"]
+    keys = keys[:3] if first["is_exact"] else keys
     columns = [key.replace("rating", rating) for key in keys]
-    title = f"{_title(ranking)}: standings over {counted(first['deals'], 'deal')}"
-    sheet = sheet_of(title, columns, [[row[key] for key in keys] for row in ranking])
+    over = f"standings over {counted(first['deals'], 'deal')}"
+    title = f"{_title(ranking)}: {'exact standings' if first['is_exact'] else over}"
+    places = _EXACT_PLACES if first["is_exact"] else None
+    sheet = sheet_of(title, columns, [[row[key] for key in keys] for row in ranking], places)
     notes = [
+        *_shortfall(ranking),
         _ties_in_words(ranking),
         *_upsets(connection, ranking),
         first["circle"] and f"Take care: {circle_in_words(first['circle'])}",
@@ -91,6 +97,12 @@ def _leader_in_words(ranking: Ranking) -> str:
     lead = f"{gap:.{decimals_for(gap) + 1}f} in {heading_of(first['metric'])}"
     if first["metric"] == "elo":
         lead = f"{gap:.0f} Elo" + (f", by {_judged_by(first)}" if _judged_by(first) else "")
+    heads = f"{_title(ranking)}: {first['strategy']} heads a tournament of {len(ranking)}"
+    if first["is_exact"] and first["tied_with_next"]:
+        return f"{heads}, in an exact tie with {second['strategy']}."
+    if first["is_exact"]:
+        lead = f"{Lead.exact(gap).in_words} in {heading_of(first['metric'])}"
+        return f"{heads}. It leads {second['strategy']} by {lead}."
     if first["tied_with_next"]:
         return (
             f"{_title(ranking)}: no strategy clearly leads a tournament of {len(ranking)}. "
@@ -98,9 +110,13 @@ def _leader_in_words(ranking: Ranking) -> str:
             "is too little to tell them apart."
         )
     return (
-        f"{_title(ranking)}: {first['strategy']} heads a tournament of {len(ranking)}. It leads "
-        f"{second['strategy']} by {lead}, which over {deals} is more than chance explains."
+        f"{heads}. It leads {second['strategy']} by {lead}, which over {deals} is more than "
+        "chance explains."
     )
+
+
+def _shortfall(ranking: Ranking) -> list[str]:
+    return ["Time ran out before it had met its budget."] * ranking[0]["is_cut_short"]
 
 
 def _judged_by(row: Mapping[str, Any]) -> str:
@@ -123,10 +139,16 @@ def _upsets(connection: Connection, ranking: Ranking) -> list[str]:
     rank = {row["strategy"]: row["rank"] for row in ranking}
     even = 50 if ranking[0]["metric"] == "elo" else 0
     batches, risk = min(ranking[0]["deals"], BATCHES), 0.05 / math.comb(len(rank), 2)
+
+    def lead_of(by: float, margin: float | None) -> Lead:
+        if ranking[0]["is_exact"]:
+            return Lead.exact(by)
+        return Lead.of_interval(by, margin or None, batches)
+
     clear = [
         (a, b)
         for a, b, score, margin in _pairings(connection, ranking)
-        if Lead.of_interval(score - even, margin or None, batches).is_clear(risk)
+        if lead_of(score - even, margin).is_clear(risk)
     ]
     upsets = sorted(
         (rank[b], rank[a], f"{a} (rank {rank[a]}) beats {b} (rank {rank[b]})")
@@ -158,6 +180,8 @@ def _ties_in_words(ranking: Ranking) -> str:
     ]
     if not ties:
         return "Each is rated clearly above the next."
+    if ranking[0]["is_exact"]:
+        return f"These neighbours are exactly equal: {'; '.join(ties)}."
     return f"These neighbours cannot be told apart at this sample size: {'; '.join(ties)}."
 
 
@@ -165,8 +189,11 @@ def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
     first, names = ranking[0], [row["strategy"] for row in ranking]
     rows = _pairings(connection, ranking)
     widest, is_elo = max(row[3] or 0 for row in rows), first["metric"] == "elo"
-    places = decimals_for(widest)
-    cells = {(a, b): f"{score:{'' if is_elo else '+'}.{places}f}" for a, b, score, _ in rows}
+    places = _EXACT_PLACES if first["is_exact"] else decimals_for(widest)
+    cells = {
+        (a, b): f"{score:{'' if is_elo else '+'}.{max(places, decimals_for(margin or 0))}f}"
+        for a, b, score, margin in rows
+    }
     if not simulation_of(first["game"]).rivals:
         what = f"{heading_of(first['metric'])} of the row less that of the column"
     elif is_elo and _judged_by(first):

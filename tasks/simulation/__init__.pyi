@@ -14,6 +14,7 @@ from .matchups import Term as Term
 from .matchups import leads_in as leads_in
 from .races import Side as Side
 from .races import lead_at_table as lead_at_table
+from .races import race_key as race_key
 from .races import races_among as races_among
 from .races import sides_at as sides_at
 from .request import GamesRequest as GamesRequest

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from parlour.base import Z, percentage
 from parlour.games.contract import Figure
-from parlour.tasks import Lead, estimate
+from parlour.tasks import Lead, estimate, exact_value
 
 _MOST_ROWS = 1_000_000
 """The kept games that are read at one time, however many are stored."""
@@ -28,10 +28,10 @@ class Sample(NamedTuple):
         return sum(self.histogram.values())
 
     def value(self, figure: Figure) -> float:
-        """Gives the figure, which is exact if it can be. Rounding errors do not part equals."""
-        if not self.exact:
-            return estimate(figure, self.histogram).value
-        return round(math.fsum(figure.score(v) * chance for v, chance in self.exact.items()), 9)
+        """Gives the figure, which is exact if it can be."""
+        if self.exact:
+            return exact_value(figure, self.exact)
+        return estimate(figure, self.histogram).value
 
 
 Matchup = Sequence[tuple[Sample, Sample]]

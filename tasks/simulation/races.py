@@ -42,6 +42,13 @@ def lead_at_table(best: Side, other: Side, games: int) -> Lead:
     return Lead(100 * abs(gap), 100 * math.sqrt((spread + 1 / games) / games), games)
 
 
+def race_key(table: Configuration) -> str:
+    """Gives the key of the race that a table is in. Rivals race at their own table."""
+    if simulation_of(table.game).rivals:
+        return table.config_id
+    return digest(table.game, table.options, table.seed)
+
+
 def races_among(
     played: Sequence[Configuration],
     histograms: Mapping[tuple[str, str], Histogram],
@@ -60,7 +67,7 @@ def races_among(
             yield from _at_one_table(each, histograms, each.config_id in new_ids)
         elif histogram := histograms.get(key := (each.config_id, simulation.main_figure.metric)):
             seeds = {each.seed: (each.config_id, sum(histogram.values()))}
-            own = by_game[each.game].setdefault(digest(each.game, each.options, each.seed), {})
+            own = by_game[each.game].setdefault(race_key(each), {})
             own[each] = Sample(histogram, exact.get(key, {}), seeds)
     for game, by_rules in by_game.items():
         contested = {key: own for key, own in by_rules.items() if len(own) > 1}
@@ -78,7 +85,7 @@ def _at_one_table(
     leads = [lead_at_table(sides[0], other, sum(histogram.values())) for other in sides[1:]]
     names = [side.name for side in sides]
     yield Race(
-        key=table.config_id,
+        key=race_key(table),
         title=", ".join(titled(table.game, table.label)),
         names=names,
         leads=leads,

@@ -7,9 +7,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from parlour.base import Z, digest, heading_of, with_margin
+from parlour.base import digest, heading_of
 from parlour.games.contract import Figure, simulation_of
-from parlour.tasks import Configuration, Lead, Race, Rows
+from parlour.tasks import Configuration, Race, Rows
 from parlour.tasks.keys import titled
 from parlour.tasks.tournaments.standings import Standings
 
@@ -50,15 +50,16 @@ class Rated:
     def race(self, newcomers: Collection[str]) -> Race:
         first, names = self._first, [names_at(self.tables)[n] for n in self.standings.order]
         best, *others = self.standings.order
-        gaps = abs(self.standings.ratings - self.standings.ratings[best])
-        leads = [Lead(gaps[n], self.standings.gap_margins[best, n] / Z, self.deals) for n in others]
+        # Many looks are counted in deals, though the error comes from batches of them.
+        leads = [self.standings.leads[best][n] for n in others]
+        in_deals = [each._replace(games=self.deals) for each in leads]
         unit = "Elo" if self._is_elo else f"in {heading_of(self.figure.name)}"
         return Race(
             key=digest("tournament", first.game, first.options, first.seed, self.figure.name),
             title=self.title,
             names=names,
-            leads=leads,
-            lead_in_words=f"{with_margin(leads[0].by, Z * leads[0].error)} {unit}",
+            leads=in_deals,
+            lead_in_words=f"{leads[0].in_words} {unit}",
             newcomers=[name for name in names if name in newcomers],
         )
 
@@ -90,6 +91,7 @@ class Rated:
 
     def _ranks(self) -> list[dict[str, object]]:
         first, names, standings = self._first, names_at(self.tables), self.standings
+        is_told_apart = standings.is_told_apart
         followed = zip(standings.order, [*standings.order[1:], None], strict=True)
         return [
             {
@@ -102,9 +104,10 @@ class Rated:
                 "rating_ci_high": _if_finite(standings.high[own]),
                 "metric": "elo" if self._is_elo else self.figure.name,
                 "figure": self.figure.name,
-                "tied_with_next": after is not None and not standings.is_told_apart[own, after],
+                "tied_with_next": after is not None and not is_told_apart[own, after],
                 "circle": [names[each] for each in standings.circle] or None,
                 "deals": self.deals,
+                "is_exact": standings.is_exact,
                 "seed": first.seed,
                 "params": json.dumps(dict(first.options)),
             }

@@ -77,9 +77,8 @@ class Standings:
         return is_ahead | is_ahead.T
 
     @property
-    def gap_margins(self) -> Floats:
-        """Those of the difference between two ratings."""
-        return np.array([[lead.margin for lead in row] for row in self.leads])
+    def is_exact(self) -> bool:
+        return self.leads[0][1].is_exact
 
     @property
     def margin(self) -> float:

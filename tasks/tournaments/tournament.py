@@ -11,6 +11,7 @@ from parlour.base import BadInput, circle_in_words, counted
 from parlour.games.contract import Figure
 from parlour.tasks import DealScores, Goal, RunContext, Skipped, Steps, Upcoming, is_interval_sound
 from parlour.tasks.simulation import GamesRequest, judged_at, policies_first, seated
+from parlour.tasks.tournaments.exact_ratings import exact_standings
 from parlour.tasks.tournaments.result_rows import Rated, Tables, names_at
 from parlour.tasks.tournaments.shared_deals import rate_by_figure
 from parlour.tasks.tournaments.standings import BATCHES, Batches
@@ -87,10 +88,12 @@ class Tournament(Goal):
         if not (scores and len(scores.deals)):
             return None, warnings, None
         rated = _rated(self._figure, left, scores)
+        if exact := exact_standings(self._figure, left, run.stored):
+            rated = replace(rated, standings=exact)
         if not self._precision:
             return rated, warnings, None
         margin = rated.standings.margin
-        is_sound = all(is_interval_sound(self._figure, each) for each in scores.histograms)
+        is_sound = exact or all(is_interval_sound(self._figure, each) for each in scores.histograms)
         if margin <= self._precision and is_sound:
             self.met_target = f"a precision of {self._precision:g}" if self._has_played else None
             return rated, warnings, None

@@ -2,6 +2,7 @@
 
 from .catalog import Catalog as Catalog
 from .comparisons import differences_sql as differences_sql
+from .comparisons import exact_sql as exact_sql
 from .comparisons import paired_sql as paired_sql
 from .core import MACROS as MACROS
 from .descriptions import FigureColumn as FigureColumn

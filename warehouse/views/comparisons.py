@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from parlour.warehouse import identifier, literal
 from parlour.warehouse.views.descriptions import FigureColumn, SimulatedGame, View
@@ -55,6 +56,15 @@ def paired_sql(games: Sequence[SimulatedGame], metric: str) -> str:
             difference - margin AS ci_low, difference + margin AS ci_high
         FROM differences
     """
+
+
+def exact_sql(figure: FigureColumn, config_id: str) -> str:
+    """Gives a configuration's exact figure, or null. `config_id` is SQL."""
+    return f"""(
+        SELECT sum({score_sql(replace(figure, metric="value"))} * probability)
+        FROM exact_distributions AS known
+        WHERE known.config_id = {config_id} AND known.metric = {literal(figure.metric)}
+    )"""
 
 
 def differences_sql(

@@ -43,11 +43,12 @@ TOURNAMENT_VIEWS = [
                     AND earlier.deals > short.deals AND short_id NOT IN (FROM outgrown)
                 GROUP BY short_id
             )
-            SELECT ranked.* EXCLUDE (figure, is_cut_short),
+            SELECT ranked.* EXCLUDE (figure, is_cut_short, is_exact),
                 tournament_id IN (SELECT earlier_id FROM stand_ins) OR (
                     is_unchanged AND tournament_id NOT IN (FROM outgrown)
                     AND tournament_id NOT IN (SELECT short_id FROM stand_ins)
-                ) AS is_current, ranked.figure, whole.is_cut_short
+                ) AS is_current, ranked.figure, whole.is_cut_short,
+                coalesce(is_exact, false) AS is_exact
             FROM _stored.standings() AS ranked JOIN whole USING (tournament_id)
             ORDER BY ranked.rated_at, tournament_id, rank
         """,
@@ -71,6 +72,7 @@ TOURNAMENT_VIEWS = [
             "holds all of these. While one with newer policies or weights is cut short with fewer "
             "deals, the one before it stays current in its place.",
             "is_cut_short": "Whether time ran out before it had its deals or its precision.",
+            "is_exact": "Whether the ratings were worked out without playing.",
         },
     ),
     View(

@@ -7,7 +7,7 @@ from stored import rows, value, write_sweep
 
 import parlour
 from parlour.flows.execution.news import Note, of_race
-from parlour.tasks.races import RISK, Lead, Race
+from parlour.tasks import RISK, Lead, Race
 
 CLEAR, UNCLEAR = Lead(10, 1, 1000), Lead(2.5, 1, 1000)
 RACE = Race(key="k", title="T", names=["a", "b"], leads=[CLEAR], lead_in_words="10", newcomers=[])
@@ -66,6 +66,19 @@ def test_a_run_ends_with_what_is_new_and_summary_and_the_report_repeat_it(cli, w
     assert "a run" in cli("summary", "--since", "abcdef").err
     page = parlour.report().path.read_text()
     assert page.index("has taken the lead") < page.index("now has a clear") < page.index("Findings")
+
+
+def test_a_race_that_is_short_of_its_budget_makes_no_news(cli):
+    def said(command, *keys):
+        return " ".join(cli(command, "shut_the_box", *keys).out.split())
+
+    said("simulate", "strategy=random,longest", "games=20")
+    three = ["simulate", "strategy=random,longest,greedy"]
+    assert "What changed" not in said(*three, "games=1b", "stop_after=0.001s")
+    assert value("SELECT games FROM configs WHERE strategy = 'greedy'") > 0
+    assert "greedy has taken the lead from random" in said(*three, "games=1m")
+    short = said("tournament", "shortest", "optimal_score", "games=1b", "stop_after=0.001s")
+    assert short.count("Time ran out before it had met its budget.") == 2
 
 
 def test_an_entrant_that_waits_for_its_solve_is_new_only_beside_earlier_results(cli):

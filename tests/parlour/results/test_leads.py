@@ -71,3 +71,33 @@ def test_an_effect_is_exact_where_the_figures_are(cli):
     text = said(cli, "simulate shut_the_box strategy=greedy tiles=8,9 games=2")
     gap = value("SELECT max(exact_mean_score) - min(exact_mean_score) FROM shut_the_box_summary")
     assert f"play leaves exactly {gap:.3f} fewer points open than with tiles=9" in text
+
+
+def test_compare_goes_by_the_exact_difference_where_the_games_do_not_show_it(cli):
+    command = "compare shut_the_box optimal_shut optimal_score games=20"
+    [row] = cli(*command.split(), "--format=json").rows
+    exact = "SELECT min(exact_mean_score) - max(exact_mean_score) FROM shut_the_box_summary"
+    assert row["difference"] > 0 > row["exact_difference"] == pytest.approx(value(exact))
+    text = said(cli, command)
+    assert f"optimal_score leaves exactly {-value(exact):.4f} fewer points open" in text
+    assert text.endswith("optimal_score is better.")
+
+
+def test_a_tournament_is_ranked_by_exact_figures(cli):
+    text = said(cli, "tournament shut_the_box optimal_shut optimal_score greedy games=20")
+    exact = rows("SELECT strategy, exact_mean_score FROM shut_the_box_summary ORDER BY 2")
+    assert rows("SELECT strategy, rating, tied_with_next, is_exact FROM standings") == [
+        (name, pytest.approx(figure), False, True) for name, figure in exact
+    ]
+    assert f"It leads optimal_shut by exactly {exact[1][1] - exact[0][1]:.4f} in mean" in text
+    same = said(cli, "tournament shut_the_box optimal_shut optimal_score tiles=2 precision=1e-9")
+    assert ("in an exact tie with" in same, "sample size" in same) == (True, False)
+    assert value("SELECT max(deals) FROM standings") == 1024
+
+
+def test_a_tournament_of_payoffs_is_exact_too(cli):
+    said(cli, "tournament kuhn_poker random solved games=2")
+    won = "SELECT avg(exact_mean_payoff) FROM kuhn_poker_summary WHERE strategy = 'solved'"
+    assert rows("SELECT rating, tied_with_next FROM standings WHERE strategy <> 'random'") == [
+        (pytest.approx(value(won)), False)
+    ]

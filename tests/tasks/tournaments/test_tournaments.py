@@ -71,7 +71,7 @@ def test_solo_strategies_are_rated_by_their_figure_and_ties_are_named(cli):
 
 
 def test_one_deal_gives_no_intervals(cli):
-    assert "±" not in cli("tournament", "shut_the_box", "greedy", "longest", "games=1").out
+    assert "±" not in cli("tournament", "the_game", "simple", "best", "games=1").out
     assert rows("SELECT count(*), count(score_ci_low) FROM head_to_head") == [(2, 0)]
 
 
