@@ -63,4 +63,9 @@ class TrainBlock(Block):
         if any(lineup.entrants[0].strategy.takes_book for lineup in self._rivals):
             self._roster.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
         tables = (table for lineup in self._rivals for table in lineup.tables(rules.seat_count))
-        return [table[0] for table in tables] or [None]
+        rivals = [table[0] for table in tables]
+        if any(rival.plugin for rival in rivals):
+            from parlour.tasks.players import vetted  # It loads Numba.
+
+            rivals = [vetted(self._roster.game, rules, rival) for rival in rivals]
+        return [*rivals] or [None]

@@ -114,3 +114,4 @@ def test_its_games_from_wrapped_play_are_kept_but_not_used():
     config_id, *games = last_top_up()
     assert (config_id != WRAPPED, games) == (True, [0, 50])
     assert value(f"SELECT games FROM configs WHERE config_id = '{WRAPPED}'") == 50
+    assert rows("SELECT config_id FROM configs WHERE NOT is_current") == [(WRAPPED,)]

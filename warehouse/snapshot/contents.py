@@ -44,11 +44,17 @@ _SUPERSEDED = f"""
         ),
         regexp_extract_all(params, {literal(PLAYED_VERSION)}, 1)
     )
+    UNION SELECT config_id FROM _stored.configs()
+    WHERE NOT contains(params, '"plain-python"') AND (kind, game, seed, params::VARCHAR) IN (
+        SELECT (kind, game, seed, replace(params, ', "plain-python": true', ''))
+        FROM _stored.configs() WHERE contains(params, '"plain-python"')
+    )
 """
 """The configurations that seat a policy or weights of which there is a later version, or none.
 
 A version does not count if a run has asked for it by its printed name, or if it is `lasting`: it
-comes with Parlour, or the later one does not continue it.
+comes with Parlour, or the later one does not continue it. Games that a plug-in's compiled code
+played are superseded too, once its Python has had to play them.
 """
 
 
