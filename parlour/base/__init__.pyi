@@ -21,6 +21,7 @@ from .lazy_loading import lazy_exports as lazy_exports
 from .outputs import check_input as check_input
 from .outputs import is_output_at_risk as is_output_at_risk
 from .outputs import never_an_input as never_an_input
+from .outputs import not_as_input as not_as_input
 from .paths import Location as Location
 from .sheet_layout import print_sheet as print_sheet
 from .sheets import Sheet as Sheet

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from parlour.base.paths import Location
 
 _was_read: dict[Path, bool] = {}
 """For each file that is about to be written over."""
+_is_reading_input = ContextVar("is_reading_input", default=True)
 
 
 @contextmanager
@@ -31,6 +33,16 @@ def never_an_input(output: Path | None) -> Iterator[None]:
         yield
     finally:
         del _was_read[file]
+
+
+@contextmanager
+def not_as_input() -> Iterator[None]:
+    """Lets this thread read the output meanwhile, as it only looks whether a file has changed."""
+    token = _is_reading_input.set(False)
+    try:
+        yield
+    finally:
+        _is_reading_input.reset(token)
 
 
 def is_output_at_risk() -> bool:
@@ -60,7 +72,9 @@ def _start_listening() -> None:
 
 
 def _listen(event: str, details: tuple[Any, ...]) -> None:
-    if event != "open" or not _was_read or isinstance(file := details[0], int):
+    if event != "open" or not _was_read:
+        return
+    if isinstance(file := details[0], int) or not _is_reading_input.get():
         return
     # A plug-in may have caught the refusal to read, so the write is refused as well.
     if not details[2] & os.O_WRONLY or any(map(_was_read.get, _outputs_at(file))):

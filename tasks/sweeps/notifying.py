@@ -50,7 +50,8 @@ def salvaged_notifying(source: Path | Mapping[str, Any]) -> Notifying | None:
 
 def _settings_in(file: Path) -> dict[str, Any]:
     """Reads `notify` and `notify_on` each by itself, whatever the lines around them hold."""
-    text, settings = read_text(file, "sweep"), {}
+    text = read_text(file, "sweep")
+    settings: dict[str, Any] = {}
     for start in itertools.islice(_SETTING.finditer(text), len(NOTIFY_KEYS)):
         lines = text[start.start() :].split("\n")[:_MOST_LINES]
         for count in range(1, len(lines) + 1):

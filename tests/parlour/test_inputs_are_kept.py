@@ -67,6 +67,15 @@ def test_any_other_file_is_written_over_and_can_then_be_read(cli):
     assert cli("sql", "FROM 'table.csv'", "--format", "json").rows == [{"a": 1}]
 
 
+def test_the_data_of_a_plug_in_that_played_earlier_may_be_exported_again(cli):
+    cli("new", "shut_the_box", "new.py")
+    with Path("new.py").open("a") as file:
+        file.write("open('rows.csv').close()\n")
+    assert cli("simulate", "shut_the_box", "strategy=new.py:mine", "games=5").status == 0
+    assert cli("sql", "SELECT 2 AS a", "--output", "rows.csv").status == 0
+    assert Path("rows.csv").read_text() == "a\n2\n"
+
+
 def test_every_option_that_names_a_file_is_known_to_be_read_or_written():
     names = {
         name

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from parlour.base import digest, sha256_of
+from parlour.base import digest, not_as_input, sha256_of
 from parlour.warehouse import Connection, Workspace
 from parlour.warehouse.views import Catalog
 
@@ -24,13 +24,14 @@ def files_stamp(workspace: Workspace) -> str:
     seen = []
     for top in (workspace.results, workspace.runs):
         for folder, _, names in os.walk(top):
-            for name in (name for name in names if not name.endswith(".lock")):
+            for name in (name for name in names if not name.endswith((".lock", ".lock.host"))):
                 with suppress(FileNotFoundError):
                     status = Path(folder, name).stat()
                     seen.append((name, Path(folder).name, status.st_size, status.st_ctime_ns))
     return digest(ascii(sorted(seen)))
 
 
+@not_as_input()
 def outdated_plugins(connection: Connection) -> list[str]:
     """The versions of which no copy still reads as it did, data files and all.
 

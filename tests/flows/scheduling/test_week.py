@@ -20,6 +20,7 @@ from stored import rows, write_sweep
 from parlour.warehouse.living_locks import holding, is_held
 from parlour.warehouse.run_records import Run, RunRecord
 from parlour.warehouse.schedule_notices import Notice, post_notice, schedule_file
+from parlour.warehouse.snapshot.freshness import files_stamp
 from parlour.warehouse.workspace import Workspace
 
 
@@ -72,6 +73,15 @@ def test_a_holder_keeps_its_heartbeat_fresh(tmp_path, monkeypatch):
         os.utime(heartbeat := tmp_path / "a.lock.host", (0, 0))
         wait_for(lambda: heartbeat.stat().st_mtime > 0)
     assert not heartbeat.exists()
+
+
+def test_a_heartbeat_does_not_outdate_the_snapshot(workspace):
+    place = Workspace(workspace, print)
+    place.create()
+    place.runs.mkdir()
+    with holding(place.runs / "a.lock"):
+        during = files_stamp(place)
+    assert files_stamp(place) == during
 
 
 def test_a_schedule_gives_an_end_to_a_training_that_games_wait_for(cli):
