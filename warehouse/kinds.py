@@ -182,12 +182,12 @@ STANDINGS = RecordKind(
         tournament_id=TEXT, game=TEXT, label=TEXT, rank=WHOLE, strategy=TEXT, rating=REAL,
         rating_ci_low=REAL, rating_ci_high=REAL, metric=TEXT, tied_with_next="BOOLEAN",
         circle=f"{TEXT}[]", deals=WHOLE, seed=WHOLE, params="JSON", rated_at=TIME, figure=TEXT,
-        is_cut_short="BOOLEAN",
+        is_cut_short="BOOLEAN", is_exact="BOOLEAN",
     ),
     key=("tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("figure", "is_cut_short"),
+    added_later=("figure", "is_cut_short", "is_exact"),
 )  # fmt: skip
 STANDINGS_HISTORY = RecordKind(
     name="standings_history",
@@ -195,7 +195,7 @@ STANDINGS_HISTORY = RecordKind(
     key=("run_id", "tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("is_cut_short",),
+    added_later=("is_cut_short", "is_exact"),
 )
 NEWS = RecordKind(
     name="news",
@@ -225,10 +225,11 @@ EXPLOITS = RecordKind(
     columns=_columns(
         config_id=TEXT, games=WHOLE, win_pct=REAL, ci_low=REAL, ci_high=REAL,
         outcomes=f"{WHOLE}[]", counts=f"{WHOLE}[]", habits=f"{TEXT}[]", habit_games=WHOLE,
-        nash_conv=REAL, gains=f"{REAL}[]", player_values=f"{REAL}[]",
+        nash_conv=REAL, gains=f"{REAL}[]", player_values=f"{REAL}[]", is_exact="BOOLEAN",
     ),
     key=("config_id",),
     kept_first="games DESC, habit_games DESC",
+    added_later=("is_exact",),
 )  # fmt: skip
 RECORD_KINDS = (
     PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIAL_GAMES, TRIALS, EXACT, HISTOGRAMS,

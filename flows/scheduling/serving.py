@@ -2,12 +2,12 @@
 
 import os
 import time
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from slugify import slugify
 
 from parlour.base import BadInput, WorkFailed, digest, end_child, start_child
@@ -27,6 +27,7 @@ from parlour.tasks.sweeps import Notifying
 from parlour.warehouse import (
     Notice,
     has_started_since,
+    holding,
     is_held,
     post_notice,
     posted_notice,
@@ -64,8 +65,9 @@ class Schedule:
         workspace, watcher = self.options.workspace, self.options.watcher
         with telling_of_a_failed_start(self.file):
             workspace.create()
+        serving = ExitStack()
         try:
-            serving = FileLock(self._file("lock"), timeout=1).acquire()
+            serving.enter_context(holding(self._file("lock"), timeout=1))
         except Timeout:
             raise BadInput(f"{self.file} is on a schedule in this workspace already.") from None
         with serving, users_settings():
@@ -102,7 +104,7 @@ class Schedule:
         # Prefect puts the folder that it starts in on the path, so that is not the user's.
         runner = start_child(_PROCESS, env=environment, cwd=self._file("lock").parent)
         try:
-            self.options.watcher.note(f"Prefect UI: {server.ui_url}")
+            self.options.watcher.note(server.directions)
             self.options.watcher.note(f"Serving the deployment {self.key}. Ctrl-C stops it.")
             if pause:
                 self.options.watcher.warn("it is paused. Resume it in Prefect's UI for it to run.")

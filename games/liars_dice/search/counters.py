@@ -1,7 +1,7 @@
 """A counter to a Liar's Dice bot: a best response in each round, as opener and as second."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,12 @@ _Part = tuple[DuelRules, int]
 """A round, and the counter's place in it."""
 
 
+class _Found(NamedTuple):
+    part: _Part
+    policy: PolicyTree
+    is_exact: bool
+
+
 @rule
 def play_the_counter(view: View, tables: PolicyTables) -> Bid:
     """Plays as the searches have found, and off their trees as `reader` does."""
@@ -44,14 +50,15 @@ class LiarsDiceExploiting(Exploiting[LiarsDiceRules]):
 
     def search(
         self, rules: LiarsDiceRules, key: int, seats: Seats, part: _Part, cursor: Ints
-    ) -> tuple[_Part, PolicyTree]:
+    ) -> _Found:
         round_, player = part
         dice, rolls = (round_.dice, round_.opponent_dice)[player], DuelLayout(round_).rolls
         questioner = Questioner(rules, key, seats, dice, rolls[1 - player], cursor)
-        return part, CounterSearch(round_, player, questioner).run()
+        search = CounterSearch(round_, player, questioner)
+        return _Found(part, search.run(), search.is_exact)
 
-    def counter(self, found: Sequence[tuple[_Part, PolicyTree]]) -> Player:
-        trees = dict(found)
+    def counter(self, found: Sequence[_Found]) -> Player:
+        trees = {each.part: each.policy for each in found}
         policies = {round_: [trees[round_, 0], trees[round_, 1]] for round_, _ in trees}
         return Player("counter", _COUNTER, policy_tables=policy_tables_of(policies))
 
@@ -60,11 +67,16 @@ class LiarsDiceExploiting(Exploiting[LiarsDiceRules]):
     ) -> list[str]:
         return habits_of(rules, key, seats, games, cursor)
 
-    def as_arrays(self, found: tuple[_Part, PolicyTree]) -> dict[str, NDArray[Any]]:
-        return {name: np.asarray(values) for name, values in found[1]._asdict().items()}
+    def is_exact(self, rules: LiarsDiceRules, found: Sequence[_Found]) -> bool:
+        """Rounds are searched apart, which misses whatever a bot learns from one for the next."""
+        is_one_round = rules.dice == 1 and not rules.sudden_death
+        return is_one_round and all(each.is_exact for each in found)
 
-    def from_arrays(
-        self, part: _Part, arrays: Mapping[str, NDArray[Any]]
-    ) -> tuple[_Part, PolicyTree]:
+    def as_arrays(self, found: _Found) -> dict[str, NDArray[Any]]:
+        fields = found.policy._asdict() | {"is_exact": found.is_exact}
+        return {name: np.asarray(values) for name, values in fields.items()}
+
+    def from_arrays(self, part: _Part, arrays: Mapping[str, NDArray[Any]]) -> _Found:
         fields: dict[str, Any] = {**arrays, "actions": arrays["actions"].tolist()}
-        return part, PolicyTree(**fields)
+        is_exact = bool(fields.pop("is_exact", False))
+        return _Found(part, PolicyTree(**fields), is_exact)
