@@ -47,7 +47,10 @@ def _named_cells(file: Path) -> Iterator[tuple[str, dict[str, str]]]:
     header = re.search(r"(?im)^(?=.*infoset)(?=.*probability)(?=.*[,;\t|]).*", text)
     above = text[: header.start() if header else 0]
     # A spreadsheet parts its cells by semicolons where the decimal mark is a comma.
-    delimiter = max(",;\t|", key=(header[0] if header else text.partition("\n")[0]).count)
+    sniffer, delimiter = csv.Sniffer(), ","
+    sniffer.preferred = []  # Or a comma in a column's name would win over the semicolons.
+    with suppress(csv.Error):
+        delimiter = sniffer.sniff(header[0] if header else text.split("\n")[0], ",;\t|").delimiter
     lines = _lines(file.name, text.removeprefix(above), above.count("\n"), delimiter)
     names = [name.lower() for name in next(lines, ("", list[str]()))[1]]
     for name in (name for name in _COLUMNS if names.count(name) != 1):

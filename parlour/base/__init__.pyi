@@ -39,6 +39,7 @@ from .terminal import printable as printable
 from .terminal import say as say
 from .terminal import tell as tell
 from .terminal import wrapped as wrapped
+from .text_files import decoded as decoded
 from .text_files import read_users_text as read_users_text
 from .unicode_text import refuse_unless_utf8 as refuse_unless_utf8
 from .unicode_text import storable as storable

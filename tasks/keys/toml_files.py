@@ -1,12 +1,11 @@
 """Reads a TOML file that a user has written, and names the line of a mistake."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
-from parlour.base import BadInput, quoted
+from parlour.base import BadInput, decoded, quoted
 
 _LARGEST_FILE = 1_000_000
 
@@ -26,7 +25,7 @@ def read_text(file: Path, kind: str) -> str:
     if len(data) > _LARGEST_FILE:
         advice = " Lists multiply out, so few are needed." * (kind == "sweep")
         raise BadInput(f"a {kind} file may be at most 1 MB.{advice}")
-    return re.sub(r"\r\n?", "\n", _decode(data))
+    return decoded(data)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -57,18 +56,3 @@ def _hint(line: str) -> str:
     if re.search(r"=\s*[\w.,-]*[A-Za-z,]", line):
         return ' Text, and numbers such as "10k" or "10,000", go in quotes.'
     return ""
-
-
-def _decode(data: bytes) -> str:
-    encoding = "utf-8-sig"
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"line {line} is not UTF-8 text. Save the file as UTF-8.") from None
