@@ -11,7 +11,7 @@ from prefect.futures import wait
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from parlour.base import RunCancelled
-from parlour.flows.execution import Batch, RunOptions
+from parlour.flows.execution import Batch
 from parlour.flows.launching import (
     CallersSweep,
     Launcher,
@@ -22,10 +22,8 @@ from parlour.flows.launching import (
     open_run_on_dask,
     publish_tables,
 )
-from parlour.flows.planning import Plan
 from parlour.flows.scheduling import ScheduleOrders, turn_on_schedule
 from parlour.flows.tasks import submit
-from parlour.results import Outcome
 from parlour.tasks.sweeps import sweep_at
 
 
@@ -56,22 +54,18 @@ def run_sweep(
             launcher.expect(sweep)
             options = launcher.options(workspace, workers, scheduler, wait_for_workers, cluster)
             plan = launcher.plan(partial(sweep_at, cast(Any, sweep), stop_after), options)
-            return work_through(plan, options, launcher).run_id
+            with open_run_on_dask(plan, options, launcher) as run:
+                tasks: dict[Batch, Any] = {}
+                for batch in run.batches():
+                    before = [tasks[each] for each in run.ended_before(batch)]
+                    tasks[batch] = submit(run, batch, before)
+                wait(list(tasks.values()))
+            return publish_tables(run, launcher).run_id
     except RunCancelled as reason:
         return cancelled(reason)
 
 
 keep_addresses_from(run_sweep)
-
-
-def work_through(plan: Plan, options: RunOptions, launcher: Launcher) -> Outcome:
-    """Submits a task for each batch as it becomes ready, and then publishes the tables."""
-    with open_run_on_dask(plan, options, launcher) as run:
-        tasks: dict[Batch, Any] = {}
-        for batch in run.batches():
-            tasks[batch] = submit(run, batch, [tasks[each] for each in run.ended_before(batch)])
-        wait(list(tasks.values()))
-    return publish_tables(run, launcher)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 from .api import advise as advise
 from .api import ask as ask
+from .api import card as card
 from .api import compare as compare
 from .api import exploit as exploit
 from .api import moves as moves

@@ -21,6 +21,8 @@ class RunOptions:
     workspace: Workspace
     watcher: Watcher
     cluster: ClusterChoice
+    names_cluster: bool
+    """Whether the call itself gave a scheduler or a cluster file, and not the environment."""
 
     @property
     def flow_parameters(self) -> dict[str, Any]:
@@ -45,6 +47,7 @@ def run_options(
 ) -> RunOptions:
     """Checks what a user gave. Without a watcher, the run is shown on standard error."""
     scheduler = None if scheduler == "" else scheduler
+    names_cluster = scheduler is not None or cluster is not None
     if workers is not None:
         workers = whole_number("workers", workers, 1, _MOST_WORKERS)
         if scheduler is not None:
@@ -75,7 +78,7 @@ def run_options(
         wait_for_workers=wait,
         log=place.root / "logs" / "dask.log",
     )
-    return RunOptions(place, watcher, choice)
+    return RunOptions(place, watcher, choice, names_cluster)
 
 
 def as_duration(seconds: float) -> str:

@@ -1,7 +1,7 @@
-"""The functions that `parlour` exports.
+"""The functions that `parlour` exports, and in `experiments.py` what the commands share with them.
 
-Each takes `workspace`, which defaults to `PARLOUR_WORKSPACE` and then to `./results`. It raises
-`BadInput` before it has changed anything, or `WorkFailed` with what was finished stored.
+Each function takes `workspace`, which defaults to `PARLOUR_WORKSPACE` and then to `./results`. It
+raises `BadInput` before it has changed anything, or `WorkFailed` with what was finished stored.
 """
 
 from parlour.base import lazy_exports

@@ -4,10 +4,16 @@ from .asking import plot as plot
 from .asking import policy as policy
 from .asking import report as report
 from .asking import sql as sql
+from .experiments import make_card as make_card
+from .experiments import run_block as run_block
+from .experiments import run_comparison as run_comparison
+from .experiments import run_on_dask as run_on_dask
+from .experiments import run_search as run_search
 from .playing import ask as ask
 from .playing import review as review
 from .playing import start as start
 from .playing import table as table
+from .running import card as card
 from .running import compare as compare
 from .running import exploit as exploit
 from .running import run as run

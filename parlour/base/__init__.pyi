@@ -22,6 +22,7 @@ from .outputs import check_input as check_input
 from .outputs import is_output_at_risk as is_output_at_risk
 from .outputs import never_an_input as never_an_input
 from .paths import Location as Location
+from .shared_options import taking as taking
 from .sheet_layout import print_sheet as print_sheet
 from .sheets import Sheet as Sheet
 from .sheets import decimals_for as decimals_for

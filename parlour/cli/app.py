@@ -11,10 +11,8 @@ from typer.core import TyperGroup
 
 from parlour.base import BadInput, WorkFailed, logged, never_an_input, say, tell, without_secrets
 from parlour.cli import (
-    advise_command,
-    coach_commands,
-    compare_commands,
-    exploit_command,
+    advice_commands,
+    block_commands,
     list_command,
     merge_command,
     notify_command,
@@ -24,30 +22,28 @@ from parlour.cli import (
     query_commands,
     replay_command,
     report_command,
-    run_commands,
     schedule_command,
     status_command,
-    tournament_command,
-    train_command,
+    sweep_command,
 )
 from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "To play": [
         play_command.play,
-        advise_command.advise,
-        coach_commands.review,
-        coach_commands.card,
+        advice_commands.advise,
+        advice_commands.review,
+        block_commands.card,
     ],
     "To run experiments": [
-        run_commands.run,
-        run_commands.simulate,
-        run_commands.solve,
-        compare_commands.compare,
-        tournament_command.tournament,
-        compare_commands.tune,
-        train_command.train,
-        exploit_command.exploit,
+        sweep_command.run,
+        block_commands.simulate,
+        block_commands.solve,
+        block_commands.compare,
+        block_commands.tournament,
+        block_commands.tune,
+        block_commands.train,
+        block_commands.exploit,
         schedule_command.schedule,
         notify_command.notify,
         query_commands.summary,

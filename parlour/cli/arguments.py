@@ -28,27 +28,8 @@ WorkspaceFolder = Annotated[
         metavar="DIR", help="Where results are kept. Else PARLOUR_WORKSPACE, else ./results."
     ),
 ]
-Workers = Annotated[
-    int | None, typer.Option(metavar="N", help="Workers on this machine. Else one for each core.")
-]
-Scheduler = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="An existing Dask cluster. Else DASK_SCHEDULER_ADDRESS."),
-]
 StopAfter = Annotated[
     str | None, typer.Option(metavar="TIME", help="End cleanly after this long, such as 8h.")
-]
-WaitForWorkers = Annotated[
-    str | None,
-    typer.Option(
-        metavar="TIME",
-        help="How long to wait for a worker or a lost scheduler. "
-        "Else 10m, or 60s for an existing cluster's first worker.",
-    ),
-]
-Cluster = Annotated[
-    Path | None,
-    typer.Option(metavar="FILE", help="Open the Dask cluster that this TOML file describes."),
 ]
 SweepName = Annotated[str, typer.Argument(metavar="SWEEP", help="A file, or a built-in sweep.")]
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="`parlour list` shows the games.")]
@@ -57,6 +38,9 @@ Keys = Annotated[
     typer.Argument(
         metavar="[KEY=VALUE]...", help="A block's keys. Commas make an axis: players=2,3"
     ),
+]
+Options = Annotated[
+    list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", help="The game's options.")
 ]
 FormatChoice = Annotated[
     Format | None,

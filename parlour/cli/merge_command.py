@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parlour.base import BadInput, WorkFailed, counted
-from parlour.cli import arguments
-from parlour.cli.output import Destination
-from parlour.warehouse import workspace_at
+from parlour.cli.output import Destination, with_destination
 
 if TYPE_CHECKING:
     from parlour.warehouse import Workspace
@@ -19,16 +17,15 @@ if TYPE_CHECKING:
 _COLUMNS = ["from", "config_id", "game", "label", "new_games", "new_iterations"]
 
 
+@with_destination
 def merge(
+    destination: Destination,
     others: Annotated[
         list[Path], typer.Argument(metavar="OTHER...", help="The folders of other workspaces.")
     ],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only list what each would bring.")
     ] = False,
-    form: arguments.FormatChoice = None,
-    output: arguments.Output = None,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Bring other workspaces' results into this one. They are left untouched."""
     from parlour.reports import refresh_report
@@ -36,8 +33,7 @@ def merge(
     from parlour.warehouse.files import Transfer
     from parlour.warehouse.snapshot import publish
 
-    place = workspace_at(workspace)
-    destination = Destination(form, output, place)
+    place = destination.workspace
     rows, lines, is_changed = [], [], False
     try:
         with place.locked():  # All are checked before any is brought in.

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from parlour.base import BadInput, plain, print_sheet, say, sheet_of, tell
-from parlour.cli.arguments import Format
-from parlour.warehouse import Workspace
+from parlour.base import BadInput, plain, print_sheet, printable, say, sheet_of, taking, tell
+from parlour.cli.arguments import Format, FormatChoice, Output, WorkspaceFolder
+from parlour.warehouse import Workspace, workspace_at
 
 _BY_ENDING = {
     ".csv": Format.csv,
@@ -28,7 +28,7 @@ class Destination:
 
     def __init__(self, form: Format | None, output: Path | None, workspace: Workspace) -> None:
         self._form = _chosen_format(form, output, workspace)
-        self._output, self._workspace = output, workspace
+        self._output, self.workspace = output, workspace
         self.is_for_reading = self._form is Format.table and not output
 
     def say(self, text: str) -> None:
@@ -44,7 +44,7 @@ class Destination:
         from parlour.results import catalog
         from parlour.warehouse.snapshot import run_query
 
-        _write(partial(run_query, self._workspace, catalog(), query), self._form, self._output)
+        _write(partial(run_query, self.workspace, catalog(), query), self._form, self._output)
 
     def write_table(self, columns: Any) -> None:
         """Writes an Arrow table, or lists by their names."""
@@ -61,6 +61,17 @@ class Destination:
             self.write_table({name: [row[n] for row in rows] for n, name in enumerate(columns)})
         elif rows:
             print_sheet(sheet_of(title, columns, rows))
+
+
+def with_destination(command: Callable[..., None]) -> Callable[..., None]:
+    """Has a command take `--format`, `--output` and `--workspace`, and get their `Destination`."""
+
+    def read(
+        form: FormatChoice = None, output: Output = None, workspace: WorkspaceFolder = None
+    ) -> Destination:
+        return Destination(form, output, workspace_at(workspace))
+
+    return taking(read, command)
 
 
 def _chosen_format(form: Format | None, output: Path | None, workspace: Workspace) -> Format:
@@ -83,13 +94,15 @@ def _write(run: Callable[[Callable[..., None]], None], form: Format, output: Pat
     """Has `run` export its rows to a scratch file first, so that a failure overwrites nothing."""
     from parlour.tables import export
 
-    encoding = "utf-8" if output else sys.stdout.encoding or "utf-8"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder, "rows")
-        run(partial(export, form=form, file=scratch, encoding=encoding))
+        run(partial(export, form=form, file=scratch))
         if output is None:
-            with scratch.open(encoding=encoding, newline="") as lines:
-                sys.stdout.writelines(map(plain, lines) if sys.stdout.isatty() else lines)
+            with scratch.open(encoding="utf-8", newline="") as lines:
+                if form is Format.table:
+                    sys.stdout.writelines(printable(line, sys.stdout) for line in lines)
+                else:
+                    sys.stdout.writelines(map(plain, lines) if sys.stdout.isatty() else lines)
             return
         with scratch.open("rb") as source, _opened(output) as destination:
             if destination.isatty():

@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from parlour.base import BadInput, counted, quoted, tell
-from parlour.cli import arguments
-from parlour.cli.output import Destination
-from parlour.warehouse import PLAYED_VERSION, workspace_at
+from parlour.cli.output import Destination, with_destination
+from parlour.warehouse import PLAYED_VERSION
 
 if TYPE_CHECKING:
     from parlour.warehouse import Connection, Workspace
 
 
+@with_destination
 def prune(
+    destination: Destination,
     config_ids: Annotated[
         list[str] | None, typer.Argument(metavar="[CONFIG_ID]...", help="Ids, or how they begin.")
     ] = None,
@@ -32,9 +33,6 @@ def prune(
         bool, typer.Option("--games-only", help="Only per-game rows: summaries stay whole.")
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
-    form: arguments.FormatChoice = None,
-    output: arguments.Output = None,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Free disk: list, ask, and remove. With nothing chosen, what is no longer current."""
     from parlour.base import total
@@ -43,8 +41,7 @@ def prune(
     from parlour.warehouse.files import games_kept, stored_games_kinds
     from parlour.warehouse.snapshot import reading
 
-    place = workspace_at(workspace)
-    destination = Destination(form, output, place)
+    place = destination.workspace
     stored = reading(place, catalog(), partial(_stored, lost=lost))
     chosen = _chosen(stored, config_ids or [], game and plain_name(game), everything or lost)
     with place.locked():

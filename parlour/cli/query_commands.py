@@ -7,37 +7,34 @@ import typer
 
 from parlour.base import print_sheet, say, wrapped
 from parlour.cli import arguments
-from parlour.cli.output import Destination
-from parlour.cli.results import show_findings, show_policies
-from parlour.warehouse import Workspace, workspace_at
+from parlour.cli.output import Destination, with_destination
+from parlour.cli.running import show_findings, show_policies
+from parlour.warehouse import Workspace
 
 
+@with_destination
 def sql(
+    destination: Destination,
     query: Annotated[str, typer.Argument(metavar="QUERY", help="`parlour list` shows the views.")],
-    form: arguments.FormatChoice = None,
-    output: arguments.Output = None,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Query the warehouse, read-only."""
-    Destination(form, output, workspace_at(workspace)).write_query(query)
+    destination.write_query(query)
 
 
+@with_destination
 def summary(
+    destination: Destination,
     since: Annotated[
         str | None,
         typer.Option(metavar="WHEN", help="Only what changed since: 7d, a date, or a run's id."),
     ] = None,
     policies: arguments.Policies = False,
-    form: arguments.FormatChoice = None,
-    output: arguments.Output = None,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Print the tables of all current results, and what they show."""
     from parlour.results import Selection, catalog, far_from_exact, findings_of, rows_sql, sheets
     from parlour.warehouse.snapshot import reading
 
-    place = workspace_at(workspace)
-    destination = Destination(form, output, place)
+    place = destination.workspace
     if policies:
         destination.refuse_unless_for_reading("--policies", "the view policies")
     if since is not None:

@@ -1,54 +1,67 @@
-"""Runs a command's sweep, in threads or through Prefect and Dask, and shows how it ended."""
+"""The flags of the commands that play or solve, and what those print at their end."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour import flows
-from parlour.base import RunCancelled, print_sheet, tell, wrapped
-from parlour.cli.results import show_findings
+from parlour.base import RunCancelled, print_sheet, say, tell, wrapped
+from parlour.cli import arguments
+from parlour.cli.output import Destination
+from parlour.warehouse import Workspace
 
 if TYPE_CHECKING:
-    from parlour.cli.output import Destination
     from parlour.flows.execution import RunOptions
     from parlour.results import Outcome, Selection
-    from parlour.tasks.sweeps import Sweep
     from parlour.warehouse import Connection
 
-
-def run_block(
-    kind: str, game: str, keys: Mapping[str, Any], workers: int | None, workspace: Path | None
-) -> Outcome:
-    from parlour.flows.execution import run_options
-    from parlour.tasks.sweeps import sweep_of_block
-
-    options = run_options(workspace, workers)
-    return run_here(sweep_of_block(kind, game, keys), options)
-
-
-def run_here(sweep: Sweep, options: RunOptions) -> Outcome:
-    from parlour.flows.execution import run_in_threads
-
-    with _interruptible():
-        return run_in_threads(sweep, options)
+_WORKERS = typer.Option(metavar="N", help="Workers on this machine. Else one for each core.")
+_SCHEDULER = typer.Option(metavar="ADDRESS", help="Run on this existing Dask cluster.")
+_CLUSTER = typer.Option(metavar="FILE", help="Open the Dask cluster that this TOML file describes.")
+_WAIT = typer.Option(
+    metavar="TIME",
+    help="How long to wait for a worker or a lost scheduler. "
+    "Else 10m, or 60s for an existing cluster's first worker.",
+)
 
 
-def run_on_dask(sweep: Sweep, options: RunOptions) -> Outcome:
-    from parlour.flows.launching import call_flow
+@dataclass
+class RunFlags:
+    """The flags that say where work is done and kept."""
 
-    with _interruptible():
-        return call_flow(lambda: flows.run_sweep, sweep, options)
+    workers: Annotated[int | None, _WORKERS] = None
+    scheduler: Annotated[str | None, _SCHEDULER] = None
+    cluster: Annotated[Path | None, _CLUSTER] = None
+    wait_for_workers: Annotated[str | None, _WAIT] = None
+    workspace: arguments.WorkspaceFolder = None
+
+    def checked(self) -> "RunOptions":
+        from parlour.flows.execution import run_options
+
+        wait = self.wait_for_workers
+        return run_options(self.workspace, self.workers, self.scheduler, wait, self.cluster)
+
+
+@dataclass
+class TableFlags(RunFlags):
+    """Those, and the flags that say where the table of results goes. All are checked at once."""
+
+    form: arguments.FormatChoice = None
+    output: arguments.Output = None
+
+    def __post_init__(self) -> None:
+        self.options = self.checked()
+        self.destination = Destination(self.form, self.output, self.options.workspace)
 
 
 def show_outcome(
-    outcome: Outcome,
+    outcome: "Outcome",
     destination: Destination,
-    query_of: Callable[[Connection, Selection], str] | None = None,
+    query_of: Callable[["Connection", "Selection"], str] | None = None,
     *,
     is_brief: bool = False,
 ) -> None:
@@ -67,7 +80,8 @@ def show_outcome(
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
+def interruptible() -> Iterator[None]:
+    """Ends a command that is told to stop with status 130, and says what has been kept."""
     try:
         yield
     except (KeyboardInterrupt, RunCancelled) as stop:
@@ -75,3 +89,17 @@ def _interruptible() -> Iterator[None]:
         tell(f"{why} What was finished is stored, and the same command goes on from there.")
         tell("To see it: parlour summary, or parlour report.")
         raise typer.Exit(130) from None
+
+
+def show_findings(texts: Sequence[str]) -> None:
+    if texts:
+        say("\n\n".join(map(wrapped, texts)))
+
+
+def show_policies(workspace: Workspace, config_ids: Sequence[str] | None) -> None:
+    from parlour.results import catalog
+    from parlour.results.policies import policy_sheets
+    from parlour.warehouse.snapshot import reading
+
+    for sheet in reading(workspace, catalog(), partial(policy_sheets, config_ids=config_ids)):
+        print_sheet(sheet)

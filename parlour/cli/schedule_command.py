@@ -1,47 +1,44 @@
 """The command `schedule`."""
 
-from __future__ import annotations
-
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import counted, refuse_unless_utf8, say, tell
+from parlour.base import counted, refuse_unless_utf8, say, taking, tell
 from parlour.cli import arguments
+from parlour.cli.running import RunFlags
 
 if TYPE_CHECKING:
     from parlour.flows.scheduling import Schedule
 
 
+@partial(taking, RunFlags)
 def schedule(
+    flags: RunFlags,
     sweep: arguments.SweepName,
     cron: Annotated[str, typer.Option(metavar="EXPR", help='Five fields, such as "0 2 * * *".')],
     timezone: Annotated[
         str | None, typer.Option(metavar="ZONE", help="Such as Europe/Berlin. Else this machine's.")
     ] = None,
-    workers: arguments.Workers = None,
-    scheduler: arguments.Scheduler = None,
-    cluster: arguments.Cluster = None,
     stop_after: arguments.StopAfter = None,
-    wait_for_workers: arguments.WaitForWorkers = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check it, and print the next times.")
     ] = False,
     systemd: Annotated[
         bool, typer.Option("--systemd", help="Only print a user unit that keeps it served.")
     ] = False,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Serve a sweep on a Prefect schedule, until stopped."""
-    from parlour.flows.execution import plan_sweep, run_options
+    from parlour.flows.execution import plan_sweep
     from parlour.flows.scheduling import Schedule, Timetable, telling_of_a_failed_start
     from parlour.tasks.sweeps import sweep_at, sweep_file
 
     with nullcontext() if dry_run or systemd else telling_of_a_failed_start(sweep):
         timetable = Timetable.checked(cron, timezone)
-        options = run_options(workspace, workers, scheduler, wait_for_workers, cluster)
+        options = flags.checked()
         checked = sweep_at(sweep, stop_after)
         plan_sweep(checked, options)  # Refuses what the workers cannot hold.
         file = sweep_file(sweep).absolute()
@@ -70,7 +67,7 @@ def schedule(
             raise typer.Exit(130) from None
 
 
-def _show_unit(served: Schedule) -> None:
+def _show_unit(served: "Schedule") -> None:
     from parlour.flows.scheduling import ENVIRONMENT_FILE, unit_name, unit_of, variables_in_use
 
     say(unit_of(served))

@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parlour.base import BadInput, spoken_time
-from parlour.cli import arguments
-from parlour.cli.output import Destination
-from parlour.warehouse import workspace_at
+from parlour.cli.output import Destination, with_destination
 
 if TYPE_CHECKING:
     from parlour.warehouse import Run, ScheduleState, Workspace
@@ -22,7 +20,9 @@ _COLUMNS = [
 ]  # fmt: skip
 
 
+@with_destination
 def status(
+    destination: Destination,
     run_id: Annotated[
         str | None, typer.Argument(metavar="[RUN_ID]", help="A run to show in full, by its id.")
     ] = None,
@@ -33,17 +33,13 @@ def status(
             help="Exit 1 if the latest run failed, or a schedule is overdue or no longer served.",
         ),
     ] = False,
-    form: arguments.FormatChoice = None,
-    output: arguments.Output = None,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
     from parlour.results import catalog
     from parlour.warehouse import read_runs, schedule_states
     from parlour.warehouse.snapshot import opened
 
-    place = workspace_at(workspace)
-    destination = Destination(form, output, place)
+    place = destination.workspace
     with opened(place, catalog()):  # Which notices the runs that have died.
         runs, schedules = read_runs(place), schedule_states(place)
     if run_id is not None:

@@ -16,8 +16,8 @@ from parlour.warehouse import Connection
 _MOST_TABLE_ROWS = 1000
 
 
-def export(connection: Connection, query: str, *, form: str, file: Path, encoding: str) -> None:
-    """Runs a query, and writes its rows to a file in one of the formats."""
+def export(connection: Connection, query: str, *, form: str, file: Path) -> None:
+    """Runs a query, and writes its rows to a file in one of the formats. Text is UTF-8."""
     if form == "parquet":
         connection.sql(query).write_parquet(str(file))
     elif form == "xlsx":
@@ -32,7 +32,7 @@ def export(connection: Connection, query: str, *, form: str, file: Path, encodin
             "json": _json,
             "markdown": _markdown,
         }
-        with file.open("w", encoding=encoding, errors="backslashreplace", newline="") as stream:
+        with file.open("w", encoding="utf-8", newline="") as stream:
             writers[form](Rows(connection, query), stream)
 
 

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 RELEASED = {
     "parlour": """
         BadInput WorkFailed compare run simulate solve sql
-        policy advise moves report tournament tune exploit
+        policy advise moves report tournament tune exploit plot train
     """,
     "parlour.games": """
         Chart compiled kernel Figure Game Ints Printout Rules Simulation SqlView Table IllegalMove

@@ -1,16 +1,14 @@
-"""The command `advise`."""
-
-from __future__ import annotations
+"""The commands `advise` and `review`."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from parlour.base import print_sheet, say, sheet_of, tell, wrapped
 from parlour.cli import arguments
-from parlour.cli.output import Destination
-from parlour.warehouse import workspace_at
+from parlour.cli.output import Destination, with_destination
 
 if TYPE_CHECKING:
     from parlour.games.contract import Advice
@@ -18,7 +16,9 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 12
 
 
+@with_destination
 def advise(
+    destination: Destination,
     game: arguments.GameName,
     pairs: Annotated[
         list[str] | None,
@@ -26,9 +26,6 @@ def advise(
             metavar="[KEY=VALUE]...", help="The position: `parlour list GAME` has the keys."
         ),
     ] = None,
-    form: arguments.FormatChoice = None,
-    output: arguments.Output = None,
-    workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """List the moves of a position, best first, with their values.
 
@@ -36,8 +33,7 @@ def advise(
     """
     from parlour.advice import advice_columns, advice_for
 
-    destination = Destination(form, output, workspace_at(workspace))
-    advice = advice_for(game, arguments.parse_keys(pairs), workspace)
+    advice = advice_for(game, arguments.parse_keys(pairs), destination.workspace.root)
     if not destination.is_for_reading:
         tell(advice.sentence)
         destination.write_table(advice_columns(advice))
@@ -50,7 +46,31 @@ def advise(
     say(wrapped(advice.sentence))
 
 
-def _shown_first(advice: Advice) -> list[Mapping[str, Any]]:
+@with_destination
+def review(
+    destination: Destination,
+    game: arguments.GameName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The game, saved or jotted down.")],
+    pairs: arguments.Options = None,
+) -> None:
+    """Go through a game that `parlour play` has saved, and say what each move cost.
+
+    A real game of Liar's Dice or Perudo may be jotted down, with a line for each step:
+    "Players: A, B", "A has 2 2 4 5 6", "A 3x2", "B dudo".
+    """
+    from parlour.cli.terminal_games import show_review
+    from parlour.play import review_of_file
+
+    found = review_of_file(game, file, arguments.parse_keys(pairs), destination.workspace.root)
+    if destination.is_for_reading:
+        show_review(found)
+        return
+    for sentence in found.worst:
+        tell(sentence)
+    destination.write_table(found.columns)
+
+
+def _shown_first(advice: "Advice") -> list[Mapping[str, Any]]:
     """Moves that are always shown take the places of the last ones that would have been."""
     by_claim = sorted(advice.moves, key=lambda row: row["move"] not in advice.always_shown)
     shown = {row["move"] for row in by_claim[:_MOST_SHOWN]}
