@@ -23,6 +23,7 @@ from .outputs import is_output_at_risk as is_output_at_risk
 from .outputs import never_an_input as never_an_input
 from .outputs import not_as_input as not_as_input
 from .paths import Location as Location
+from .shared_options import taking as taking
 from .sheet_layout import print_sheet as print_sheet
 from .sheets import Sheet as Sheet
 from .sheets import decimals_for as decimals_for
@@ -40,6 +41,7 @@ from .terminal import printable as printable
 from .terminal import say as say
 from .terminal import tell as tell
 from .terminal import wrapped as wrapped
+from .text_files import decoded as decoded
 from .text_files import read_users_text as read_users_text
 from .unicode_text import refuse_unless_utf8 as refuse_unless_utf8
 from .unicode_text import storable as storable
