@@ -23,8 +23,10 @@ from parlour.games.contract import (
     PolicyTree,
     Position,
     RecordFormat,
+    Round,
     Simulation,
     Size,
+    SolvedPolicy,
     Solving,
     Table,
     Words,
@@ -155,6 +157,16 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         facing, basis = seen["moves"][-1][1] if seen["moves"] else None, row.pop("basis")
         before = {"hand": spaced(seen["hand"]), "facing": facing}
         return {**before, **row, "read_pct": read_pct, "basis": basis}
+
+    def values_in_round(
+        self, rules: DuelRules, round_: Round, solved: SolvedPolicy
+    ) -> Mapping[str, float]:
+        from parlour.games.liars_dice.solving import values_of_moves
+
+        player, bids = round_.player, [move.name for move in round_.history]
+        found = values_of_moves(rules, solved.trees[1 - player], round_.deal[player], bids)
+        values = {f"{q}x{face}": v for (q, face), v in zip(rules.bids, found.values, strict=True)}
+        return {a: float(values[bids[-1] if a == "call" else a]) for a in round_.actions}
 
     def mistake_in_words(self, row: Mapping[str, Any]) -> str:
         place, number = next(iter(row.items()))
