@@ -97,6 +97,13 @@ class GameState(ABC):
     def take_seats(self, players: Sequence[Player], people: Collection[int]) -> None:  # noqa: B027
         """Is told who sits where before the first move, for a game that asks more of people."""
 
+    def listen(self, seats: Seats) -> list[Event]:
+        """Gathers what strategies say before a move, in a game with signals. That is no move.
+
+        Views then have it, and `ask` does not gather it again. A second call gives nothing.
+        """
+        return []
+
     def move_rows(self) -> list[dict[str, Any]]:
         """Gives a finished game's rows for `parlour.moves`. Each has `turn` and `seat` first."""
         return [

@@ -86,6 +86,7 @@ def _told(
     key = root_key(configuration.game, configuration.seed)
     if simulation.start(rules, key, game_index):
         table = table_of_bots(configuration, rules, game_index, bots.players, bots.move_in)
+        table.listen = bots.signals_in
         play_through(table, simulation.words(rules, table.names, None))
         if not may_have_failed:
             return table.state.result()

@@ -9,7 +9,7 @@ from typing import Any
 
 from parlour.base import WorkFailed, tell
 from parlour.games.compiler import Answer, Answers, Player, Question, Seats, View
-from parlour.games.contract import GameState, IllegalMove
+from parlour.games.contract import Event, GameState, IllegalMove
 from parlour.tasks import Configuration
 from parlour.tasks.players import TIME_LIMIT, players_of
 
@@ -37,6 +37,11 @@ class Bots(Seats):
         self._last_asked = self.players[state.mover or 0].name
         with self.blamed():
             return state.ask(self)
+
+    def signals_in(self, state: GameState) -> list[Event]:
+        """Has the strategies say what they say before the next move."""
+        with self.blamed():
+            return state.listen(self)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

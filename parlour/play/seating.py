@@ -61,6 +61,7 @@ def table_for_play(
     return GameTable(
         state=state,
         ask=bots.move_in,
+        listen=bots.signals_in,
         names=[YOU if each == YOU else next(names) for each in seats],
         person=person,
         strategies=[player.name for player in bots.players],

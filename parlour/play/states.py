@@ -56,4 +56,7 @@ def _earlier_states(state: GameState) -> Iterator[GameState]:
                 again.play(move)
             if all(again.view(n) == state.view(n) for n in range(state.rules.seat_count)):
                 return
-    raise BadInput("this game has been dealt again, so its earlier hands are not known.")
+    raise BadInput(
+        "this game's seed and moves do not lead to it, so its earlier hands are not known. "
+        "If it was played at a table, review the table."
+    )

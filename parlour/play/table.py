@@ -25,6 +25,8 @@ class GameTable:
     ask: Callable[[GameState], str]
     """Gives the move of the strategy in the mover's seat."""
     names: Sequence[str]
+    listen: Callable[[GameState], list[Event]] = lambda _: []
+    """Gives what the strategies say before a move, as `GameState.listen` does."""
     person: int | None = None
     """The person's seat, if anybody plays."""
     strategies: Sequence[str] = ()
@@ -36,19 +38,28 @@ class GameTable:
     """The `game` and the `keys` that set this table again."""
 
     def __post_init__(self) -> None:
-        self.events = self._seen(self.state.opening)
+        self.events: list[Event] = []
         """All that the person has seen so far. Without a person, that is everything."""
-        self._start = self.state.copy() if self.person is not None else None
+        self._decisions: list[Decision] = []
+        self._note(self.state.opening)
 
     def play(self, move: str) -> list[Event]:
         """Makes the mover's move, and gives what the person sees of it."""
-        seen = self._seen(self.state.play(move))
-        self.events += seen
+        self._note(self.listen(self.state))
+        seat, turn = self.state.mover, len(self.state.history)
+        before = self.state.copy() if seat == self.person else None
+        seen = self._note(self.state.play(move))
+        if before and seat is not None:
+            where = {"turn": turn, "player": self.names[seat]}
+            self._decisions.append(Decision(before, self.state.history[-1][1], where))
         return seen
 
     def bots_moves(self) -> Iterator[Event]:
         """Plays the bots' moves one by one, until the person is to move or the game is over."""
-        while self.state.mover not in (None, self.person):
+        while True:
+            yield from self._note(self.listen(self.state))
+            if self.state.mover in (None, self.person):
+                return
             yield from self.play(self.ask(self.state))
 
     def advance(self) -> list[Event]:
@@ -57,18 +68,14 @@ class GameTable:
 
     def hint(self) -> Advice:
         """Gives advice for the mover, without waiting for a solve or a training."""
+        self._note(self.listen(self.state))
         return self._adviser().advice_on(self.state, self.policies, is_hurried=True)
 
     def decisions(self) -> Iterable[Decision]:
         """Gives the person's moves so far. Where games have records, each has its line in one."""
         if self.record_format and self.person is not None:
-            yield from self.record_format.decisions(self.state.rules, self.record())
-        elif self._start:
-            state = self._start.copy()
-            for turn, (seat, move) in enumerate(self.state.history):
-                if seat == self.person:
-                    yield Decision(state.copy(), move, {"turn": turn, "player": self.names[seat]})
-                state.play(move)
+            return self.record_format.decisions(self.state.rules, self.record())
+        return self._decisions
 
     def review(self) -> Review:
         """Sets each of the person's moves so far beside the advice for it."""
@@ -88,6 +95,7 @@ class GameTable:
         """Plays a saved game's moves. The bots are asked too, so that they remember as they did."""
         for number, move in enumerate(moves, 1):
             if self.state.mover not in (None, self.person):
+                self._note(self.listen(self.state))
                 self.ask(self.state)
             try:
                 self.play(move)
@@ -99,6 +107,8 @@ class GameTable:
             raise BadInput(f"{self.state.game} gives no advice.")
         return self.advising
 
-    def _seen(self, events: Iterable[Event]) -> list[Event]:
-        person = self.person
-        return [each for each in events if person in (None, each.get("seen_by", person))]
+    def _note(self, events: Iterable[Event]) -> list[Event]:
+        """Keeps and gives those events that the person sees."""
+        seen = [each for each in events if self.person in (None, each.get("seen_by", self.person))]
+        self.events += seen
+        return seen
