@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from parlour.games.contract import (
-    Advice,
-    Advising,
-    Game,
-    PolicySource,
-    Position,
-    Simulation,
-    Table,
-)
-from parlour.games.the_game.options import TheGameRules
-from parlour.games.the_game.reporting import TheGameReporting
+from parlour.games.contract import Advice, Advising, Game, PolicySource, Position, Simulation, Words
+from parlour.games.the_game import rules as rulebook
+from parlour.games.the_game import search, words
+from parlour.games.the_game.results import TheGameReporting
+from parlour.games.the_game.rules import TheGameRules
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Seats, Strategy
@@ -40,10 +34,14 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
 
         return STRATEGIES
 
-    def table(self, rules: TheGameRules, key: int, seats: Seats) -> Table:
-        from parlour.games.the_game.table import TheGameTable
+    def table(self, rules: TheGameRules, key: int, seats: Seats) -> rulebook.TheGameTable:
+        return rulebook.TheGameTable(rules, key, seats)
 
-        return TheGameTable(rules, key, seats)
+    def start(self, rules: TheGameRules, key: int, game_index: int) -> rulebook.TheGameState:
+        return rulebook.TheGameState.dealt(rules, key, game_index)
+
+    def words(self, rules: TheGameRules, names: Sequence[str], person: int | None) -> Words[Any]:
+        return words.TheGameWords(rules, names, person)
 
 
 class TheGameAdvising(Advising[TheGameRules]):
@@ -60,11 +58,31 @@ class TheGameAdvising(Advising[TheGameRules]):
         }
     )
     example = "players=3 hand=12,19,35,58,71,90 tops=8,22,96,81 played=3,5,15,88,93,99"
+    judged_by, higher_is_better, slight_loss = "mean_cards_left", False, 0.5
+    loss_method = (
+        "A loss is how many more cards a move leaves than the advised one, on average, when "
+        "counter_signals plays on. It is 0 unless play-outs show it by three standard errors."
+    )
+
+    def state_of(self, rules: TheGameRules, position: Position) -> rulebook.TheGameState:
+        return words.state_of(rules, position)
+
+    def advice_on(self, state: Any, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
+        return search.advice_on(state, is_hurried)
 
     def advise(self, rules: TheGameRules, position: Position, solves: PolicySource) -> Advice:
-        from parlour.games.the_game.advice import advise
+        state = self.state_of(rules, position)
+        deals = position.number("deals", 2, 1_000_000) if "deals" in position else None
+        return search.advice_on(state, deals=deals)
 
-        return advise(rules, position, solves)
+    def judged(self, state: Any, move: str, solves: PolicySource) -> dict[str, Any] | None:
+        return search.judged(state, move)
+
+    def mistake_in_words(self, row: Mapping[str, Any]) -> str:
+        return (
+            f"{row['player']} chose {row['move']}, with {row['hand']} in hand and {row['tops']} on "
+            f"the piles. The advice was {row['best']}, which leaves {row['loss']:.1f} fewer cards."
+        )
 
 
 GAME = Game(

@@ -1,17 +1,18 @@
-"""The built-in rulesets. The first five are those of Robert Weinmeister's study."""
+"""The built-in rulesets, the first five from Robert Weinmeister's study, and a way to try one."""
 
-from parlour.games.compiler import ByPlayers
-from parlour.games.the_game.card_counter import signal_by_counting
-from parlour.games.the_game.counter_weights import counting_in_silence, counting_with_signals
-from parlour.games.the_game.fire import cover_fire
-from parlour.games.the_game.searcher import (
-    play_by_searching,
-    play_by_searching_with_signals,
-    signal_as_a_counter,
-)
-from parlour.games.the_game.study_rules import (
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import ValidationError
+
+from parlour.base import BadInput, quoted, unknown
+from parlour.games.compiler import ByPlayers, Player, Seats
+from parlour.games.the_game.bots import (
     best_opening,
     claim_trick_piles,
+    counting_in_silence,
+    counting_with_signals,
+    cover_fire,
     play_best_plan,
     play_close_card,
     play_plan_around_claims,
@@ -19,11 +20,17 @@ from parlour.games.the_game.study_rules import (
     play_smallest_gap,
     play_trick,
     signal_bad_move,
+    signal_by_counting,
     signal_good_moves,
     signal_stuck,
     stop_if_allowed,
 )
-from parlour.games.the_game.view import Ruleset
+from parlour.games.the_game.rules import ALL_CARDS, DECK_SIZE, Ruleset, TheGameRules, TheGameTable
+from parlour.games.the_game.search import (
+    play_by_searching,
+    play_by_searching_with_signals,
+    signal_as_a_counter,
+)
 
 _LAST_CARDS = ByPlayers(42, 46, 50, 56)
 """Larger hands take longer to play out."""
@@ -31,13 +38,7 @@ _LAST_CARDS = ByPlayers(42, 46, 50, 56)
 STRATEGIES = {
     "simple": Ruleset(
         about="Plays tricks and close cards, and otherwise the smallest gaps that it must.",
-        moves=[
-            cover_fire,
-            play_trick,
-            play_close_card(reach=3),
-            stop_if_allowed,
-            play_smallest_gap,
-        ],
+        moves=[cover_fire, play_trick, play_close_card, stop_if_allowed, play_smallest_gap],
     ),
     "simple_signals": Ruleset(
         about="As simple, but claims piles for its tricks and spares those that others claim.",
@@ -90,3 +91,30 @@ STRATEGIES = {
         signals=[signal_as_a_counter],
     ),
 }
+
+
+def play_deck(deck: Iterable[int], *, strategy: str | Ruleset = "best", **options: Any) -> int:
+    """Plays the cards 2 to 99 in the order given, and returns how many are left.
+
+    `options` are the game's: `players`, `hand_size`, `min_play`, `empty_hand` and `on_fire`.
+    """
+    cards = list(deck)
+    if len(cards) != DECK_SIZE or set(cards) != set(ALL_CARDS):
+        missing = [card for card in ALL_CARDS if card not in cards]
+        lack = f", without {quoted(missing)}" if missing else ""
+        raise BadInput(f"a deck is the cards 2 to 99, each once. Got {len(cards)} cards{lack}.")
+    if not isinstance(strategy, Ruleset) and strategy not in STRATEGIES:
+        raise unknown("strategy", strategy, STRATEGIES)
+    for name in options.keys() - TheGameRules.model_fields.keys():
+        raise unknown("option", name, TheGameRules.model_fields)
+    try:
+        rules = TheGameRules(**options)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = "".join(f"{name}={quoted(fault['input'])}: " for name in fault["loc"])
+        raise BadInput(where + fault["msg"].removeprefix("Value error, ")) from None
+    # One game is over sooner than a user's own ruleset would be compiled.
+    own = isinstance(strategy, Ruleset)
+    player = Player("", strategy if isinstance(strategy, Ruleset) else STRATEGIES[strategy])
+    seats = Seats([player] * rules.players, interpreted=own)
+    return TheGameTable(rules, 0, seats).moves_on(cards)[0]

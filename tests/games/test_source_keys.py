@@ -161,9 +161,9 @@ def test_every_kernel_and_rule_has_in_its_key_what_it_calls_and_no_games_prompts
     [
         ("tasks.solving.full_tree.regret_updates", "games/trees/tree.py", True),
         ("games.layout_games.engine", "games/trees/positions.py", True),
-        ("games.the_game.engine", "games/the_game/cards_compiled.py", True),
-        ("games.the_game.engine", "games/the_game/reporting.py", False),
-        ("games.the_game.engine", "games/nets/net.py", False),
+        ("games.the_game.rules.engine", "games/the_game/rules/cards_compiled.py", True),
+        ("games.the_game.rules.engine", "games/the_game/results/reporting.py", False),
+        ("games.the_game.rules.engine", "games/nets/net.py", False),
         ("games.liars_dice.rules.engine", "games/liars_dice/rules/typed_moves.py", False),
         ("games.liars_dice.rules.engine", "parlour/base/wording.py", False),
     ],

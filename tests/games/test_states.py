@@ -155,9 +155,7 @@ def test_a_table_is_saved_and_taken_up_again(game, keys, strategies):
 )
 def test_advice_goes_by_the_view_and_a_review_by_the_advice(game, keys, monkeypatch):
     if game == "the_game":
-        monkeypatch.setattr(
-            "parlour.games.the_game.search.advice.CARDS_FOR_ADVICE", 0, raising=False
-        )
+        monkeypatch.setattr("parlour.games.the_game.search.advice._CARDS_FOR_ADVICE", 0)
     state = parlour.start(game, seed=4, **keys)
     for _ in range(3):
         if state.mover is not None:

@@ -9,7 +9,7 @@ from parlour.games.compiler.seats import Player, Seats
 from parlour.games.contract.engine import root_key
 from parlour.games.the_game import END_TURN, Cards, View, card_of, pile_of
 from parlour.games.the_game.game import GAME
-from parlour.games.the_game.options import TheGameRules
+from parlour.games.the_game.rules.options import TheGameRules
 from parlour.games.the_game.strategies import STRATEGIES
 
 STUDY = ["simple", "simple_signals", "best", "best_signals", "best_full_signals"]

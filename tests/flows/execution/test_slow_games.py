@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from parlour.games.the_game.table import TheGameTable
+from parlour.games.the_game.rules import TheGameTable
 from parlour.tasks.simulation.chunk import Chunk, play_here
 from parlour.tasks.sweeps import sweep_of_block
 

@@ -21,7 +21,7 @@ from parlour.games.the_game import (
     unpaired,
     unseen,
 )
-from parlour.games.the_game.cards import mirrored
+from parlour.games.the_game.rules.cards import mirrored
 
 DECK = set(range(2, 100))
 cards = st.sets(st.sampled_from(sorted(DECK)))

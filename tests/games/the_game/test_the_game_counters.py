@@ -83,5 +83,5 @@ def test_counter_neither_speaks_nor_listens():
         "stuck_credit",
     )
     counter = STRATEGIES["counter"]
-    assert not table_of([built_in("counter")] * 3).setup.signalling
+    assert not table_of([built_in("counter")] * 3).team.signalling
     assert [counter.parameters[name].default for name in heard] == [0] * len(heard)

@@ -30,8 +30,8 @@ from parlour.games.the_game import (
     playable,
     signal,
 )
-from parlour.games.the_game.engine import deal
-from parlour.games.the_game.signals import allowed
+from parlour.games.the_game.rules.engine import deal
+from parlour.games.the_game.rules.signals import allowed
 from parlour.games.the_game.strategies import STRATEGIES
 
 IN_ORDER = list(range(2, 100))

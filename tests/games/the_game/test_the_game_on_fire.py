@@ -17,7 +17,7 @@ from parlour.games.the_game import (
     play,
     play_deck,
 )
-from parlour.games.the_game.view import MOVE
+from parlour.games.the_game.rules.view import MOVE
 
 
 def scripted(first_cards, moves, players=2, **options):

@@ -4,7 +4,7 @@ import duckdb
 import pandas as pd
 
 from parlour.games.the_game.game import GAME
-from parlour.games.the_game.options import TheGameRules
+from parlour.games.the_game.rules.options import TheGameRules
 
 
 def printed(rows, seeds=0):

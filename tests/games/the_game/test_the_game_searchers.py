@@ -10,9 +10,9 @@ from the_game_twin import legal
 
 from parlour.games.compiler import kernel
 from parlour.games.the_game import PILES, Cards, signal_by_counting, unseen
-from parlour.games.the_game.guessed_deals import guess_deal
-from parlour.games.the_game.playouts import is_lost
-from parlour.games.the_game.stack_lists import card_slots
+from parlour.games.the_game.rules.stack_lists import card_slots
+from parlour.games.the_game.search.guessed_deals import guess_deal
+from parlour.games.the_game.search.playouts import is_lost
 
 SEARCHERS = {"searcher": "counter", "searcher_signals": "counter_signals"}
 

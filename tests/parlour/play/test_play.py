@@ -5,7 +5,6 @@ import pytest
 from terminal import Session
 
 import parlour
-from parlour.base import percentage
 
 
 @pytest.fixture
@@ -13,18 +12,11 @@ def run(capsys, monkeypatch, tmp_path):
     return Session(capsys, monkeypatch, tmp_path / "results")
 
 
-def _hopeful(wins, deals):
-    """With no win in sight, advice would go by the cards left."""
-    return percentage(max(1, wins), deals)
-
-
 @pytest.fixture(autouse=True)
 def _quick_hints(monkeypatch):
-    """Has The Game's hints rest on one deal, and so stay with the card counter's move."""
-    monkeypatch.setattr("parlour.games.the_game.prompts.CARDS_FOR_A_HINT", 0)
-    monkeypatch.setattr("parlour.games.the_game.advice._FEWEST_DEALS", 1)
-    monkeypatch.setattr("parlour.games.the_game.advice.best_of", lambda _: 0)
-    monkeypatch.setattr("parlour.games.the_game.advice.percentage", _hopeful)
+    """Has The Game's hints rest on a few deals."""
+    monkeypatch.setattr("parlour.games.the_game.search.advice._CARDS_FOR_A_HINT", 0)
+    monkeypatch.setattr("parlour.games.the_game.search.advice._FEWEST_DEALS", 2)
 
 
 def following_hints(screen):

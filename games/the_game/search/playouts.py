@@ -1,0 +1,139 @@
+"""Lists a position's moves, and plays each out on guessed deals with a counter in every seat."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from parlour.games.compiler import PASS, compiled, kernel
+from parlour.games.contract import Ints
+from parlour.games.streams import draw
+from parlour.games.the_game.bots import (
+    HASTY_PRICES,
+    PRICES,
+    Prices,
+    counted_line,
+    signal_by_counting,
+)
+from parlour.games.the_game.rules import (
+    ALL_CARDS,
+    DECK_SIZE,
+    END_TURN,
+    LOG_SHAPE,
+    PILES,
+    Cards,
+    Tops,
+    View,
+    above,
+    below,
+    card_slots,
+    game_loop,
+    highest,
+    lowest,
+    only,
+    play,
+    playable,
+    ten_higher,
+    ten_lower,
+)
+from parlour.games.the_game.search.guessed_deals import guess_deal, key_of
+from parlour.games.the_game.search.move_choice import Floats
+
+
+class Counters(NamedTuple):
+    """A team of card counters."""
+
+    moves: Prices
+    signals: bool
+    """Whether they signal."""
+    stop_when_lost: bool
+    """Whether a play-out ends once it cannot be won. Its cards left then say no more than that."""
+
+
+@kernel
+def candidates(view: View, prices: Prices) -> tuple[Ints, Floats]:
+    """The counter's move and then the others, with how much dearer each one's cheapest line is.
+
+    Of moves whose lines end in the same position, all but the first are infinitely dear.
+    """
+    moves = [PASS]
+    for pile in PILES:
+        for card in playable(view, pile):
+            moves.append(play(card, pile))
+    if view.played_this_turn >= view.minimum:
+        moves.append(END_TURN)
+    lines: list[tuple[Cards, int, int, int, int]] = []
+    costs, kept = np.zeros(len(moves)), np.zeros(len(moves), np.int64)
+    for move in moves:
+        line, cost = counted_line(view, prices, move)
+        if move != PASS and move == kept[0]:
+            continue
+        a, b, c, d = line.tops
+        end = line.hand, min(a, b), max(a, b), min(c, d), max(c, d)
+        for earlier in lines:
+            cost = np.inf if earlier == end else cost
+        kept[len(lines)], costs[len(lines)] = line.first_move, cost
+        lines.append(end)
+    return kept[: len(lines)], costs[: len(lines)] - costs[0]
+
+
+@compiled
+def prices_for(view: View, signals: bool) -> Prices:
+    return PRICES[int(signals)][view.players - 1]
+
+
+@compiled
+def hasty_counters(view: View, signals: bool) -> Counters:
+    """Those that tell soonest whether a deal is won. Near the end, haste would save little."""
+    prices = HASTY_PRICES[int(signals)][view.players - 1]
+    is_enough = view.deck_size > 0 and prices.depth >= view.minimum
+    return Counters(prices if is_enough else prices_for(view, signals), signals, True)
+
+
+@compiled
+def is_lost(played: Cards, tops: Tops) -> bool:
+    """Whether some card can reach no pile, whatever tricks are played and whoever holds them."""
+    live = ALL_CARDS - played
+    low, high = min(tops[0], tops[1]), max(tops[2], tops[3])
+    rising, falling = only(tops[0]) | only(tops[1]), only(tops[2]) | only(tops[3])
+    while live - above(low) - below(high) - rising - falling:
+        backs = live & ten_lower(rising | live & above(low)) - above(low) - rising
+        forths = live & ten_higher(falling | live & below(high)) - below(high) - falling
+        if not backs | forths:
+            return True
+        low, high = min(low, lowest(backs)), max(high, highest(forths))
+        rising, falling = rising | backs, falling | forths
+    return False
+
+
+@compiled
+def _counters_move(prices: Prices, _seat: int, view: View) -> int:
+    return counted_line(view, prices, PASS)[0].first_move
+
+
+@compiled
+def _counters_signal(_signals: bool, _seat: int, view: View) -> int:
+    return signal_by_counting(view)
+
+
+@compiled
+def _gives_up(team: Counters, view: View) -> bool:
+    return team.stop_when_lost and is_lost(view.played, view.tops)
+
+
+_play_on = game_loop(_counters_move, _counters_signal, _gives_up)
+
+
+@kernel
+def play_out(view: View, team: Counters, moves: Ints, first: int, deals: int) -> Ints:
+    """The cards left, by deal and move, on the deals from number `first`."""
+    cards_left, key = np.zeros((deals, len(moves)), np.int64), key_of(view)
+    deck, log = np.zeros(DECK_SIZE, np.int64), np.zeros(LOG_SHAPE, np.int64)
+    guessed, hands = card_slots(), card_slots()
+    for deal in range(deals):
+        guess_deal(view, draw(key, first + deal), team.signals, guessed, deck)
+        for number in range(len(moves)):
+            for seat in range(view.players):
+                hands[seat] = guessed[seat]
+            move = moves[number]
+            cards_left[deal, number] = _play_on(team, team.signals, view, 0, move, hands, deck, log)
+    return cards_left
