@@ -22,9 +22,13 @@ _redirecting = threading.Lock()
 _LONGEST_WAIT = 20
 
 
-def cached_kernel(function: Callable[..., Any], key: str) -> Any:
-    """Gives a function to Numba, to be compiled on first use and kept under a key."""
-    dispatcher = numba.njit(nogil=True, no_cfunc_wrapper=True)(function)
+def cached_kernel(function: Callable[..., Any], key: str, *, by_address: bool = False) -> Any:
+    """Gives a function to Numba, to be compiled on first use and kept under a key.
+
+    One that is only called by its address gets no wrapper for Python, and Python must not call it.
+    """
+    wrappers = {"no_cfunc_wrapper": True, "no_cpython_wrapper": by_address}
+    dispatcher = numba.njit(nogil=True, **wrappers)(function)
     folder = cache_folder() / "kernels" / _cpu_key() / key
     with _redirecting:
         users_folder = numba.config.CACHE_DIR

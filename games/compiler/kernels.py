@@ -9,6 +9,7 @@ from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
 from parlour.games.compiler.disk_cache import cached_kernel
+from parlour.games.compiler.inlined_code import HelperCompiler
 from parlour.games.compiler.source_keys import modules_of, source_key
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -39,7 +40,13 @@ def _offer(function: Callable[..., Any], *, counts_references: bool) -> None:
         _offered.add(function)
         body = _without_keyword_only(function)
         foreign = not function.__module__.startswith("parlour.")
-        options = {"forceinline": True, "boundscheck": foreign, "_nrt": counts_references}
+        options = {
+            "forceinline": True,  # Without it, games take 1.5 to 2.3 times as long.
+            "boundscheck": foreign,
+            "_nrt": counts_references,
+            "no_cfunc_wrapper": True,
+            "pipeline_class": HelperCompiler,
+        }
         overload(function, jit_options=options, strict=False)(lambda *_types, **_named: body)
 
 

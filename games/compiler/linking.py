@@ -136,7 +136,7 @@ def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
     module = sys.modules[file.stem] = ModuleType(file.stem)
     vars(module).update(namespace, __file__=str(file))
     exec(compile(source, file, "exec"), vars(module))
-    vars(module)["answer"] = cached_kernel(module.answer, "rules")
+    vars(module)["answer"] = cached_kernel(module.answer, "rules", by_address=True)
 
 
 def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:

@@ -28,6 +28,7 @@ from .layout import BetOnTotal as BetOnTotal
 from .layout import Deal as Deal
 from .layout import Layout as Layout
 from .layout import Move as Move
+from .layout import Size as Size
 from .layout import Stake as Stake
 from .layout_checks import Turns as Turns
 from .layout_checks import all_deals as all_deals
@@ -46,6 +47,7 @@ from .options import Rules as Rules
 from .options import RulesT as RulesT
 from .phrasebook import Phrasebook as Phrasebook
 from .phrasebook import mix_in_words as mix_in_words
+from .policy_tree import SLIP as SLIP
 from .policy_tree import PolicyTree as PolicyTree
 from .registry import advising_of as advising_of
 from .registry import all_games as all_games
@@ -66,8 +68,6 @@ from .sides import SIDE_COLUMNS as SIDE_COLUMNS
 from .sides import STRATEGY_OF_PLAYER as STRATEGY_OF_PLAYER
 from .sides import sides_sql as sides_sql
 from .simulation import Simulation as Simulation
-from .solving import SLIP as SLIP
-from .solving import Size as Size
 from .solving import Solving as Solving
 from .state import Event as Event
 from .state import GameState as GameState

@@ -117,3 +117,16 @@ class Layout(ABC, Generic[Position]):
     def deal_weight(self, deal: Deal) -> float:
         """From 0 to 1: scales how often these hands are dealt together, as from one deck."""
         return float(self.possible(deal))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size:
+    """How large a game's tree is."""
+
+    turns: int
+    """Sequences of public moves after which someone has to move."""
+    infosets: int
+    actions: int
+    """Summed over the infosets: the rows of a policy."""
+    beliefs: int
+    """The length of the longest list of beliefs."""

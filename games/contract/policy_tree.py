@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+SLIP = 1e-15
+"""The chance that is allowed a move which a policy never makes, so that beliefs exist after it."""
+
 
 class PolicyTree(NamedTuple):
     """The player's moves, and the other's that lead to them. A move comes after its parent.

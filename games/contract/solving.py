@@ -5,34 +5,18 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Generic
 
 from parlour.base import BadInput, ordinal
-from parlour.games.contract.layout import CHANCE, Layout
+from parlour.games.contract.layout import CHANCE, Layout, Size
 from parlour.games.contract.layout_checks import refuse_unless_zero_sum, turns_of
 from parlour.games.contract.logit_model import LogitModel
 from parlour.games.contract.options import RulesT
 from parlour.games.contract.phrasebook import Phrasebook
 from parlour.games.contract.reporting import Chart, Printout, SqlView
 
-SLIP = 1e-15
-"""The chance that is allowed a move which a policy never makes, so that beliefs exist after it."""
 _MOST_COUNTED, _MOST_DEALS = 200_000, 1_000_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Size:
-    """How large a game's tree is."""
-
-    turns: int
-    """Sequences of public moves after which someone has to move."""
-    infosets: int
-    actions: int
-    """Summed over the infosets: the rows of a policy."""
-    beliefs: int
-    """The length of the longest list of beliefs."""
 
 
 class Solving(ABC, Generic[RulesT]):

@@ -9,12 +9,12 @@ Chance's nodes have no cells, and belong to a player after the last.
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.contract import Ints, Layout, Rules, Solving, refuse_unless_zero_sum, turns_of
+from parlour.games.contract import Ints, Layout, Rules, refuse_unless_zero_sum, turns_of
 from parlour.games.trees.positions import (
     NONE,
     Floats,
@@ -110,8 +110,16 @@ class Model:
         return np.asarray(self.deal_weights[:, player, :, :hands].any(axis=1))
 
 
+class _LaidOut(Protocol):
+    """What is needed of a `Solving`. Importing that would put its wording in the kernels' keys."""
+
+    def layout(self, rules: Any) -> Layout[Any]: ...
+    def is_duel(self, rules: Any) -> bool: ...
+    def __hash__(self) -> int: ...
+
+
 @lru_cache(maxsize=2)
-def model_of(solving: Solving[Any], rules: Rules) -> Model:
+def model_of(solving: _LaidOut, rules: Rules) -> Model:
     return build(solving.layout(rules), is_duel=solving.is_duel(rules))
 
 

@@ -166,6 +166,9 @@ def test_every_kernel_and_rule_has_in_its_key_what_it_calls_and_no_games_prompts
         ("games.the_game.rules.engine", "games/nets/net.py", False),
         ("games.liars_dice.rules.engine", "games/liars_dice/rules/typed_moves.py", False),
         ("games.liars_dice.rules.engine", "parlour/base/wording.py", False),
+        ("games.coin_game.logit_model", "parlour/base/wording.py", False),
+        ("games.liars_dice.solving.policy_tables", "games/contract/reporting.py", False),
+        ("tasks.solving.full_tree.regret_updates", "games/contract/phrasebook.py", False),
     ],
 )
 def test_which_edits_count(changes, module, edited, counts):
