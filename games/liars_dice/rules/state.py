@@ -234,7 +234,11 @@ class DiceState(GameState):
             return [{"kind": "end", **self.result()}]
         dice_left = list(self.arrays.dice_left)
         begun = {"kind": "round", "number": stage.round, "dice_left": dice_left}
-        begun |= {"opener": stage.opener, "is_palifico": stage.palifico, "is_duel": self.is_duel}
+        begun |= {
+            "opener": stage.opener,
+            "is_palifico": stage.palifico,
+            "is_sudden_death": self.is_duel,
+        }
         return [begun] + [
             {"kind": "hand", "seen_by": seat, "seat": seat, "dice": self.hand(seat)}
             for seat, dice in enumerate(dice_left)

@@ -25,7 +25,7 @@ Sudden death: each of you guesses the sum of the two dice, and the closer guess 
 class DiceWords(Words[LiarsDiceRules]):
     """Once the person is out, it tells only who wins."""
 
-    _is_out = _is_duel = False
+    _is_out = _is_sudden_death = False
 
     def tell(self, event: Event) -> Iterable[Line]:
         return () if self._is_out and event["kind"] != "end" else super().tell(event)
@@ -52,22 +52,29 @@ class DiceWords(Words[LiarsDiceRules]):
         return map(Line, filter(is_told.get, is_told))
 
     def on_round(
-        self, number: int, dice_left: list[int], opener: int, is_palifico: bool, is_duel: bool
+        self,
+        number: int,
+        dice_left: list[int],
+        opener: int,
+        is_palifico: bool,
+        is_sudden_death: bool,
     ) -> Iterator[Line]:
-        self._is_duel, what = is_duel, f"{sum(dice_left)} dice in play"
-        yield Line(f"\nRound {number + 1}: {'sudden death' if is_duel else what}", "heading")
+        self._is_sudden_death, what = is_sudden_death, f"{sum(dice_left)} dice in play"
+        yield Line(
+            f"\nRound {number + 1}: {'sudden death' if is_sudden_death else what}", "heading"
+        )
         if is_palifico:
             rule = palifico_in_words(self.rules.palifico_switch)
             yield Line(f"  {self.does(opener, 'open')} with one die. {rule}")
-        if self.person is not None and not is_duel:
+        if self.person is not None and not is_sudden_death:
             others = (seat for seat, dice in enumerate(dice_left) if dice and seat != self.person)
             sizes = spaced(f"{self.names[seat]}:{dice_left[seat]}" for seat in others)
             yield Line(f"  Dice left: {sizes}", "aside")
 
     def on_hand(self, seat: int, dice: list[int]) -> Iterator[Line]:
         if seat == self.person:
-            yield Line(f"  Your {'die' if self._is_duel else 'dice'}: {spaced(dice)}")
-        elif not self._is_duel:
+            yield Line(f"  Your {'die' if self._is_sudden_death else 'dice'}: {spaced(dice)}")
+        elif not self._is_sudden_death:
             yield from self._shown([[]] * seat + [dice])
 
     def on_bid(self, seat: int, move: str, ends_wild: bool) -> Iterator[Line]:

@@ -54,7 +54,7 @@ class DiceRecords(RecordFormat[LiarsDiceRules]):
         options, words = rules.model_dump(exclude={"players"}).items(), Words(rules, names, None)
         stated = spaced(f"{key}={spelled(value)}" for key, value in options)
         lines = [f"Players: {', '.join(names)}", f"Rules: {stated}"]
-        for event in takewhile(lambda each: not each.get("is_duel"), events):
+        for event in takewhile(lambda each: not each.get("is_sudden_death"), events):
             match event:
                 case {"kind": "round"}:
                     lines.append("")
@@ -137,7 +137,7 @@ class _RecordedGame:
     def _the_one_for(self, states: Sequence[DiceState], following: RecordedRound) -> DiceState:
         """Tells how a round ended, where that is left out, by the next one's opener and dice."""
         line, opener, _ = following.moves[0]
-        fitting = [each for each in states if each.moment.seat == opener] or states[:1]
+        fitting = [each for each in states if each.mover == opener] or states[:1]
         counts = [(seat, len(own.faces(self.rules.faces))) for seat, own in following.hands.items()]
         fitting = [
             each for each in fitting if all(each.arrays.dice_left[s] == n for s, n in counts)
