@@ -26,6 +26,7 @@ class SpoofState(GameState):
     """A move is a number. In a round all hide their coins in turn, and then all guess."""
 
     shared = ("rules", "_shown")
+    rules: SpoofRules
 
     def __init__(self, rules: SpoofRules, key: int, game_index: int) -> None:
         self.rules, (self._setup, self._places) = rules, engine.set_up(rules, key)

@@ -14,6 +14,9 @@ from parlour.games.contract import Ints
 from parlour.games.streams import deal_stream, luck_stream, uniform
 from parlour.games.trees import NONE, Floats
 
+Whole = int | np.int64
+Odds = Sequence[float] | Floats
+
 
 class Setup(NamedTuple):
     key: int
@@ -71,7 +74,7 @@ def _deal(setup: Setup, game: int, cards: int, luck: int) -> int:
     for player in range(players):
         policy, node = setup.policies[(game + player) % players], setup.nodes[player]
         cell, step, count = np.int64(node.first), np.int64(node.hands), np.int64(node.actions)
-        deal = deal * count + players_action(policy, cell, step, count, luck, player)
+        deal = deal * int(count) + players_action(policy, cell, step, count, luck, player)
     return deal
 
 
@@ -87,13 +90,15 @@ def deal_drawn(dealt_by: Floats, cards: int) -> int:
 
 
 @borrowing
-def players_action(policy: Floats, first: int, step: int, count: int, luck: int, turn: int) -> int:
+def players_action(
+    policy: Floats, first: Whole, step: Whole, count: Whole, luck: int, turn: int
+) -> int:
     """Draws one of `count` actions, whose chances lie `step` apart in a policy."""
     return _falls_on(policy, first, step, count, uniform(luck, turn))
 
 
 @borrowing
-def chances_action(odds: Sequence[float] | Floats, count: int, cards: int, turned_up: int) -> int:
+def chances_action(odds: Odds, count: Whole, cards: int, turned_up: int) -> int:
     """Draws one of chance's `count` actions, in proportion to their odds."""
     total = 0.0
     for action in range(count):
@@ -102,13 +107,11 @@ def chances_action(odds: Sequence[float] | Floats, count: int, cards: int, turne
 
 
 @borrowing
-def _falls_on(
-    chances: Sequence[float] | Floats, first: int, step: int, count: int, left: float
-) -> int:
+def _falls_on(chances: Odds, first: Whole, step: Whole, count: Whole, left: float) -> int:
     """Gives the action that a draw falls on. Rounding never gives one that has no chance."""
     last = 0
     for action in range(count):
-        chance = chances[first + action * step]
+        chance = chances[int(first + action * step)]
         if chance > 0 and left >= 0:
             left, last = left - chance, action
     return last

@@ -21,6 +21,7 @@ class LayoutState(GameState):
     """Seats take turns at going first: in game g, player p sits in seat (g + p) mod n."""
 
     shared = ("rules", "round_rules", "round", "_solving", "_words")
+    round: Round
 
     def __init__(
         self, solving: Solving[Any], rules: Rules, round_: Round, key: int = 0, game_index: int = 0
