@@ -103,7 +103,7 @@ def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled],
     if not (mixed := [each for each in results if len(set(each.seats)) > 1]):
         return [results[0]], f"no two strategies met, so none leads. Try: parlour tournament {game}"
     if not figure or not all(each.histograms.get(figure.seat_metric) for each in mixed):
-        text = f"{mixed[0].seats[0]} {_claims(mixed[0])} at the table {mixed[0].name}."
+        text = f"{mixed[0].seats[0]} {_first_seats_claims(mixed[0])} at the table {mixed[0].name}."
         return [mixed[0]], text + f" That is the first of {len(mixed):,} tables." * (len(mixed) > 1)
     sides = {t: sides_at(figure, t.seats, t.histograms[figure.seat_metric]) for t in mixed}
     table = _most_telling(figure, sides)
@@ -139,6 +139,14 @@ def _most_telling(figure: Figure, sides: Mapping[Pooled, Sequence[Side]]) -> Poo
         return -len(own), sorted(overall[side.name] for side in own)[:2], len(table.seats)
 
     return min(sides, key=rank)
+
+
+def _first_seats_claims(table: Pooled) -> str:
+    """Words the first seat's figures. One that is exact stands alone, as no lead follows it."""
+    figure = simulation_of(table.game).main_figure
+    if not (sample := table.sample(figure)).exact or not figure.claim:
+        return _claims(table)
+    return figure.claim.format(amount=f"exactly {sample.value(figure):.4g}")
 
 
 def _claims(result: Pooled) -> str:

@@ -101,3 +101,5 @@ def test_a_tournament_of_payoffs_is_exact_too(cli):
     assert rows("SELECT rating, tied_with_next FROM standings WHERE strategy <> 'random'") == [
         (pytest.approx(value(won)), False)
     ]
+    text = said(cli, "simulate kuhn_poker seats=solved+random games=2")
+    assert f"has a mean payoff of exactly {value(won):.4g} at the table" in text
