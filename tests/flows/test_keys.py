@@ -172,6 +172,31 @@ def test_a_file_may_decline_keys(workspace, otherwise):
         assert cluster.troubles == []
 
 
+OTHER_CLASSES = """
+from distributed import Scheduler, Security, SpecCluster, Worker
+
+class WithKeys(SpecCluster):
+    def __init__(self, security=None):
+        keys = Security.temporary() if security else None
+        shared = {"security": keys, "protocol": "tls" if keys else "tcp", "host": "127.0.0.1"}
+        scheduler = {"cls": Scheduler, "options": shared | {"dashboard_address": "127.0.0.1:0"}}
+        super().__init__({0: {"cls": Worker, "options": shared}}, scheduler, security=keys)
+
+class WithoutKeys(WithKeys):
+    def __init__(self, **others):
+        super().__init__()
+"""
+
+
+@pytest.mark.parametrize(("name", "has_keys"), [("WithKeys", True), ("WithoutKeys", False)])
+def test_another_class_gets_keys_if_it_takes_them(workspace, monkeypatch, name, has_keys):
+    Path("others.py").write_text(OTHER_CLASSES)
+    monkeypatch.setenv("PYTHONPATH", str(Path.cwd()))
+    with cluster_of(f'class = "others.{name}"') as (cluster, _):
+        assert cluster.scheduler().scheduler_address.startswith("tls:") == has_keys
+        assert any("takes no keys" in each for each in cluster.troubles) != has_keys
+
+
 def test_an_ssh_cluster_has_keys_that_its_hosts_hold_only_for_the_run(processes, tmp_path):
     (home := tmp_path / "home").mkdir()
     port = free_port()

@@ -3,13 +3,13 @@
 import importlib.util
 import inspect
 import pkgutil
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.flows.execution.pools.cluster_kinds import (
+    ClusterRecipe,
     Kind,
     check_adapt,
     check_arguments,
@@ -23,28 +23,7 @@ _KEYS = ("class", "arguments", "size", "adapt")
 _EXAMPLE = 'class = "dask_jobqueue.SLURMCluster"'
 
 
-@dataclass(frozen=True)
-class ClusterFile:
-    cluster_class: Callable[..., Any]
-    arguments: Mapping[str, Any]
-    size: int | None = None
-    """In workers. With neither this nor `adapt`, the class's own arguments decide."""
-    adapt: Mapping[str, Any] | None = None
-    """The arguments of the cluster's `adapt`."""
-
-    @property
-    def declines_keys(self) -> bool:
-        """Whether the arguments ask for no keys, for other keys, or for a protocol without any."""
-        tables = [each for each in self.arguments.values() if isinstance(each, Mapping)]
-        for table in [self.arguments, *tables]:
-            scheme = str(table.get("host", "")).rpartition("://")[0]
-            protocol = str(table.get("protocol", scheme or "tls"))
-            if table.get("security", True) is not True or not protocol.startswith("tls"):
-                return True
-        return False
-
-
-def read_cluster_file(file: Path) -> ClusterFile:
+def read_cluster_file(file: Path) -> ClusterRecipe:
     """Imports the class and checks what can be checked, but opens no cluster."""
     with located(str(file)):
         document = by_name(read_toml(file, "cluster"))
@@ -64,7 +43,7 @@ def read_cluster_file(file: Path) -> ClusterFile:
         if adapt is not None:
             check_adapt(cluster_class, adapt)
             _check_limits(adapt)
-    return ClusterFile(cluster_class, arguments, size, adapt)
+    return ClusterRecipe(cluster_class, arguments, size, adapt)
 
 
 def _table(document: Mapping[str, Any], key: str) -> Mapping[str, Any] | None:

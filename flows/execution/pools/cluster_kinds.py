@@ -1,12 +1,12 @@
 """The kinds of Dask cluster that Parlour knows, and the arguments that each takes."""
 
 import inspect
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
 from parlour.base import BadInput, unknown
-from parlour.tasks.keys import located
 
 
 class Kind(StrEnum):
@@ -17,6 +17,29 @@ class Kind(StrEnum):
     KUBERNETES = "KubeCluster"
     SSH = "SSHCluster"
     SUBPROCESS = "SubprocessCluster"
+
+
+@dataclass(frozen=True)
+class ClusterRecipe:
+    """What a cluster file asks for, or the default cluster in the same terms."""
+
+    cluster_class: Callable[..., Any]
+    arguments: Mapping[str, Any]
+    size: int | None = None
+    """In workers. With neither this nor `adapt`, the class's own arguments decide."""
+    adapt: Mapping[str, Any] | None = None
+    """The arguments of the cluster's `adapt`."""
+
+    @property
+    def declines_keys(self) -> bool:
+        """Whether the arguments ask for no keys, for other keys, or for a protocol without any."""
+        tables = [each for each in self.arguments.values() if isinstance(each, Mapping)]
+        for table in [self.arguments, *tables]:
+            scheme = str(table.get("host", "")).rpartition("://")[0]
+            protocol = str(table.get("protocol", scheme or "tls"))
+            if table.get("security", True) is not True or not protocol.startswith("tls"):
+                return True
+        return False
 
 
 def kind_of(cluster_class: Any) -> Kind | None:
@@ -81,9 +104,8 @@ def _lineage(taker: Any) -> tuple[Any, ...]:
 
 def check_names(key: str, given: object, known: list[str]) -> None:
     """Refuses what is given under this key, unless it is a table of known names."""
-    with located(key):
-        if not isinstance(given, Mapping):
-            raise BadInput("it must be a table.")
-        for name in given:
-            if name not in known:
-                raise unknown("argument", name, known)
+    if not isinstance(given, Mapping):
+        raise BadInput(f"{key}: it must be a table.")
+    for name in given:
+        if name not in known:
+            raise BadInput(f"{key}: {unknown('argument', name, known)}")

@@ -1,8 +1,8 @@
 """Opens a Dask cluster that is one run's alone: with keys of its own, and no open web page."""
 
 import os
+import pkgutil
 import secrets
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,8 +11,7 @@ from typing import Any
 import dask
 from distributed import Security
 
-from parlour.flows.execution.pools.cluster_file import ClusterFile
-from parlour.flows.execution.pools.cluster_kinds import Kind, kind_of, parameters_of
+from parlour.flows.execution.pools.cluster_kinds import ClusterRecipe, Kind, kind_of, parameters_of
 from parlour.flows.execution.pools.dashboard_lock import DashboardLock
 from parlour.flows.execution.pools.ssh_hosts import folder_on_hosts
 
@@ -22,7 +21,7 @@ _LONGEST_KUBERNETES_NAME = 53
 
 
 @contextmanager
-def opened(wanted: ClusterFile, scratch: Path, password: str) -> Iterator[Any]:
+def opened(wanted: ClusterRecipe, scratch: Path, password: str) -> Iterator[Any]:
     """Gives the cluster, and closes it afterwards.
 
     `scratch` is a folder that only this account can enter. The password is for the dashboard.
@@ -133,6 +132,7 @@ def _own_name(given: Mapping[str, Any]) -> dict[str, Any]:
     if "create_mode" in given or given.get("shutdown_on_close") is False:
         return {}  # The file means to use a cluster that outlasts the run.
     if "custom_cluster_spec" in given:  # That names the cluster, in several places.
-        return {"create_mode": sys.modules["dask_kubernetes.operator"].CreateMode.CREATE_ONLY}
+        modes = pkgutil.resolve_name("dask_kubernetes.operator.kubecluster.kubecluster:CreateMode")
+        return {"create_mode": modes.CREATE_ONLY}
     name, ending = str(given.get("name", "parlour")), f"-{secrets.token_hex(4)}"
     return {"name": name[: _LONGEST_KUBERNETES_NAME - len(ending)] + ending}

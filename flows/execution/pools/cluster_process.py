@@ -38,7 +38,7 @@ def _serve_locally(asked: int, open_cluster: Opener, send: Callable[[object], No
     import dask
     from distributed import LocalCluster
 
-    from parlour.flows.execution.pools.cluster_file import ClusterFile
+    from parlour.flows.execution.pools.cluster_kinds import ClusterRecipe
 
     dask.config.set(_SETTINGS)
     workers = local_workers(asked)
@@ -47,7 +47,7 @@ def _serve_locally(asked: int, open_cluster: Opener, send: Callable[[object], No
         "threads_per_worker": 1,
         "memory_limit": memory_here() // workers,
     }
-    with open_cluster(ClusterFile(LocalCluster, sizes)) as cluster:
+    with open_cluster(ClusterRecipe(LocalCluster, sizes)) as cluster:
         send(_announcement(cluster))
         threading.Event().wait()
 

@@ -7,17 +7,17 @@ from typing import Any
 from distributed import SpecCluster
 from distributed.core import Status
 
-from parlour.flows.execution.pools.cluster_file import ClusterFile
-from parlour.flows.execution.pools.cluster_kinds import Kind, kind_of
+from parlour.flows.execution.pools.cluster_kinds import ClusterRecipe, Kind, kind_of
 from parlour.flows.execution.pools.job_queues import JobWatch, adapt_by_jobs
 
 CHECK_EVERY = 2.0
+_ASK_AGAIN_AFTER = 10.0
 _LONGEST_PAUSE = 60.0
 """Between tries to start a worker, which double their pause to spare a queue that refuses."""
 
 
 class Upkeep:
-    def __init__(self, cluster: Any, wanted: ClusterFile, report: Callable[[str], None]) -> None:
+    def __init__(self, cluster: Any, wanted: ClusterRecipe, report: Callable[[str], None]) -> None:
         self._cluster, self._size, self._report = cluster, wanted.size, report
         is_queue = kind_of(wanted.cluster_class) is Kind.JOB_QUEUE
         self._jobs = JobWatch(cluster, report) if is_queue else None
@@ -34,13 +34,16 @@ class Upkeep:
         """Raises the error of a first worker that refuses its arguments, as no retry would help."""
         if isinstance(self._cluster, SpecCluster):
             self._cluster.sync(self._replace_the_lost)
-        elif self._size:
-            self._cluster.scale(self._size)
+        elif self._size and time.monotonic() >= self._next_try:
+            self._cluster.scale(self._size)  # Only when asked again does it replace a worker.
+            self._next_try = time.monotonic() + _ASK_AGAIN_AFTER
 
     async def _replace_the_lost(self) -> None:
         cluster, jobs = self._cluster, self._jobs
         self._has_had_workers |= bool(cluster.observed)
-        await self._drop(jobs.deserted() if jobs else [])
+        if deserted := jobs and jobs.deserted():
+            await self._drop(deserted)
+            self._next_try = 0.0
         is_short = self._unstarted or cluster.worker_spec.keys() - cluster.workers.keys()
         if not is_short and not (jobs and jobs.awaited):
             self._pause, self._next_try = CHECK_EVERY, 0.0

@@ -4,9 +4,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 import pytest
+from processes import BIN
 from stored import last_run, results, write_sweep
 
-from parlour.flows.execution.pools.cluster_file import ClusterFile
+from parlour.flows.execution.pools.cluster_kinds import ClusterRecipe
 from parlour.flows.execution.pools.cluster_opening import opened
 
 LOCAL = 'class = "distributed.LocalCluster"\n'
@@ -115,8 +116,21 @@ class KubeCluster(AbstractContextManager):
 
 @pytest.mark.parametrize("name", ["parlour", "n" * 53])
 def test_two_runs_of_one_kubernetes_file_have_a_cluster_each(tmp_path, name):
-    wanted = ClusterFile(KubeCluster, {"name": name, "security": False})
+    wanted = ClusterRecipe(KubeCluster, {"name": name, "security": False})
     with opened(wanted, tmp_path, "") as one, opened(wanted, tmp_path, "") as other:
         assert one.name != other.name
         assert one.name.startswith(name[:40])
         assert len(f"{one.name}-scheduler") <= 63
+
+
+@pytest.mark.slow
+def test_a_run_whose_jobs_are_all_refused_fails_with_the_queues_words(processes, prefect, sweep):
+    (sbatch := Path("refusing/sbatch").absolute()).parent.mkdir()
+    sbatch.write_text("#!/bin/sh\necho 'Invalid account' >&2; exit 1")
+    sbatch.chmod(0o755)
+    arguments = "cores = 1\nmemory = '1GB'\nscheduler_options = { host = '127.0.0.1' }"
+    Path("cluster.toml").write_text(f"{SLURM}size = 1\n[arguments]\n{arguments}")
+    options = ["--cluster", "cluster.toml", "--wait-for-workers", "1s"]
+    run = processes.parlour("run", sweep, *options, env={"PATH": f"{sbatch.parent}:{BIN}"})
+    run.ends_with(1)
+    assert "Invalid account" in last_run("error")
