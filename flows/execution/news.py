@@ -159,4 +159,5 @@ def _target_met(entry: Entry, solution: Solution) -> float | None:
 
 
 def _name_of(entry: Entry) -> str:
-    return ", ".join(filter(None, titled(entry.configuration.game, entry.configuration.label)))
+    own = entry.configuration
+    return ", ".join(filter(None, titled(own.game, own.label, own.options)))

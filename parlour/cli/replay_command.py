@@ -53,7 +53,7 @@ def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: boo
         raise stored.lacks(game_index)
     configuration = stored.configuration
     rules = made_ready(configuration, workspace, None if trust else _ask_leave)
-    title, label = titled(configuration.game, configuration.label)
+    title, label = titled(configuration.game, configuration.label, configuration.options)
     show(f"{title}: {label}, game {game_index}", "heading")
     names = [seat.name for seat in configuration.seats]
     names[0] = "counter" if configuration.counter_key else names[0]

@@ -12,7 +12,7 @@ from parlour.base import Location, counted, print_sheet, say, sheet_of, wrapped
 from parlour.cli.screen import Left, ask, show
 from parlour.games.contract import Event, Words, simulation_of
 from parlour.play import GameTable, SolvedRounds, text_to_save, usual_file
-from parlour.tasks.keys import notable, titled
+from parlour.tasks.keys import titled
 
 _NEAR_EQUILIBRIUM = 1e-3
 
@@ -20,7 +20,7 @@ _NEAR_EQUILIBRIUM = 1e-3
 def play_whole_game(table: GameTable, save: Path | None) -> None:
     """Plays to the end, and then offers a review. The game is saved however it ends."""
     state, person, seed = table.state, table.person, table.source["keys"]["seed"]
-    show(f"{titled(state.game, ' '.join(notable(state.rules)))[0]}, seed={seed}", "heading")
+    show(f"{titled(state.game, '', state.rules.model_dump())[0]}, seed={seed}", "heading")
     seated = [
         name if seat == person else f"{name} ({strategy})"
         for seat, (name, strategy) in enumerate(zip(table.names, table.strategies, strict=True))

@@ -1,5 +1,6 @@
 """Reads the counters that have been found from the warehouse, as a table and sentences."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -34,16 +35,16 @@ def counter_rows(connection: Connection, selection: Selection) -> list[dict[str,
 
 
 def counter_in_words(row: Mapping[str, Any]) -> str:
+    title, label = titled(row["game"], row["label"], json.loads(row["params"]))
     if row["nash_conv"] is not None:
         gains = (f"{gain:.4g} playing {ordinal(n)}" for n, gain in enumerate(row["gains"], 1))
         return (
-            f"{', '.join(titled(row['game'], row['label']))}: its NashConv is exactly "
+            f"{title}, {label}: its NashConv is exactly "
             f"{row['nash_conv']:.4g}. In each game, a best response gains {' and '.join(gains)}."
         )
     margin = Estimate(row["win_pct"], row["ci_low"], row["ci_high"]).margin
     wins = with_margin(row["win_pct"], margin).replace(" ±", "% ±")
     games = counted(row["games"], "fresh game")
-    title, label = titled(row["game"], row["label"])
     at = f" at {title}" if label != row["label"] else ""
     if not row["training"]:
         how_good = _EXACT if row["is_exact"] else A_FLOOR

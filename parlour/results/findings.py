@@ -1,5 +1,6 @@
 """Says what the results show: which way of playing is best, by how much, and how surely."""
 
+import json
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -55,7 +56,8 @@ def _finding_of_solves(
     )
     bounds = None if solve["value_low"] is None else (solve["value_low"], solve["value_high"])
     is_short = not solve["converged"] and (solve["target"] or solve["gain_target"])
-    title, label = titled(game, solve["label"], solve["players"])
+    options = json.loads(solve["params"]) | {"players": solve["players"]}
+    title, label = titled(game, solve["label"], options)
     return Finding(
         f"{title} solved, {label}: "
         f"{solving.outlook(solve['player_values'], bounds)}. Nobody can gain more than "

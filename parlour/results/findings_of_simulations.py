@@ -39,7 +39,7 @@ def finding_of_games(results: Sequence[Pooled], risk: float, read: ReadDifferenc
     else:
         effects = effects_in_words(figure, results, risk / 2, read)
         about, text = _side_by_side(results, risk / 2 if effects else risk, read)
-    title = ", ".join(filter(None, titled(about[0].game, _rules_with_seeds(about))))
+    title = ", ".join(filter(None, titled(about[0].game, _rules_with_seeds(about), about[0].rules)))
     config_ids = [config_id for each in about for config_id, _ in each.seeds.values()]
     return Finding(" ".join([f"{title}: {text}", *effects]), config_ids)
 

@@ -1,6 +1,7 @@
 """Reads tournaments from the warehouse, as tables and sentences."""
 
 import itertools
+import json
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -169,7 +170,10 @@ def _upsets(connection: Connection, ranking: Ranking) -> list[str]:
 
 
 def _title(ranking: Ranking) -> str:
-    return ", ".join(filter(None, titled(ranking[0]["game"], ranking[0]["label"])))
+    first = ranking[0]
+    return ", ".join(
+        filter(None, titled(first["game"], first["label"], json.loads(first["params"])))
+    )
 
 
 def _ties_in_words(ranking: Ranking) -> str:

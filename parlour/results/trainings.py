@@ -1,5 +1,6 @@
 """Reads the trainings from the warehouse, as a table, sentences and a chart."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -61,7 +62,7 @@ def _in_words(row: Mapping[str, Any]) -> str:
 
 
 def _titled(row: Mapping[str, Any]) -> tuple[str, str]:
-    return titled(row["game"], row["label"])
+    return titled(row["game"], row["label"], json.loads(row["params"]))
 
 
 TRAININGS = Topic(

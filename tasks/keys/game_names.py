@@ -1,6 +1,5 @@
 """The names of the games, and the options that some of those names stand for."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -32,14 +31,14 @@ def rules_for(written: str, model: type[RulesT], given: Mapping[str, Any]) -> Ru
     return validated(game, model, {**usual, **given})
 
 
-def titled(game: str, label: str, players: int | None = None) -> tuple[str, str]:
-    """The title for a configuration, and its label less the options that this title stands for."""
-    known, words = game_named(game), label.split(" ")
-    sizes = (int(word.partition("=")[2]) for word in words if re.fullmatch("players=[0-9]+", word))
+def titled(game: str, label: str, options: Mapping[str, Any]) -> tuple[str, str]:
+    """The title for a game with these options, and its label less those that the title implies."""
+    known = game_named(game)
     usual = known.simulation.rules() if known.simulation else None
     for name, title in known.preset_titles.items():
-        preset = known.presets[name](players or next(sizes, usual.seat_count if usual else 1))
-        implied = {f"{k}={spelled(v)}" for k, v in preset.items() if v != getattr(usual, k, None)}
-        if implied <= set(words):
-            return title, " ".join(word for word in words if word not in implied)
+        preset = known.presets[name](options.get("players", usual.seat_count if usual else 1))
+        implied = {key: v for key, v in preset.items() if v != getattr(usual, key, None)}
+        if implied.items() <= options.items():
+            words = {f"{key}={spelled(value)}" for key, value in implied.items()}
+            return title, " ".join(word for word in label.split(" ") if word not in words)
     return known.title, label

@@ -86,7 +86,7 @@ def _at_one_table(
     names = [side.name for side in sides]
     yield Race(
         key=race_key(table),
-        title=", ".join(titled(table.game, table.label)),
+        title=", ".join(titled(table.game, table.label, table.options)),
         names=names,
         leads=leads,
         lead_in_words=f"{leads[0].in_words} games in 100, seat for seat",
@@ -112,7 +112,7 @@ def _side_by_side(
         names = {each: table_label(seat.name for seat in each.seats) for each, _ in own}
         yield Race(
             key=key,
-            title=", ".join(filter(None, titled(game, first.rules_label))),
+            title=", ".join(filter(None, titled(game, first.rules_label, first.options))),
             names=list(names.values()),
             leads=leads,
             lead_in_words=f"{leads[0].in_words} in {heading_of(figure.name)}",

@@ -34,7 +34,8 @@ class Rated:
 
     @property
     def title(self) -> str:
-        rules = ", ".join(filter(None, titled(self._first.game, self._first.rules_label)))
+        first = self._first
+        rules = ", ".join(filter(None, titled(first.game, first.rules_label, first.options)))
         return f"The tournament of {rules}"
 
     def rows(self, run_id: str, *, is_cut_short: bool) -> dict[str, Rows]:

@@ -1,5 +1,7 @@
 """Leads are paired where deals are shared, and exact where the figures are."""
 
+from pathlib import Path
+
 import pytest
 from scipy import stats
 from stored import rows, value
@@ -103,3 +105,15 @@ def test_a_tournament_of_payoffs_is_exact_too(cli):
     ]
     text = said(cli, "simulate kuhn_poker seats=solved+random games=2")
     assert f"has a mean payoff of exactly {value(won):.4g} at the table" in text
+
+
+def test_a_parameter_that_is_named_as_an_option_is_not_taken_for_it(cli):
+    Path("mine.py").write_text(
+        "from parlour.games.liars_dice import *\n"
+        "def doubt(view, a: int = 0, players: int = 0, b: int = 0):\n"
+        "    return CALL if view.last.quantity else Bid(1, 2)\n"
+        "mine = Bot(doubt)\n"
+    )
+    shown = cli("simulate", "perudo", "seats=mine.py:mine(a=1, players=9, b=1)+odds", "games=20")
+    assert "(a=1, players=9, b=1)+odds Perudo " in shown.out
+    assert "Perudo, players=2: " in shown.out
