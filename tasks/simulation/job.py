@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from parlour.games.contract import simulation_of
 from parlour.tasks import (
+    Bundle,
     Configuration,
     Job,
     Pace,
@@ -121,7 +122,7 @@ class SimulationJob(Job):
         self._out += 1
         return Work(play_chunk, (chunk,), data=self._read_data())
 
-    def accept(self, work: Work, result: Played) -> Sequence[Records]:
+    def accept(self, work: Work, result: Played) -> Sequence[Records | Bundle]:
         chunk: Chunk = work.arguments[0]
         self._out -= 1
         self.games_played += result.games

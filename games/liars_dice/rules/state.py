@@ -66,6 +66,9 @@ class DiceState(GameState):
 
     game = "liars_dice"
     rules: LiarsDiceRules
+    moment: Moment
+    _legal: list[str] | None
+    """The mover's moves, once they have been listed."""
 
     def __init__(self, rules: LiarsDiceRules, key: int = 0, game_index: int = 0) -> None:
         self.rules, (self.setup, arrays) = rules, set_up(rules, key)
@@ -226,7 +229,7 @@ class DiceState(GameState):
 
     def _go_to(self, moment: Moment) -> None:
         self.moment, self.mover = moment, moment.seat if moment.stage.seated > 1 else None
-        self._legal: list[str] | None = None
+        self._legal = None
 
     def _begin_round(self, game: int, stage: Stage) -> list[Event]:
         self._go_to(begin_round(self.setup, self.arrays, game, stage))
