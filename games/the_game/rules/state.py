@@ -10,7 +10,7 @@ import numpy as np
 from parlour.games.compiler import Player, Seats
 from parlour.games.contract import Event, GameState, Ints, yes_or_no
 from parlour.games.the_game.rules import engine
-from parlour.games.the_game.rules.cards import DECK_SIZE, NO_CARDS, Cards
+from parlour.games.the_game.rules.cards import ALL_CARDS, DECK_SIZE, NO_CARDS, Cards
 from parlour.games.the_game.rules.moves import (
     END_TURN,
     PILES,
@@ -33,6 +33,8 @@ from parlour.games.the_game.rules.options import TheGameRules
 from parlour.games.the_game.rules.signals import CLAIM, allowed, signal
 from parlour.games.the_game.rules.view import MOVE, SIGNAL, SILENCE, START, StartView, View
 
+_SPELT = [{card: spelt(play(card, pile)) for card in ALL_CARDS} for pile in PILES]
+_MOVES = {text: play(card, pile) for pile in PILES for card, text in _SPELT[pile].items()}
 _with_signals = engine.listener(SIGNAL.ask)
 
 
@@ -51,7 +53,8 @@ class TheGameState(GameState):
         self._speakers: list[int] = []
         """Of the people whose partners signal, those who have yet to speak before this turn."""
         self._has_listened = False
-        self._legal: dict[str, int] = {}
+        self._listed: list[str] = []
+        """The cards' moves as they were last listed, which need no reading."""
 
     @classmethod
     def dealt(cls, rules: TheGameRules, key: int, game_index: int) -> Self:
@@ -95,17 +98,15 @@ class TheGameState(GameState):
         if self.question != "move":
             return ["start", "pass"] if self._offers else [*all_signals(), "auto"]
         view = self.table
-        self._legal = {
-            spelt(move := play(card, pile)): move for pile in PILES for card in playable(view, pile)
-        }
-        return [*self._legal, *["end"] * (view.played_this_turn >= view.minimum)]
+        self._listed = [_SPELT[pile][card] for pile in PILES for card in playable(view, pile)]
+        return [*self._listed, *["end"] * (view.played_this_turn >= view.minimum)]
 
     def read(self, text: str) -> str:
         if self._offers:
             return text if text in ("start", "pass") else "start" if yes_or_no(text) else "pass"
         if self._speakers:
             return text if text == "auto" else spelt_signals(read_signals(text))
-        return text if text in self._legal else spelt(read_move(self.table, text))
+        return text if text in self._listed else spelt(read_move(self.table, text))
 
     def make_move(self, move: str) -> list[Event]:
         if self._offers:
@@ -117,8 +118,8 @@ class TheGameState(GameState):
             else:
                 self._said[speaker] = read_signals(move)
             return self._begin_turn()
-        number = self._legal.get(move) or read_move(self.table, move)
-        self._legal, self._has_listened = {}, False
+        number = _MOVES.get(move, END_TURN)
+        self._listed, self._has_listened = [], False
         if number == END_TURN:
             return self._end_turn()
         card, pile = card_of(number), pile_of(number)
@@ -165,7 +166,7 @@ class TheGameState(GameState):
             if other != seat:
                 self.hands[other] = Cards(hidden.pop() for _ in hand)
         self.deck = np.array([0] * (DECK_SIZE - len(hidden)) + hidden, np.int64)
-        self.table, self._legal = self.table._replace(hand=self.hands[self.seat]), {}
+        self.table, self._listed = self.table._replace(hand=self.hands[self.seat]), []
         self.opening = ()
 
     def listen(self, seats: Seats) -> list[Event]:

@@ -26,7 +26,7 @@ from parlour.games.the_game.search.playouts import Counters, candidates, play_ou
 
 _CARDS_FOR_ADVICE, _CARDS_FOR_A_HINT = 1_300_000, 100_000
 """How many cards are played out in all, with hands of six. A million take some 4 CPU seconds."""
-_CARDS_TO_CHOOSE, _CARDS_TO_CONFIRM = 10_000, 30_000
+_CARDS_TO_CHOOSE, _CARDS_TO_CONFIRM = 30_000, 120_000
 """The same for a review, which chooses a rival to each move and then sets the two side by side."""
 _FEWEST_DEALS, _MOST_DEALS, _DEALS_AT_ONCE = 16, 20_000, 16
 _ERRORS_TO_BLAME = 3

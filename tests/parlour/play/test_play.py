@@ -57,11 +57,13 @@ def test_the_game_by_its_hints_ends(run, players):
 
 
 def test_the_game_with_automatic_signals_is_the_bots_game(run):
+    """On this deal the play-outs show nothing better than the counter's moves."""
+
     def typed(screen):
         return "auto" if screen.endswith("auto) > ") else following_hints(screen)
 
     def moves(*keys):
-        run("play", "the_game", "seed=2", *keys, typed=typed)
+        run("play", "the_game", "seed=4", *keys, typed=typed)
         return re.findall(r"plays? (\d+ on pile \d)", run.out)
 
     watched = moves("seat=none")
