@@ -10,14 +10,15 @@ from prefect.states import Scheduled
 from prefect.types.entrypoint import EntrypointType
 
 from parlour.base import end_with_parent
-from parlour.flows.scheduling import TIME_TO_STORE, ScheduleOrders
+from parlour.flows.scheduling import TIME_TO_STORE, ScheduleOrders, Timetable
 from parlour.flows.sweep import run_sweep
 
 _TIME_TO_REGISTER = 15
 
 
 def serve_schedule(orders: ScheduleOrders) -> None:
-    cron = Cron(orders.cron, timezone=orders.timezone, active=not orders.pause.of_schedule)
+    times = Timetable(orders.cron, orders.timezone).prefect_cron
+    cron = Cron(times, timezone=orders.timezone, active=not orders.pause.of_schedule)
     deployment = RunnerDeployment.from_flow(
         run_sweep,
         name=orders.key,

@@ -37,7 +37,7 @@ class ScheduleOrders(BaseModel):
     """Those of the scheduled runs of `run_sweep`."""
     unserved: datetime
     """The first time that is due and that no run has been made for."""
-    ask_every: int
+    ask_every: float
     """The seconds between the runner's requests for runs that are due."""
     pause: Pause
     notifying: Notifying

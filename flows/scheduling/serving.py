@@ -22,7 +22,7 @@ from parlour.flows.launching import (
 )
 from parlour.flows.scheduling.failed_starts import telling_of_a_failed_start
 from parlour.flows.scheduling.orders import TIME_TO_STORE, Pause, ScheduleOrders
-from parlour.flows.scheduling.times import Timetable
+from parlour.flows.scheduling.times import Timetable, on_the_clock
 from parlour.tasks.sweeps import Notifying
 from parlour.warehouse import (
     Notice,
@@ -87,12 +87,12 @@ class Schedule:
                             )
                 is_retry = not is_up
                 watcher.note(f"Prefect at {server.api_url} was lost. Trying again.")
-                time.sleep(_RETRY_AFTER)
+                time.sleep(on_the_clock(_RETRY_AFTER))
 
     def _serve_on(self, server: PrefectServer, unserved: datetime, pause: Pause) -> None:
         from prefect.settings import get_current_settings
 
-        ask_every = _ASK_OURS_EVERY if server.process else _ASK_THEIRS_EVERY
+        ask_every = on_the_clock(_ASK_OURS_EVERY if server.process else _ASK_THEIRS_EVERY)
         environment = {
             # Each run shows itself. Prefect's own account of it goes to the server alone.
             "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
@@ -117,7 +117,7 @@ class Schedule:
                     is_paused = is_paused if found is None else bool(found)
                 if datetime.now(UTC) >= due or is_paused != was_paused:
                     due = self._post_notice(is_paused=is_paused)
-                time.sleep(_POLL_EVERY)
+                time.sleep(on_the_clock(_POLL_EVERY))
         finally:
             end_child(runner, TIME_TO_STORE)
 
@@ -138,7 +138,7 @@ class Schedule:
             return Pause(of_deployment=deployment.paused, of_schedule=not is_active)
         return None
 
-    def _orders(self, unserved: datetime, ask_every: int, pause: Pause) -> ScheduleOrders:
+    def _orders(self, unserved: datetime, ask_every: float, pause: Pause) -> ScheduleOrders:
         own = {"sweep": str(self.file), "stop_after": self.stop_after}
         return ScheduleOrders(
             key=self.key,

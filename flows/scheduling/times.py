@@ -2,6 +2,7 @@
 
 import asyncio
 import difflib
+import os
 import zoneinfo
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -12,6 +13,15 @@ from parlour.base import BadInput, quoted
 from parlour.tasks.sweeps import Sweep
 
 _FIELDS = 'minute, hour, day of month, month and day of week, as in "0 2 * * *"'
+_EVERY_MINUTE = "* * * * *"
+
+
+def on_the_clock(seconds: float) -> float:
+    """Returns the real length of a schedule's wait.
+
+    Tests turn the clock faster with `PARLOUR_SCHEDULE_MINUTE`, the whole seconds in its minute.
+    """
+    return seconds * int(os.environ.get("PARLOUR_SCHEDULE_MINUTE", "60")) / 60
 
 
 @dataclass(frozen=True)
@@ -34,13 +44,19 @@ class Timetable:
             )
         return cls(" ".join(fields), _zone(timezone))
 
+    @property
+    def prefect_cron(self) -> str:
+        """The cron for Prefect. That of every minute keeps to the clock, by a field of seconds."""
+        is_faster = self.cron == _EVERY_MINUTE and on_the_clock(60) < 60
+        return f"{self.cron} */{on_the_clock(60):g}" if is_faster else self.cron
+
     def after(self, moment: datetime, count: int = 1) -> list[datetime]:
         """The next times. One that the clocks skip comes an hour later; a repeated one, once."""
         from prefect.server.schemas.schedules import CronSchedule
 
         start = moment.astimezone(UTC) + timedelta(seconds=1)
         try:
-            schedule = CronSchedule(cron=self.cron, timezone=self.timezone)
+            schedule = CronSchedule(cron=self.prefect_cron, timezone=self.timezone)
             times = asyncio.run(schedule.get_dates(n=count, start=start))
         except ValueError:
             raise BadInput(
@@ -58,7 +74,7 @@ class Timetable:
     def time_to_play(self, now: datetime) -> float:
         """The seconds that an endless run may take, leaving it time to end before the next."""
         gap = self.after(now)[0].timestamp() - now.timestamp()
-        return max(5.0, gap - min(600.0, max(30.0, gap / 20)))
+        return max(5.0, gap - min(600.0, max(on_the_clock(30), gap / 20)))
 
 
 def _zone(written: str | None) -> str:

@@ -19,6 +19,12 @@ def sweep(workspace):
 
 
 @pytest.fixture
+def minute_lasts(monkeypatch):
+    """Turns the clock of the schedules that are started afterwards, given its minute in seconds."""
+    return lambda seconds: monkeypatch.setenv("PARLOUR_SCHEDULE_MINUTE", str(seconds))
+
+
+@pytest.fixture
 def rerun_is_whole(unbroken):
     def check():
         parlour.simulate("the_game", **FAULT_KEYS)

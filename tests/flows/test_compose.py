@@ -93,7 +93,8 @@ def start_postgres(processes, settings, port, folder):
 
 
 @pytest.mark.slow
-def test_the_services_own_commands_run_a_sweep(postgres_folder, processes, tmp_path):
+def test_the_services_own_commands_run_a_sweep(postgres_folder, processes, tmp_path, minute_lasts):
+    minute_lasts(20)
     services = on_this_machine(tmp_path)
     write_sweep('strategy = "simple"\nplayers = [2, 3]\ngames = 30_000')
     server = services["prefect"]["environment"]

@@ -37,6 +37,21 @@ def test_an_endless_run_ends_in_time_for_the_next_on_short_and_long_days(start, 
     assert timetable.time_to_play(datetime.fromisoformat(f"2027-{start}")) == hours * 3600 - 600
 
 
+def test_a_faster_clock_hastens_only_the_cron_of_every_minute(minute_lasts):
+    noon = datetime.fromisoformat("2027-01-01T12:00Z")
+
+    def waits(cron):
+        timetable = Timetable.checked(cron, "UTC")
+        due = [(time - noon).total_seconds() for time in timetable.after(noon, 3)]
+        return due, timetable.time_to_play(noon)
+
+    hourly = waits("0 * * * *")
+    assert waits("* * * * *") == ([60, 120, 180], 30)
+    minute_lasts(20)
+    assert waits("* * * * *") == ([20, 40, 60], 10)
+    assert waits("0 * * * *") == hourly
+
+
 @pytest.mark.parametrize("cron", ["61 2 * * *", "0 2 30 2 *", "a b c d e"])
 def test_a_cron_that_never_comes_due_is_refused(cron):
     with pytest.raises(BadInput, match="not valid, or never comes due"):
@@ -58,7 +73,10 @@ def statuses():
 
 
 @pytest.mark.slow
-def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefect, cli, workspace):
+def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(
+    processes, prefect, cli, workspace, minute_lasts
+):
+    minute_lasts(6)
     api = partial(ask, prefect.api_url)
 
     def trigger(days_ago=0, **parameters):
@@ -127,7 +145,10 @@ def test_missed_runs_make_one_and_a_bad_edit_fails_only_its_own(processes, prefe
 
 
 @pytest.mark.slow
-def test_a_schedule_on_its_own_server_ends_each_endless_run_before_the_next(processes):
+def test_a_schedule_on_its_own_server_ends_each_endless_run_before_the_next(
+    processes, minute_lasts
+):
+    minute_lasts(20)
     proxy = {"http_proxy": f"http://127.0.0.1:{free_port()}"}
     schedule = processes.parlour(
         "schedule", write_sweep(ENDLESS), "--cron", "* * * * *", "--workers", 1, env=proxy

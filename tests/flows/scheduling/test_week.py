@@ -115,7 +115,8 @@ def test_systemd_accepts_the_unit_and_it_holds_no_secret(cli, tmp_path, monkeypa
 
 
 @pytest.mark.slow
-def test_a_week(processes, prefect, listener, cli, workspace):
+def test_a_week(processes, prefect, listener, cli, workspace, minute_lasts):
+    minute_lasts(6)
     api = partial(ask, prefect.api_url)
 
     def edit(strategies, games):
