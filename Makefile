@@ -3,9 +3,12 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
 # The tests start Python many times, which is slow where bytecode is not kept.
-PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist loadgroup --no-loadscope-reorder --durations 15
+# The slow tests that mostly wait: for a schedule, a walltime, or the end of an outage.
+WAITING := tests/flows/scheduling tests/flows/test_compose.py \
+  $(addprefix tests/flows/execution/test_,hosts.py lost_schedulers.py slurm.py)
 
-.PHONY: demo test test-quick lint types test-slow bench .typing
+.PHONY: demo test test-quick lint types test-slow test-waiting test-busy bench .typing
 
 demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
@@ -14,11 +17,18 @@ test: lint
 	@$(MAKE) --no-print-directory --jobs 2 types test-quick
 
 test-quick: $(VENV)/.dev
-	$(PYTEST) --numprocesses 2 --dist loadgroup
+	$(PYTEST) --numprocesses 2
 
 # Much of the slow tests' time is spent waiting, so more of them run at once than there are cores.
 test-slow: $(VENV)/.dev $(VENV)/.old-duckdb
-	$(PYTEST) --numprocesses 4 --dist worksteal -m slow
+	$(PYTEST) --numprocesses 4 -m slow
+
+# The same tests in two parts, for CI to run side by side.
+test-waiting: $(VENV)/.dev
+	$(PYTEST) --numprocesses 2 -m slow $(WAITING)
+
+test-busy: $(VENV)/.dev $(VENV)/.old-duckdb
+	$(PYTEST) --numprocesses 3 -m slow $(addprefix --ignore=,$(WAITING))
 
 lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .

@@ -1,6 +1,8 @@
 import json
 import os
 import tomllib
+import zlib
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,14 +21,42 @@ from parlour.warehouse.workspace import Workspace
 
 collect_less_often()
 
+FIRST_GROUPS = ["the_game", "liars_dice", "server", "learning", "growing", "coins"]
+"""The longest groups of quick tests. The first two compile different kernels, which others use."""
+GROUP_OF_FOLDER = {"the_game": "the_game", "liars_dice": "liars_dice", "coin_game": "coins"}
+FIRST_SLOW_FILES = """
+    test_slurm test_long_life test_week test_docs test_hosts test_schedule test_compose
+    test_clusters test_faults test_lost_schedulers test_runs
+"""
+"""The files with the longest slow tests. These share nothing, so they go to any process."""
+
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Keeps a file's tests in one process, and all that need the shared server in the same one."""
-    for item in items:
-        group = "server" if "shared_prefect" in item.fixturenames else item.path.stem
+def pytest_collection_modifyitems(config, items):
+    """Keeps tests that share a server or kernels in one process, and starts the longest first."""
+    groups = {item: _group_of(item) for item in items}
+    for item, group in groups.items():
         if not item.get_closest_marker("xdist_group"):
             item.add_marker(pytest.mark.xdist_group(group))
+    sizes, first = Counter(groups.values()), [*FIRST_GROUPS, *FIRST_SLOW_FILES.split()]
+
+    def place(item):
+        name = groups[item].partition("-")[0]
+        return first.index(name) if name in first else len(first), -sizes[groups[item]]
+
+    if hasattr(config, "workerinput"):
+        items.sort(key=place)
+
+
+def _group_of(item):
+    file = item.path.stem
+    if marker := item.get_closest_marker("xdist_group"):
+        return marker.args[0]
+    if not item.get_closest_marker("slow"):
+        is_served = "shared_prefect" in item.fixturenames
+        return "server" if is_served else GROUP_OF_FOLDER.get(item.path.parent.name, file)
+    alone = f"{file}-{zlib.crc32(item.nodeid.encode())}"
+    return alone if file in FIRST_SLOW_FILES.split() else file
 
 
 @pytest.fixture(autouse=True, scope="session")
