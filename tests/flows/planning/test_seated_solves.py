@@ -229,17 +229,17 @@ def test_games_are_not_played_if_a_solve_fails(workspace, servers, monkeypatch, 
 @pytest.mark.slow
 def test_it_meets_plug_ins_and_is_compared_and_tuned_against(cli, servers, no_report):
     cli("new", "liars_dice", "mine.py")
-    keys = ["players=2", *KEYS, "games=4000"]
+    keys = ["players=2", *KEYS, "games=100k"]  # Enough to show that fewer whims win more.
     tuned = cli(
         "tune",
         "liars_dice",
         "personality",
-        "strategy.craziness=0..0.5",
+        "strategy.craziness=0..0.02",
         "against=solved",
         "trials=2",
         *keys,
     )
-    assert (tuned.status, "Winner: personality" in tuned.out) == (0, True), tuned.err
+    assert (tuned.status, "Winner: personality(" in tuned.out) == (0, True), tuned.err
     [row] = cli("compare", "liars_dice", "mine.py:mine", "solved", *keys, "--format", "json").rows
     assert row["ci_low"] > 0
     assert row["b"].startswith("solved@")
