@@ -10,7 +10,7 @@ import pytest
 from listener import Listener
 from processes import Processes
 
-from parlour.base.garbage_collection import collect_less_often
+from parlour.base.start_up import collect_less_often
 from parlour.cli.app import run_command
 from parlour.flows.launching.prefect_server import NO_USAGE_REPORTS, own_server
 from parlour.flows.launching.prefect_settings import talking_to, users_settings

@@ -1,8 +1,8 @@
 from .batches import Batch as Batch
 from .batches import in_turn as in_turn
 from .display import Display as Display
+from .in_threads import run_first as run_first
 from .in_threads import run_in_threads as run_in_threads
-from .in_threads import run_plan_in_threads as run_plan_in_threads
 from .options import RunOptions as RunOptions
 from .options import as_duration as as_duration
 from .options import run_options as run_options

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from parlour.flows.execution.options import RunOptions
+from parlour.base import tell
+from parlour.flows.execution.options import RunOptions, run_options
 from parlour.flows.execution.pools import threads
 from parlour.flows.execution.preparing import refuse_too_large
 from parlour.flows.execution.run import open_run
@@ -12,10 +13,16 @@ from parlour.tasks.sweeps import Sweep
 
 
 def run_in_threads(sweep: Sweep, options: RunOptions) -> Outcome:
-    return run_plan_in_threads(Plan(sweep, options.workspace), options)
+    return _run_plan(Plan(sweep, options.workspace), options)
 
 
-def run_plan_in_threads(plan: Plan, options: RunOptions) -> Outcome:
+def run_first(plan: Plan, why: str) -> str | None:
+    """Runs the solves or trainings that somebody is waiting for, and gives any error."""
+    tell(f"{why} into {plan.workspace.root} ...")
+    return _run_plan(plan, run_options(plan.workspace.root)).error
+
+
+def _run_plan(plan: Plan, options: RunOptions) -> Outcome:
     refuse_too_large(plan, options.cluster, on_dask=False)
     with open_run(plan, options.watcher, partial(threads, options.cluster.workers)) as run:
         for batch in run.batches():

@@ -3,5 +3,5 @@ from .advising import advice_columns as advice_columns
 from .advising import advice_for as advice_for
 from .reviews import Review as Review
 from .reviews import reviewed as reviewed
-from .seating_now import with_policies_kept as with_policies_kept
-from .waiting_for_solves import solution_for_play as solution_for_play
+from .seated_tables import with_policies_kept as with_policies_kept
+from .solved_policies import solution_for_play as solution_for_play

@@ -31,13 +31,13 @@ class WorkspacePolicies(PolicySource):
         return self._policy(rules, may_begin=True) if self._may_wait else self.stored(rules)
 
     def trained(self, rules: Rules, *, may_train: bool) -> TrainedPlayer:
-        from parlour.advice.waiting_for_weights import trained_player
+        from parlour.advice.trained_weights import trained_player
 
         may_wait = self._may_wait and may_train
         return trained_player(self._game, rules, self._workspace, may_wait=may_wait)
 
     def _policy(self, rules: Rules, *, may_begin: bool) -> SolvedPolicy | None:
-        from parlour.advice.waiting_for_solves import policy_for_advice
+        from parlour.advice.solved_policies import policy_for_advice
 
         self._found[rules] = self._found.get(rules) or policy_for_advice(
             self._game, rules, self._workspace, may_wait=self._may_wait, may_begin=may_begin

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from parlour.advice.seating_now import with_policies_kept
+from parlour.advice.seated_tables import with_policies_kept
 from parlour.base import BadInput, tell
 from parlour.games.contract import Advice, GameState, Ints, advising_of
 from parlour.tasks import Configuration

@@ -11,7 +11,7 @@ from importlib.metadata import version
 
 from parlour.base.addresses import without_secrets
 from parlour.base.errors import BadInput, WorkFailed
-from parlour.base.unicode_text import storable
+from parlour.base.paths import storable
 from parlour.base.user_cache import cache_folder
 
 

@@ -11,7 +11,7 @@ import typer
 from parlour import api
 from parlour.base import print_sheet, say, sheet_of, taking, tell
 from parlour.cli.arguments import GameName, Keys, Options, Policies, listed, parse_keys
-from parlour.cli.running import RunFlags, TableFlags, interruptible, show_outcome, show_policies
+from parlour.cli.runs import RunFlags, TableFlags, interruptible, show_outcome, show_policies
 
 if TYPE_CHECKING:
     from parlour.games.contract import Figure

@@ -8,7 +8,7 @@ import typer
 from parlour.base import print_sheet, say, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination, with_destination
-from parlour.cli.running import show_findings, show_policies
+from parlour.cli.runs import show_findings, show_policies
 from parlour.warehouse import Workspace
 
 

@@ -9,7 +9,7 @@ import typer
 
 from parlour.base import counted, refuse_unless_utf8, say, taking, tell
 from parlour.cli import arguments
-from parlour.cli.running import RunFlags
+from parlour.cli.runs import RunFlags
 
 if TYPE_CHECKING:
     from parlour.flows.scheduling import Schedule

@@ -13,7 +13,7 @@ from parlour import api
 from parlour.base import say, taking
 from parlour.cli import arguments
 from parlour.cli.dry_runs import show_plan
-from parlour.cli.running import TableFlags, interruptible, show_outcome
+from parlour.cli.runs import TableFlags, interruptible, show_outcome
 
 if TYPE_CHECKING:
     from parlour.tasks.sweeps import Sweep

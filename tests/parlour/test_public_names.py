@@ -1,7 +1,8 @@
-"""The names that a release has exported stay, and what the contract mentions is exported."""
+"""A released name stays or has an upgrade step, and what the contract mentions is exported."""
 
 import ast
 import importlib
+import re
 from pathlib import Path
 
 import pytest
@@ -12,41 +13,50 @@ from parlour.games.contract.registry import simulation_of
 ROOT = Path(__file__).parents[2]
 RELEASED = {
     "parlour": """
-        BadInput WorkFailed compare run simulate solve sql
-        policy advise moves report tournament tune exploit plot train
+        BadInput WorkFailed advise compare exploit moves plot policy report run simulate solve sql
+        tournament train tune
+    """,
+    "parlour.flows": """
+        run_sweep tune_strategy
     """,
     "parlour.games": """
-        Chart compiled kernel Figure Game Ints Printout Rules Simulation SqlView Table IllegalMove
-        Hosting Mistake Narrator Screen Sitting Phrasebook Answers Question Round Seats BetOnTotal
-        Layout Move Size Solving Stake Strategy rule below deal_stream draw luck_stream uniform
-        AddedLater Advice Advising BetOnCount Book CHOOSE Deal Engine Exploiting HandValues
-        LogitPolicy LogitTurn Memory Moves PASS Parameter Player PolicyTree Position Reporting Rule
-        Shortcut Solved Solves StandIn Terminal Tone YOU
+        AddedLater Advice Advising Answers BetOnCount BetOnTotal Book CHANCE CHOOSE Card Chart Deal
+        Engine Exploiting Figure Game HandValues Hosting IllegalMove Ints Layout Learning LogitModel
+        LogitPolicy LogitTurn Memory Mistake Mix Move Moves Narrator NetShape PASS Parameter
+        Phrasebook PlaySession Player PolicySource PolicyTables PolicyTree Position Practice
+        Printout Question Reporting Review Reviewing Round Rule Rules Screen Seats Shortcut
+        Simulation Sitting Size Solved SolvedPolicy Solves Solving SqlView Stake StandIn Strategy
+        Table Terminal Tone TrainedPlayer Weights YOU below compiled data_file deal_stream draw
+        kernel luck_stream rule uniform
     """,
     "parlour.games.the_game": """
-        Cards highest lowest only play_by_counting signal_by_counting END_TURN PASS PILES ahead
-        between card_at card_of gap holds_trick pile_of play playable smallest_gap unpaired unseen
-        best_opening claim_trick_piles play_best_plan play_close_card play_plan_around_claims
-        play_plan_by_signals play_smallest_gap play_trick signal_bad_move signal_good_moves
-        signal_stuck stop_if_allowed Ruleset StartView View BAD_MOVE CLAIM GOOD_MOVE STUCK
-        level_of loudest signal play_deck
+        BAD_MOVE CLAIM Cards END_TURN FIRE_CARDS GOOD_MOVE PASS PILES Ruleset STUCK StartView View
+        ahead best_opening between card_at card_of claim_trick_piles cover_fire gap highest
+        holds_trick is_burning level_of loudest lowest must_cover only pile_of play play_best_plan
+        play_by_counting play_close_card play_deck play_plan_around_claims play_plan_by_signals
+        play_smallest_gap play_trick playable signal signal_bad_move signal_by_counting
+        signal_good_moves signal_stuck smallest_gap stop_if_allowed unpaired unseen
     """,
     "parlour.games.shut_the_box": """
-        Policy one_die_if_likelier Choice Prospects Turn count has highest total
+        Choice Policy Prospects Turn count has highest one_die_if_likelier total
     """,
     "parlour.games.liars_dice": """
-        Bot safest_raise bid_chance bid_chance_given_last chance_called chance_true
-        chance_true_given_bid match_chance CALL Bid Duel View can_bid earlier_bid lowest_bid
-        matches next_seat
+        Bid Bot CALL CALZA Duel EarlierRound View bid_chance bid_chance_given_last can_bid
+        chance_called chance_true chance_true_given_bid earlier_bid earlier_round exact_chance
+        lowest_bid match_chance matches next_seat revealed safest_raise
     """,
-    "parlour.flows": "run_sweep tune_strategy",
+    "parlour.games.coin_game": """
+        Bot Hiding View highest_possible is_free likeliest_total
+    """,
 }
 
 
 @pytest.mark.parametrize("package", RELEASED)
-def test_every_released_name_is_still_there(package):
+def test_every_released_name_is_still_there_or_has_an_upgrade_step(package):
     module = importlib.import_module(package)
-    assert set(RELEASED[package].split()) <= set(module.__all__)
+    gone = set(RELEASED[package].split()) - set(module.__all__)
+    changes = re.findall(r"(?m)^\|([^|]*)\|", (ROOT / "CHANGELOG.md").read_text())
+    assert gone <= set(re.findall(r"`(\w+)`", "".join(changes)))
     assert all(getattr(module, name) is not None for name in module.__all__)
 
 

@@ -13,7 +13,7 @@ from tables import player
 from terminal import Session
 
 import parlour
-from parlour.advice.seating_now import with_policies_kept
+from parlour.advice.seated_tables import with_policies_kept
 from parlour.flows.execution.pools import data_deliveries
 from parlour.games.compiler import kernel
 from parlour.games.compiler.seats import Seats

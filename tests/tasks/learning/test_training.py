@@ -10,7 +10,7 @@ from processes import wait_for
 from stored import last_run, rows, value
 
 import parlour
-from parlour.advice.waiting_for_weights import trained_player
+from parlour.advice.trained_weights import trained_player
 from parlour.flows.execution import dispatcher, run_in_threads, run_options
 from parlour.games.contract import simulation_of
 from parlour.tasks import Pace

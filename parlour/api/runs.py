@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeAlias, TypeVa
 from pandas import DataFrame
 from pydantic import SkipValidation
 
-from parlour.api.asking import sql
 from parlour.api.experiments import make_card, run_block, run_comparison, run_on_dask, run_search
 from parlour.api.frames import first_frame_of, frames_of, swept_in_pairs, with_swept_parameters
+from parlour.api.queries import sql
 from parlour.api.validation import checked
 from parlour.base import Location, taking
 from parlour.flows.execution import RunOptions, run_options

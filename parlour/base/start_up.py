@@ -1,5 +1,6 @@
-"""Loads a package's names on first use, where loading them all would slow a command's start."""
+"""What keeps a process's start short: names that load on first use, and few garbage collections."""
 
+import gc
 import re
 from collections import defaultdict
 from pathlib import Path
@@ -17,3 +18,11 @@ def lazy_exports(package: str, file: str) -> Any:
     for module, name in re.findall(r"^from \.(\w+) import (\w+) as", stub, re.MULTILINE):
         names[module].append(name)
     return lazy_loader.attach(package, submod_attrs=names)
+
+
+def collect_less_often() -> None:
+    """Makes the garbage collector run rarely, in a process that is ours alone.
+
+    Importing and compiling make many objects that last, and collecting finds none of them.
+    """
+    gc.set_threshold(50_000, 5, 5)

@@ -1,9 +1,9 @@
 """Seats a table in this process, after any solves and trainings that it needs."""
 
-from parlour.advice.waiting import run_first
-from parlour.advice.waiting_for_solves import best_solutions
-from parlour.advice.waiting_for_weights import chosen_versions
+from parlour.advice.solved_policies import best_solutions
+from parlour.advice.trained_weights import chosen_versions
 from parlour.base import WorkFailed
+from parlour.flows import execution
 from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration, with_pinned_versions
@@ -22,7 +22,9 @@ def with_policies_kept(configuration: Configuration, workspace: Workspace) -> Co
             Sweep("solve", list(map(Solve, named_solves(configuration))), kinds=["solve"]),
             workspace,
         )
-        if plan.first and (error := run_first(plan, "Making the solves that the seats name")):
+        if plan.first and (
+            error := execution.run_first(plan, "Making the solves that the seats name")
+        ):
             raise WorkFailed(error)
         best_solutions(
             PoliciesToPlay(configuration.game, rounds_to_solve(configuration)), workspace

@@ -1,7 +1,7 @@
 """Finds the policies that somebody is waiting for, and solves in threads those that are weak."""
 
-from parlour.advice.waiting import run_first
 from parlour.base import WorkFailed
+from parlour.flows import execution
 from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.games.contract import Rules, SolvedPolicy
 from parlour.results.policies import solved_policy
@@ -18,7 +18,7 @@ def best_solutions(policies: PoliciesToPlay, workspace: Workspace) -> dict[Rules
     error = None
     if plan.first and (is_any_lacking or workspace.is_writable):
         why = "have not been solved yet" if is_any_lacking else "have only a weak solve so far"
-        error = run_first(plan, f"These rules {why}. Solving them")
+        error = execution.run_first(plan, f"These rules {why}. Solving them")
         warnings = [error] if error else []  # The run has given any others.
     else:
         warnings = policies.warnings(plan.stored)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from parlour.advice.waiting import run_first
 from parlour.base import WorkFailed
+from parlour.flows import execution
 from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.games.compiler import Player
 from parlour.games.contract import Rules, TrainedPlayer, simulation_of
@@ -20,7 +20,9 @@ def chosen_versions(weights: WeightsToPlay, workspace: Workspace) -> dict[str, s
     error = None
     if plan.first and (is_any_lacking or workspace.is_writable):
         why = "learnt" if is_any_lacking else "finished learning"
-        error = run_first(plan, f"No net has {why} these rules. Training one for about a minute")
+        error = execution.run_first(
+            plan, f"No net has {why} these rules. Training one for about a minute"
+        )
         warnings = [error] if error else []  # The run has given any others.
     else:
         warnings = weights.warnings(plan.stored)
