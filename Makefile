@@ -33,6 +33,7 @@ test-busy: $(VENV)/.dev $(VENV)/.old-duckdb
 lint: $(VENV)/.dev .typing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/isort --check .
 	cd .typing && PYTHONPATH=../tests/support $(abspath $(BIN))/lint-imports ../pyproject.toml --no-cache --no-logo
 
 types: $(VENV)/.dev .typing

@@ -23,7 +23,7 @@ _IMPORT = re.compile(
     r"(?:from(?!\w)([\w. \t]*?)\bimport|import)\b[ \t]*"
     r"(?=(\((?:#.*\n|[^)#])*\)|[\w.,* \t]*))"
 )
-_LISTED = re.compile(r"^from \.(\w+) import (\w+) as \2\n", re.MULTILINE)
+_LISTED = re.compile(r"^from \.(\w+) import ((?:(\w+) as \3(?:, )?)+)\n", re.MULTILINE)
 
 
 class _Source(NamedTuple):
@@ -101,7 +101,8 @@ def _names_listed(package: str) -> Mapping[str, str]:
     folders = _location(package)[1]
     files = [Path(folder, f"__init__.{end}") for folder in folders for end in ("py", "pyi")]
     listed = _LISTED.findall("\n".join(map(_text_of, files)))
-    return {name: f"{package}.{module}.{name}" for module, name in listed}
+    pairs = ((module, name) for module, names, _ in listed for name in names.split()[::3])
+    return {name: f"{package}.{module}.{name}" for module, name in pairs}
 
 
 @cache

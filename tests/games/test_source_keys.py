@@ -32,8 +32,8 @@ from .shared import doubled
 def play(setup):
     return doubled() + setup.bonus
 """,
-    "outer/shared/__init__.py": """from .sums import doubled as doubled
-from .words import HI as HI
+    "outer/shared/__init__.py": """from .sums import compiled as compiled, doubled as doubled
+from .words import BYE as BYE, HI as HI
 """,
     "outer/shared/sums.py": """
 from parlour.games import compiled
@@ -42,7 +42,7 @@ import outer_numbers
 def doubled():
     return 2 * outer_numbers.SIDES
 """,
-    "outer/shared/words.py": "HI = 'hello'",
+    "outer/shared/words.py": "HI = BYE = 'hello'",
     "outer/options.py": """
 from collections import namedtuple
 SETUP = (Setup := namedtuple("Setup", "bonus other"))(0, 100)
@@ -97,7 +97,8 @@ def test_an_edit_compiles_a_kernel_again_only_if_it_reaches_the_file(tmp_path, m
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     monkeypatch.setattr("parlour.games.compiler.disk_cache.cache_folder", lambda: tmp_path)
     assert play_after(OUTSIDE_GAME) == (12, False)
-    assert play_after({"outer/shared/words.py": "HI = 'hi'", "outer/prompts.py": ""}) == (12, True)
+    reworded = {"outer/shared/words.py": "HI = BYE = 'hi'", "outer/prompts.py": ""}
+    assert play_after(reworded) == (12, True)
     assert play_after({"outer_numbers.py": "SIDES = 8"}) == (16, False)
     tripled = OUTSIDE_GAME["outer/shared/sums.py"].replace("2 *", "3 *")
     assert play_after({"outer/shared/sums.py": tripled}) == (24, False)
