@@ -14,7 +14,8 @@ def lazy_exports(package: str, file: str) -> Any:
 
     `lazy_loader.attach_stub` would parse that, which before Python 3.11.8 is unsafe among threads.
     """
-    names, stub = defaultdict(list), Path(file).with_suffix(".pyi").read_text(encoding="utf-8")
+    names = defaultdict[str, list[str]](list)
+    stub = Path(file).with_suffix(".pyi").read_text(encoding="utf-8")
     for module, listed in re.findall(r"^from \.(\w+) import (.*)", stub, re.MULTILINE):
         names[module] += re.findall(r"(\w+) as ", listed)
     return lazy_loader.attach(package, submod_attrs=names)

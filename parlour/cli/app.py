@@ -28,14 +28,14 @@ from parlour.cli import (
 )
 from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
-_COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "To play": [
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "To play": (
         play_command.play,
         advice_commands.advise,
         advice_commands.review,
         block_commands.card,
-    ],
-    "To run experiments": [
+    ),
+    "To run experiments": (
         sweep_command.run,
         block_commands.simulate,
         block_commands.solve,
@@ -54,12 +54,12 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
         status_command.status,
         merge_command.merge,
         prune_command.prune,
-    ],
-    "To work on Parlour, its games and its strategies": [
+    ),
+    "To work on Parlour, its games and its strategies": (
         plugin_commands.new,
         plugin_commands.check,
         list_command.list_all,
-    ],
+    ),
 }
 
 

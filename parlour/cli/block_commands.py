@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from parlour import api
-from parlour.base import print_sheet, say, sheet_of, taking, tell
+from parlour.base import print_sheet, say, sheet_of, tell
 from parlour.cli.arguments import GameName, Keys, Options, Policies, listed, parse_keys
 from parlour.cli.runs import RunFlags, TableFlags, interruptible, show_outcome, show_policies
 
@@ -25,7 +24,7 @@ _KEY = re.compile(r"strategy=|[^=(]*=(?!.*\.py:)")
 
 
 def _block_command(command: Callable[..., None]) -> Callable[..., None]:
-    return taking(TableFlags, interruptible()(command))
+    return TableFlags.add_to(interruptible()(command))
 
 
 @_block_command
@@ -172,7 +171,7 @@ def exploit(
     outcome.raise_any_error()
 
 
-@partial(taking, RunFlags)
+@RunFlags.add_to
 @interruptible()
 def card(
     flags: RunFlags,

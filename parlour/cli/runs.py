@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import RunCancelled, print_sheet, say, tell, wrapped
+from parlour.base import RunCancelled, print_sheet, say, taking, tell, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.warehouse import Workspace
@@ -38,6 +38,11 @@ class RunFlags:
     cluster: Annotated[Path | None, _CLUSTER] = None
     wait_for_workers: Annotated[str | None, _WAIT] = None
     workspace: arguments.WorkspaceFolder = None
+
+    @classmethod
+    def add_to(cls, command: Callable[..., None]) -> Callable[..., None]:
+        """Has a command take these flags, and get them as its first argument."""
+        return taking(cls, command)
 
     def checked(self) -> "RunOptions":
         from parlour.flows.execution import run_options

@@ -1,13 +1,12 @@
 """The command `schedule`."""
 
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import counted, refuse_unless_utf8, say, taking, tell
+from parlour.base import counted, refuse_unless_utf8, say, tell
 from parlour.cli import arguments
 from parlour.cli.runs import RunFlags
 
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
     from parlour.flows.scheduling import Schedule
 
 
-@partial(taking, RunFlags)
+@RunFlags.add_to
 def schedule(
     flags: RunFlags,
     sweep: arguments.SweepName,

@@ -3,14 +3,13 @@
 import shlex
 import shutil
 import sys
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from parlour import api
-from parlour.base import say, taking
+from parlour.base import say
 from parlour.cli import arguments
 from parlour.cli.dry_runs import show_plan
 from parlour.cli.runs import TableFlags, interruptible, show_outcome
@@ -28,7 +27,7 @@ _QUERIES = {
 """One to try after a sweep that begins with such a block."""
 
 
-@partial(taking, TableFlags)
+@TableFlags.add_to
 def run(
     flags: TableFlags,
     sweep: arguments.SweepName,
