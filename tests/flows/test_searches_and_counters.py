@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from prefect_api import flow_run_named, parts_of
+from prefect_api import ask, flow_run_named, parts_of
 from processes import wait_for
 from stored import last_run, rows, value
 
@@ -172,3 +172,14 @@ def test_bad_input_names_the_block(kind, keys, message):
     game = "the_game" if kind == "tune" else "liars_dice"
     with pytest.raises(parlour.BadInput, match=rf"\[\[{kind}]] block 1: .*{message}"):
         sweep_at({kind: {"game": game, **keys}})
+
+
+@pytest.mark.usefixtures("no_report")
+def test_the_flow_that_tunes_is_one_flow_run_and_gives_the_winner(workspace, own_prefect):
+    from parlour.flows import tune_strategy
+
+    keys = {"strategy.reach": "0..1", "players": 2, "games": 50}
+    before = ask(own_prefect.api_url, "flow_runs/count")
+    winner = tune_strategy("the_game", "simple", keys)
+    assert ask(own_prefect.api_url, "flow_runs/count") == before + 1
+    assert winner == parlour.tune("the_game", "simple", **keys).attrs["winner"]
