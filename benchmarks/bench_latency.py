@@ -1,7 +1,8 @@
 """How long a user waits for the everyday commands, once the kernels are compiled."""
 
-from commands import parlour, quickest, scratch
 from measuring import report
+
+from commands import parlour, quickest, scratch
 
 
 def main() -> None:

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from statistics import fmean
 
 import numpy as np
-from commands import parlour, scratch, sweep
 from measuring import report, table_for
+
+from commands import parlour, scratch, sweep
 
 _PLAYERS = [2, 3, 4, 5]
 _CORES = 2

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from parlour.tasks.simulation import chunk as chunks
-from parlour.tasks.simulation import worker_calls
+from parlour.tasks.simulation import chunk as chunks, worker_calls
 from parlour.tasks.simulation.chunk import Chunk, Played
 
 _SECONDS_A_GAME = float(os.environ["SECONDS_A_GAME"])

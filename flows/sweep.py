@@ -12,16 +12,9 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from parlour.base import RunCancelled
 from parlour.flows.execution import Batch
-from parlour.flows.launching import (
-    CallersSweep,
-    Launcher,
-    SchedulerParameter,
-    SweepParameter,
-    cancelled,
-    keep_addresses_from,
-    open_run_on_dask,
-    publish_tables,
-)
+from parlour.flows.launching import CallersSweep, Launcher, SchedulerParameter, SweepParameter
+from parlour.flows.launching import cancelled, keep_addresses_from, open_run_on_dask
+from parlour.flows.launching import publish_tables
 from parlour.flows.scheduling import ScheduleOrders, turn_on_schedule
 from parlour.flows.tasks import submit
 from parlour.tasks.sweeps import sweep_at

@@ -1,21 +1,5 @@
-from .api import advise as advise
-from .api import ask as ask
-from .api import card as card
-from .api import compare as compare
-from .api import exploit as exploit
-from .api import moves as moves
-from .api import plot as plot
-from .api import policy as policy
-from .api import report as report
-from .api import review as review
-from .api import run as run
-from .api import simulate as simulate
-from .api import solve as solve
-from .api import sql as sql
-from .api import start as start
-from .api import table as table
-from .api import tournament as tournament
-from .api import train as train
-from .api import tune as tune
-from .base import BadInput as BadInput
-from .base import WorkFailed as WorkFailed
+from .api import advise as advise, ask as ask, card as card, compare as compare, exploit as exploit
+from .api import moves as moves, plot as plot, policy as policy, report as report, review as review
+from .api import run as run, simulate as simulate, solve as solve, sql as sql, start as start
+from .api import table as table, tournament as tournament, train as train, tune as tune
+from .base import BadInput as BadInput, WorkFailed as WorkFailed

@@ -1,60 +1,25 @@
-from .best_solves import SolveRevisions as SolveRevisions
-from .best_solves import best_first as best_first
-from .best_solves import current_solves as current_solves
-from .best_solves import rules_key as rules_key
-from .connection import Connection as Connection
-from .connection import connect as connect
-from .connection import constant as constant
-from .connection import identifier as identifier
-from .connection import literal as literal
-from .connection import named_rows as named_rows
+from .best_solves import SolveRevisions as SolveRevisions, best_first as best_first
+from .best_solves import current_solves as current_solves, rules_key as rules_key
+from .connection import Connection as Connection, connect as connect, constant as constant
+from .connection import identifier as identifier, literal as literal, named_rows as named_rows
 from .connection import over_tables as over_tables
-from .kinds import BUNDLE_KIND_NAMED as BUNDLE_KIND_NAMED
-from .kinds import BUNDLE_KINDS as BUNDLE_KINDS
-from .kinds import CHECKPOINTS as CHECKPOINTS
-from .kinds import CONFIGS as CONFIGS
-from .kinds import EXACT as EXACT
-from .kinds import EXPLOITS as EXPLOITS
-from .kinds import HEAD_TO_HEAD as HEAD_TO_HEAD
-from .kinds import HISTOGRAMS as HISTOGRAMS
-from .kinds import NEWS as NEWS
-from .kinds import PLAYED_VERSION as PLAYED_VERSION
-from .kinds import PLUGIN_FILES as PLUGIN_FILES
-from .kinds import PLUGINS as PLUGINS
-from .kinds import REAL as REAL
-from .kinds import RECORD_KIND_NAMED as RECORD_KIND_NAMED
-from .kinds import RECORD_KINDS as RECORD_KINDS
-from .kinds import RUN_CONFIGS as RUN_CONFIGS
-from .kinds import SOLUTIONS as SOLUTIONS
-from .kinds import STANDINGS as STANDINGS
-from .kinds import TEXT as TEXT
-from .kinds import TIME as TIME
-from .kinds import TRAININGS as TRAININGS
-from .kinds import WHOLE as WHOLE
-from .kinds import BundleKind as BundleKind
-from .kinds import Columns as Columns
-from .kinds import GamesKind as GamesKind
-from .kinds import RecordKind as RecordKind
-from .living_locks import holding as holding
-from .living_locks import is_held as is_held
-from .run_records import KILLED as KILLED
-from .run_records import RUN_COLUMNS as RUN_COLUMNS
-from .run_records import Run as Run
-from .run_records import RunRecord as RunRecord
-from .run_records import Status as Status
-from .run_records import new_run_id as new_run_id
-from .run_records import read_runs as read_runs
-from .run_records import run_locks as run_locks
-from .run_records import save_run as save_run
+from .kinds import BUNDLE_KIND_NAMED as BUNDLE_KIND_NAMED, BUNDLE_KINDS as BUNDLE_KINDS
+from .kinds import CHECKPOINTS as CHECKPOINTS, CONFIGS as CONFIGS, EXACT as EXACT
+from .kinds import EXPLOITS as EXPLOITS, HEAD_TO_HEAD as HEAD_TO_HEAD, HISTOGRAMS as HISTOGRAMS
+from .kinds import NEWS as NEWS, PLAYED_VERSION as PLAYED_VERSION, PLUGIN_FILES as PLUGIN_FILES
+from .kinds import PLUGINS as PLUGINS, REAL as REAL, RECORD_KIND_NAMED as RECORD_KIND_NAMED
+from .kinds import RECORD_KINDS as RECORD_KINDS, RUN_CONFIGS as RUN_CONFIGS, SOLUTIONS as SOLUTIONS
+from .kinds import STANDINGS as STANDINGS, TEXT as TEXT, TIME as TIME, TRAININGS as TRAININGS
+from .kinds import WHOLE as WHOLE, BundleKind as BundleKind, Columns as Columns
+from .kinds import GamesKind as GamesKind, RecordKind as RecordKind
+from .living_locks import holding as holding, is_held as is_held
+from .run_records import KILLED as KILLED, RUN_COLUMNS as RUN_COLUMNS, Run as Run
+from .run_records import RunRecord as RunRecord, Status as Status, new_run_id as new_run_id
+from .run_records import read_runs as read_runs, run_locks as run_locks, save_run as save_run
 from .run_records import settle_runs as settle_runs
-from .schedule_notices import Notice as Notice
-from .schedule_notices import ScheduleState as ScheduleState
-from .schedule_notices import has_started_since as has_started_since
-from .schedule_notices import post_notice as post_notice
-from .schedule_notices import posted_notice as posted_notice
-from .schedule_notices import schedule_file as schedule_file
+from .schedule_notices import Notice as Notice, ScheduleState as ScheduleState
+from .schedule_notices import has_started_since as has_started_since, post_notice as post_notice
+from .schedule_notices import posted_notice as posted_notice, schedule_file as schedule_file
 from .schedule_notices import schedule_states as schedule_states
-from .workspace import OtherWorkspace as OtherWorkspace
-from .workspace import Workspace as Workspace
-from .workspace import remove as remove
+from .workspace import OtherWorkspace as OtherWorkspace, Workspace as Workspace, remove as remove
 from .workspace import workspace_at as workspace_at

@@ -12,13 +12,8 @@ from rich.table import Table
 from rich.text import Text
 
 from parlour.base import printable, tell, without_secrets
-from parlour.flows.execution.progress import (
-    Progress,
-    Watcher,
-    cost_in_words,
-    is_line_due,
-    progress_in_words,
-)
+from parlour.flows.execution.progress import Progress, Watcher, cost_in_words, is_line_due
+from parlour.flows.execution.progress import progress_in_words
 
 
 class Display(Watcher):

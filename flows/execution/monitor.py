@@ -7,14 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from parlour.flows.execution.dispatcher import Dispatcher
-from parlour.flows.execution.progress import (
-    Progress,
-    TimeLeft,
-    Watcher,
-    is_all_compiled,
-    least_seconds_left,
-    share_done,
-)
+from parlour.flows.execution.progress import Progress, TimeLeft, Watcher, is_all_compiled
+from parlour.flows.execution.progress import least_seconds_left, share_done
 from parlour.flows.execution.recording import Recording
 from parlour.flows.planning import Plan
 

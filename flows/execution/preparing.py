@@ -4,15 +4,8 @@ from collections import Counter
 
 from parlour.base import counted
 from parlour.flows.execution.options import RunOptions
-from parlour.flows.execution.pools import (
-    ClusterChoice,
-    connected,
-    cores,
-    least_memory,
-    local_workers,
-    memory_here,
-    usable_share,
-)
+from parlour.flows.execution.pools import ClusterChoice, connected, cores, least_memory
+from parlour.flows.execution.pools import local_workers, memory_here, usable_share
 from parlour.flows.execution.progress import Watcher
 from parlour.flows.planning import Plan, refuse_endless_wait
 from parlour.games.contract import warnings_about

@@ -14,19 +14,8 @@ from parlour.flows.execution.news import news_of
 from parlour.flows.planning import Entry, Plan
 from parlour.results import catalog
 from parlour.tasks import Job
-from parlour.warehouse import (
-    CONFIGS,
-    NEWS,
-    PLUGIN_FILES,
-    PLUGINS,
-    RECORD_KINDS,
-    RUN_CONFIGS,
-    RecordKind,
-    Run,
-    RunRecord,
-    Status,
-    Workspace,
-)
+from parlour.warehouse import CONFIGS, NEWS, PLUGIN_FILES, PLUGINS, RECORD_KINDS, RUN_CONFIGS
+from parlour.warehouse import RecordKind, Run, RunRecord, Status, Workspace
 from parlour.warehouse.files import add_plugin_data, add_rows, config_ids_in
 from parlour.warehouse.snapshot import publish
 

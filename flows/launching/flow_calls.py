@@ -18,12 +18,8 @@ from parlour.flows.execution import RunOptions, Watcher, plan_sweep
 from parlour.flows.execution.pools import open_child_cluster
 from parlour.flows.launching.launchers import Caller
 from parlour.flows.launching.prefect_server import PrefectServer, own_server, users_server
-from parlour.flows.launching.prefect_settings import (
-    drop_logs_of,
-    quiet_console,
-    talking_to,
-    users_settings,
-)
+from parlour.flows.launching.prefect_settings import drop_logs_of, quiet_console, talking_to
+from parlour.flows.launching.prefect_settings import users_settings
 from parlour.flows.launching.warm_up import warm_up
 from parlour.results import Outcome
 from parlour.tasks.sweeps import Sweep

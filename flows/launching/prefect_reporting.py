@@ -10,11 +10,8 @@ from contextvars import copy_context
 from typing import Any
 
 from prefect import get_client, get_run_logger
-from prefect.artifacts import (
-    create_progress_artifact,
-    create_table_artifact,
-    update_progress_artifact,
-)
+from prefect.artifacts import create_progress_artifact, create_table_artifact
+from prefect.artifacts import update_progress_artifact
 from prefect.client.schemas.filters import FlowRunFilter, FlowRunFilterId
 from prefect.context import FlowRunContext
 from prefect.events.worker import EventsWorker

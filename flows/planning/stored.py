@@ -14,34 +14,12 @@ from parlour.flows.planning.noisy_values import NoisyTwins
 from parlour.games.contract import Figure, Rules
 from parlour.results import catalog
 from parlour.results.policies import read_solutions, read_trainings, seated_readers, solutions_for
-from parlour.tasks import (
-    Configuration,
-    DealScores,
-    ReadCheckpoint,
-    Solution,
-    Stored,
-    StoredGames,
-    Training,
-    WorkerData,
-)
-from parlour.warehouse import (
-    BUNDLE_KIND_NAMED,
-    CONFIGS,
-    EXACT,
-    RECORD_KIND_NAMED,
-    BundleKind,
-    GamesKind,
-    Workspace,
-)
-from parlour.warehouse.files import (
-    config_ids_in,
-    games_counted,
-    games_kept,
-    histograms_of,
-    latest_bundles,
-    read_bundle,
-    read_records,
-)
+from parlour.tasks import Configuration, DealScores, ReadCheckpoint, Solution, Stored, StoredGames
+from parlour.tasks import Training, WorkerData
+from parlour.warehouse import BUNDLE_KIND_NAMED, CONFIGS, EXACT, RECORD_KIND_NAMED, BundleKind
+from parlour.warehouse import GamesKind, Workspace
+from parlour.warehouse.files import config_ids_in, games_counted, games_kept, histograms_of
+from parlour.warehouse.files import latest_bundles, read_bundle, read_records
 from parlour.warehouse.snapshot import publish, reading
 
 _held: WeakValueDictionary[str, WorkerData] = WeakValueDictionary()

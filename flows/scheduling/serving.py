@@ -12,27 +12,14 @@ from slugify import slugify
 
 from parlour.base import BadInput, WorkFailed, digest, end_child, start_child
 from parlour.flows.execution import RunOptions
-from parlour.flows.launching import (
-    PrefectServer,
-    own_server,
-    talking_to,
-    users_server,
-    users_settings,
-    without_retries,
-)
+from parlour.flows.launching import PrefectServer, own_server, talking_to, users_server
+from parlour.flows.launching import users_settings, without_retries
 from parlour.flows.scheduling.failed_starts import telling_of_a_failed_start
 from parlour.flows.scheduling.orders import TIME_TO_STORE, Pause, ScheduleOrders
 from parlour.flows.scheduling.times import Timetable, on_the_clock
 from parlour.tasks.sweeps import Notifying
-from parlour.warehouse import (
-    Notice,
-    has_started_since,
-    holding,
-    is_held,
-    post_notice,
-    posted_notice,
-    schedule_file,
-)
+from parlour.warehouse import Notice, has_started_since, holding, is_held, post_notice
+from parlour.warehouse import posted_notice, schedule_file
 
 _PROCESS = "parlour.flows.schedule"
 _RETRY_AFTER = 10

@@ -4,15 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from parlour.base import BadInput, Location
-from parlour.games.contract import (
-    Advice,
-    GameState,
-    PolicySource,
-    Rules,
-    SolvedPolicy,
-    TrainedPlayer,
-    advising_of,
-)
+from parlour.games.contract import Advice, GameState, PolicySource, Rules, SolvedPolicy
+from parlour.games.contract import TrainedPlayer, advising_of
 from parlour.tasks.keys import by_name, game_name, read_position
 from parlour.warehouse import workspace_at
 

@@ -11,14 +11,8 @@ from parlour.games.contract import Advice, GameState, Ints, advising_of
 from parlour.tasks import Configuration
 from parlour.tasks.keys import Roster, is_list, seats_in
 from parlour.tasks.learning import learning_of
-from parlour.tasks.players import (
-    TIME_LIMIT,
-    blaming_rival,
-    compile_players,
-    fetch_data,
-    guarded,
-    rival_failure,
-)
+from parlour.tasks.players import TIME_LIMIT, blaming_rival, compile_players, fetch_data, guarded
+from parlour.tasks.players import rival_failure
 from parlour.tasks.simulation import configuration_of
 from parlour.warehouse import Workspace
 

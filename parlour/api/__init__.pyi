@@ -1,24 +1,9 @@
-from .experiments import make_card as make_card
-from .experiments import run_block as run_block
-from .experiments import run_comparison as run_comparison
-from .experiments import run_on_dask as run_on_dask
+from .experiments import make_card as make_card, run_block as run_block
+from .experiments import run_comparison as run_comparison, run_on_dask as run_on_dask
 from .experiments import run_search as run_search
-from .playing import ask as ask
-from .playing import review as review
-from .playing import start as start
-from .playing import table as table
-from .queries import advise as advise
-from .queries import moves as moves
-from .queries import plot as plot
-from .queries import policy as policy
-from .queries import report as report
-from .queries import sql as sql
-from .runs import card as card
-from .runs import compare as compare
-from .runs import exploit as exploit
-from .runs import run as run
-from .runs import simulate as simulate
-from .runs import solve as solve
-from .runs import tournament as tournament
-from .runs import train as train
+from .playing import ask as ask, review as review, start as start, table as table
+from .queries import advise as advise, moves as moves, plot as plot, policy as policy
+from .queries import report as report, sql as sql
+from .runs import card as card, compare as compare, exploit as exploit, run as run
+from .runs import simulate as simulate, solve as solve, tournament as tournament, train as train
 from .runs import tune as tune

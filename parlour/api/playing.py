@@ -8,16 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from parlour.base import BadInput, Location
 from parlour.games.contract import GameState
-from parlour.play import (
-    GameTable,
-    move_of,
-    review_of_file,
-    review_of_state,
-    started,
-    table_for_play,
-    table_in_file,
-    table_taken_up,
-)
+from parlour.play import GameTable, move_of, review_of_file, review_of_state, started
+from parlour.play import table_for_play, table_in_file, table_taken_up
 
 if TYPE_CHECKING:
     from pandas import DataFrame

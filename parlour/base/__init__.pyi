@@ -1,58 +1,28 @@
 from .added_later import AddedLater as AddedLater
 from .addresses import without_secrets as without_secrets
-from .child_processes import end_child as end_child
-from .child_processes import end_with_parent as end_with_parent
-from .child_processes import has_ended as has_ended
-from .child_processes import start_child as start_child
-from .error_log import logged as logged
-from .error_log import worded as worded
-from .errors import BadInput as BadInput
-from .errors import RunCancelled as RunCancelled
-from .errors import WorkFailed as WorkFailed
-from .errors import quoted as quoted
-from .errors import unknown as unknown
-from .hashing import digest as digest
-from .hashing import sha256_of as sha256_of
-from .intervals import Estimate as Estimate
-from .intervals import Z as Z
-from .intervals import percentage as percentage
-from .outputs import check_input as check_input
-from .outputs import is_output_at_risk as is_output_at_risk
-from .outputs import never_an_input as never_an_input
-from .outputs import not_as_input as not_as_input
-from .paths import Location as Location
-from .paths import refuse_unless_utf8 as refuse_unless_utf8
+from .child_processes import end_child as end_child, end_with_parent as end_with_parent
+from .child_processes import has_ended as has_ended, start_child as start_child
+from .error_log import logged as logged, worded as worded
+from .errors import BadInput as BadInput, RunCancelled as RunCancelled, WorkFailed as WorkFailed
+from .errors import quoted as quoted, unknown as unknown
+from .hashing import digest as digest, sha256_of as sha256_of
+from .intervals import Estimate as Estimate, Z as Z, percentage as percentage
+from .outputs import check_input as check_input, is_output_at_risk as is_output_at_risk
+from .outputs import never_an_input as never_an_input, not_as_input as not_as_input
+from .paths import Location as Location, refuse_unless_utf8 as refuse_unless_utf8
 from .paths import storable as storable
 from .shared_options import taking as taking
 from .sheet_layout import print_sheet as print_sheet
-from .sheets import Sheet as Sheet
-from .sheets import decimals_for as decimals_for
-from .sheets import heading_of as heading_of
-from .sheets import is_number as is_number
-from .sheets import sheet_of as sheet_of
-from .sheets import with_margin as with_margin
-from .spans import grid_blocks as grid_blocks
-from .spans import total as total
-from .spans import union as union
-from .spans import without as without
-from .start_up import collect_less_often as collect_less_often
-from .start_up import lazy_exports as lazy_exports
+from .sheets import Sheet as Sheet, decimals_for as decimals_for, heading_of as heading_of
+from .sheets import is_number as is_number, sheet_of as sheet_of, with_margin as with_margin
+from .spans import grid_blocks as grid_blocks, total as total, union as union, without as without
+from .start_up import collect_less_often as collect_less_often, lazy_exports as lazy_exports
 from .syncing import sync as sync
-from .terminal import plain as plain
-from .terminal import printable as printable
-from .terminal import say as say
-from .terminal import tell as tell
+from .terminal import plain as plain, printable as printable, say as say, tell as tell
 from .terminal import wrapped as wrapped
-from .text_files import decoded as decoded
-from .text_files import read_users_text as read_users_text
-from .user_cache import cache_folder as cache_folder
-from .user_cache import read_cached as read_cached
+from .text_files import decoded as decoded, read_users_text as read_users_text
+from .user_cache import cache_folder as cache_folder, read_cached as read_cached
 from .user_cache import write_cached as write_cached
-from .wording import circle_in_words as circle_in_words
-from .wording import counted as counted
-from .wording import in_bytes as in_bytes
-from .wording import in_figures as in_figures
-from .wording import ordinal as ordinal
-from .wording import spaced as spaced
-from .wording import spelled as spelled
-from .wording import spoken_time as spoken_time
+from .wording import circle_in_words as circle_in_words, counted as counted, in_bytes as in_bytes
+from .wording import in_figures as in_figures, ordinal as ordinal, spaced as spaced
+from .wording import spelled as spelled, spoken_time as spoken_time

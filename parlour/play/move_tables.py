@@ -12,15 +12,8 @@ from parlour.games.contract import Ints, Moves, Rules, dealt
 from parlour.play.seating import table_of_bots
 from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
-from parlour.tasks.players import (
-    TIME_LIMIT,
-    blaming_strategies,
-    compile_players,
-    failure,
-    fetch_data,
-    guarded,
-    table_for,
-)
+from parlour.tasks.players import TIME_LIMIT, blaming_strategies, compile_players, failure
+from parlour.tasks.players import fetch_data, guarded, table_for
 from parlour.warehouse import Workspace
 
 

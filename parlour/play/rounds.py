@@ -7,17 +7,8 @@ from typing import Any
 
 from parlour.advice import Review, reviewed, solution_for_play
 from parlour.base import BadInput, Location, unknown
-from parlour.games.contract import (
-    YOU,
-    Decision,
-    PolicySource,
-    Round,
-    Rules,
-    SolvedPolicy,
-    Words,
-    game_named,
-    root_key,
-)
+from parlour.games.contract import YOU, Decision, PolicySource, Round, Rules, SolvedPolicy, Words
+from parlour.games.contract import game_named, root_key
 from parlour.games.layout_games import LayoutAdvising, LayoutSimulation, LayoutState, LayoutWords
 from parlour.play.bots import Bots
 from parlour.play.seating import BOTS, check_keys, seated_now

@@ -9,28 +9,13 @@ from typing import Any
 from parlour.advice import WorkspacePolicies
 from parlour.base import BadInput, Location, quoted, unknown
 from parlour.games.compiler import Player
-from parlour.games.contract import (
-    YOU,
-    GameState,
-    Rules,
-    Simulation,
-    dealt,
-    game_named,
-    simulation_of,
-)
+from parlour.games.contract import YOU, GameState, Rules, Simulation, dealt, game_named
+from parlour.games.contract import simulation_of
 from parlour.play.bots import Bots
 from parlour.play.table import GameTable
 from parlour.tasks import Configuration
-from parlour.tasks.keys import (
-    Roster,
-    by_name,
-    game_name,
-    is_list,
-    plain_name,
-    rules_for,
-    seats_in,
-    whole_number,
-)
+from parlour.tasks.keys import Roster, by_name, game_name, is_list, plain_name, rules_for, seats_in
+from parlour.tasks.keys import whole_number
 from parlour.warehouse import workspace_at
 
 BOTS = ("Ada", "Bram", "Cleo", "Dov", "Edie", "Finn", "Gus", "Hana", "Ivo", "Jude", "Kit", "Lena")

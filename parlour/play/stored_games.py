@@ -7,11 +7,7 @@ from functools import partial
 from typing import Any
 
 from parlour.base import BadInput, WorkFailed, quoted, tell, unknown
-from parlour.games.contract import (
-    Rules,
-    Simulation,
-    simulation_of,
-)
+from parlour.games.contract import Rules, Simulation, simulation_of
 from parlour.results import catalog
 from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration

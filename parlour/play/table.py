@@ -6,15 +6,8 @@ from typing import Any
 
 from parlour.advice import Review, reviewed
 from parlour.base import BadInput
-from parlour.games.contract import (
-    Advice,
-    Advising,
-    Decision,
-    Event,
-    GameState,
-    PolicySource,
-    RecordFormat,
-)
+from parlour.games.contract import Advice, Advising, Decision, Event, GameState, PolicySource
+from parlour.games.contract import RecordFormat
 
 
 @dataclass(kw_only=True)

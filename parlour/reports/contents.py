@@ -11,21 +11,9 @@ from parlour.reports.charts_of_solves import solve_charts
 from parlour.reports.plots import Plot, plot_of
 from parlour.reports.swept_plots import plots_of_what_was_swept
 from parlour.reports.terms import terms_in
-from parlour.results import (
-    TOPICS,
-    Change,
-    Selection,
-    Summary,
-    Topic,
-    changes_since,
-    far_from_exact,
-    findings_of,
-    read_pooled,
-    selection_of_run,
-    sheets_of,
-    shown_sql,
-    summaries_of,
-)
+from parlour.results import TOPICS, Change, Selection, Summary, Topic, changes_since
+from parlour.results import far_from_exact, findings_of, read_pooled, selection_of_run, sheets_of
+from parlour.results import shown_sql, summaries_of
 from parlour.warehouse import KILLED, Connection, literal
 
 _RUNS = """

@@ -1,45 +1,24 @@
-from .changes import Change as Change
-from .changes import changes_since as changes_since
-from .changes import moment_meant as moment_meant
-from .changes import news_in as news_in
-from .changes import news_in_words as news_in_words
-from .comparisons import PlayedPair as PlayedPair
-from .comparisons import compare_sql as compare_sql
-from .comparisons import compared_rows as compared_rows
-from .comparisons import verdict as verdict
-from .counters import A_FLOOR as A_FLOOR
-from .counters import COUNTERS as COUNTERS
-from .counters import counter_in_words as counter_in_words
-from .counters import counter_rows as counter_rows
+from .changes import Change as Change, changes_since as changes_since, moment_meant as moment_meant
+from .changes import news_in as news_in, news_in_words as news_in_words
+from .comparisons import PlayedPair as PlayedPair, compare_sql as compare_sql
+from .comparisons import compared_rows as compared_rows, verdict as verdict
+from .counters import A_FLOOR as A_FLOOR, COUNTERS as COUNTERS
+from .counters import counter_in_words as counter_in_words, counter_rows as counter_rows
 from .counters import counters_sql as counters_sql
 from .exact_checks import far_from_exact as far_from_exact
-from .game_catalog import Summary as Summary
-from .game_catalog import catalog as catalog
-from .game_catalog import figure_column as figure_column
+from .game_catalog import Summary as Summary, catalog as catalog, figure_column as figure_column
 from .game_catalog import rules_of_solve as rules_of_solve
-from .outcome import Outcome as Outcome
-from .outcome import say_where_results_are as say_where_results_are
-from .overview import TOPICS as TOPICS
-from .overview import findings_of as findings_of
-from .overview import first_view_sql as first_view_sql
-from .overview import rows_sql as rows_sql
-from .overview import sheets as sheets
+from .outcome import Outcome as Outcome, say_where_results_are as say_where_results_are
+from .overview import TOPICS as TOPICS, findings_of as findings_of
+from .overview import first_view_sql as first_view_sql, rows_sql as rows_sql, sheets as sheets
 from .overview import views_shown as views_shown
-from .pooled import SEED as SEED
-from .pooled import STRATEGY as STRATEGY
-from .pooled import Pooled as Pooled
-from .pooled import alike_but_for as alike_but_for
-from .pooled import read_pooled as read_pooled
-from .pooled import swept_keys as swept_keys
-from .pooled import values_of as values_of
+from .pooled import SEED as SEED, STRATEGY as STRATEGY, Pooled as Pooled
+from .pooled import alike_but_for as alike_but_for, read_pooled as read_pooled
+from .pooled import swept_keys as swept_keys, values_of as values_of
 from .rates import seconds_a_unit as seconds_a_unit
-from .searches import SEARCHES as SEARCHES
-from .searches import search_result as search_result
-from .selection import Selection as Selection
-from .selection import Topic as Topic
-from .selection import selection_of_run as selection_of_run
+from .searches import SEARCHES as SEARCHES, search_result as search_result
+from .selection import Selection as Selection, Topic as Topic, selection_of_run as selection_of_run
 from .selection import shown_sql as shown_sql
 from .standings import ranking_sql as ranking_sql
-from .summaries import sheets_of as sheets_of
-from .summaries import summaries_of as summaries_of
+from .summaries import sheets_of as sheets_of, summaries_of as summaries_of
 from .trainings import TRAININGS as TRAININGS

@@ -13,14 +13,8 @@ from parlour.results.pooled import STRATEGY, Pooled
 from parlour.results.selection import Finding
 from parlour.tasks import Lead
 from parlour.tasks.keys import titled
-from parlour.tasks.simulation import (
-    Matchup,
-    ReadDifferences,
-    Side,
-    lead_at_table,
-    leads_in,
-    sides_at,
-)
+from parlour.tasks.simulation import Matchup, ReadDifferences, Side, lead_at_table, leads_in
+from parlour.tasks.simulation import sides_at
 
 _MOST_NAMED = 3
 

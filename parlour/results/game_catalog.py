@@ -7,28 +7,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from parlour.games.contract import (
-    Figure,
-    Printout,
-    Rules,
-    Simulation,
-    Solving,
-    SqlView,
-    all_games,
-    solving_of,
-)
+from parlour.games.contract import Figure, Printout, Rules, Simulation, Solving, SqlView, all_games
+from parlour.games.contract import solving_of
 from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks.solving import current_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE
-from parlour.warehouse.views import (
-    SOLVE_TABLES,
-    Catalog,
-    FigureColumn,
-    OptionColumn,
-    SimulatedGame,
-    SolvedGame,
-    View,
-)
+from parlour.warehouse.views import SOLVE_TABLES, Catalog, FigureColumn, OptionColumn
+from parlour.warehouse.views import SimulatedGame, SolvedGame, View
 
 _ABOUT_SOLVES = "A solve looks for a way of playing from which nobody gains by departing."
 _SQL_TYPES = {bool: "BOOLEAN", int: WHOLE, float: REAL}

@@ -1,5 +1,4 @@
 """The contract checks that `parlour check` puts a plug-in through."""
 
-from .plugin_checks import Finding as Finding
-from .plugin_checks import check_configuration as check_configuration
+from .plugin_checks import Finding as Finding, check_configuration as check_configuration
 from .plugin_checks import configurations_to_check as configurations_to_check

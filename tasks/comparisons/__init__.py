@@ -1,7 +1,5 @@
 """Sets strategies side by side on the same deals, for `compare` and for searches."""
 
 from .comparison import Comparison as Comparison
-from .contest import Contest as Contest
-from .contest import Pair as Pair
-from .contest import Written as Written
+from .contest import Contest as Contest, Pair as Pair, Written as Written
 from .contest import figure_named as figure_named

@@ -7,18 +7,8 @@ from typing import Any
 from parlour.base import BadInput, unknown
 from parlour.games.contract import Figure, Simulation
 from parlour.tasks import refuse_too_many
-from parlour.tasks.keys import (
-    Roster,
-    as_table,
-    axis,
-    by_name,
-    count_of,
-    game_name,
-    plain_name,
-    product_of,
-    seats_in,
-    validated,
-)
+from parlour.tasks.keys import Roster, as_table, axis, by_name, count_of, game_name, plain_name
+from parlour.tasks.keys import product_of, seats_in, validated
 from parlour.tasks.simulation import GamesRequest, SimulateBlock
 
 Written = str | Mapping[str, Any]

@@ -17,14 +17,8 @@ from parlour.base import BadInput, quoted, spelled, unknown
 from parlour.games.contract import Rules, simulation_of
 from parlour.tasks import SeatChoice
 from parlour.tasks.keys.game_names import game_name, rules_for
-from parlour.tasks.keys.parse_values import (
-    axis,
-    by_name,
-    is_list,
-    parse_number,
-    plain_name,
-    whole_number,
-)
+from parlour.tasks.keys.parse_values import axis, by_name, is_list, parse_number, plain_name
+from parlour.tasks.keys.parse_values import whole_number
 from parlour.tasks.keys.validate_options import validated
 from parlour.tasks.plugins import Plugin
 

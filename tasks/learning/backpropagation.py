@@ -4,24 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.compiler import (
-    borrowing,
-    compiled,
-    load_wide,
-    multiply_add,
-    store,
-    where_above,
-    wide_zeros,
-)
-from parlour.games.nets import (
-    WIDTH,
-    Activations,
-    Decisions,
-    Floats,
-    Layers,
-    activations_for,
-    add_product,
-)
+from parlour.games.compiler import borrowing, compiled, load_wide, multiply_add, store, where_above
+from parlour.games.compiler import wide_zeros
+from parlour.games.nets import WIDTH, Activations, Decisions, Floats, Layers, activations_for
+from parlour.games.nets import add_product
 
 
 class Backward(NamedTuple):

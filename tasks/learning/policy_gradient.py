@@ -13,17 +13,8 @@ import numpy as np
 
 from parlour.games.compiler import borrowing, compiled, kernel
 from parlour.games.contract import NetShape
-from parlour.games.nets import (
-    Activations,
-    Decisions,
-    Experience,
-    Floats,
-    activations_for,
-    decisions_in,
-    forward,
-    layers_of,
-    softmax,
-)
+from parlour.games.nets import Activations, Decisions, Experience, Floats, activations_for
+from parlour.games.nets import decisions_in, forward, layers_of, softmax
 from parlour.tasks.learning.backpropagation import Backward, add_gradient, backward_for, prepare
 
 DECISIONS_A_STEP = 512

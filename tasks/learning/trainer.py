@@ -8,15 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from parlour.games.contract import Ints, NetShape, Practice
-from parlour.games.nets import (
-    WIDTH,
-    Experience,
-    Floats,
-    decisions_in,
-    empty_experience,
-    layers_of,
-    weight_count,
-)
+from parlour.games.nets import WIDTH, Experience, Floats, decisions_in, empty_experience, layers_of
+from parlour.games.nets import weight_count
 from parlour.games.streams import draw, uniform
 from parlour.tasks.learning.policy_gradient import DECISIONS_A_STEP, Learner, Settings, learn
 from parlour.tasks.learning.progress import Progress

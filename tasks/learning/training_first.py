@@ -8,16 +8,8 @@ from typing import Any, Self
 
 from parlour.base import BadInput, counted, quoted
 from parlour.games.contract import Rules, simulation_of
-from parlour.tasks import (
-    AnyRequest,
-    Configuration,
-    Goal,
-    RunContext,
-    SeatChoice,
-    Steps,
-    Stored,
-    Training,
-)
+from parlour.tasks import AnyRequest, Configuration, Goal, RunContext, SeatChoice, Steps, Stored
+from parlour.tasks import Training
 from parlour.tasks.learning.request import TrainRequest, training_of, usual_budget
 from parlour.tasks.learning.tables import learning_of, rules_of_tables, rules_of_test
 

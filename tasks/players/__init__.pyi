@@ -1,15 +1,8 @@
-from .compiling import CompiledPlayers as CompiledPlayers
-from .compiling import compile_players as compile_players
-from .compiling import players_of as players_of
-from .compiling import table_for as table_for
-from .failures import WORKING_OUT as WORKING_OUT
-from .failures import blaming_rival as blaming_rival
-from .failures import blaming_strategies as blaming_strategies
-from .failures import failure as failure
-from .failures import rival_failure as rival_failure
-from .failures import suspects as suspects
-from .guarded_process import TIME_LIMIT as TIME_LIMIT
-from .guarded_process import dismiss_guards as dismiss_guards
-from .guarded_process import fetch_data as fetch_data
-from .guarded_process import guarded as guarded
+from .compiling import CompiledPlayers as CompiledPlayers, compile_players as compile_players
+from .compiling import players_of as players_of, table_for as table_for
+from .failures import WORKING_OUT as WORKING_OUT, blaming_rival as blaming_rival
+from .failures import blaming_strategies as blaming_strategies, failure as failure
+from .failures import rival_failure as rival_failure, suspects as suspects
+from .guarded_process import TIME_LIMIT as TIME_LIMIT, dismiss_guards as dismiss_guards
+from .guarded_process import fetch_data as fetch_data, guarded as guarded
 from .vetting import vetted as vetted

@@ -17,14 +17,8 @@ from typing import Any, TypeVar
 import numpy as np
 import psutil
 
-from parlour.base import (
-    BadInput,
-    WorkFailed,
-    collect_less_often,
-    end_child,
-    end_with_parent,
-    start_child,
-)
+from parlour.base import BadInput, WorkFailed, collect_less_often, end_child, end_with_parent
+from parlour.base import start_child
 from parlour.games.contract import Ints
 from parlour.tasks import Configuration, add_cpu_time, drop, keep, kept
 from parlour.tasks.players.failures import WORKING_OUT

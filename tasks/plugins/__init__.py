@@ -2,5 +2,4 @@
 
 from .data_files import DataFile as DataFile
 from .sources import Plugin as Plugin
-from .uncounted_files import FileWatch as FileWatch
-from .uncounted_files import UncountedFile as UncountedFile
+from .uncounted_files import FileWatch as FileWatch, UncountedFile as UncountedFile

@@ -17,13 +17,8 @@ from typing import Any
 
 from parlour.base import BadInput, sha256_of
 from parlour.tasks.plugins.data_files import DataFile, copies_folder
-from parlour.tasks.plugins.finding_data import (
-    IMPORTING,
-    PACKAGE_PREFIX,
-    absolute,
-    database_file,
-    not_the_users,
-)
+from parlour.tasks.plugins.finding_data import IMPORTING, PACKAGE_PREFIX, absolute, database_file
+from parlour.tasks.plugins.finding_data import not_the_users
 
 _SYSTEM = (
     "/bin", "/sbin", "/lib", "/lib64", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64",

@@ -1,29 +1,16 @@
-from .block import SimulateBlock as SimulateBlock
-from .block import configuration_of as configuration_of
-from .block import games_budget as games_budget
-from .block import refuse_unknown_keys as refuse_unknown_keys
+from .block import SimulateBlock as SimulateBlock, configuration_of as configuration_of
+from .block import games_budget as games_budget, refuse_unknown_keys as refuse_unknown_keys
 from .budget import GamesBudget as GamesBudget
 from .chunk import Played as Played
-from .job import MissingGames as MissingGames
-from .job import SimulationJob as SimulationJob
+from .job import MissingGames as MissingGames, SimulationJob as SimulationJob
 from .job import judged_at as judged_at
-from .matchups import Matchup as Matchup
-from .matchups import ReadDifferences as ReadDifferences
-from .matchups import Sample as Sample
-from .matchups import Term as Term
-from .matchups import leads_in as leads_in
-from .races import Side as Side
-from .races import lead_at_table as lead_at_table
-from .races import race_key as race_key
-from .races import races_among as races_among
-from .races import sides_at as sides_at
+from .matchups import Matchup as Matchup, ReadDifferences as ReadDifferences, Sample as Sample
+from .matchups import Term as Term, leads_in as leads_in
+from .races import Side as Side, lead_at_table as lead_at_table, race_key as race_key
+from .races import races_among as races_among, sides_at as sides_at
 from .request import GamesRequest as GamesRequest
-from .seating import Play as Play
-from .seating import named_solves as named_solves
-from .seating import policies_first as policies_first
-from .seating import rounds_to_solve as rounds_to_solve
-from .seating import seated as seated
-from .seating import seated_like as seated_like
-from .seating import with_best_policies as with_best_policies
+from .seating import Play as Play, named_solves as named_solves, policies_first as policies_first
+from .seating import rounds_to_solve as rounds_to_solve, seated as seated
+from .seating import seated_like as seated_like, with_best_policies as with_best_policies
 from .seating import with_stored_policies as with_stored_policies
 from .worker_calls import compile_kernels as compile_kernels

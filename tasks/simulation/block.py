@@ -9,21 +9,8 @@ from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, simulation_of
 from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks import Block, Configuration, SeatChoice, table_label
-from parlour.tasks.keys import (
-    Lineup,
-    Roster,
-    allowed,
-    axis,
-    count_of,
-    duration,
-    is_list,
-    limit,
-    notable,
-    plain_name,
-    positive_number,
-    product_of,
-    whole_number,
-)
+from parlour.tasks.keys import Lineup, Roster, allowed, axis, count_of, duration, is_list, limit
+from parlour.tasks.keys import notable, plain_name, positive_number, product_of, whole_number
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.request import GamesRequest
 from parlour.tasks.simulation.seating import Play, named_solves

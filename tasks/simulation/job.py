@@ -5,17 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlour.games.contract import simulation_of
-from parlour.tasks import (
-    Bundle,
-    Configuration,
-    Job,
-    Pace,
-    Records,
-    Work,
-    WorkerData,
-    estimate,
-    is_interval_sound,
-)
+from parlour.tasks import Bundle, Configuration, Job, Pace, Records, Work, WorkerData, estimate
+from parlour.tasks import is_interval_sound
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.chunk import Chunk, Played
 from parlour.tasks.simulation.game_ranges import GameRanges

@@ -5,18 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from parlour.games.contract import Rules, simulation_of
-from parlour.tasks import (
-    AnyRequest,
-    Configuration,
-    Goal,
-    RunContext,
-    SeatChoice,
-    Skipped,
-    Steps,
-    Stored,
-    Upcoming,
-    with_pinned_versions,
-)
+from parlour.tasks import AnyRequest, Configuration, Goal, RunContext, SeatChoice, Skipped, Steps
+from parlour.tasks import Stored, Upcoming, with_pinned_versions
 from parlour.tasks.learning import WeightsToPlay
 from parlour.tasks.solving import PoliciesToPlay, named_solve
 

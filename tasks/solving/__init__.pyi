@@ -1,6 +1,4 @@
-from .block import Solve as Solve
-from .block import SolveBlock as SolveBlock
+from .block import Solve as Solve, SolveBlock as SolveBlock
 from .named_solves import named_solve as named_solve
-from .solvers import SOLVERS as SOLVERS
-from .solvers import current_revisions as current_revisions
+from .solvers import SOLVERS as SOLVERS, current_revisions as current_revisions
 from .solving_first import PoliciesToPlay as PoliciesToPlay

@@ -8,18 +8,8 @@ from typing import Any
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, solving_of
 from parlour.tasks import AnyRequest, Block, Goal, RunContext, Steps
-from parlour.tasks.keys import (
-    LARGEST,
-    axis,
-    count_of,
-    game_name,
-    is_list,
-    parse_number,
-    plain_name,
-    product_of,
-    rules_for,
-    whole_number,
-)
+from parlour.tasks.keys import LARGEST, axis, count_of, game_name, is_list, parse_number
+from parlour.tasks.keys import plain_name, product_of, rules_for, whole_number
 from parlour.tasks.solving.contract import SolveBudget
 from parlour.tasks.solving.request import SolveRequest, solve_configuration
 from parlour.tasks.solving.solvers import SOLVERS, chosen_solver

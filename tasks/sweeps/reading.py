@@ -9,17 +9,8 @@ from parlour.base import BadInput, quoted, storable, unknown, without_secrets
 from parlour.games.contract import all_games
 from parlour.tasks import Block
 from parlour.tasks.comparisons import Comparison, Contest, Written
-from parlour.tasks.keys import (
-    axis,
-    by_name,
-    duration,
-    game_name,
-    located,
-    parse_toml,
-    read_text,
-    whole_number,
-    with_strategy,
-)
+from parlour.tasks.keys import axis, by_name, duration, game_name, located, parse_toml, read_text
+from parlour.tasks.keys import whole_number, with_strategy
 from parlour.tasks.sweeps.kinds import BLOCK_KINDS
 from parlour.tasks.sweeps.notifying import NOTIFY_KEYS, notifying_in
 from parlour.tasks.sweeps.sweep import Sweep, goals_of

@@ -11,24 +11,11 @@ from parlour.base import BadInput
 from parlour.games.contract import Figure, Rules
 from parlour.tasks import Block, Goal, SeatChoice
 from parlour.tasks.comparisons import figure_named
-from parlour.tasks.keys import (
-    Lineup,
-    Roster,
-    axis,
-    count_of,
-    is_list,
-    limit,
-    product_of,
-    whole_number,
-)
+from parlour.tasks.keys import Lineup, Roster, axis, count_of, is_list, limit, product_of
+from parlour.tasks.keys import whole_number
 from parlour.tasks.learning import learning_of
-from parlour.tasks.simulation import (
-    GamesRequest,
-    Play,
-    configuration_of,
-    games_budget,
-    refuse_unknown_keys,
-)
+from parlour.tasks.simulation import GamesRequest, Play, configuration_of, games_budget
+from parlour.tasks.simulation import refuse_unknown_keys
 from parlour.tasks.tournaments.tournament import Tournament
 
 MOST_ENTRANTS = 64

@@ -11,13 +11,8 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.special import expit
 
 from parlour.tasks import Lead
-from parlour.tasks.tournaments.standings import (
-    Batches,
-    Floats,
-    Standings,
-    are_clear,
-    variances_of_differences,
-)
+from parlour.tasks.tournaments.standings import Batches, Floats, Standings, are_clear
+from parlour.tasks.tournaments.standings import variances_of_differences
 
 _ELO, _MEAN_RATING = 400 / math.log(10), 1500
 _MADE_UP = 0.5

@@ -138,10 +138,8 @@ def _without_failures(
 
 
 def _rated(figure: Figure, tables: Tables, scores: DealScores) -> Rated:
-    from parlour.tasks.tournaments.rivals import (
-        rate_by_payoff,
-        rate_rivals,
-    )  # SciPy is slow to load.
+    from parlour.tasks.tournaments.rivals import rate_by_payoff  # SciPy is slow to load.
+    from parlour.tasks.tournaments.rivals import rate_rivals
 
     sides, entrants = np.array(list(tables))[scores.tables].T, len(names_at(tables))
     batches, places = Batches(*np.zeros((2, *[entrants] * len(sides), BATCHES))), scores.batches

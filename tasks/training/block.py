@@ -10,13 +10,8 @@ from parlour.base import BadInput, unknown
 from parlour.games.contract import Rules
 from parlour.tasks import Block, SeatChoice
 from parlour.tasks.keys import Roster, axis, count_of, product_of, whole_number
-from parlour.tasks.learning import (
-    TrainingBudget,
-    TrainRequest,
-    learning_of,
-    training_of,
-    usual_budget,
-)
+from parlour.tasks.learning import TrainingBudget, TrainRequest, learning_of, training_of
+from parlour.tasks.learning import usual_budget
 from parlour.tasks.simulation import Play, games_budget
 
 

@@ -11,16 +11,8 @@ from pydantic.fields import FieldInfo
 from parlour.base import BadInput, digest, quoted, unknown
 from parlour.tasks import Configuration
 from parlour.tasks.comparisons import Contest, Pair
-from parlour.tasks.keys import (
-    LARGEST,
-    as_table,
-    as_text,
-    axis,
-    by_name,
-    limit,
-    plain_name,
-    whole_number,
-)
+from parlour.tasks.keys import LARGEST, as_table, as_text, axis, by_name, limit, plain_name
+from parlour.tasks.keys import whole_number
 from parlour.tasks.simulation import GamesRequest
 from parlour.tasks.tuning.method import Method, Values
 from parlour.tasks.tuning.ranges import RangeSearch

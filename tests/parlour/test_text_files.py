@@ -1,8 +1,7 @@
 """Sweeps, records and tables are all turned into text by one function."""
 
 import pytest
-from hypothesis import example, given, settings
-from hypothesis import strategies as st
+from hypothesis import example, given, settings, strategies as st
 
 from parlour.base import BadInput, decoded, read_users_text
 from parlour.games.layout_games.policy_files import read_policy_file

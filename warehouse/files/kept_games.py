@@ -14,14 +14,8 @@ import pyarrow.compute as pc
 
 from parlour.base import total, union, without
 from parlour.warehouse import GamesKind, Workspace
-from parlour.warehouse.files.parquet import (
-    MERGE_AT,
-    add_file,
-    check_file,
-    files_of,
-    intact,
-    read_file,
-)
+from parlour.warehouse.files.parquet import MERGE_AT, add_file, check_file, files_of, intact
+from parlour.warehouse.files.parquet import read_file
 
 Holding = dict[str, list[range]]
 """Game numbers, by configuration."""

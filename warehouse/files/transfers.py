@@ -11,36 +11,14 @@ from functools import partial
 import pyarrow as pa
 
 from parlour.base import total, without
-from parlour.warehouse import (
-    BUNDLE_KINDS,
-    CONFIGS,
-    EXPLOITS,
-    HEAD_TO_HEAD,
-    RECORD_KINDS,
-    STANDINGS,
-    BundleKind,
-    RecordKind,
-    Workspace,
-    over_tables,
-    read_runs,
-    save_run,
-)
-from parlour.warehouse.files.bundles import (
-    StoredBundle,
-    add_bundle,
-    discard_bundle,
-    latest_bundles,
-    rank_of,
-    read_bundle,
-    stored_bundles,
-)
+from parlour.warehouse import BUNDLE_KINDS, CONFIGS, EXPLOITS, HEAD_TO_HEAD, RECORD_KINDS
+from parlour.warehouse import STANDINGS, BundleKind, RecordKind, Workspace, over_tables, read_runs
+from parlour.warehouse import save_run
+from parlour.warehouse.files.bundles import StoredBundle, add_bundle, discard_bundle
+from parlour.warehouse.files.bundles import latest_bundles, rank_of, read_bundle, stored_bundles
 from parlour.warehouse.files.histogram_blocks import blocks_lacking, games_counted
-from parlour.warehouse.files.kept_games import (
-    add_games,
-    games_lacking,
-    read_games,
-    stored_games_kinds,
-)
+from parlour.warehouse.files.kept_games import add_games, games_lacking, read_games
+from parlour.warehouse.files.kept_games import stored_games_kinds
 from parlour.warehouse.files.plugin_data import add_plugin_data, plugin_data_lacking
 from parlour.warehouse.files.records import add_records, read_records
 from parlour.warehouse.files.upkeep import versions_played

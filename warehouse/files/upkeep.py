@@ -7,15 +7,8 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from parlour.warehouse import (
-    BUNDLE_KINDS,
-    CONFIGS,
-    PLAYED_VERSION,
-    RECORD_KINDS,
-    RecordKind,
-    Workspace,
-    over_tables,
-)
+from parlour.warehouse import BUNDLE_KINDS, CONFIGS, PLAYED_VERSION, RECORD_KINDS, RecordKind
+from parlour.warehouse import Workspace, over_tables
 from parlour.warehouse.files.bundles import merge_bundles, prune_bundles
 from parlour.warehouse.files.histogram_blocks import in_fewest_blocks
 from parlour.warehouse.files.kept_games import merge_games, prune_games, stored_games_kinds

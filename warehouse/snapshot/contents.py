@@ -8,21 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from parlour.warehouse import (
-    BUNDLE_KINDS,
-    PLAYED_VERSION,
-    RECORD_KINDS,
-    BundleKind,
-    Columns,
-    Connection,
-    Workspace,
-    best_first,
-    current_solves,
-    identifier,
-    literal,
-    named_rows,
-    read_runs,
-)
+from parlour.warehouse import BUNDLE_KINDS, PLAYED_VERSION, RECORD_KINDS, BundleKind, Columns
+from parlour.warehouse import Connection, Workspace, best_first, current_solves, identifier
+from parlour.warehouse import literal, named_rows, read_runs
 from parlour.warehouse.snapshot.freshness import outdated_plugins
 from parlour.warehouse.snapshot.losses import LOSSES_SQL
 from parlour.warehouse.snapshot.schema import FACTS, no_rows
@@ -79,12 +67,8 @@ def as_pattern(folder: Path) -> str:
 
 def _add_results(connection: Connection, workspace: Workspace, catalog: Catalog) -> dict[str, int]:
     """Adds every kind of result, and gives the version of each solution and training."""
-    from parlour.warehouse.files import (
-        HISTOGRAM_TOTALS,
-        files_of_games,
-        read_records,
-        solutions_not_continued,
-    )
+    from parlour.warehouse.files import HISTOGRAM_TOTALS, files_of_games, read_records
+    from parlour.warehouse.files import solutions_not_continued
 
     for kind in reversed(RECORD_KINDS):
         query = HISTOGRAM_TOTALS if kind.in_blocks else kind.distinct_sql("given")

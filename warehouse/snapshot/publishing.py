@@ -9,15 +9,8 @@ from tempfile import TemporaryDirectory
 import duckdb
 
 from parlour.base import read_cached, write_cached
-from parlour.warehouse import (
-    Connection,
-    Workspace,
-    connect,
-    is_held,
-    literal,
-    run_locks,
-    settle_runs,
-)
+from parlour.warehouse import Connection, Workspace, connect, is_held, literal, run_locks
+from parlour.warehouse import settle_runs
 from parlour.warehouse.snapshot.contents import as_pattern, fill_tables
 from parlour.warehouse.snapshot.freshness import files_stamp, outdated_plugins, views_stamp
 from parlour.warehouse.snapshot.losses import warn_of_losses

@@ -4,16 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from parlour.warehouse import (
-    BUNDLE_KINDS,
-    RECORD_KINDS,
-    RUN_COLUMNS,
-    TEXT,
-    WHOLE,
-    Connection,
-    identifier,
-    literal,
-)
+from parlour.warehouse import BUNDLE_KINDS, RECORD_KINDS, RUN_COLUMNS, TEXT, WHOLE, Connection
+from parlour.warehouse import identifier, literal
 from parlour.warehouse.views import MACROS, Catalog, View
 
 _PRIVATE = "Private, and may change in any release. Query the views in main."

@@ -8,15 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
-from parlour.flows.execution.pools.cluster_kinds import (
-    ClusterRecipe,
-    Kind,
-    check_adapt,
-    check_arguments,
-    check_names,
-    kind_of,
-    parameters_of,
-)
+from parlour.flows.execution.pools.cluster_kinds import ClusterRecipe, Kind, check_adapt
+from parlour.flows.execution.pools.cluster_kinds import check_arguments, check_names, kind_of
+from parlour.flows.execution.pools.cluster_kinds import parameters_of
 from parlour.tasks.keys import by_name, located, read_toml, whole_number
 
 _KEYS = ("class", "arguments", "size", "adapt")

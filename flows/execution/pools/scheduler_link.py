@@ -9,13 +9,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from parlour.base import WorkFailed
-from parlour.flows.execution.pools.dask_client import (
-    address_of,
-    close,
-    new_client,
-    on_loop_of,
-    quiet_dask,
-)
+from parlour.flows.execution.pools.dask_client import address_of, close, new_client, on_loop_of
+from parlour.flows.execution.pools.dask_client import quiet_dask
 
 if TYPE_CHECKING:
     from distributed import Client

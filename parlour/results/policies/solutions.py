@@ -17,13 +17,8 @@ from parlour.tasks import Configuration, Solution
 from parlour.tasks.solving.contract import Problem
 from parlour.tasks.solving.growing import trees_in_policies, trees_in_table
 from parlour.warehouse import CONFIGS, SOLUTIONS, Workspace, best_first, current_solves, rules_key
-from parlour.warehouse.files import (
-    StoredBundle,
-    bundle_at,
-    latest_bundles,
-    read_bundle,
-    read_records,
-)
+from parlour.warehouse.files import StoredBundle, bundle_at, latest_bundles, read_bundle
+from parlour.warehouse.files import read_records
 
 
 def _solve_rows(workspace: Workspace) -> list[dict[str, Any]]:

@@ -1,21 +1,10 @@
-from .arrays import Packed as Packed
-from .arrays import pack as pack
-from .arrays import unpack as unpack
+from .arrays import Packed as Packed, pack as pack, unpack as unpack
 from .budget import SolveBudget as SolveBudget
-from .checks import Check as Check
-from .checks import is_recorded as is_recorded
-from .checks import last_check as last_check
-from .checks import next_check as next_check
-from .checks import with_check as with_check
+from .checks import Check as Check, is_recorded as is_recorded, last_check as last_check
+from .checks import next_check as next_check, with_check as with_check
 from .problem import Problem as Problem
-from .solution_tables import Listed as Listed
-from .solution_tables import ListedTurn as ListedTurn
-from .solution_tables import listed_of as listed_of
-from .solution_tables import solution_of as solution_of
-from .solution_tables import with_total_gain as with_total_gain
-from .solver import PROGRAM_BYTES as PROGRAM_BYTES
-from .solver import Assignment as Assignment
-from .solver import BundleTables as BundleTables
-from .solver import Solver as Solver
-from .solver import SolveState as SolveState
+from .solution_tables import Listed as Listed, ListedTurn as ListedTurn, listed_of as listed_of
+from .solution_tables import solution_of as solution_of, with_total_gain as with_total_gain
+from .solver import PROGRAM_BYTES as PROGRAM_BYTES, Assignment as Assignment
+from .solver import BundleTables as BundleTables, Solver as Solver, SolveState as SolveState
 from .solver import is_small as is_small

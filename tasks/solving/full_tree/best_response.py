@@ -8,15 +8,8 @@ import numpy as np
 from parlour.games.compiler import borrowing, kernel
 from parlour.games.contract import Ints
 from parlour.games.trees import Floats, Tree
-from parlour.tasks.solving.full_tree.tree_walk import (
-    Scratch,
-    at,
-    cell_of,
-    expected_value,
-    lay_plan,
-    scale_to_one,
-    walk,
-)
+from parlour.tasks.solving.full_tree.tree_walk import Scratch, at, cell_of, expected_value
+from parlour.tasks.solving.full_tree.tree_walk import lay_plan, scale_to_one, walk
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,8 @@ from typing import Any, NamedTuple
 from parlour.games.compiler import borrowing, kernel
 from parlour.games.trees import Floats, Tree
 from parlour.tasks.solving.full_tree.recipes import Method
-from parlour.tasks.solving.full_tree.tree_walk import (
-    Scratch,
-    at,
-    cell_of,
-    expected_value,
-    lay_plan,
-    scale_to_one,
-    walk,
-)
+from parlour.tasks.solving.full_tree.tree_walk import Scratch, at, cell_of, expected_value
+from parlour.tasks.solving.full_tree.tree_walk import lay_plan, scale_to_one, walk
 
 NOISE = 1e-13
 """A regret below this counts as none, so that rounding does not break ties between actions."""

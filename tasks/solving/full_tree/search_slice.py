@@ -6,15 +6,8 @@ import numpy as np
 
 from parlour.games.contract import root_key
 from parlour.games.trees import Model
-from parlour.tasks.solving.contract import (
-    Check,
-    Problem,
-    SolveBudget,
-    is_recorded,
-    next_check,
-    pack,
-    unpack,
-)
+from parlour.tasks.solving.contract import Check, Problem, SolveBudget, is_recorded, next_check
+from parlour.tasks.solving.contract import pack, unpack
 from parlour.tasks.solving.full_tree.best_response import in_proportion, judge
 from parlour.tasks.solving.full_tree.recipes import Method, Recipe
 from parlour.tasks.solving.full_tree.regret_updates import Tables, iterate

@@ -4,16 +4,8 @@ All of this decides results. Whoever changes it raises the revision of each solv
 """
 
 from parlour.games.contract import Size
-from parlour.tasks.solving.contract import (
-    PROGRAM_BYTES,
-    Assignment,
-    Problem,
-    SolveBudget,
-    Solver,
-    SolveState,
-    is_small,
-    last_check,
-)
+from parlour.tasks.solving.contract import PROGRAM_BYTES, Assignment, Problem, SolveBudget, Solver
+from parlour.tasks.solving.contract import SolveState, is_small, last_check
 from parlour.tasks.solving.full_tree.recipes import Method, Recipe
 
 _LARGE = 1_000_000

@@ -7,14 +7,8 @@ of them meets the target. What the others have done beyond that is kept for late
 from typing import Any
 
 from parlour.tasks import Pace, Work
-from parlour.tasks.solving.contract import (
-    Assignment,
-    BundleTables,
-    Check,
-    SolveState,
-    last_check,
-    next_check,
-)
+from parlour.tasks.solving.contract import Assignment, BundleTables, Check, SolveState, last_check
+from parlour.tasks.solving.contract import next_check
 from parlour.tasks.solving.full_tree.recipes import Recipe
 from parlour.tasks.solving.full_tree.search import Search, as_checkpoint, from_checkpoint
 from parlour.tasks.solving.full_tree.worker_calls import advance, write_up

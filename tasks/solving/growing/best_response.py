@@ -12,19 +12,8 @@ from numpy.typing import NDArray
 from parlour.games.compiler import LANES, borrowing, filled, kernel, larger, load, store, total
 from parlour.games.trees import NONE
 from parlour.tasks.solving.growing.bets import Bets, value_bet
-from parlour.tasks.solving.growing.edges import (
-    ENDS,
-    REACH,
-    SPARE,
-    VALUES,
-    Edges,
-    Stack,
-    add_row,
-    copy_row,
-    fill_row,
-    push,
-    row_at,
-)
+from parlour.tasks.solving.growing.edges import ENDS, REACH, SPARE, VALUES, Edges, Stack, add_row
+from parlour.tasks.solving.growing.edges import copy_row, fill_row, push, row_at
 from parlour.tasks.solving.growing.rounding import WHOLE, Rounded, play_edge
 
 

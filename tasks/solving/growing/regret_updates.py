@@ -6,30 +6,11 @@ Tammelin's CFR+. An edge with none need not be read.
 
 from typing import Any, NamedTuple
 
-from parlour.games.compiler import (
-    LANES,
-    Cells,
-    borrowing,
-    filled,
-    kernel,
-    load,
-    store,
-    total,
-    where_above,
-)
+from parlour.games.compiler import LANES, Cells, borrowing, filled, kernel, load, store, total
+from parlour.games.compiler import where_above
 from parlour.tasks.solving.growing.bets import Bets, value_bet
-from parlour.tasks.solving.growing.edges import (
-    REACH,
-    SPARE,
-    VALUES,
-    Edges,
-    Stack,
-    add_row,
-    copy_row,
-    fill_row,
-    push,
-    row_at,
-)
+from parlour.tasks.solving.growing.edges import REACH, SPARE, VALUES, Edges, Stack, add_row
+from parlour.tasks.solving.growing.edges import copy_row, fill_row, push, row_at
 
 _FALLBACK = 1e-20
 """Added to the regret of a turn's first edge, which is so played when none has any."""

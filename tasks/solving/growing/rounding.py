@@ -5,18 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import (
-    LANES,
-    Cells,
-    borrowing,
-    filled,
-    kernel,
-    load,
-    rounded,
-    store,
-    total,
-    where_above,
-)
+from parlour.games.compiler import LANES, Cells, borrowing, filled, kernel, load, rounded, store
+from parlour.games.compiler import total, where_above
 from parlour.tasks.solving.growing.bets import Bets
 from parlour.tasks.solving.growing.edges import Edges, add_row, fill_row
 

@@ -9,16 +9,8 @@ from parlour.games.compiler import LANES, Cells, borrowing, kernel, load, store
 from parlour.games.contract import Ints
 from parlour.games.trees import NONE
 from parlour.tasks.solving.growing.bets import Bets, value_bet
-from parlour.tasks.solving.growing.edges import (
-    ENDS,
-    REACH,
-    SPARE,
-    VALUES,
-    Edges,
-    Stack,
-    fill_row,
-    row_at,
-)
+from parlour.tasks.solving.growing.edges import ENDS, REACH, SPARE, VALUES, Edges, Stack, fill_row
+from parlour.tasks.solving.growing.edges import row_at
 from parlour.tasks.solving.growing.rounding import Rounded, play_edge
 
 PLACE = np.dtype(

@@ -7,13 +7,8 @@ import pyarrow as pa
 
 from parlour.games.contract import PolicyTree
 from parlour.games.trees import NONE, Floats
-from parlour.tasks.solving.contract import (
-    Check,
-    ListedTurn,
-    listed_of,
-    solution_of,
-    with_total_gain,
-)
+from parlour.tasks.solving.contract import Check, ListedTurn, listed_of, solution_of
+from parlour.tasks.solving.contract import with_total_gain
 from parlour.tasks.solving.growing.bets import Board
 from parlour.tasks.solving.growing.defence import Proved
 from parlour.tasks.solving.growing.edges import ENDS, stack_for

@@ -4,15 +4,8 @@ from typing import Any
 
 from parlour.base import in_bytes, spoken_time
 from parlour.games.contract import Rules, Size, Solving
-from parlour.tasks.solving.contract import (
-    PROGRAM_BYTES,
-    Assignment,
-    Problem,
-    SolveBudget,
-    Solver,
-    SolveState,
-    is_small,
-)
+from parlour.tasks.solving.contract import PROGRAM_BYTES, Assignment, Problem, SolveBudget, Solver
+from parlour.tasks.solving.contract import SolveState, is_small
 from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY, most_bytes, most_seconds
 
 _DEFAULT_SECONDS = 240

@@ -11,21 +11,11 @@ from typing import Any, TypeAlias, TypeVar
 
 from parlour.tasks import Work
 from parlour.tasks.solving.contract import BundleTables, Check, with_check
-from parlour.tasks.solving.growing.checkpoints import (
-    facts_in,
-    joined,
-    one_tree_of,
-    proved_policies_of,
-)
+from parlour.tasks.solving.growing.checkpoints import facts_in, joined, one_tree_of
+from parlour.tasks.solving.growing.checkpoints import proved_policies_of
 from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY
-from parlour.tasks.solving.growing.worker_calls import (
-    Grown,
-    GrownTree,
-    Slice,
-    TreeSlice,
-    grow_one_tree,
-    write_up,
-)
+from parlour.tasks.solving.growing.worker_calls import Grown, GrownTree, Slice, TreeSlice
+from parlour.tasks.solving.growing.worker_calls import grow_one_tree, write_up
 
 Result = TypeVar("Result")
 Rounds: TypeAlias = Generator[list[Work], list[Any], Result]

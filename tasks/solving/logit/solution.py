@@ -7,15 +7,8 @@ import pyarrow as pa
 
 from parlour.games.contract import CHOOSE, LogitPolicy
 from parlour.games.trees import Floats
-from parlour.tasks.solving.contract import (
-    Check,
-    ListedTurn,
-    Problem,
-    is_small,
-    listed_of,
-    solution_of,
-    with_total_gain,
-)
+from parlour.tasks.solving.contract import Check, ListedTurn, Problem, is_small, listed_of
+from parlour.tasks.solving.contract import solution_of, with_total_gain
 from parlour.tasks.solving.logit.search import Found
 
 _LISTED_FROM = 1e-5

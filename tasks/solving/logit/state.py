@@ -10,12 +10,8 @@ from typing import Any
 
 from parlour.tasks import Pace, Work
 from parlour.tasks.solving.contract import Assignment, BundleTables, Check, SolveState, is_recorded
-from parlour.tasks.solving.logit.search import (
-    Found,
-    LogitSearch,
-    searches_as_checkpoint,
-    searches_in_checkpoint,
-)
+from parlour.tasks.solving.logit.search import Found, LogitSearch, searches_as_checkpoint
+from parlour.tasks.solving.logit.search import searches_in_checkpoint
 from parlour.tasks.solving.logit.search_slice import follow_paths
 from parlour.tasks.solving.logit.solution import logit_tables
 

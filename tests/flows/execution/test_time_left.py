@@ -4,12 +4,8 @@ from types import SimpleNamespace
 import pytest
 from solves import Solve
 
-from parlour.flows.execution.progress import (
-    TimeLeft,
-    is_all_compiled,
-    least_seconds_left,
-    share_done,
-)
+from parlour.flows.execution.progress import TimeLeft, is_all_compiled, least_seconds_left
+from parlour.flows.execution.progress import share_done
 from parlour.flows.planning.plan import Plan
 from parlour.tasks.job import Pace
 from parlour.tasks.sweeps.locations import sweep_at

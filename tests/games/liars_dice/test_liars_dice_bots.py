@@ -6,20 +6,9 @@ from scipy.stats import chisquare
 from tables import play, player
 
 from parlour.games import Seats
-from parlour.games.liars_dice import (
-    CALL,
-    Bid,
-    Duel,
-    View,
-    bid_chance,
-    bid_chance_given_last,
-    can_bid,
-    chance_true,
-    chance_true_given_bid,
-    lowest_bid,
-    match_chance,
-    matches,
-)
+from parlour.games.liars_dice import CALL, Bid, Duel, View, bid_chance, bid_chance_given_last
+from parlour.games.liars_dice import can_bid, chance_true, chance_true_given_bid, lowest_bid
+from parlour.games.liars_dice import match_chance, matches
 from parlour.games.liars_dice.bots.simple import guess_at_random, guess_the_middle, move_at_random
 from parlour.games.liars_dice.rules import engine
 from parlour.games.liars_dice.rules.options import LiarsDiceRules

@@ -6,17 +6,8 @@ from liars_dice_twin import die_face
 from tables import play, player
 
 from parlour.games import IllegalMove, rule
-from parlour.games.liars_dice import (
-    CALL,
-    CALZA,
-    Bid,
-    Bot,
-    can_bid,
-    earlier_bid,
-    earlier_round,
-    revealed,
-    safest_raise,
-)
+from parlour.games.liars_dice import CALL, CALZA, Bid, Bot, can_bid, earlier_bid, earlier_round
+from parlour.games.liars_dice import revealed, safest_raise
 from parlour.games.liars_dice.bots.reader import worth_of
 from parlour.games.liars_dice.bots.simple import infer_from_last_bid
 from parlour.games.liars_dice.rules import engine

@@ -2,25 +2,11 @@
 
 import numba
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from the_game_tables import view_of
 
-from parlour.games.the_game import (
-    PILES,
-    Cards,
-    ahead,
-    between,
-    gap,
-    highest,
-    holds_trick,
-    lowest,
-    only,
-    playable,
-    smallest_gap,
-    unpaired,
-    unseen,
-)
+from parlour.games.the_game import PILES, Cards, ahead, between, gap, highest, holds_trick, lowest
+from parlour.games.the_game import only, playable, smallest_gap, unpaired, unseen
 from parlour.games.the_game.rules.cards import mirrored
 
 DECK = set(range(2, 100))

@@ -9,22 +9,9 @@ from the_game_counter_twin import costs_by_first_move
 from the_game_tables import built_in, cards_left, shuffled, table_of, view_of
 
 from parlour.games.compiler.seats import Player
-from parlour.games.the_game import (
-    BAD_MOVE,
-    CLAIM,
-    END_TURN,
-    GOOD_MOVE,
-    PASS,
-    PILES,
-    STUCK,
-    Ruleset,
-    card_of,
-    level_of,
-    pile_of,
-    play_best_plan,
-    play_by_counting,
-    signal_by_counting,
-)
+from parlour.games.the_game import BAD_MOVE, CLAIM, END_TURN, GOOD_MOVE, PASS, PILES, STUCK
+from parlour.games.the_game import Ruleset, card_of, level_of, pile_of, play_best_plan
+from parlour.games.the_game import play_by_counting, signal_by_counting
 from parlour.games.the_game.strategies import STRATEGIES
 
 FLOORS = {"counter": [28, 72, 60, 77, 82], "counter_signals": [28, 86, 82, 90, 91]}

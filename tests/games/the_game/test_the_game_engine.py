@@ -5,8 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.stats import chisquare
 from the_game_tables import built_in, cards_left, record, shuffled, table_of
 from the_game_twin import legal
@@ -14,22 +13,9 @@ from the_game_twin import legal
 from parlour.base.errors import BadInput
 from parlour.games import IllegalMove, rule
 from parlour.games.compiler.seats import Player
-from parlour.games.the_game import (
-    CLAIM,
-    END_TURN,
-    GOOD_MOVE,
-    PASS,
-    PILES,
-    STUCK,
-    Ruleset,
-    level_of,
-    loudest,
-    play,
-    play_best_plan,
-    play_deck,
-    playable,
-    signal,
-)
+from parlour.games.the_game import CLAIM, END_TURN, GOOD_MOVE, PASS, PILES, STUCK, Ruleset
+from parlour.games.the_game import level_of, loudest, play, play_best_plan, play_deck, playable
+from parlour.games.the_game import signal
 from parlour.games.the_game.rules.engine import deal
 from parlour.games.the_game.rules.signals import allowed
 from parlour.games.the_game.strategies import STRATEGIES

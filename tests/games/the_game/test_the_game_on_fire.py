@@ -5,18 +5,8 @@ from the_game_tables import STUDY, built_in, cards_left, record, shuffled, table
 from the_game_twin import Twin, play_twin
 
 from parlour.games import Player, Seats
-from parlour.games.the_game import (
-    END_TURN,
-    PILES,
-    Ruleset,
-    card_of,
-    is_burning,
-    must_cover,
-    only,
-    pile_of,
-    play,
-    play_deck,
-)
+from parlour.games.the_game import END_TURN, PILES, Ruleset, card_of, is_burning, must_cover, only
+from parlour.games.the_game import pile_of, play, play_deck
 from parlour.games.the_game.rules.view import MOVE
 
 

@@ -3,8 +3,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from the_game_tables import STUDY, built_in, record, shuffled, table_of, view_of
 from the_game_twin import Twin, best_plan, legal, play_twin
 

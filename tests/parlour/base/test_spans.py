@@ -1,8 +1,7 @@
 from collections import Counter
 
 import pyarrow as pa
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from parlour.base.spans import grid_blocks, union, without
 from parlour.warehouse.connection import over_tables

@@ -16,8 +16,7 @@ from parlour.base.errors import BadInput
 from parlour.tasks import kept_on_worker
 from parlour.tasks.job import Pace, WorkerMemory
 from parlour.tasks.solving.contract.solver import SolveState
-from parlour.tasks.solving.full_tree import recipes
-from parlour.tasks.solving.full_tree import state as full_tree
+from parlour.tasks.solving.full_tree import recipes, state as full_tree
 from parlour.tasks.solving.growing import state as growing
 from parlour.tasks.solving.growing.state import GrowingState
 from parlour.tasks.solving.logit.state import LogitState
