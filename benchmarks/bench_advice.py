@@ -2,9 +2,9 @@
 
 import time
 
+from commands import parlour, quickest, scratch
 from measuring import report
 
-from commands import parlour, quickest, scratch
 from parlour import moves, simulate
 from parlour.games.contract.registry import all_games
 

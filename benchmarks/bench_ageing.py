@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import redirect_stderr
 from pathlib import Path
 
+from commands import parlour as command, scratch
 from measuring import report
 
 import parlour
-from commands import parlour as command, scratch
 
 _RUNS = 365
 _TRIES = 5

@@ -13,10 +13,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
+from commands import parlour, scratch, sweep
 from distributed import Client
 from measuring import game_seconds, report
-
-from commands import parlour, scratch, sweep
 
 _WORKERS, _THREADS = 8, 125
 _SLOTS = _WORKERS * _THREADS

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
+import commands
+from commands import scratch
 from measuring import report, shuffle_seconds
 from numba import njit
 from solving import report_solve, solved
 
-import commands
 import parlour
-from commands import scratch
 from parlour.games.liars_dice.solving import DuelLayout, DuelRules
 from parlour.tasks.solving.growing.bets import board_of
 from parlour.tasks.solving.growing.defence import Defence

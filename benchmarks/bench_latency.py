@@ -1,8 +1,7 @@
 """How long a user waits for the everyday commands, once the kernels are compiled."""
 
-from measuring import report
-
 from commands import parlour, quickest, scratch
+from measuring import report
 
 
 def main() -> None:

@@ -1,8 +1,8 @@
 """How fast a net is trained, and what a game of `learned` costs beside one of `reader`."""
 
+from commands import parlour, scratch
 from measuring import game_seconds, report
 
-from commands import parlour, scratch
 from parlour import sql
 
 

@@ -1,9 +1,9 @@
 """Liar's Dice at full size, end to end: Perudo, the sweep `dice-duel`, and `parlour exploit`."""
 
 from bench_growing import measure
+from commands import parlour, scratch
 from measuring import report
 
-from commands import parlour, scratch
 from parlour import sql
 
 _PROVED = "SELECT solved_win_pct_low FROM liars_dice_matches WHERE dice = 5 AND opponent_dice = 5"

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from commands import scratch
 from measuring import report
 
 import parlour
-from commands import scratch
 from parlour.games import Chart
 from parlour.reports.figures import figure_of, house_style
 from parlour.reports.plots import plot_from

@@ -12,9 +12,9 @@ from pathlib import Path
 from threading import Thread
 from urllib.parse import urlsplit
 
+from commands import scratch, sweep
 from measuring import report
 
-from commands import scratch, sweep
 from parlour.flows.launching import own_server
 from parlour.warehouse import Workspace
 

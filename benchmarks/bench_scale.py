@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
+from commands import parlour, quickest, scratch, sweep
 from measuring import report
 
-from commands import parlour, quickest, scratch, sweep
 from parlour.flows.planning.plan import Plan
 from parlour.tasks.sweeps.reading import read_sweep
 from parlour.warehouse.workspace import Workspace

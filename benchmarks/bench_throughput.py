@@ -5,9 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from statistics import fmean
 
 import numpy as np
-from measuring import report, table_for
-
 from commands import parlour, scratch, sweep
+from measuring import report, table_for
 
 _PLAYERS = [2, 3, 4, 5]
 _CORES = 2

@@ -1,72 +1,23 @@
-from .compiler import PASS as PASS
-from .compiler import Answers as Answers
-from .compiler import Memory as Memory
-from .compiler import Parameter as Parameter
-from .compiler import Player as Player
-from .compiler import PolicyTables as PolicyTables
-from .compiler import Question as Question
-from .compiler import Rule as Rule
-from .compiler import Seats as Seats
-from .compiler import Strategy as Strategy
-from .compiler import Weights as Weights
-from .compiler import compiled as compiled
-from .compiler import data_file as data_file
-from .compiler import kernel as kernel
-from .compiler import rule as rule
-from .contract import CHANCE as CHANCE
-from .contract import CHOOSE as CHOOSE
-from .contract import YOU as YOU
-from .contract import AddedLater as AddedLater
-from .contract import Advice as Advice
-from .contract import Advising as Advising
-from .contract import BetOnCount as BetOnCount
-from .contract import BetOnTotal as BetOnTotal
-from .contract import Card as Card
-from .contract import Chart as Chart
-from .contract import Deal as Deal
-from .contract import Decision as Decision
-from .contract import Engine as Engine
-from .contract import Event as Event
-from .contract import Exploiting as Exploiting
-from .contract import Figure as Figure
-from .contract import Game as Game
-from .contract import GameState as GameState
-from .contract import HandValues as HandValues
-from .contract import IllegalMove as IllegalMove
-from .contract import Ints as Ints
-from .contract import Layout as Layout
-from .contract import Learning as Learning
-from .contract import Line as Line
-from .contract import LogitModel as LogitModel
-from .contract import LogitPolicy as LogitPolicy
-from .contract import LogitTurn as LogitTurn
-from .contract import Move as Move
-from .contract import Moves as Moves
-from .contract import NetShape as NetShape
-from .contract import Phrasebook as Phrasebook
-from .contract import PolicySource as PolicySource
-from .contract import PolicyTree as PolicyTree
-from .contract import Position as Position
-from .contract import Practice as Practice
-from .contract import Printout as Printout
-from .contract import Prompt as Prompt
-from .contract import RecordFormat as RecordFormat
-from .contract import Reporting as Reporting
-from .contract import Round as Round
-from .contract import Rules as Rules
-from .contract import Simulation as Simulation
-from .contract import Size as Size
-from .contract import SolvedPolicy as SolvedPolicy
-from .contract import Solving as Solving
-from .contract import SqlView as SqlView
-from .contract import Stake as Stake
-from .contract import Table as Table
-from .contract import Tone as Tone
-from .contract import TrainedPlayer as TrainedPlayer
+from .compiler import PASS as PASS, Answers as Answers, Memory as Memory, Parameter as Parameter
+from .compiler import Player as Player, PolicyTables as PolicyTables, Question as Question
+from .compiler import Rule as Rule, Seats as Seats, Strategy as Strategy, Weights as Weights
+from .compiler import compiled as compiled, data_file as data_file, kernel as kernel, rule as rule
+from .contract import CHANCE as CHANCE, CHOOSE as CHOOSE, YOU as YOU, AddedLater as AddedLater
+from .contract import Advice as Advice, Advising as Advising, BetOnCount as BetOnCount
+from .contract import BetOnTotal as BetOnTotal, Card as Card, Chart as Chart, Deal as Deal
+from .contract import Decision as Decision, Engine as Engine, Event as Event
+from .contract import Exploiting as Exploiting, Figure as Figure, Game as Game
+from .contract import GameState as GameState, HandValues as HandValues, IllegalMove as IllegalMove
+from .contract import Ints as Ints, Layout as Layout, Learning as Learning, Line as Line
+from .contract import LogitModel as LogitModel, LogitPolicy as LogitPolicy, LogitTurn as LogitTurn
+from .contract import Move as Move, Moves as Moves, NetShape as NetShape, Phrasebook as Phrasebook
+from .contract import PolicySource as PolicySource, PolicyTree as PolicyTree, Position as Position
+from .contract import Practice as Practice, Printout as Printout, Prompt as Prompt
+from .contract import RecordFormat as RecordFormat, Reporting as Reporting, Round as Round
+from .contract import Rules as Rules, Simulation as Simulation, Size as Size
+from .contract import SolvedPolicy as SolvedPolicy, Solving as Solving, SqlView as SqlView
+from .contract import Stake as Stake, Table as Table, Tone as Tone, TrainedPlayer as TrainedPlayer
 from .contract import Words as Words
 from .layout_games import Mix as Mix
-from .streams import below as below
-from .streams import deal_stream as deal_stream
-from .streams import draw as draw
-from .streams import luck_stream as luck_stream
-from .streams import uniform as uniform
+from .streams import below as below, deal_stream as deal_stream, draw as draw
+from .streams import luck_stream as luck_stream, uniform as uniform

@@ -13,15 +13,8 @@ from parlour.games.coin_game.options import CoinRules, SpoofRules
 from parlour.games.coin_game.solving import CoinSolving
 from parlour.games.coin_game.state import SpoofState
 from parlour.games.coin_game.view import View
-from parlour.games.contract import (
-    Advice,
-    GameState,
-    LogitPolicy,
-    PolicySource,
-    Position,
-    mix_in_words,
-    refuse_repeats,
-)
+from parlour.games.contract import Advice, GameState, LogitPolicy, PolicySource, Position
+from parlour.games.contract import mix_in_words, refuse_repeats
 
 _LEAST_WALKED = 1e-6
 _HIDING, _GUESSING = ("hide", "of then guessing right"), ("guess", "that the guess is the total")

@@ -12,19 +12,8 @@ from parlour.games.coin_game.options import CoinRules, SpoofRules
 from parlour.games.coin_game.reporting import SpoofReporting
 from parlour.games.coin_game.solving import CoinSolving, rounds_of
 from parlour.games.coin_game.words import SpoofWords
-from parlour.games.contract import (
-    Advice,
-    Advising,
-    Game,
-    GameState,
-    LogitPolicy,
-    PolicySource,
-    Position,
-    Round,
-    Simulation,
-    SolvedPolicy,
-    Table,
-)
+from parlour.games.contract import Advice, Advising, Game, GameState, LogitPolicy, PolicySource
+from parlour.games.contract import Position, Round, Simulation, SolvedPolicy, Table
 
 if TYPE_CHECKING:
     from parlour.games.compiler import PolicyTables, Seats, Strategy

@@ -4,15 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parlour.games.coin_game.logit_guesses import (
-    Floats,
-    Guessing,
-    chance_of_guess,
-    follow,
-    guessing_for,
-    hear_guess,
-    work_out_turn,
-)
+from parlour.games.coin_game.logit_guesses import Floats, Guessing, chance_of_guess, follow
+from parlour.games.coin_game.logit_guesses import guessing_for, hear_guess, work_out_turn
 from parlour.games.compiler import borrowing, kernel
 from parlour.games.contract import HandValues, Ints, LogitModel, LogitPolicy, LogitTurn
 

@@ -2,16 +2,8 @@
 
 from types import MappingProxyType
 
-from parlour.games.contract import (
-    SIDE_COLUMNS,
-    STRATEGY_OF_PLAYER,
-    Chart,
-    Figure,
-    Printout,
-    Reporting,
-    SqlView,
-    sides_sql,
-)
+from parlour.games.contract import SIDE_COLUMNS, STRATEGY_OF_PLAYER, Chart, Figure, Printout
+from parlour.games.contract import Reporting, SqlView, sides_sql
 
 SUMMARY = SqlView(
     comment="Spoof, a row for each strategy at a table, summed over its seats.",

@@ -7,14 +7,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from parlour.games.coin_game.bots import (
-    Bot,
-    guess_at_random,
-    guess_the_likeliest,
-    hide_at_random,
-    likeliest_total,
-    read_the_guesses,
-)
+from parlour.games.coin_game.bots import Bot, guess_at_random, guess_the_likeliest, hide_at_random
+from parlour.games.coin_game.bots import likeliest_total, read_the_guesses
 from parlour.games.coin_game.logit_guesses import Floats, follow, guessing_for
 from parlour.games.coin_game.options import CoinRules
 from parlour.games.coin_game.view import Hiding, View

@@ -2,44 +2,19 @@
 
 from .data_files import data_file as data_file
 from .exponential import exp as exp
-from .kernels import borrowing as borrowing
-from .kernels import compiled as compiled
-from .kernels import kernel as kernel
+from .kernels import borrowing as borrowing, compiled as compiled, kernel as kernel
 from .kernels import native as native
 from .large_arrays import array_digest as array_digest
 from .linking import compiled_address as compiled_address
-from .questions import PASS as PASS
-from .questions import Answer as Answer
-from .questions import Answers as Answers
-from .questions import Question as Question
+from .questions import PASS as PASS, Answer as Answer, Answers as Answers, Question as Question
 from .questions import View as View
-from .read_only_arrays import lend as lend
-from .read_only_arrays import lend_table as lend_table
-from .seats import Player as Player
-from .seats import Seats as Seats
-from .seats import forget as forget
-from .strategy import ByPlayers as ByPlayers
-from .strategy import Memory as Memory
-from .strategy import Parameter as Parameter
-from .strategy import PolicyTables as PolicyTables
-from .strategy import Rule as Rule
-from .strategy import Strategy as Strategy
-from .strategy import Weights as Weights
-from .strategy import about_of as about_of
-from .strategy import rule as rule
-from .vectors import HALF_WIDE as HALF_WIDE
-from .vectors import LANES as LANES
-from .vectors import WIDE as WIDE
-from .vectors import Cells as Cells
-from .vectors import Vector as Vector
-from .vectors import filled as filled
-from .vectors import larger as larger
-from .vectors import load as load
-from .vectors import load_half as load_half
-from .vectors import load_wide as load_wide
-from .vectors import multiply_add as multiply_add
-from .vectors import rounded as rounded
-from .vectors import store as store
-from .vectors import total as total
-from .vectors import where_above as where_above
+from .read_only_arrays import lend as lend, lend_table as lend_table
+from .seats import Player as Player, Seats as Seats, forget as forget
+from .strategy import ByPlayers as ByPlayers, Memory as Memory, Parameter as Parameter
+from .strategy import PolicyTables as PolicyTables, Rule as Rule, Strategy as Strategy
+from .strategy import Weights as Weights, about_of as about_of, rule as rule
+from .vectors import HALF_WIDE as HALF_WIDE, LANES as LANES, WIDE as WIDE, Cells as Cells
+from .vectors import Vector as Vector, filled as filled, larger as larger, load as load
+from .vectors import load_half as load_half, load_wide as load_wide, multiply_add as multiply_add
+from .vectors import rounded as rounded, store as store, total as total, where_above as where_above
 from .vectors import wide_zeros as wide_zeros

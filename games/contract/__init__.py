@@ -2,79 +2,37 @@
 
 from parlour.base import AddedLater as AddedLater
 
-from .advising import Advice as Advice
-from .advising import Advising as Advising
-from .advising import PolicySource as PolicySource
-from .advising import Position as Position
-from .advising import SolvedPolicy as SolvedPolicy
-from .advising import TrainedPlayer as TrainedPlayer
-from .advising import refuse_repeats as refuse_repeats
-from .coaching import Card as Card
-from .coaching import Decision as Decision
-from .coaching import RecordFormat as RecordFormat
-from .engine import Engine as Engine
-from .engine import IllegalMove as IllegalMove
-from .engine import Ints as Ints
-from .engine import Moves as Moves
-from .engine import Table as Table
-from .engine import as_columns as as_columns
-from .engine import root_key as root_key
+from .advising import Advice as Advice, Advising as Advising, PolicySource as PolicySource
+from .advising import Position as Position, SolvedPolicy as SolvedPolicy
+from .advising import TrainedPlayer as TrainedPlayer, refuse_repeats as refuse_repeats
+from .coaching import Card as Card, Decision as Decision, RecordFormat as RecordFormat
+from .engine import Engine as Engine, IllegalMove as IllegalMove, Ints as Ints, Moves as Moves
+from .engine import Table as Table, as_columns as as_columns, root_key as root_key
 from .exploiting import Exploiting as Exploiting
 from .game import Game as Game
-from .layout import CHANCE as CHANCE
-from .layout import CHOOSE as CHOOSE
-from .layout import BetOnCount as BetOnCount
-from .layout import BetOnTotal as BetOnTotal
-from .layout import Deal as Deal
-from .layout import Layout as Layout
-from .layout import Move as Move
-from .layout import Size as Size
-from .layout import Stake as Stake
-from .layout_checks import Turns as Turns
-from .layout_checks import all_deals as all_deals
-from .layout_checks import chances_of as chances_of
+from .layout import CHANCE as CHANCE, CHOOSE as CHOOSE, BetOnCount as BetOnCount
+from .layout import BetOnTotal as BetOnTotal, Deal as Deal, Layout as Layout, Move as Move
+from .layout import Size as Size, Stake as Stake
+from .layout_checks import Turns as Turns, all_deals as all_deals, chances_of as chances_of
 from .layout_checks import layout_mistake as layout_mistake
-from .layout_checks import refuse_unless_zero_sum as refuse_unless_zero_sum
-from .layout_checks import turns_of as turns_of
-from .learning import Learning as Learning
-from .learning import NetShape as NetShape
-from .learning import Practice as Practice
-from .logit_model import HandValues as HandValues
-from .logit_model import LogitModel as LogitModel
-from .logit_model import LogitPolicy as LogitPolicy
-from .logit_model import LogitTurn as LogitTurn
-from .options import Rules as Rules
-from .options import RulesT as RulesT
-from .phrasebook import Phrasebook as Phrasebook
-from .phrasebook import mix_in_words as mix_in_words
-from .policy_tree import SLIP as SLIP
-from .policy_tree import PolicyTree as PolicyTree
-from .registry import advising_of as advising_of
-from .registry import all_games as all_games
-from .registry import dealt as dealt
-from .registry import game_named as game_named
-from .registry import simulation_of as simulation_of
-from .registry import solving_of as solving_of
-from .registry import warnings_about as warnings_about
-from .reporting import Chart as Chart
-from .reporting import Figure as Figure
-from .reporting import Printout as Printout
-from .reporting import Reporting as Reporting
-from .reporting import SqlView as SqlView
+from .layout_checks import refuse_unless_zero_sum as refuse_unless_zero_sum, turns_of as turns_of
+from .learning import Learning as Learning, NetShape as NetShape, Practice as Practice
+from .logit_model import HandValues as HandValues, LogitModel as LogitModel
+from .logit_model import LogitPolicy as LogitPolicy, LogitTurn as LogitTurn
+from .options import Rules as Rules, RulesT as RulesT
+from .phrasebook import Phrasebook as Phrasebook, mix_in_words as mix_in_words
+from .policy_tree import SLIP as SLIP, PolicyTree as PolicyTree
+from .registry import advising_of as advising_of, all_games as all_games, dealt as dealt
+from .registry import game_named as game_named, simulation_of as simulation_of
+from .registry import solving_of as solving_of, warnings_about as warnings_about
+from .reporting import Chart as Chart, Figure as Figure, Printout as Printout
+from .reporting import Reporting as Reporting, SqlView as SqlView
 from .reporting import without_options as without_options
-from .round import Round as Round
-from .round import round_at as round_at
-from .sides import SIDE_COLUMNS as SIDE_COLUMNS
-from .sides import STRATEGY_OF_PLAYER as STRATEGY_OF_PLAYER
+from .round import Round as Round, round_at as round_at
+from .sides import SIDE_COLUMNS as SIDE_COLUMNS, STRATEGY_OF_PLAYER as STRATEGY_OF_PLAYER
 from .sides import sides_sql as sides_sql
 from .simulation import Simulation as Simulation
 from .solving import Solving as Solving
-from .state import Event as Event
-from .state import GameState as GameState
-from .words import YOU as YOU
-from .words import Line as Line
-from .words import Prompt as Prompt
-from .words import Tone as Tone
-from .words import Words as Words
-from .words import numbers_in as numbers_in
-from .words import yes_or_no as yes_or_no
+from .state import Event as Event, GameState as GameState
+from .words import YOU as YOU, Line as Line, Prompt as Prompt, Tone as Tone, Words as Words
+from .words import numbers_in as numbers_in, yes_or_no as yes_or_no

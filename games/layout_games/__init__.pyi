@@ -1,10 +1,6 @@
 from .advice import LayoutAdvising as LayoutAdvising
-from .mix import SOLVE_KEYS as SOLVE_KEYS
-from .mix import SOLVED as SOLVED
-from .mix import Mix as Mix
-from .policies import infosets_of as infosets_of
-from .policies import policy_of as policy_of
-from .simulation import LayoutSimulation as LayoutSimulation
-from .simulation import completed as completed
+from .mix import SOLVE_KEYS as SOLVE_KEYS, SOLVED as SOLVED, Mix as Mix
+from .policies import infosets_of as infosets_of, policy_of as policy_of
+from .simulation import LayoutSimulation as LayoutSimulation, completed as completed
 from .state import LayoutState as LayoutState
 from .words import LayoutWords as LayoutWords

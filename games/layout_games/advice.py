@@ -6,20 +6,8 @@ from types import MappingProxyType
 from typing import Any, TypeAlias
 
 from parlour.base import BadInput, quoted
-from parlour.games.contract import (
-    CHANCE,
-    SLIP,
-    Advice,
-    Advising,
-    GameState,
-    Phrasebook,
-    PolicySource,
-    Position,
-    Round,
-    Rules,
-    SolvedPolicy,
-    Solving,
-)
+from parlour.games.contract import CHANCE, SLIP, Advice, Advising, GameState, Phrasebook
+from parlour.games.contract import PolicySource, Position, Round, Rules, SolvedPolicy, Solving
 
 _Mixes: TypeAlias = Callable[[Round], Mapping[str, float]]
 _Beliefs: TypeAlias = Sequence[tuple[Round, float]]

@@ -1,13 +1,7 @@
 """The figure, warehouse views, printed table and chart of a game that is played from its layout."""
 
-from parlour.games.contract import (
-    SIDE_COLUMNS,
-    STRATEGY_OF_PLAYER,
-    Chart,
-    Figure,
-    Printout,
-    SqlView,
-)
+from parlour.games.contract import SIDE_COLUMNS, STRATEGY_OF_PLAYER, Chart, Figure, Printout
+from parlour.games.contract import SqlView
 
 PAYOFF, MILLION = "payoff_millionths", 1_000_000
 

@@ -9,39 +9,15 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from parlour.base import spaced
-from parlour.games.contract import (
-    Advice,
-    Advising,
-    Card,
-    Exploiting,
-    Game,
-    GameState,
-    Ints,
-    Learning,
-    Phrasebook,
-    PolicySource,
-    PolicyTree,
-    Position,
-    RecordFormat,
-    Round,
-    Simulation,
-    Size,
-    SolvedPolicy,
-    Solving,
-    Table,
-    Words,
-)
+from parlour.games.contract import Advice, Advising, Card, Exploiting, Game, GameState, Ints
+from parlour.games.contract import Learning, Phrasebook, PolicySource, PolicyTree, Position
+from parlour.games.contract import RecordFormat, Round, Simulation, Size, SolvedPolicy, Solving
+from parlour.games.contract import Table, Words
 from parlour.games.liars_dice.learning import DiceLearning
 from parlour.games.liars_dice.results import LiarsDiceReporting
 from parlour.games.liars_dice.rules import MOST_DICE, LiarsDiceRules, perudo_options
-from parlour.games.liars_dice.solving import (
-    MATCH_CHARTS,
-    MATCHES,
-    WHOLE_GAMES,
-    DuelLayout,
-    DuelRules,
-    rounds_of,
-)
+from parlour.games.liars_dice.solving import MATCH_CHARTS, MATCHES, WHOLE_GAMES, DuelLayout
+from parlour.games.liars_dice.solving import DuelRules, rounds_of
 
 if TYPE_CHECKING:
     from parlour.games.compiler import PolicyTables, Seats, Strategy

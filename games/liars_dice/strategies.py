@@ -1,16 +1,8 @@
 """The built-in strategies."""
 
-from parlour.games.liars_dice.bots import (
-    Bot,
-    follow_the_card,
-    guess_at_random,
-    infer_from_last_bid,
-    move_at_random,
-    play_in_character,
-    play_the_odds,
-    profile_the_rivals,
-    read_the_table,
-)
+from parlour.games.liars_dice.bots import Bot, follow_the_card, guess_at_random
+from parlour.games.liars_dice.bots import infer_from_last_bid, move_at_random, play_in_character
+from parlour.games.liars_dice.bots import play_the_odds, profile_the_rivals, read_the_table
 from parlour.games.liars_dice.learning import play_as_trained
 from parlour.games.liars_dice.solving import play_the_solution
 

@@ -10,21 +10,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import (
-    HALF_WIDE,
-    WIDE,
-    Weights,
-    borrowing,
-    compiled,
-    kernel,
-    larger,
-    load_half,
-    load_wide,
-    multiply_add,
-    store,
-    total,
-    wide_zeros,
-)
+from parlour.games.compiler import HALF_WIDE, WIDE, Weights, borrowing, compiled, kernel, larger
+from parlour.games.compiler import load_half, load_wide, multiply_add, store, total, wide_zeros
 
 Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.int64]

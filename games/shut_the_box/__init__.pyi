@@ -1,9 +1,3 @@
-from .strategies import Policy as Policy
-from .strategies import one_die_if_likelier as one_die_if_likelier
-from .view import Choice as Choice
-from .view import Prospects as Prospects
-from .view import Turn as Turn
-from .view import count as count
-from .view import has as has
-from .view import highest as highest
-from .view import total as total
+from .strategies import Policy as Policy, one_die_if_likelier as one_die_if_likelier
+from .view import Choice as Choice, Prospects as Prospects, Turn as Turn, count as count
+from .view import has as has, highest as highest, total as total

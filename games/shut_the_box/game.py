@@ -8,18 +8,8 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from parlour.base import spaced
-from parlour.games.contract import (
-    Advice,
-    Advising,
-    Card,
-    Game,
-    GameState,
-    PolicySource,
-    Position,
-    Simulation,
-    Table,
-    Words,
-)
+from parlour.games.contract import Advice, Advising, Card, Game, GameState, PolicySource, Position
+from parlour.games.contract import Simulation, Table, Words
 from parlour.games.shut_the_box.options import MOST_TILES, ShutTheBoxRules
 from parlour.games.shut_the_box.reporting import ShutTheBoxReporting
 

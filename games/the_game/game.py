@@ -8,8 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from parlour.games.contract import Advice, Advising, Game, PolicySource, Position, Simulation, Words
-from parlour.games.the_game import rules as rulebook
-from parlour.games.the_game import search, words
+from parlour.games.the_game import rules as rulebook, search, words
 from parlour.games.the_game.results import TheGameReporting
 from parlour.games.the_game.rules import TheGameRules
 

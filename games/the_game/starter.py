@@ -1,22 +1,8 @@
 """A strategy for The Game. Edit it, and play it with `strategy=FILE:mine`."""
 
-from parlour.games.the_game import (
-    CLAIM,
-    END_TURN,
-    PASS,
-    PILES,
-    Ruleset,
-    View,
-    best_opening,
-    between,
-    claim_trick_piles,
-    cover_fire,
-    loudest,
-    play,
-    play_trick,
-    playable,
-    unseen,
-)
+from parlour.games.the_game import CLAIM, END_TURN, PASS, PILES, Ruleset, View, best_opening
+from parlour.games.the_game import between, claim_trick_piles, cover_fire, loudest, play
+from parlour.games.the_game import play_trick, playable, unseen
 
 
 # A move rule gives `play(card, pile)`, `END_TURN`, or `PASS` to leave it to the next rule.

@@ -7,30 +7,15 @@ from pydantic import ValidationError
 
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.compiler import ByPlayers, Player, Seats
-from parlour.games.the_game.bots import (
-    best_opening,
-    claim_trick_piles,
-    counting_in_silence,
-    counting_with_signals,
-    cover_fire,
-    play_best_plan,
-    play_close_card,
-    play_plan_around_claims,
-    play_plan_by_signals,
-    play_smallest_gap,
-    play_trick,
-    signal_bad_move,
-    signal_by_counting,
-    signal_good_moves,
-    signal_stuck,
-    stop_if_allowed,
-)
+from parlour.games.the_game.bots import best_opening, claim_trick_piles, counting_in_silence
+from parlour.games.the_game.bots import counting_with_signals, cover_fire, play_best_plan
+from parlour.games.the_game.bots import play_close_card, play_plan_around_claims
+from parlour.games.the_game.bots import play_plan_by_signals, play_smallest_gap, play_trick
+from parlour.games.the_game.bots import signal_bad_move, signal_by_counting, signal_good_moves
+from parlour.games.the_game.bots import signal_stuck, stop_if_allowed
 from parlour.games.the_game.rules import ALL_CARDS, DECK_SIZE, Ruleset, TheGameRules, TheGameTable
-from parlour.games.the_game.search import (
-    play_by_searching,
-    play_by_searching_with_signals,
-    signal_as_a_counter,
-)
+from parlour.games.the_game.search import play_by_searching, play_by_searching_with_signals
+from parlour.games.the_game.search import signal_as_a_counter
 
 _LAST_CARDS = ByPlayers(42, 46, 50, 56)
 """Larger hands take longer to play out."""

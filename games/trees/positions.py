@@ -14,16 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.base import BadInput
-from parlour.games.contract import (
-    CHANCE,
-    BetOnTotal,
-    Ints,
-    Layout,
-    Stake,
-    Turns,
-    all_deals,
-    chances_of,
-)
+from parlour.games.contract import CHANCE, BetOnTotal, Ints, Layout, Stake, Turns, all_deals
+from parlour.games.contract import chances_of
 
 Floats: TypeAlias = NDArray[np.float64]
 NONE = -1

@@ -15,17 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.games.contract import Ints, Layout, Rules, refuse_unless_zero_sum, turns_of
-from parlour.games.trees.positions import (
-    NONE,
-    Floats,
-    Positions,
-    bets_on_totals,
-    by_player,
-    deal_weights,
-    hand_chances,
-    payoffs_by_deal,
-    read_positions,
-)
+from parlour.games.trees.positions import NONE, Floats, Positions, bets_on_totals, by_player
+from parlour.games.trees.positions import deal_weights, hand_chances, payoffs_by_deal
+from parlour.games.trees.positions import read_positions
 
 NODE = np.dtype(
     [

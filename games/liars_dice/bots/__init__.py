@@ -1,26 +1,15 @@
 """The hand-written strategies of Liar's Dice, and the odds that they play by."""
 
-from .card import card_for as card_for
-from .card import follow_the_card as follow_the_card
-from .odds import bid_chance as bid_chance
-from .odds import bid_chance_given_last as bid_chance_given_last
-from .odds import chance_called as chance_called
-from .odds import chance_true as chance_true
-from .odds import chance_true_given_bid as chance_true_given_bid
-from .odds import exact_chance as exact_chance
-from .odds import face_odds as face_odds
-from .odds import match_chance as match_chance
-from .odds import tail as tail
+from .card import card_for as card_for, follow_the_card as follow_the_card
+from .odds import bid_chance as bid_chance, bid_chance_given_last as bid_chance_given_last
+from .odds import chance_called as chance_called, chance_true as chance_true
+from .odds import chance_true_given_bid as chance_true_given_bid, exact_chance as exact_chance
+from .odds import face_odds as face_odds, match_chance as match_chance, tail as tail
 from .profiler import profile_the_rivals as profile_the_rivals
 from .reader import read_the_table as read_the_table
-from .simple import Bot as Bot
-from .simple import calza_prize as calza_prize
-from .simple import guess_at_random as guess_at_random
+from .simple import Bot as Bot, calza_prize as calza_prize, guess_at_random as guess_at_random
 from .simple import guess_the_middle as guess_the_middle
-from .simple import infer_from_last_bid as infer_from_last_bid
-from .simple import move_at_random as move_at_random
-from .simple import must_call as must_call
-from .simple import must_raise as must_raise
-from .simple import play_in_character as play_in_character
-from .simple import play_the_odds as play_the_odds
+from .simple import infer_from_last_bid as infer_from_last_bid, move_at_random as move_at_random
+from .simple import must_call as must_call, must_raise as must_raise
+from .simple import play_in_character as play_in_character, play_the_odds as play_the_odds
 from .simple import safest_raise as safest_raise

@@ -10,15 +10,8 @@ from parlour.games.compiler import borrowing, rule
 from parlour.games.contract import Card
 from parlour.games.liars_dice.bots.odds import match_chance
 from parlour.games.liars_dice.bots.simple import must_call
-from parlour.games.liars_dice.rules import (
-    CALL,
-    Bid,
-    LiarsDiceRules,
-    View,
-    can_bid,
-    lowest_bid,
-    matches,
-)
+from parlour.games.liars_dice.rules import CALL, Bid, LiarsDiceRules, View, can_bid, lowest_bid
+from parlour.games.liars_dice.rules import matches
 
 _MOST_IN_PLAY = 60
 _SLACK, _CAUTION = 1.4, 2

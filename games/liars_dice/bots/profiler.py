@@ -9,27 +9,11 @@ from annotated_types import MinLen
 from parlour.games.compiler import Memory, compiled, rule
 from parlour.games.contract import Ints
 from parlour.games.liars_dice.bots.odds import tail, wild_odds
-from parlour.games.liars_dice.bots.reader import (
-    JUMP,
-    Pull,
-    Share,
-    Suspicion,
-    best_move,
-    chance_of_call,
-    weigh_bids,
-)
-from parlour.games.liars_dice.rules import (
-    MOST_PLAYERS,
-    Bid,
-    EarlierRound,
-    View,
-    count_for,
-    earlier_bid,
-    earlier_round,
-    next_seat,
-    revealed,
-    wild_after,
-)
+from parlour.games.liars_dice.bots.reader import JUMP, Pull, Share, Suspicion, best_move
+from parlour.games.liars_dice.bots.reader import chance_of_call, weigh_bids
+from parlour.games.liars_dice.rules import MOST_PLAYERS, Bid, EarlierRound, View, count_for
+from parlour.games.liars_dice.rules import earlier_bid, earlier_round, next_seat, revealed
+from parlour.games.liars_dice.rules import wild_after
 
 _BIDS, _HONEST_BIDS, _WARINESS = range(3)
 """A profile: the bids seen, those among them that the hand explains, and the log of a factor."""

@@ -10,20 +10,9 @@ from numpy.typing import NDArray
 from parlour.games.compiler import borrowing, compiled, rule
 from parlour.games.liars_dice.bots.odds import face_odds, tail
 from parlour.games.liars_dice.bots.simple import calza_prize, must_call, must_raise
-from parlour.games.liars_dice.rules import (
-    CALL,
-    CALZA,
-    MOST_DICE,
-    Bid,
-    View,
-    dice_of,
-    earlier_bid,
-    lowest_quantity,
-    matches,
-    may_choose_face,
-    next_seat,
-    rivals_of,
-)
+from parlour.games.liars_dice.rules import CALL, CALZA, MOST_DICE, Bid, View, dice_of, earlier_bid
+from parlour.games.liars_dice.rules import lowest_quantity, matches, may_choose_face, next_seat
+from parlour.games.liars_dice.rules import rivals_of
 from parlour.games.streams import uniform
 
 Floats = NDArray[np.float64]

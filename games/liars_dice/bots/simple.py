@@ -7,18 +7,8 @@ from annotated_types import Interval
 
 from parlour.games.compiler import Strategy, about_of, borrowing, rule
 from parlour.games.liars_dice.bots.odds import bid_chance, bid_chance_given_last, exact_chance
-from parlour.games.liars_dice.rules import (
-    CALL,
-    CALZA,
-    GUESS,
-    MOVE,
-    Bid,
-    Duel,
-    View,
-    dice_of,
-    lowest_bid,
-    matches,
-)
+from parlour.games.liars_dice.rules import CALL, CALZA, GUESS, MOVE, Bid, Duel, View, dice_of
+from parlour.games.liars_dice.rules import lowest_bid, matches
 from parlour.games.streams import below, uniform
 
 Chance = Annotated[float | None, Interval(ge=0, le=1)]

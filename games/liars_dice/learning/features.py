@@ -11,30 +11,12 @@ import numpy as np
 
 from parlour.games.compiler import borrowing, compiled
 from parlour.games.contract import Ints
-from parlour.games.liars_dice.bots import (
-    bid_chance,
-    calza_prize,
-    face_odds,
-    match_chance,
-    must_call,
-    must_raise,
-    tail,
-)
+from parlour.games.liars_dice.bots import bid_chance, calza_prize, face_odds, match_chance
+from parlour.games.liars_dice.bots import must_call, must_raise, tail
 from parlour.games.liars_dice.learning.nets import SHAPE
-from parlour.games.liars_dice.rules import (
-    BYTE,
-    CALL,
-    CALZA,
-    Bid,
-    View,
-    dice_of,
-    earlier_bid,
-    lowest_quantity,
-    matches,
-    next_seat,
-    rivals_of,
-    seat_before,
-)
+from parlour.games.liars_dice.rules import BYTE, CALL, CALZA, Bid, View, dice_of, earlier_bid
+from parlour.games.liars_dice.rules import lowest_quantity, matches, next_seat, rivals_of
+from parlour.games.liars_dice.rules import seat_before
 from parlour.games.nets import Floats
 
 _CONTEXT, _MOVE = SHAPE.context, SHAPE.move

@@ -7,43 +7,15 @@ import numpy as np
 from parlour.games.compiler import Answers, Seats, Weights, borrowing, compiled, kernel, lend
 from parlour.games.contract import Ints, Practice
 from parlour.games.liars_dice.bots import bid_chance, face_odds, match_chance, tail
-from parlour.games.liars_dice.learning.features import (
-    Choice,
-    choice_for,
-    clipped,
-    fill,
-    flag,
-    move_at,
-)
+from parlour.games.liars_dice.learning.features import Choice, choice_for, clipped, fill, flag
+from parlour.games.liars_dice.learning.features import move_at
 from parlour.games.liars_dice.learning.learned import policy_at
 from parlour.games.liars_dice.learning.nets import SHAPE
-from parlour.games.liars_dice.rules import (
-    CALL,
-    GUESS,
-    MOVE,
-    Bid,
-    Duel,
-    Ending,
-    GameArrays,
-    LiarsDiceRules,
-    Moment,
-    Setup,
-    View,
-    change_of_dice,
-    count_for,
-    dice_of,
-    ending_of,
-    found_at,
-    found_for,
-    legal_move,
-    lowest_quantity,
-    next_seat,
-    play_game,
-    rivals_of,
-    seat_after,
-    set_up,
-    view_at,
-)
+from parlour.games.liars_dice.rules import CALL, GUESS, MOVE, Bid, Duel, Ending, GameArrays
+from parlour.games.liars_dice.rules import LiarsDiceRules, Moment, Setup, View, change_of_dice
+from parlour.games.liars_dice.rules import count_for, dice_of, ending_of, found_at, found_for
+from parlour.games.liars_dice.rules import legal_move, lowest_quantity, next_seat, play_game
+from parlour.games.liars_dice.rules import rivals_of, seat_after, set_up, view_at
 from parlour.games.nets import Experience, Floats, add_decision, pick
 from parlour.games.streams import below, uniform
 

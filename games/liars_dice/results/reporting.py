@@ -2,16 +2,8 @@
 
 from types import MappingProxyType
 
-from parlour.games.contract import (
-    SIDE_COLUMNS,
-    STRATEGY_OF_PLAYER,
-    Figure,
-    Printout,
-    Reporting,
-    SqlView,
-    sides_sql,
-    without_options,
-)
+from parlour.games.contract import SIDE_COLUMNS, STRATEGY_OF_PLAYER, Figure, Printout, Reporting
+from parlour.games.contract import SqlView, sides_sql, without_options
 from parlour.games.liars_dice.results.charts import CHARTS
 
 # A strategy's metrics end in the number of its first seat: `bids_0`, `right_calls_3`.

@@ -1,75 +1,30 @@
-from .engine import Ending as Ending
-from .engine import GameArrays as GameArrays
-from .engine import Moment as Moment
-from .engine import Setup as Setup
-from .engine import Stage as Stage
-from .engine import answer_to as answer_to
-from .engine import begin_game as begin_game
-from .engine import begin_round as begin_round
-from .engine import bid_to_the_end as bid_to_the_end
-from .engine import change_of_dice as change_of_dice
-from .engine import die_face as die_face
-from .engine import duel_at as duel_at
-from .engine import end_round as end_round
-from .engine import ending_of as ending_of
-from .engine import found_at as found_at
-from .engine import found_for as found_for
-from .engine import hand_key as hand_key
-from .engine import in_game as in_game
-from .engine import legal_move as legal_move
-from .engine import make_move as make_move
-from .engine import opening_of as opening_of
-from .engine import play_game as play_game
-from .engine import round_key as round_key
-from .engine import set_up as set_up
-from .engine import stage_with as stage_with
-from .engine import view_at as view_at
-from .engine import view_with as view_with
-from .illegal_moves import why_no_calza as why_no_calza
-from .illegal_moves import why_not as why_not
-from .options import MOST_DICE as MOST_DICE
-from .options import MOST_PLAYERS as MOST_PLAYERS
-from .options import MOST_SOLVED_DICE as MOST_SOLVED_DICE
-from .options import BiddingRule as BiddingRule
-from .options import LiarsDiceRules as LiarsDiceRules
-from .options import perudo_options as perudo_options
+from .engine import Ending as Ending, GameArrays as GameArrays, Moment as Moment, Setup as Setup
+from .engine import Stage as Stage, answer_to as answer_to, begin_game as begin_game
+from .engine import begin_round as begin_round, bid_to_the_end as bid_to_the_end
+from .engine import change_of_dice as change_of_dice, die_face as die_face, duel_at as duel_at
+from .engine import end_round as end_round, ending_of as ending_of, found_at as found_at
+from .engine import found_for as found_for, hand_key as hand_key, in_game as in_game
+from .engine import legal_move as legal_move, make_move as make_move, opening_of as opening_of
+from .engine import play_game as play_game, round_key as round_key, set_up as set_up
+from .engine import stage_with as stage_with, view_at as view_at, view_with as view_with
+from .illegal_moves import why_no_calza as why_no_calza, why_not as why_not
+from .options import MOST_DICE as MOST_DICE, MOST_PLAYERS as MOST_PLAYERS
+from .options import MOST_SOLVED_DICE as MOST_SOLVED_DICE, BiddingRule as BiddingRule
+from .options import LiarsDiceRules as LiarsDiceRules, perudo_options as perudo_options
 from .options import refuse_perudo_without_wild_ones as refuse_perudo_without_wild_ones
 from .options import wild_face_of as wild_face_of
-from .past_rounds import NOBODY as NOBODY
-from .past_rounds import earlier_round as earlier_round
-from .past_rounds import read_round as read_round
+from .past_rounds import NOBODY as NOBODY, earlier_round as earlier_round, read_round as read_round
 from .past_rounds import revealed as revealed
 from .state import DiceState as DiceState
 from .table import LiarsDiceTable as LiarsDiceTable
-from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO
-from .typed_moves import palifico_in_words as palifico_in_words
+from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO, palifico_in_words as palifico_in_words
 from .typed_moves import read_move as read_move
-from .view import BYTE as BYTE
-from .view import CALL as CALL
-from .view import CALZA as CALZA
-from .view import GUESS as GUESS
-from .view import MOVE as MOVE
-from .view import TAIL_COLUMNS as TAIL_COLUMNS
-from .view import TAIL_ROWS as TAIL_ROWS
-from .view import Bid as Bid
-from .view import Duel as Duel
-from .view import EarlierRound as EarlierRound
-from .view import View as View
-from .view import bid_code as bid_code
-from .view import can_bid as can_bid
-from .view import count_for as count_for
-from .view import dice_in as dice_in
-from .view import dice_of as dice_of
-from .view import earlier_bid as earlier_bid
-from .view import is_legal as is_legal
-from .view import lowest_bid as lowest_bid
-from .view import lowest_quantity as lowest_quantity
-from .view import matches as matches
-from .view import may_choose_face as may_choose_face
-from .view import move_name as move_name
-from .view import move_named as move_named
-from .view import next_seat as next_seat
-from .view import rivals_of as rivals_of
-from .view import seat_after as seat_after
-from .view import seat_before as seat_before
-from .view import wild_after as wild_after
+from .view import BYTE as BYTE, CALL as CALL, CALZA as CALZA, GUESS as GUESS, MOVE as MOVE
+from .view import TAIL_COLUMNS as TAIL_COLUMNS, TAIL_ROWS as TAIL_ROWS, Bid as Bid, Duel as Duel
+from .view import EarlierRound as EarlierRound, View as View, bid_code as bid_code
+from .view import can_bid as can_bid, count_for as count_for, dice_in as dice_in
+from .view import dice_of as dice_of, earlier_bid as earlier_bid, is_legal as is_legal
+from .view import lowest_bid as lowest_bid, lowest_quantity as lowest_quantity, matches as matches
+from .view import may_choose_face as may_choose_face, move_name as move_name
+from .view import move_named as move_named, next_seat as next_seat, rivals_of as rivals_of
+from .view import seat_after as seat_after, seat_before as seat_before, wild_after as wild_after

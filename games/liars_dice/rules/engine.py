@@ -9,40 +9,16 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import (
-    Answers,
-    Memory,
-    borrowing,
-    compiled,
-    forget,
-    kernel,
-    lend,
-    lend_table,
-)
+from parlour.games.compiler import Answers, Memory, borrowing, compiled, forget, kernel, lend
+from parlour.games.compiler import lend_table
 from parlour.games.contract import Ints
-from parlour.games.liars_dice.rules.illegal_moves import (
-    MOST_ROUNDS,
-    IllegalGuess,
-    refuse,
-    refuse_endless_game,
-)
+from parlour.games.liars_dice.rules.illegal_moves import MOST_ROUNDS, IllegalGuess, refuse
+from parlour.games.liars_dice.rules.illegal_moves import refuse_endless_game
 from parlour.games.liars_dice.rules.options import LiarsDiceRules
 from parlour.games.liars_dice.rules.past_rounds import HEADING, NOBODY, write_round
-from parlour.games.liars_dice.rules.view import (
-    BYTE,
-    CALZA,
-    GUESS,
-    MOVE,
-    Bid,
-    Duel,
-    EarlierRound,
-    View,
-    bid_code,
-    count_for,
-    is_legal,
-    seat_after,
-    tail_table,
-)
+from parlour.games.liars_dice.rules.view import BYTE, CALZA, GUESS, MOVE, Bid, Duel, EarlierRound
+from parlour.games.liars_dice.rules.view import View, bid_code, count_for, is_legal, seat_after
+from parlour.games.liars_dice.rules.view import tail_table
 from parlour.games.streams import below, deal_stream, draw, luck_stream
 
 Movers = TypeVar("Movers")

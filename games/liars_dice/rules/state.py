@@ -12,53 +12,19 @@ import numpy as np
 from parlour.base import BadInput
 from parlour.games.compiler import Seats
 from parlour.games.contract import Event, GameState, numbers_in
-from parlour.games.liars_dice.rules.engine import (
-    Ending,
-    GameArrays,
-    Moment,
-    Stage,
-    begin_game,
-    begin_round,
-    can_guess,
-    end_round,
-    ending_of,
-    ending_of_duel,
-    found_at,
-    guess_of_seat,
-    in_game,
-    is_duel,
-    make_move,
-    move_of_seat,
-    set_up,
-    stage_with,
-    sum_of,
-    view_with,
-    wild_at,
-)
-from parlour.games.liars_dice.rules.illegal_moves import (
-    MOST_ROUNDS,
-    refuse_endless_game,
-    why_no_calza,
-)
+from parlour.games.liars_dice.rules.engine import Ending, GameArrays, Moment, Stage, begin_game
+from parlour.games.liars_dice.rules.engine import begin_round, can_guess, end_round, ending_of
+from parlour.games.liars_dice.rules.engine import ending_of_duel, found_at, guess_of_seat, in_game
+from parlour.games.liars_dice.rules.engine import is_duel, make_move, move_of_seat, set_up
+from parlour.games.liars_dice.rules.engine import stage_with, sum_of, view_with, wild_at
+from parlour.games.liars_dice.rules.illegal_moves import MOST_ROUNDS, refuse_endless_game
+from parlour.games.liars_dice.rules.illegal_moves import why_no_calza
 from parlour.games.liars_dice.rules.options import LiarsDiceRules
 from parlour.games.liars_dice.rules.past_rounds import HEADING, NOBODY, read_round
 from parlour.games.liars_dice.rules.typed_moves import read_move, why_refused
-from parlour.games.liars_dice.rules.view import (
-    CALL,
-    CALZA,
-    GUESS,
-    MOVE,
-    Bid,
-    EarlierRound,
-    View,
-    dice_in,
-    earlier_bid,
-    is_legal,
-    lowest_quantity,
-    move_name,
-    move_named,
-    wild_after,
-)
+from parlour.games.liars_dice.rules.view import CALL, CALZA, GUESS, MOVE, Bid, EarlierRound, View
+from parlour.games.liars_dice.rules.view import dice_in, earlier_bid, is_legal, lowest_quantity
+from parlour.games.liars_dice.rules.view import move_name, move_named, wild_after
 
 
 class DiceState(GameState):

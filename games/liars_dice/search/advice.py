@@ -10,31 +10,13 @@ from pydantic import ValidationError
 
 from parlour.base import spaced
 from parlour.games.compiler import Seats
-from parlour.games.contract import (
-    Advice,
-    Ints,
-    PolicySource,
-    Round,
-    SolvedPolicy,
-    TrainedPlayer,
-    mix_in_words,
-)
+from parlour.games.contract import Advice, Ints, PolicySource, Round, SolvedPolicy, TrainedPlayer
+from parlour.games.contract import mix_in_words
 from parlour.games.liars_dice.bots import bid_chance, exact_chance, guess_the_middle, must_raise
 from parlour.games.liars_dice.learning import mix_at
-from parlour.games.liars_dice.rules import (
-    CALL,
-    CALZA,
-    Bid,
-    DiceState,
-    LiarsDiceRules,
-    View,
-    dice_in,
-    duel_at,
-    earlier_bid,
-    move_name,
-    move_named,
-    next_seat,
-)
+from parlour.games.liars_dice.rules import CALL, CALZA, Bid, DiceState, LiarsDiceRules, View
+from parlour.games.liars_dice.rules import dice_in, duel_at, earlier_bid, move_name, move_named
+from parlour.games.liars_dice.rules import next_seat
 from parlour.games.liars_dice.search.play_outs import Outlook, outlooks
 from parlour.games.liars_dice.solving import DuelLayout, DuelRules, values_of_moves
 

@@ -7,29 +7,10 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import Answers, Seats, forget, kernel
 from parlour.games.contract import Ints
-from parlour.games.liars_dice.rules import (
-    CALL,
-    MOVE,
-    Bid,
-    GameArrays,
-    LiarsDiceRules,
-    Moment,
-    Setup,
-    Stage,
-    View,
-    answer_to,
-    begin_game,
-    begin_round,
-    die_face,
-    end_round,
-    ending_of,
-    hand_key,
-    make_move,
-    opening_of,
-    round_key,
-    set_up,
-    view_with,
-)
+from parlour.games.liars_dice.rules import CALL, MOVE, Bid, GameArrays, LiarsDiceRules, Moment
+from parlour.games.liars_dice.rules import Setup, Stage, View, answer_to, begin_game, begin_round
+from parlour.games.liars_dice.rules import die_face, end_round, ending_of, hand_key, make_move
+from parlour.games.liars_dice.rules import opening_of, round_key, set_up, view_with
 from parlour.games.streams import draw
 
 COUNTER, BOT = 0, 1

@@ -13,15 +13,8 @@ from parlour.games.liars_dice.rules import Bid, LiarsDiceRules, View
 from parlour.games.liars_dice.search.bot_replies import Questioner
 from parlour.games.liars_dice.search.counter_search import CounterSearch
 from parlour.games.liars_dice.search.habits import habits_of
-from parlour.games.liars_dice.solving import (
-    OFF_TREE,
-    DuelLayout,
-    DuelRules,
-    move_on,
-    page_for,
-    policy_tables_of,
-    rounds_of,
-)
+from parlour.games.liars_dice.solving import OFF_TREE, DuelLayout, DuelRules, move_on, page_for
+from parlour.games.liars_dice.solving import policy_tables_of, rounds_of
 
 _Part = tuple[DuelRules, int]
 """A round, and the counter's place in it."""

@@ -6,16 +6,8 @@ import numpy as np
 
 from parlour.games.compiler import Seats, compiled, kernel
 from parlour.games.contract import Ints
-from parlour.games.liars_dice.rules import (
-    NOBODY,
-    EarlierRound,
-    LiarsDiceRules,
-    LiarsDiceTable,
-    count_for,
-    earlier_bid,
-    read_round,
-    revealed,
-)
+from parlour.games.liars_dice.rules import NOBODY, EarlierRound, LiarsDiceRules, LiarsDiceTable
+from parlour.games.liars_dice.rules import count_for, earlier_bid, read_round, revealed
 from parlour.games.liars_dice.search.bot_replies import BOT
 
 _MOST_TOLD, _LEAST_COST = 3, 0.01

@@ -7,34 +7,12 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import Answers, Seats, borrowing, forget, kernel
 from parlour.games.contract import Ints
-from parlour.games.liars_dice.rules import (
-    CALL,
-    CALZA,
-    MOVE,
-    Bid,
-    Ending,
-    GameArrays,
-    LiarsDiceRules,
-    Moment,
-    Setup,
-    View,
-    bid_to_the_end,
-    can_bid,
-    change_of_dice,
-    earlier_bid,
-    ending_of,
-    in_game,
-    is_legal,
-    legal_move,
-    set_up,
-    stage_with,
-)
-from parlour.games.liars_dice.search.reading_hands import (
-    Reading,
-    chances_of_at_least,
-    read_hands,
-    share_of,
-)
+from parlour.games.liars_dice.rules import CALL, CALZA, MOVE, Bid, Ending, GameArrays
+from parlour.games.liars_dice.rules import LiarsDiceRules, Moment, Setup, View, bid_to_the_end
+from parlour.games.liars_dice.rules import can_bid, change_of_dice, earlier_bid, ending_of, in_game
+from parlour.games.liars_dice.rules import is_legal, legal_move, set_up, stage_with
+from parlour.games.liars_dice.search.reading_hands import Reading, chances_of_at_least, read_hands
+from parlour.games.liars_dice.search.reading_hands import share_of
 
 _FIRST_DEALS, _ALL_DEALS = 60, 4000
 _CLOSELY_VALUED = 12

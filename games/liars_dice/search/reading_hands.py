@@ -13,19 +13,8 @@ from numpy.typing import NDArray
 
 from parlour.games.compiler import Answers, Seats, forget, kernel
 from parlour.games.contract import Ints
-from parlour.games.liars_dice.rules import (
-    MOVE,
-    Bid,
-    GameArrays,
-    Moment,
-    Setup,
-    View,
-    earlier_bid,
-    in_game,
-    legal_move,
-    make_move,
-    opening_of,
-)
+from parlour.games.liars_dice.rules import MOVE, Bid, GameArrays, Moment, Setup, View, earlier_bid
+from parlour.games.liars_dice.rules import in_game, legal_move, make_move, opening_of
 
 _MOST_HANDS = 1000
 """Where a player can have more different hands, so many are drawn."""

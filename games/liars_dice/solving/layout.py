@@ -9,13 +9,8 @@ from pydantic import Field, model_validator
 
 from parlour.base import BadInput
 from parlour.games.contract import BetOnCount, Layout, Move, Rules, Size
-from parlour.games.liars_dice.rules import (
-    MOST_SOLVED_DICE,
-    BiddingRule,
-    LiarsDiceRules,
-    refuse_perudo_without_wild_ones,
-    wild_face_of,
-)
+from parlour.games.liars_dice.rules import MOST_SOLVED_DICE, BiddingRule, LiarsDiceRules
+from parlour.games.liars_dice.rules import refuse_perudo_without_wild_ones, wild_face_of
 
 _MOST_HANDS = 2500
 """The solver keeps numbers for every hand on every bid. With more, it has room for too few bids."""

@@ -13,18 +13,8 @@ import numpy as np
 from parlour.games.compiler import PolicyTables, borrowing, rule
 from parlour.games.contract import Ints, PolicyTree
 from parlour.games.liars_dice.bots import must_raise, safest_raise
-from parlour.games.liars_dice.rules import (
-    BYTE,
-    CALL,
-    MOST_SOLVED_DICE,
-    Bid,
-    View,
-    bid_code,
-    dice_of,
-    earlier_bid,
-    move_named,
-    next_seat,
-)
+from parlour.games.liars_dice.rules import BYTE, CALL, MOST_SOLVED_DICE, Bid, View, bid_code
+from parlour.games.liars_dice.rules import dice_of, earlier_bid, move_named, next_seat
 from parlour.games.liars_dice.solving.layout import DuelRules
 from parlour.games.streams import uniform
 

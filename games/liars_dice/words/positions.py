@@ -4,14 +4,8 @@ import re
 
 from parlour.base import BadInput, counted, quoted
 from parlour.games.contract import Position
-from parlour.games.liars_dice.rules import (
-    Bid,
-    DiceState,
-    LiarsDiceRules,
-    can_bid,
-    move_name,
-    why_not,
-)
+from parlour.games.liars_dice.rules import Bid, DiceState, LiarsDiceRules, can_bid, move_name
+from parlour.games.liars_dice.rules import why_not
 
 
 def state_of(rules: LiarsDiceRules, position: Position) -> DiceState:

@@ -9,25 +9,10 @@ from typing import Any
 
 from parlour.base import BadInput, counted, spaced, spelled
 from parlour.games.contract import YOU, Decision, Event, RecordFormat, Words
-from parlour.games.liars_dice.rules import (
-    CALL,
-    Bid,
-    DiceState,
-    LiarsDiceRules,
-    dice_of,
-    is_legal,
-    move_name,
-    why_no_calza,
-    why_not,
-)
-from parlour.games.liars_dice.words.records import (
-    RecordedHand,
-    RecordedRound,
-    heading,
-    names_in,
-    refusal,
-    rounds_in,
-)
+from parlour.games.liars_dice.rules import CALL, Bid, DiceState, LiarsDiceRules, dice_of, is_legal
+from parlour.games.liars_dice.rules import move_name, why_no_calza, why_not
+from parlour.games.liars_dice.words.records import RecordedHand, RecordedRound, heading, names_in
+from parlour.games.liars_dice.words.records import refusal, rounds_in
 
 
 class DiceRecords(RecordFormat[LiarsDiceRules]):

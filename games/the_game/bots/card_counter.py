@@ -8,24 +8,10 @@ from annotated_types import Interval
 from parlour.base import AddedLater
 from parlour.games.compiler import PASS, compiled, rule
 from parlour.games.the_game.bots.counter_pricing import FireWeights, Weights
-from parlour.games.the_game.bots.counter_search import (
-    MAX_DEPTH,
-    ByPile,
-    Line,
-    Terms,
-    cheapest_line,
-    fewest_skips,
-)
-from parlour.games.the_game.rules import (
-    BAD_MOVE,
-    CLAIM,
-    GOOD_MOVE,
-    PILES,
-    STUCK,
-    View,
-    level_of,
-    signal,
-)
+from parlour.games.the_game.bots.counter_search import MAX_DEPTH, ByPile, Line, Terms
+from parlour.games.the_game.bots.counter_search import cheapest_line, fewest_skips
+from parlour.games.the_game.rules import BAD_MOVE, CLAIM, GOOD_MOVE, PILES, STUCK, View, level_of
+from parlour.games.the_game.rules import signal
 
 Points = Annotated[float, Interval(ge=-1000, le=1000)]
 

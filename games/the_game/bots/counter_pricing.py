@@ -9,26 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from parlour.games.compiler import compiled
-from parlour.games.the_game.rules import (
-    FIRE_CARDS,
-    NO_CARDS,
-    PILES,
-    TRICK,
-    Cards,
-    Tops,
-    View,
-    above,
-    below,
-    between,
-    direction,
-    highest,
-    lowest,
-    must_cover,
-    only,
-    ten_higher,
-    ten_lower,
-    unseen,
-)
+from parlour.games.the_game.rules import FIRE_CARDS, NO_CARDS, PILES, TRICK, Cards, Tops, View
+from parlour.games.the_game.rules import above, below, between, direction, highest, lowest
+from parlour.games.the_game.rules import must_cover, only, ten_higher, ten_lower, unseen
 
 _ROOT = np.sqrt(np.arange(128.0))
 _LOG = np.log1p(np.arange(128.0))

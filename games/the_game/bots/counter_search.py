@@ -5,36 +5,11 @@ from typing import NamedTuple
 
 from parlour.games.compiler import compiled
 from parlour.games.the_game.bots.counter_pricing import FireWeights, Weights, fire_price, price
-from parlour.games.the_game.rules import (
-    END_TURN,
-    FAR,
-    NO_CARDS,
-    PILES,
-    SLOTS,
-    TRICK,
-    Cards,
-    Tops,
-    View,
-    above,
-    below,
-    between,
-    card_at,
-    card_of,
-    direction,
-    highest,
-    holds_trick,
-    int_slots,
-    lowest,
-    must_cover,
-    only,
-    pile_of,
-    play,
-    slots_like,
-    smallest_gap,
-    ten_higher,
-    ten_lower,
-    unseen,
-)
+from parlour.games.the_game.rules import END_TURN, FAR, NO_CARDS, PILES, SLOTS, TRICK, Cards, Tops
+from parlour.games.the_game.rules import View, above, below, between, card_at, card_of, direction
+from parlour.games.the_game.rules import highest, holds_trick, int_slots, lowest, must_cover, only
+from parlour.games.the_game.rules import pile_of, play, slots_like, smallest_gap, ten_higher
+from parlour.games.the_game.rules import ten_lower, unseen
 
 MAX_DEPTH = 6
 """A line has at most 64 continuations, so the lines that wait at this depth fit the slots."""

@@ -3,24 +3,9 @@
 from typing import NamedTuple
 
 from parlour.games.compiler import compiled
-from parlour.games.the_game.rules import (
-    NO_CARDS,
-    PILES,
-    TRICK,
-    Cards,
-    View,
-    above,
-    below,
-    card_at,
-    card_slots,
-    direction,
-    int_slots,
-    lowest,
-    mirrored,
-    only,
-    play,
-    ten_lower,
-)
+from parlour.games.the_game.rules import NO_CARDS, PILES, TRICK, Cards, View, above, below, card_at
+from parlour.games.the_game.rules import card_slots, direction, int_slots, lowest, mirrored, only
+from parlour.games.the_game.rules import play, ten_lower
 
 NO_PLAN = 1 << 62
 """The rank of a pile that takes no card."""

@@ -6,35 +6,11 @@ from annotated_types import Interval
 
 from parlour.games.compiler import PASS, compiled, rule
 from parlour.games.the_game.bots.plans import best_plan
-from parlour.games.the_game.rules import (
-    BAD_MOVE,
-    CLAIM,
-    END_TURN,
-    FAR,
-    GOOD_MOVE,
-    PILES,
-    STUCK,
-    TRICK,
-    StartView,
-    View,
-    ahead,
-    card_at,
-    highest,
-    holds_trick,
-    is_burning,
-    level_of,
-    loudest,
-    lowest,
-    must_cover,
-    only,
-    play,
-    playable,
-    signal,
-    smallest_gap,
-    ten_higher,
-    ten_lower,
-    unpaired,
-)
+from parlour.games.the_game.rules import BAD_MOVE, CLAIM, END_TURN, FAR, GOOD_MOVE, PILES, STUCK
+from parlour.games.the_game.rules import TRICK, StartView, View, ahead, card_at, highest
+from parlour.games.the_game.rules import holds_trick, is_burning, level_of, loudest, lowest
+from parlour.games.the_game.rules import must_cover, only, play, playable, signal, smallest_gap
+from parlour.games.the_game.rules import ten_higher, ten_lower, unpaired
 
 Distance = Annotated[int, Interval(ge=0, le=100)]
 Cost = Annotated[int, Interval(ge=-100, le=200)]

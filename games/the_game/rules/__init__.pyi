@@ -1,64 +1,24 @@
-from .cards import ALL_CARDS as ALL_CARDS
-from .cards import DECK_SIZE as DECK_SIZE
-from .cards import FAR as FAR
-from .cards import HIGHEST_CARD as HIGHEST_CARD
-from .cards import LOWEST_CARD as LOWEST_CARD
-from .cards import NO_CARDS as NO_CARDS
-from .cards import Cards as Cards
-from .cards import above as above
-from .cards import below as below
-from .cards import highest as highest
-from .cards import lowest as lowest
-from .cards import mirrored as mirrored
-from .cards import only as only
-from .cards import ten_higher as ten_higher
+from .cards import ALL_CARDS as ALL_CARDS, DECK_SIZE as DECK_SIZE, FAR as FAR
+from .cards import HIGHEST_CARD as HIGHEST_CARD, LOWEST_CARD as LOWEST_CARD, NO_CARDS as NO_CARDS
+from .cards import Cards as Cards, above as above, below as below, highest as highest
+from .cards import lowest as lowest, mirrored as mirrored, only as only, ten_higher as ten_higher
 from .cards import ten_lower as ten_lower
-from .engine import LOG_SHAPE as LOG_SHAPE
-from .engine import cards_of as cards_of
-from .engine import game_loop as game_loop
+from .engine import LOG_SHAPE as LOG_SHAPE, cards_of as cards_of, game_loop as game_loop
 from .engine import seen as seen
-from .moves import END_TURN as END_TURN
-from .moves import FIRE_CARDS as FIRE_CARDS
-from .moves import PASS as PASS
-from .moves import PILES as PILES
-from .moves import TRICK as TRICK
-from .moves import ahead as ahead
-from .moves import between as between
-from .moves import card_at as card_at
-from .moves import card_of as card_of
-from .moves import direction as direction
-from .moves import gap as gap
-from .moves import holds_trick as holds_trick
-from .moves import is_burning as is_burning
-from .moves import must_cover as must_cover
-from .moves import pile_of as pile_of
-from .moves import play as play
-from .moves import playable as playable
-from .moves import smallest_gap as smallest_gap
-from .moves import unpaired as unpaired
-from .moves import unseen as unseen
-from .notation import card_in_words as card_in_words
-from .notation import read_move as read_move
-from .notation import spelt as spelt
+from .moves import END_TURN as END_TURN, FIRE_CARDS as FIRE_CARDS, PASS as PASS, PILES as PILES
+from .moves import TRICK as TRICK, ahead as ahead, between as between, card_at as card_at
+from .moves import card_of as card_of, direction as direction, gap as gap
+from .moves import holds_trick as holds_trick, is_burning as is_burning, must_cover as must_cover
+from .moves import pile_of as pile_of, play as play, playable as playable
+from .moves import smallest_gap as smallest_gap, unpaired as unpaired, unseen as unseen
+from .notation import card_in_words as card_in_words, read_move as read_move, spelt as spelt
 from .notation import spelt_signals as spelt_signals
 from .options import TheGameRules as TheGameRules
-from .signals import BAD_MOVE as BAD_MOVE
-from .signals import CLAIM as CLAIM
-from .signals import GOOD_MOVE as GOOD_MOVE
-from .signals import STUCK as STUCK
-from .signals import level_of as level_of
-from .signals import loudest as loudest
-from .signals import signal as signal
-from .stack_lists import SLOTS as SLOTS
-from .stack_lists import card_slots as card_slots
-from .stack_lists import int_slots as int_slots
+from .signals import BAD_MOVE as BAD_MOVE, CLAIM as CLAIM, GOOD_MOVE as GOOD_MOVE, STUCK as STUCK
+from .signals import level_of as level_of, loudest as loudest, signal as signal
+from .stack_lists import SLOTS as SLOTS, card_slots as card_slots, int_slots as int_slots
 from .stack_lists import slots_like as slots_like
 from .state import TheGameState as TheGameState
 from .table import TheGameTable as TheGameTable
-from .view import FIRST_TOPS as FIRST_TOPS
-from .view import SILENCE as SILENCE
-from .view import BySeat as BySeat
-from .view import Ruleset as Ruleset
-from .view import StartView as StartView
-from .view import Tops as Tops
-from .view import View as View
+from .view import FIRST_TOPS as FIRST_TOPS, SILENCE as SILENCE, BySeat as BySeat
+from .view import Ruleset as Ruleset, StartView as StartView, Tops as Tops, View as View

@@ -8,15 +8,8 @@ from llvmlite import ir
 from numba import boolean, int64, types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_constant
-from numba.extending import (
-    NativeValue,
-    as_numba_type,
-    box,
-    models,
-    register_model,
-    typeof_impl,
-    unbox,
-)
+from numba.extending import NativeValue, as_numba_type, box, models, register_model, typeof_impl
+from numba.extending import unbox
 
 from parlour.games.compiler import native
 from parlour.games.the_game.rules import cards

@@ -9,40 +9,16 @@ from typing import Any, NamedTuple
 
 from parlour.games.compiler import PASS, Answers, Memory, borrowing, compiled, forget, kernel
 from parlour.games.contract import IllegalMove, Ints
-from parlour.games.streams import below as number_below
-from parlour.games.streams import deal_stream
-from parlour.games.the_game.rules.cards import (
-    DECK_SIZE,
-    LOWEST_CARD,
-    NO_CARDS,
-    Cards,
-    above,
-    below,
-    only,
-)
-from parlour.games.the_game.rules.moves import (
-    END_TURN,
-    FIRE_CARDS,
-    PILES,
-    TRICK,
-    card_of,
-    direction,
-    pile_of,
-)
+from parlour.games.streams import below as number_below, deal_stream
+from parlour.games.the_game.rules.cards import DECK_SIZE, LOWEST_CARD, NO_CARDS, Cards, above
+from parlour.games.the_game.rules.cards import below, only
+from parlour.games.the_game.rules.moves import END_TURN, FIRE_CARDS, PILES, TRICK, card_of
+from parlour.games.the_game.rules.moves import direction, pile_of
 from parlour.games.the_game.rules.options import TheGameRules
 from parlour.games.the_game.rules.signals import allowed
 from parlour.games.the_game.rules.stack_lists import card_slots, int_slots
-from parlour.games.the_game.rules.view import (
-    FIRST_TOPS,
-    MOVE,
-    SIGNAL,
-    SILENCE,
-    START,
-    BySeat,
-    StartView,
-    Tops,
-    View,
-)
+from parlour.games.the_game.rules.view import FIRST_TOPS, MOVE, SIGNAL, SILENCE, START, BySeat
+from parlour.games.the_game.rules.view import StartView, Tops, View
 
 ask_start, ask_in_play = START.ask, MOVE.ask
 

@@ -1,21 +1,9 @@
 """Moves, and what can be read off the piles."""
 
-from parlour.games.compiler import PASS as PASS
-from parlour.games.compiler import compiled
+from parlour.games.compiler import PASS as PASS, compiled
 from parlour.games.contract import IllegalMove
-from parlour.games.the_game.rules.cards import (
-    ALL_CARDS,
-    HIGHEST_CARD,
-    LOWEST_CARD,
-    Cards,
-    above,
-    below,
-    highest,
-    lowest,
-    only,
-    ten_higher,
-    ten_lower,
-)
+from parlour.games.the_game.rules.cards import ALL_CARDS, HIGHEST_CARD, LOWEST_CARD, Cards, above
+from parlour.games.the_game.rules.cards import below, highest, lowest, only, ten_higher, ten_lower
 from parlour.games.the_game.rules.view import View
 
 PILES = (0, 1, 2, 3)

@@ -6,17 +6,8 @@ from itertools import product
 
 from parlour.base import BadInput, counted, spaced
 from parlour.games.contract import numbers_in
-from parlour.games.the_game.rules.moves import (
-    END_TURN,
-    PILES,
-    TRICK,
-    card_of,
-    direction,
-    gap,
-    pile_of,
-    play,
-    playable,
-)
+from parlour.games.the_game.rules.moves import END_TURN, PILES, TRICK, card_of, direction, gap
+from parlour.games.the_game.rules.moves import pile_of, play, playable
 from parlour.games.the_game.rules.signals import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, signal
 from parlour.games.the_game.rules.view import View
 

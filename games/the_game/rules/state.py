@@ -11,24 +11,10 @@ from parlour.games.compiler import Player, Seats
 from parlour.games.contract import Event, GameState, Ints, yes_or_no
 from parlour.games.the_game.rules import engine
 from parlour.games.the_game.rules.cards import ALL_CARDS, DECK_SIZE, NO_CARDS, Cards
-from parlour.games.the_game.rules.moves import (
-    END_TURN,
-    PILES,
-    card_of,
-    gap,
-    must_cover,
-    pile_of,
-    play,
-    playable,
-    unseen,
-)
-from parlour.games.the_game.rules.notation import (
-    all_signals,
-    read_move,
-    read_signals,
-    spelt,
-    spelt_signals,
-)
+from parlour.games.the_game.rules.moves import END_TURN, PILES, card_of, gap, must_cover, pile_of
+from parlour.games.the_game.rules.moves import play, playable, unseen
+from parlour.games.the_game.rules.notation import all_signals, read_move, read_signals, spelt
+from parlour.games.the_game.rules.notation import spelt_signals
 from parlour.games.the_game.rules.options import TheGameRules
 from parlour.games.the_game.rules.signals import CLAIM, allowed, signal
 from parlour.games.the_game.rules.view import MOVE, SIGNAL, SILENCE, START, StartView, View

@@ -10,18 +10,9 @@ from numpy.typing import NDArray
 from parlour.games.compiler import PASS, Seats, compiled, kernel
 from parlour.games.contract import Ints, Moves, Table
 from parlour.games.the_game.rules.cards import ALL_CARDS, DECK_SIZE
-from parlour.games.the_game.rules.engine import (
-    LOG_SHAPE,
-    Team,
-    after_card,
-    deal,
-    deal_hands,
-    next_turn,
-    opening_view,
-    play_game,
-    play_games,
-    seen,
-)
+from parlour.games.the_game.rules.engine import LOG_SHAPE, Team, after_card, deal, deal_hands
+from parlour.games.the_game.rules.engine import next_turn, opening_view, play_game, play_games
+from parlour.games.the_game.rules.engine import seen
 from parlour.games.the_game.rules.moves import END_TURN, PILES, between, card_of, gap, pile_of
 from parlour.games.the_game.rules.options import TheGameRules
 from parlour.games.the_game.rules.stack_lists import card_slots

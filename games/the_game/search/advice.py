@@ -8,18 +8,8 @@ import numpy as np
 from parlour.base import counted, percentage, spaced, with_margin
 from parlour.games.contract import Advice, Ints
 from parlour.games.the_game.bots import best_opening, signal_by_counting
-from parlour.games.the_game.rules import (
-    END_TURN,
-    TheGameState,
-    View,
-    card_in_words,
-    card_of,
-    gap,
-    pile_of,
-    read_move,
-    spelt,
-    spelt_signals,
-)
+from parlour.games.the_game.rules import END_TURN, TheGameState, View, card_in_words, card_of, gap
+from parlour.games.the_game.rules import pile_of, read_move, spelt, spelt_signals
 from parlour.games.the_game.search.guessed_deals import is_deal_known
 from parlour.games.the_game.search.move_choice import add_to, best_of, empty_tally, likely_gains
 from parlour.games.the_game.search.playouts import Counters, candidates, play_out, prices_for

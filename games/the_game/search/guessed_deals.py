@@ -4,19 +4,8 @@ from parlour.games.compiler import borrowing, compiled
 from parlour.games.contract import Ints
 from parlour.games.streams import below, draw
 from parlour.games.the_game.bots import signal_by_counting
-from parlour.games.the_game.rules import (
-    DECK_SIZE,
-    PILES,
-    SILENCE,
-    Cards,
-    View,
-    cards_of,
-    int_slots,
-    level_of,
-    only,
-    seen,
-    unseen,
-)
+from parlour.games.the_game.rules import DECK_SIZE, PILES, SILENCE, Cards, View, cards_of
+from parlour.games.the_game.rules import int_slots, level_of, only, seen, unseen
 
 _MOST_SWAPS, _MIXING_SWAPS = 4000, 60
 _ONE_STEP_BACK_IN = 40

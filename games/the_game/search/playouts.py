@@ -7,34 +7,11 @@ import numpy as np
 from parlour.games.compiler import PASS, compiled, kernel
 from parlour.games.contract import Ints
 from parlour.games.streams import draw
-from parlour.games.the_game.bots import (
-    HASTY_PRICES,
-    PRICES,
-    Prices,
-    counted_line,
-    signal_by_counting,
-)
-from parlour.games.the_game.rules import (
-    ALL_CARDS,
-    DECK_SIZE,
-    END_TURN,
-    LOG_SHAPE,
-    PILES,
-    Cards,
-    Tops,
-    View,
-    above,
-    below,
-    card_slots,
-    game_loop,
-    highest,
-    lowest,
-    only,
-    play,
-    playable,
-    ten_higher,
-    ten_lower,
-)
+from parlour.games.the_game.bots import HASTY_PRICES, PRICES, Prices, counted_line
+from parlour.games.the_game.bots import signal_by_counting
+from parlour.games.the_game.rules import ALL_CARDS, DECK_SIZE, END_TURN, LOG_SHAPE, PILES, Cards
+from parlour.games.the_game.rules import Tops, View, above, below, card_slots, game_loop, highest
+from parlour.games.the_game.rules import lowest, only, play, playable, ten_higher, ten_lower
 from parlour.games.the_game.search.guessed_deals import guess_deal, key_of
 from parlour.games.the_game.search.move_choice import Floats
 

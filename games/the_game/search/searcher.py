@@ -11,20 +11,10 @@ from parlour.games.contract import Ints
 from parlour.games.the_game.bots import signal_by_counting
 from parlour.games.the_game.rules import DECK_SIZE, View
 from parlour.games.the_game.search.guessed_deals import is_deal_known
-from parlour.games.the_game.search.move_choice import (
-    Floats,
-    add_to,
-    best_of,
-    empty_tally,
-    likely_gains,
-)
-from parlour.games.the_game.search.playouts import (
-    candidates,
-    hasty_counters,
-    is_lost,
-    play_out,
-    prices_for,
-)
+from parlour.games.the_game.search.move_choice import Floats, add_to, best_of, empty_tally
+from parlour.games.the_game.search.move_choice import likely_gains
+from parlour.games.the_game.search.playouts import candidates, hasty_counters, is_lost, play_out
+from parlour.games.the_game.search.playouts import prices_for
 
 _FIRST_DEALS = 16
 _ERRORS_TO_CATCH_UP = 1.5

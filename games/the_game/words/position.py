@@ -7,23 +7,9 @@ import numpy as np
 
 from parlour.base import BadInput, counted
 from parlour.games.contract import Position, refuse_repeats
-from parlour.games.the_game.rules import (
-    ALL_CARDS,
-    DECK_SIZE,
-    FIRE_CARDS,
-    FIRST_TOPS,
-    HIGHEST_CARD,
-    LOWEST_CARD,
-    PILES,
-    SILENCE,
-    BySeat,
-    Cards,
-    TheGameRules,
-    TheGameState,
-    Tops,
-    View,
-    direction,
-)
+from parlour.games.the_game.rules import ALL_CARDS, DECK_SIZE, FIRE_CARDS, FIRST_TOPS, HIGHEST_CARD
+from parlour.games.the_game.rules import LOWEST_CARD, PILES, SILENCE, BySeat, Cards, TheGameRules
+from parlour.games.the_game.rules import TheGameState, Tops, View, direction
 
 
 def state_of(rules: TheGameRules, position: Position) -> TheGameState:
