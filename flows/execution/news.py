@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 from parlour.base import digest, ordinal
 from parlour.flows.planning import Entry, Plan
 from parlour.games.contract import simulation_of
-from parlour.results import catalog, figure_column
+from parlour.results import catalog, figure_column, read_results
 from parlour.tasks import RISK, Job, Race, Rows, Solution
 from parlour.tasks.keys import titled
 from parlour.tasks.simulation import Term, race_key, races_among
 from parlour.tasks.solving.contract import SolveBudget
 from parlour.warehouse import NEWS
 from parlour.warehouse.files import read_records
-from parlour.warehouse.snapshot import publish, reading
+from parlour.warehouse.snapshot import publish
 from parlour.warehouse.views import differences_sql
 
 _TIGHTER = 0.9
@@ -96,7 +96,7 @@ def _races(plan: Plan, entries: Sequence[Entry], failures: Mapping[Job, str]) ->
     def read(game: str, terms: Sequence[Term], deals: int) -> list[Any]:
         renew_snapshot()
         query = differences_sql(game, figure_column(simulation_of(game).main_figure), terms, deals)
-        return reading(plan.workspace, catalog(), lambda db: db.sql(query).fetchall())
+        return read_results(plan.workspace, lambda db: db.sql(query).fetchall())
 
     among = races_among(played, histograms, exact, lambda game: partial(read, game), new_ids)
     entrants = (each for each in listed if each.amount or not each.error_among(failures))

@@ -20,10 +20,9 @@ from parlour.flows.execution.progress import Watcher
 from parlour.flows.execution.recording import Recording, recorded
 from parlour.flows.planning import Plan, Planned, stops_for_awaited
 from parlour.games.contract import simulation_of
-from parlour.results import Outcome, catalog, far_from_exact
+from parlour.results import Outcome, far_from_exact, read_results
 from parlour.tasks import Job
 from parlour.warehouse.files import Writer
-from parlour.warehouse.snapshot import reading
 
 
 class Run:
@@ -80,7 +79,7 @@ class Run:
         played = (each.configuration for each in entries if each.configuration.kind == "simulate")
         if exact := [each.config_id for each in played if simulation_of(each.game).has_exact]:
             check = partial(far_from_exact, config_ids=exact)
-            for warning in reading(plan.workspace, catalog(), check):
+            for warning in read_results(plan.workspace, check):
                 self._watcher.warn(warning)
         listed = [each.configuration for each in entries if each.is_listed]
         error = self._recording.error

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from parlour.flows.planning.deal_scores import read_deal_scores
 from parlour.flows.planning.noisy_values import NoisyTwins
 from parlour.games.contract import Figure, Rules
-from parlour.results import catalog
+from parlour.results import catalog, read_results
 from parlour.results.policies import read_solutions, read_trainings, seated_readers, solutions_for
 from parlour.tasks import Configuration, DealScores, ReadCheckpoint, Solution, Stored, StoredGames
 from parlour.tasks import Training, WorkerData
@@ -20,7 +20,7 @@ from parlour.warehouse import BUNDLE_KIND_NAMED, CONFIGS, EXACT, RECORD_KIND_NAM
 from parlour.warehouse import GamesKind, Workspace
 from parlour.warehouse.files import config_ids_in, games_counted, games_kept, histograms_of
 from parlour.warehouse.files import latest_bundles, read_bundle, read_records
-from parlour.warehouse.snapshot import publish, reading
+from parlour.warehouse.snapshot import publish
 
 _held: WeakValueDictionary[str, WorkerData] = WeakValueDictionary()
 """The data that some job still has, so that all the jobs of a run share one copy."""
@@ -90,7 +90,7 @@ class StoredInWorkspace(Stored):
                 publish(self._workspace, catalog())
             self._is_published = True
         read = partial(read_deal_scores, figure=figure, tables=tables, batches=batches)
-        return reading(self._workspace, catalog(), read)
+        return read_results(self._workspace, read)
 
     def trainings(self, game: str) -> Sequence[Training]:
         if game not in self._trainings:

@@ -8,14 +8,13 @@ from typing import Any
 
 from parlour.base import BadInput, WorkFailed, quoted, tell, unknown
 from parlour.games.contract import Rules, Simulation, simulation_of
-from parlour.results import catalog
+from parlour.results import read_results
 from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration
 from parlour.tasks.keys import validated
 from parlour.tasks.plugins import DataFile, Plugin
 from parlour.warehouse import Connection, Workspace, identifier, literal, named_rows
 from parlour.warehouse.files import read_plugin_data
-from parlour.warehouse.snapshot import reading
 
 _MOST_NAMED = 5
 
@@ -71,7 +70,7 @@ class StoredGames:
 
 def find_games(workspace: Workspace, prefix: str, wanted: Sequence[int]) -> StoredGames:
     """Runs nothing that is stored."""
-    return reading(workspace, catalog(), partial(_read, prefix=prefix, wanted=wanted))
+    return read_results(workspace, partial(_read, prefix=prefix, wanted=wanted))
 
 
 def made_ready(

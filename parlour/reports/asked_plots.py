@@ -14,11 +14,10 @@ from parlour.games.contract import game_named, simulation_of
 from parlour.reports.page import replace_file
 from parlour.reports.plots import Plot
 from parlour.reports.swept_plots import Question, plot_for
-from parlour.results import SEED, STRATEGY, Pooled, catalog, read_pooled, swept_keys, values_of
+from parlour.results import SEED, STRATEGY, Pooled, read_pooled, read_results, swept_keys, values_of
 from parlour.tasks.comparisons import figure_named
 from parlour.tasks.keys import axis, by_name, game_name, is_list, parse_number, plain_name
 from parlour.warehouse import Workspace
-from parlour.warehouse.snapshot import reading
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,7 +64,7 @@ def _plot(written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
     read = partial(
         read_pooled, game=game, config_ids=None, by_seed=SEED in (*asked.values(), *keys)
     )
-    results = reading(workspace, catalog(), read)
+    results = read_results(workspace, read)
     if preset := game_named(game).presets.get(plain_name(written)):
         results = _variants(results, preset, {*asked.values(), *keys})
     if not results:

@@ -7,7 +7,7 @@ from .counters import counter_in_words as counter_in_words, counter_rows as coun
 from .counters import counters_sql as counters_sql
 from .exact_checks import far_from_exact as far_from_exact
 from .game_catalog import Summary as Summary, catalog as catalog, figure_column as figure_column
-from .game_catalog import rules_of_solve as rules_of_solve
+from .game_catalog import read_results as read_results, rules_of_solve as rules_of_solve
 from .outcome import Outcome as Outcome, say_where_results_are as say_where_results_are
 from .overview import TOPICS as TOPICS, findings_of as findings_of
 from .overview import first_view_sql as first_view_sql, rows_sql as rows_sql, sheets as sheets

@@ -6,10 +6,9 @@ from typing import Any, TypeAlias
 
 from parlour.base import decimals_for
 from parlour.games.contract import Figure, Rules, simulation_of
-from parlour.results.game_catalog import catalog, figure_column, simulated_game
+from parlour.results.game_catalog import figure_column, read_results, simulated_game
 from parlour.tasks import Configuration, Lead
 from parlour.warehouse import Workspace, constant, identifier, literal, named_rows
-from parlour.warehouse.snapshot import reading
 from parlour.warehouse.views import exact_sql, paired_sql
 
 PlayedPair: TypeAlias = tuple[Configuration, Configuration]
@@ -110,4 +109,4 @@ def compared_rows(
     if not pairs:
         return []
     query = compare_sql(figure, pairs)
-    return reading(workspace, catalog(), lambda connection: named_rows(connection, query))
+    return read_results(workspace, lambda connection: named_rows(connection, query))

@@ -2,19 +2,21 @@
 
 import json
 import typing
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from parlour.games.contract import Figure, Printout, Rules, Simulation, Solving, SqlView, all_games
 from parlour.games.contract import solving_of
 from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks.solving import current_revisions
-from parlour.warehouse import REAL, TEXT, WHOLE
+from parlour.warehouse import REAL, TEXT, WHOLE, Connection, Workspace
+from parlour.warehouse.snapshot import reading
 from parlour.warehouse.views import SOLVE_TABLES, Catalog, FigureColumn, OptionColumn
 from parlour.warehouse.views import SimulatedGame, SolvedGame, View
 
+Result = TypeVar("Result")
 _ABOUT_SOLVES = "A solve looks for a way of playing from which nobody gains by departing."
 _SQL_TYPES = {bool: "BOOLEAN", int: WHOLE, float: REAL}
 
@@ -48,6 +50,11 @@ def catalog() -> Catalog:
         solved=[_solved_game(name, g.solving) for name, g in games if g.solving],
         solver_revisions=current_revisions(),
     )
+
+
+def read_results(workspace: Workspace, read: Callable[[Connection], Result]) -> Result:
+    """Gives what `read` finds in the warehouse, which has the views of every installed game."""
+    return reading(workspace, catalog(), read)
 
 
 def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:

@@ -7,15 +7,13 @@ from typing import TypeVar
 
 from parlour.base import Sheet, WorkFailed, say
 from parlour.results.changes import news_in, news_in_words
-from parlour.results.game_catalog import catalog
+from parlour.results.game_catalog import Result, read_results
 from parlour.results.overview import findings_of, sheets
 from parlour.results.selection import Finding, Selection
 from parlour.tasks import Configuration, Goal
 from parlour.warehouse import Connection, Workspace
-from parlour.warehouse.snapshot import reading
 
 GoalT = TypeVar("GoalT", bound=Goal)
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Outcome:
         return [goal for goal in self.goals if isinstance(goal, kind)]
 
     def read(self, reader: Callable[[Connection, Selection], Result]) -> Result:
-        return reading(self.workspace, catalog(), lambda db: reader(db, self.selection))
+        return read_results(self.workspace, lambda db: reader(db, self.selection))
 
     def raise_any_error(self) -> None:
         if self.error:

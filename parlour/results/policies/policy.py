@@ -6,13 +6,12 @@ from typing import Any
 
 from parlour.base import BadInput, WorkFailed, quoted
 from parlour.games.contract import CHOOSE, Layout, LogitPolicy, Round, SolvedPolicy, round_at
-from parlour.results import catalog
+from parlour.results import read_results
 from parlour.results.policies.solutions import policy_trees, solutions_starting_with
 from parlour.tasks import Solution
 from parlour.tasks.solving.contract import Problem
 from parlour.tasks.solving.growing import chances_at
 from parlour.warehouse import Workspace, literal
-from parlour.warehouse.snapshot import reading
 
 _READ_WHOLE = 10_000
 
@@ -71,7 +70,7 @@ class Policy:
                 WHERE config_id = {literal(self.config_id)}
                     AND {own if self._problem.size.actions > _READ_WHOLE else "true"}
             """
-            rows = reading(self._workspace, catalog(), lambda db: db.sql(query).fetchall())
+            rows = read_results(self._workspace, lambda db: db.sql(query).fetchall())
             for player, infoset, action, probability in rows:
                 self._rows.setdefault((player, infoset), {})[action] = probability
         if self._rows and wanted not in self._rows and not round_.with_any_other_hands:
