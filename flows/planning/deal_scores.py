@@ -18,10 +18,8 @@ def read_deal_scores(
     batches: int,
 ) -> DealScores:
     game, config_ids = next(iter(tables.values())).game, [c.config_id for c in tables.values()]
-    scores, is_rivals = (
-        scores_sql(game, figure_column(figure), config_ids),
-        simulation_of(game).rivals,
-    )
+    scores = scores_sql(game, figure_column(figure), config_ids)
+    is_rivals = simulation_of(game).rivals
     by_deal = "FROM scores"
     if is_rivals:
         by_deal = duels_sql(

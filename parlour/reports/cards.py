@@ -77,17 +77,9 @@ def _drawn(lines: Sequence[str], form: str) -> bytes:
     with house_style():
         page, left, top = Figure(_A4), _MARGIN / _A4[0], 1 - _MARGIN / _A4[1]
         for number, line in enumerate(lines, 1):
-            y, weight = (
-                top - number * size * _LINE_HEIGHT / 72 / _A4[1],
-                "bold" if number == 1 else None,
-            )
-            page.text(
-                left,
-                y,
-                line.replace(" ", "\N{NO-BREAK SPACE}") if form == "svg" else line,
-                family="monospace",
-                size=size,
-                weight=weight,
-            )
+            y = top - number * size * _LINE_HEIGHT / 72 / _A4[1]
+            text = line.replace(" ", "\N{NO-BREAK SPACE}") if form == "svg" else line
+            weight = "bold" if number == 1 else None
+            page.text(left, y, text, family="monospace", size=size, weight=weight)
         page.savefig(drawn := io.BytesIO(), format=form, dpi=150)
     return drawn.getvalue()

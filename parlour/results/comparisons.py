@@ -56,11 +56,8 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
         return b if lead.is_clear() else a if lead.reversed.is_clear() else None
 
     lead, played = (lead_of_b(figure, [each]) for each in (row, {**row, "exact_difference": None}))
-    better, pairs, difference = (
-        better_by(lead),
-        f"{row['pairs']:,} pairs of games",
-        row["difference"],
-    )
+    better, difference = better_by(lead), row["difference"]
+    pairs = f"{row['pairs']:,} pairs of games"
     if better and better != better_by(played):
         more = figure.more[row["exact_difference"] < 0]
         said = figure.verdict.format(amount=lead.in_words, more=more)
@@ -85,15 +82,8 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
 
 
 def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
-    values = [
-        position,
-        a.label,
-        b.label,
-        *_all_options(a).values(),
-        a.seed,
-        a.config_id,
-        b.config_id,
-    ]
+    described = [a.label, b.label, *_all_options(a).values(), a.seed]
+    values = [position, *described, a.config_id, b.config_id]
     return f"({', '.join(map(constant, values))})"
 
 

@@ -62,19 +62,13 @@ def _rows_sql(selection: Selection) -> str:
 
 def _sheets(connection: Connection, selection: Selection) -> list[Sheet]:
     names = ["game", "label", "games", "win_pct", "ci_low", "ci_high"]
-    columns = [
-        "game",
-        "bot",
-        "games",
-        *(f"counter_wins_pct{e}" for e in ("", "_ci_low", "_ci_high")),
-    ]
+    wins = [f"counter_wins_pct{end}" for end in ("", "_ci_low", "_ci_high")]
     found = counter_rows(connection, selection)
 
     def played(title: str, note: str, *, is_exact: bool) -> Sheet:
         own = (row for row in found if row["nash_conv"] is None and row["is_exact"] == is_exact)
-        return replace(
-            sheet_of(title, columns, [[row[n] for n in names] for row in own]), note=note
-        )
+        rows = [[row[name] for name in names] for row in own]
+        return replace(sheet_of(title, ["game", "bot", "games", *wins], rows), note=note)
 
     exact = [(r["game"], r["label"], f"{r['nash_conv']:.4g}") for r in found if r["gains"]]
     floors = "Each figure is a floor: a better counter may exist, and would win more."

@@ -19,12 +19,8 @@ def run_slice(
     model: Model, problem: Problem, recipe: Recipe, budget: SolveBudget, search: Search, until: int
 ) -> Search:
     tree, scratch = model.tree, scratch_for(model)
-    method, done, answer, trail = (
-        recipe.method,
-        search.iterations,
-        search.answer,
-        list(search.trail),
-    )
+    method, done = recipe.method, search.iterations
+    answer, trail = search.answer, list(search.trail)
     key = root_key(problem.game, problem.seed)
     if recipe.starts_afresh(done):
         tables = first_tables(model, method, (key, search.number, done))

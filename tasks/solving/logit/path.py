@@ -74,10 +74,8 @@ class Path:
         return Path(point, tangent, slopes, turning, gain, stride, *progress)
 
     def _corrected(self, equations: Equations) -> tuple[Floats, Floats, float, int] | None:
-        point, matrix = (
-            self.point + self.stride * self.tangent,
-            np.vstack([self.slopes, self.tangent]),
-        )
+        point = self.point + self.stride * self.tangent
+        matrix = np.vstack([self.slopes, self.tangent])
         errors, _ = equations.errors_at(point)
         for count in range(_CORRECTIONS):
             change = _correction(matrix, errors)

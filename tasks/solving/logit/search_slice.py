@@ -28,12 +28,8 @@ def follow_paths(
     problem: Problem, search: LogitSearch, until: int, seconds: float, target: float
 ) -> LogitSearch:
     """The search at iteration `until`, or sooner if time is up or it meets the target."""
-    done, ended, path, found = (
-        search.iterations,
-        search.paths_ended,
-        search.path,
-        list(search.found),
-    )
+    done, ended = search.iterations, search.paths_ended
+    path, found = search.path, list(search.found)
     equations = _equations(problem, search.number, ended)
     # Calls that change nothing, so that compiling is not counted as solving.
     equations.model.hand_values(equations.policy_at(equations.start()), 1.0, smooth=True)
@@ -49,10 +45,8 @@ def follow_paths(
             policy = equations.policy_at(path.point)
             nash_conv, values = _judged(problem, equations, policy)
             if nash_conv < best:
-                spent, hands = (
-                    search.seconds + time.thread_time() - began,
-                    policy.hand_chances.tolist(),
-                )
+                spent = search.seconds + time.thread_time() - began
+                hands = policy.hand_chances.tolist()
                 found.append(
                     Found(done, ended, nash_conv, values, spent, hands, policy.temperature)
                 )
@@ -66,10 +60,8 @@ def follow_paths(
 
 
 def _equations(problem: Problem, search: int, path: int) -> Equations:
-    layout, model = (
-        problem.solving.layout(problem.rules),
-        problem.solving.logit_model(problem.rules),
-    )
+    layout = problem.solving.layout(problem.rules)
+    model = problem.solving.logit_model(problem.rules)
     shape = len(layout.hands), len(layout.hands[0])
     # Raw bits are the one stream that NumPy keeps the same in every release.
     bits = np.random.PCG64((root_key(problem.game, problem.seed), search, path))
@@ -83,11 +75,8 @@ def _judged(
     problem: Problem, equations: Equations, policy: LogitPolicy
 ) -> tuple[float, list[float]]:
     """The NashConv, with all that could be gained in turns left out, and each player's value."""
-    least = (
-        0.0
-        if problem.size.turns <= _WALKED_WHOLE
-        else _LEFT_OUT * policy.temperature * policy.temperature
-    )
+    is_small = problem.size.turns <= _WALKED_WHOLE
+    least = 0.0 if is_small else _LEFT_OUT * policy.temperature * policy.temperature
     values = equations.model.hand_values(policy, least, smooth=False)
     player_values = (policy.hand_chances * values.followed).sum(axis=1).tolist()
     return equations.gain_of(policy, values) + values.left_out, player_values

@@ -35,10 +35,8 @@ def logit_tables(
 
 
 def _turns(problem: Problem, policy: LogitPolicy, least: float) -> Iterator[ListedTurn]:
-    layout, model = (
-        problem.solving.layout(problem.rules),
-        problem.solving.logit_model(problem.rules),
-    )
+    layout = problem.solving.layout(problem.rules)
+    model = problem.solving.logit_model(problem.rules)
     hands = policy.hand_chances
     if layout.chosen:
         worth = model.hand_values(policy, least * least, smooth=False).followed
