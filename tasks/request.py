@@ -1,7 +1,5 @@
 """A request: a configuration, and how much of it is wanted."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-from .progress import TRAININGS as TRAININGS, weights_in as weights_in
+from .progress import weights_in as weights_in
 from .request import TrainingBudget as TrainingBudget, TrainRequest as TrainRequest
 from .request import training_of as training_of, usual_budget as usual_budget
 from .tables import learning_of as learning_of

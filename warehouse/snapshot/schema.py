@@ -1,7 +1,5 @@
 """Creates the snapshot's tables, macros and views, with no rows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from parlour.warehouse import BUNDLE_KINDS, RECORD_KINDS, RUN_COLUMNS, TEXT, WHOLE, Connection

@@ -3,8 +3,6 @@
 The coordinator imports this file, so the compiled code is imported only when a call is made.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import pyarrow as pa

@@ -1,7 +1,5 @@
 """A search: paths from seeded starts, one after another, and the policies found along them."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Mapping, Sequence
