@@ -55,7 +55,7 @@ class SpoofState(GameState):
         return [event, *(self._end_round() if len(self._guesses) == self._now.left else ())]
 
     def view(self, seat: int) -> dict[str, Any]:
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         return {
             "seat": seat,
             "order": list(self._order),
@@ -73,7 +73,7 @@ class SpoofState(GameState):
 
     def redeal(self, seat: int, rng: Random) -> None:
         """The other hands are drawn evenly, whatever has been guessed."""
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         self._setup = self._setup._replace(key=rng.getrandbits(63))
         self._now = engine.stage_at(self._setup, *self._now[:-1])
         for place, other in enumerate(self._order[: len(self._hands)]):

@@ -33,6 +33,8 @@ class GameState(ABC):
     """The seed and the game's number, unless it was made from a position."""
     shared: ClassVar[tuple[str, ...]] = ("rules",)
     """The attributes that never change, and that copies may therefore share."""
+    move_columns: ClassVar[tuple[str, ...]] = ("turn", "seat")
+    """The keys of `move_rows`, for a game that can be over before any move."""
 
     @cached_property
     def history(self) -> list[tuple[int, str]]:
@@ -111,10 +113,15 @@ class GameState(ABC):
             for turn, (seat, move) in enumerate(self.history)
         ]
 
-    def check_seat(self, seat: int) -> None:
-        """Raises `BadInput` unless the game has this seat."""
-        if seat not in range(self.rules.seat_count):
-            raise BadInput(f"the seats run from 0 to {self.rules.seat_count - 1}, got {seat!r}.")
+    @property
+    def seat_count(self) -> int:
+        return int(self.rules.seat_count)
+
+    def check_seat(self, seat: int) -> int:
+        """Gives a seat as Python's own `int`, or raises `BadInput` if the game has no such seat."""
+        if seat not in range(self.seat_count):
+            raise BadInput(f"the seats run from 0 to {self.seat_count - 1}, got {seat!r}.")
+        return int(seat)
 
     def check_over(self) -> None:
         """Raises `BadInput` unless the game is over."""

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from parlour.base import BadInput
 from parlour.games.compiler import Player, Seats
 from parlour.games.contract import CHANCE, Event, GameState, Round, Rules, Solving
 from parlour.games.layout_games.engine import chances_action, players_action
@@ -55,7 +54,7 @@ class LayoutState(GameState):
         return [event, *self._go_on_to(after)]
 
     def view(self, seat: int) -> dict[str, Any]:
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         round_, player = self.round, self._seats.index(seat)
         return {
             "seat": seat,
@@ -76,11 +75,11 @@ class LayoutState(GameState):
         self._strategies = [player.name for player in players]
 
     def redeal(self, seat: int, rng: Random) -> None:
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         if not self.round.over:
             self.round = self.round.redealt(self._seats.index(seat), rng)
             self._cards, self._luck = rng.getrandbits(63), rng.getrandbits(63)
-            self._likelihood = 1.0
+            self._likelihood, self.opening = 1.0, ()
             for player, (at, hand) in enumerate(self.round.picks[: len(self.history)]):
                 self.history[player] = self._seats[player], self._words.move(at, hand)
 
@@ -105,10 +104,10 @@ class LayoutState(GameState):
             rows.append(row | {"turn": turn, "action": action})
         return rows
 
-    def check_seat(self, seat: int) -> None:
+    @property
+    def seat_count(self) -> int:
         """The rules of a solve need not say how many play, so the layout does."""
-        if seat not in self._seats:
-            raise BadInput(f"the seats run from 0 to {len(self._seats) - 1}, got {seat!r}.")
+        return len(self._seats)
 
     def _go_on_to(self, round_: Round) -> list[Event]:
         """Makes any moves of chance from there, and sets the mover."""

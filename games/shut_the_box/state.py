@@ -26,6 +26,7 @@ class BoxState(GameState):
     """A move is a set to shut. Where one die is allowed, the number of dice is a move before it."""
 
     shared = ("rules", "box")
+    move_columns = ("turn", "seat", "shut", "roll", "dice", "open", "mean_score", "loss")
 
     def __init__(self, rules: ShutTheBoxRules, key: int, game_index: int) -> None:
         self.rules, self.box = rules, box_for(rules)
@@ -98,11 +99,9 @@ class BoxState(GameState):
         rows = []
         for turn, (position, dice, roll, tiles) in enumerate(self._turns):
             ahead = scores_after(self.box, position, roll)
-            rows.append(
-                {"turn": turn, "seat": 0, "shut": listed(tiles), "roll": roll, "dice": dice}
-                | {"open": listed(position), "mean_score": ahead[tiles]}
-                | {"loss": ahead[tiles] - min(ahead.values())}
-            )
+            loss = ahead[tiles] - min(ahead.values())
+            row = turn, 0, listed(tiles), roll, dice, listed(position), ahead[tiles], loss
+            rows.append(dict(zip(self.move_columns, row, strict=True)))
         return rows
 
     def _begin_turn(self, position: int) -> list[Event]:

@@ -1,18 +1,17 @@
 """The functions that play, advise on and review a game in progress."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pandas import DataFrame
+from pydantic import InstanceOf, SkipValidation
+
+from parlour.api.validation import checked
 from parlour.base import BadInput, Location
 from parlour.games.contract import GameState
 from parlour.play import GameTable, move_of, review_of_file, review_of_state, started
 from parlour.play import table_for_play, table_in_file, table_taken_up
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 def start(game: str, **keys: Any) -> GameState:
@@ -24,15 +23,18 @@ def start(game: str, **keys: Any) -> GameState:
     return started(game, keys)
 
 
+@checked
 def ask(
-    strategy: str | Mapping[str, Any], state: GameState, *, workspace: Location | None = None
+    strategy: SkipValidation[str | Mapping[str, Any]],
+    state: GameState,
+    *,
+    workspace: Location | None = None,
 ) -> str:
     """Gives the move that a strategy makes in a state, which is left as it is."""
-    if not isinstance(state, GameState):
-        raise BadInput("ask takes a strategy, and then a state such as `parlour.start` gives.")
     return move_of(strategy, state, workspace)
 
 
+@checked
 def table(
     game: str | Path | Mapping[str, Any], *, workspace: Location | None = None, **keys: Any
 ) -> GameTable:
@@ -49,8 +51,9 @@ def table(
     return table_taken_up(game, workspace)
 
 
+@checked
 def review(
-    game: str | GameState | GameTable,
+    game: str | GameState | InstanceOf[GameTable],
     file: Location | None = None,
     *,
     workspace: Location | None = None,
@@ -61,9 +64,7 @@ def review(
     It takes a game's name and a file, as `parlour review` does. Or it takes a state, for all seats'
     moves, or a table, for yours. `attrs` has the `worst` moves in words, and the `method`.
     """
-    from pandas import DataFrame
-
-    if isinstance(game, GameState | GameTable) == bool(file or keys):
+    if isinstance(game, str) != bool(file) or (keys and not file):
         raise BadInput("review takes a game's name and a file, or else only a state or a table.")
     if isinstance(game, GameTable):
         found = game.review()

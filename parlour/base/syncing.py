@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,3 +19,17 @@ def sync(path: Path) -> None:
         os.fsync(handle)
     finally:
         os.close(handle)
+
+
+def write_whole(file: Path, content: bytes) -> None:
+    """Writes a file, so that a reader sees the old one or the new, never a part."""
+    if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
+        file.write_bytes(content)
+        return
+    partial = file.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(content)
+        sync(partial)
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)

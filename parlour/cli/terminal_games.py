@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from parlour.advice import Review
-from parlour.base import Location, counted, print_sheet, say, sheet_of, wrapped
+from parlour.base import Location, counted, print_sheet, say, sheet_of, wrapped, write_whole
 from parlour.cli.screen import Left, ask, show
 from parlour.games.contract import Event, Words, simulation_of
 from parlour.play import GameTable, SolvedRounds, text_to_save, usual_file
@@ -33,7 +33,7 @@ def play_whole_game(table: GameTable, save: Path | None) -> None:
         play_through(table, simulation_of(state.game).words(state.rules, table.names, person))
     finally:
         if save:
-            _save(table, save, "w")
+            _save(table, save, "a")
     if person is not None:
         saving = None if save else lambda: _save(table, usual_file(table), "x")
         offer_afterwards(table.review if table.advising else None, saving)
@@ -120,8 +120,8 @@ def show_review(review: Review) -> None:
 def _save(table: GameTable, file: Path, mode: str) -> None:
     text = text_to_save(table, file)
     try:
-        with file.open(mode, encoding="utf-8") as stream:
-            stream.write(text)
+        with file.open(mode):  # Refuses a file that may not be replaced, and empties none.
+            write_whole(file.resolve() if file.is_file() else file, text.encode())
     except OSError as error:
         show(f"The game could not be saved to {file}: {error.strerror}.", "bad")
     else:

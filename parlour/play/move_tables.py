@@ -57,7 +57,7 @@ def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Move
     with blaming_strategies(compiled, cursor):
         if logged := table_for(configuration).moves(games, cursor):
             return logged
-    dealt(configuration.game, rules, configuration.seed, 0)  # Refuses a game that has no state.
+    first = dealt(configuration.game, rules, configuration.seed, 0)  # It may have no state.
     with blaming_strategies(compiled, cursor):
         seats = compiled.seats()
         for cursor[0] in games:
@@ -68,9 +68,10 @@ def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Move
             table.advance()
             results.append(table.state.result())
             rows += [{"game_index": int(cursor[0]), **row} for row in table.state.move_rows()]
+    columns = rows[0] if rows else ["game_index", *first.move_columns]
     return Moves(
         {name: np.array([each[name] for each in results]) for name in results[0]},
-        {name: [row[name] for row in rows] for name in (rows[0] if rows else ["game_index"])},
+        {name: [row[name] for row in rows] for name in columns},
     )
 
 

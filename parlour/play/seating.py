@@ -60,7 +60,7 @@ def table_for_play(
 def table_taken_up(saved: Any, workspace: Location | None, *, may_wait: bool = False) -> GameTable:
     """Sets a table again from what `GameTable.saved` gave."""
     match saved:
-        case {"game": str(game), "keys": {"seed": _} as keys, "moves": list(moves)}:
+        case {"game": str(game), "keys": {"seed": int() | str()} as keys, "moves": list(moves)}:
             table = table_for_play(game, keys, workspace, may_wait=may_wait)
             table.take_up(moves)
             return table

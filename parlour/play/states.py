@@ -6,7 +6,7 @@ from typing import Any
 
 from parlour.advice import Review, WorkspacePolicies, reviewed
 from parlour.base import BadInput, Location
-from parlour.games.contract import Decision, GameState, advising_of, dealt, simulation_of
+from parlour.games.contract import YOU, Decision, GameState, advising_of, dealt, simulation_of
 from parlour.play.bots import Bots
 from parlour.play.seating import check_keys, seated_now, with_seed
 from parlour.tasks.keys import game_name, rules_for, whole_number
@@ -25,7 +25,7 @@ def move_of(strategy: Any, state: GameState, workspace: Location | None) -> str:
     """Gives a strategy's move. One with memory is first shown its seat's earlier turns."""
     if state.mover is None:
         raise BadInput("The game is over.")
-    seats = [strategy] * state.rules.seat_count
+    seats = [{"name": YOU} if strategy == YOU else strategy] * state.rules.seat_count
     bots = Bots(seated_now(state.game, state.rules, seats, {}, workspace))
     if bots.players[0].strategy.memory_size:
         with suppress(BadInput):  # Then it has no past, as at a position that was typed in.

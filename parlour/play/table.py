@@ -1,5 +1,6 @@
 """Seats strategies and people at a game in progress. It knows nothing of a terminal."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -37,15 +38,9 @@ class GameTable:
         self._note(self.state.opening)
 
     def play(self, move: str) -> list[Event]:
-        """Makes the mover's move, and gives what the person sees of it."""
-        self._note(self.listen(self.state))
-        seat, turn = self.state.mover, len(self.state.history)
-        before = self.state.copy() if seat == self.person else None
-        seen = self._note(self.state.play(move))
-        if before and seat is not None:
-            where = {"turn": turn, "player": self.names[seat]}
-            self._decisions.append(Decision(before, self.state.history[-1][1], where))
-        return seen
+        """Makes the person's move, and gives what they see of it."""
+        self._check_turn()
+        return self._make(move)
 
     def bots_moves(self) -> Iterator[Event]:
         """Plays the bots' moves one by one, until the person is to move or the game is over."""
@@ -53,14 +48,15 @@ class GameTable:
             yield from self._note(self.listen(self.state))
             if self.state.mover in (None, self.person):
                 return
-            yield from self.play(self.ask(self.state))
+            yield from self._make(self.ask(self.state))
 
     def advance(self) -> list[Event]:
         """Plays all the `bots_moves`, and gives what the person sees of them."""
         return list(self.bots_moves())
 
     def hint(self) -> Advice:
-        """Gives advice for the mover, without waiting for a solve or a training."""
+        """Gives advice for the person, without waiting for a solve or a training."""
+        self._check_turn()
         self._note(self.listen(self.state))
         return self._adviser().advice_on(self.state, self.policies, is_hurried=True)
 
@@ -82,7 +78,8 @@ class GameTable:
 
     def saved(self) -> dict[str, Any]:
         """Gives the game as data for JSON, from which `parlour.table` takes it up again."""
-        return {**self.source, "moves": [move for _, move in self.state.history]}
+        source = json.loads(json.dumps(self.source, default=str))  # NumPy's numbers, as if typed.
+        return {**source, "moves": [move for _, move in self.state.history]}
 
     def take_up(self, moves: Iterable[str]) -> None:
         """Plays a saved game's moves. The bots are asked too, so that they remember as they did."""
@@ -91,9 +88,26 @@ class GameTable:
                 self._note(self.listen(self.state))
                 self.ask(self.state)
             try:
-                self.play(move)
+                self._make(move)
             except BadInput as error:
                 raise BadInput(f"move {number} of the saved game cannot be made. {error}") from None
+
+    def _make(self, move: str) -> list[Event]:
+        self._note(self.listen(self.state))
+        seat, turn = self.state.mover, len(self.state.history)
+        before = self.state.copy() if seat == self.person else None
+        seen = self._note(self.state.play(move))
+        if before and seat is not None:
+            where = {"turn": turn, "player": self.names[seat]}
+            self._decisions.append(Decision(before, self.state.history[-1][1], where))
+        return seen
+
+    def _check_turn(self) -> None:
+        """Keeps a person from moving for a bot, and from advice that goes by a bot's hand."""
+        if (seat := self.state.mover) is None:
+            raise BadInput("The game is over.")
+        if self.person not in (None, seat):
+            raise BadInput(f"It is {self.names[seat]}'s turn. `advance()` plays the bots' moves.")
 
     def _adviser(self) -> Advising[Any]:
         if not self.advising:

@@ -1,6 +1,5 @@
 """Writes the page."""
 
-import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -10,7 +9,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from parlour.base import BadInput, WorkFailed, counted, plain, sync, worded
+from parlour.base import BadInput, WorkFailed, counted, plain, worded, write_whole
 from parlour.reports.contents import Section, read_contents
 from parlour.results import catalog
 from parlour.warehouse import Workspace
@@ -43,21 +42,13 @@ def refresh_report(workspace: Workspace) -> None:
 
 
 def replace_file(file: Path, content: bytes) -> None:
-    """Writes a file, so that a reader sees the old one or the new, never a part."""
-    partial = file.with_name(f".{uuid.uuid4().hex}.partial")
+    """Writes a file whole, and words a failure."""
     try:
-        if file.exists() and not file.is_file():  # Such as /dev/stdout, which must not be replaced.
-            file.write_bytes(content)
-            return
-        partial.write_bytes(content)
-        sync(partial)
-        partial.replace(file)
+        write_whole(file, content)
     except PermissionError as error:
         raise BadInput(f"cannot write to {file}: {error.strerror}. Choose with --output.") from None
     except OSError as error:
         raise WorkFailed(str(error)) from None
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def rendered(template: str, **values: object) -> str:

@@ -42,7 +42,7 @@ def states_on_the_way(game, keys, games=3):
 
 
 def all_of(state):
-    views = [state.view(seat) for seat in range(state.rules.seat_count)]
+    views = [state.view(seat) for seat in np.arange(state.rules.seat_count)]
     return json.dumps([state.mover, state.legal_moves(), state.history, views])
 
 
@@ -95,6 +95,8 @@ def test_a_view_is_unchanged_by_redeal_and_the_rest_is_not(game, keys, strategie
             other = state.copy()
             other.redeal(seat, Random(turn))
             assert (other.view(seat), other.mover) == (state.view(seat), state.mover)
+            assert other.legal_moves()
+            assert all(event.get("seen_by", seat) == seat for event in other.opening)
             assert seat != state.mover or other.legal_moves() == state.legal_moves()
             is_any_changed = is_any_changed or ending_of(other) != ending_of(state)
     assert is_any_changed

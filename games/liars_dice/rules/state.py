@@ -111,7 +111,7 @@ class DiceState(GameState):
         return [event, *self._end_round(shown, ending_of_duel(setup, arrays, after))]
 
     def view(self, seat: int) -> dict[str, Any]:
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         stage, seen = self.moment.stage, self.movers_view()
         return {
             "seat": seat,
@@ -146,11 +146,12 @@ class DiceState(GameState):
         return other
 
     def redeal(self, seat: int, rng: Random) -> None:
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         own, self.moment = self.hand(seat), in_game(0, self.moment)
         self.setup = self.setup._replace(key=rng.getrandbits(63))
         begin_round(self.setup, self.arrays, 0, self.moment.stage)
         self.set_hand(seat, own)
+        self.opening = ()
 
     def ask(self, seats: Seats) -> str:
         refuse_endless_game(self.moment.stage.round)

@@ -118,7 +118,7 @@ class TheGameState(GameState):
         return [{"kind": "card", **played}, *ending]
 
     def view(self, seat: int) -> dict[str, Any]:
-        self.check_seat(seat)
+        seat = self.check_seat(seat)
         view = self.table
         return {
             "seat": seat,
@@ -145,15 +145,11 @@ class TheGameState(GameState):
 
     def redeal(self, seat: int, rng: Random) -> None:
         """Shuffles the unseen cards. What has been said stands, though it may no longer be true."""
-        self.check_seat(seat)
-        hidden = list(unseen(self._seen_by(seat)))
-        rng.shuffle(hidden)
-        for other, hand in enumerate(self.hands):
-            if other != seat:
-                self.hands[other] = Cards(hidden.pop() for _ in hand)
-        self.deck = np.array([0] * (DECK_SIZE - len(hidden)) + hidden, np.int64)
-        self.table, self._listed = self.table._replace(hand=self.hands[self.seat]), []
-        self.opening = ()
+        seat = self.check_seat(seat)
+        could_play = engine.can_play(self.table)
+        self._shuffle(seat, rng)
+        while could_play and not engine.can_play(self.table):  # Or its turn would have ended.
+            self._shuffle(seat, rng)
 
     def listen(self, seats: Seats) -> list[Event]:
         if self._has_listened or self.mover is None or self.question != "move":
@@ -176,6 +172,16 @@ class TheGameState(GameState):
         view = self.table if self._has_listened else self._heard(seats)
         move = answer(seats.answers(MOVE), self.seat, view)
         return spelt(END_TURN if engine.ends_turn(view, self.seat, move) else move)
+
+    def _shuffle(self, seat: int, rng: Random) -> None:
+        hidden = list(unseen(self._seen_by(seat)))
+        rng.shuffle(hidden)
+        for other, hand in enumerate(self.hands):
+            if other != seat:
+                self.hands[other] = Cards(hidden.pop() for _ in hand)
+        self.deck = np.array([0] * (DECK_SIZE - len(hidden)) + hidden, np.int64)
+        self.table, self._listed = self.table._replace(hand=self.hands[self.seat]), []
+        self.opening = ()
 
     def _heard(self, seats: Seats) -> View:
         """Gives the view of the seat at hand, with what the people and the strategies say."""

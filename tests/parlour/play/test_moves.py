@@ -80,6 +80,13 @@ def test_shut_the_box_has_what_each_move_loses():
     assert moves_of("shut_the_box", strategy="optimal_score").loss.max() == 0
 
 
+def test_games_with_no_move_have_the_same_columns():
+    found = moves_of("shut_the_box", tiles=2, one_die="never")
+    config_id = parlour.sql("FROM configs").config_id[0]
+    empty = parlour.moves(config_id, min(set(range(30)) - set(found.game_index)))
+    assert (len(empty), list(empty)) == (0, list(found))
+
+
 def test_a_game_that_now_ends_otherwise_is_an_error(monkeypatch):
     config_id = parlour.simulate("the_game", strategy="simple", games=20).config_id[0]
     _kept_table.cache_clear()

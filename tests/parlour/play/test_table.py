@@ -2,8 +2,10 @@
 
 import json
 import re
+import resource
 from pathlib import Path
 
+import numpy as np
 import pytest
 from terminal import Session
 
@@ -93,3 +95,57 @@ def test_a_game_with_no_state_is_replayed_but_not_played(pig_installed, run):
     for command in (["play", "pig"], ["replay", config_id, 2, "--format=csv"]):
         assert run(*command).status == 2
         assert "pig has no `GameState`" in run.err
+
+
+def test_a_person_neither_moves_for_a_bot_nor_gets_a_hint_from_its_hand(workspace):
+    table = parlour.table("spoof", players=3, seat=0, seed=1)
+    for call in (table.hint, lambda: table.play("1")):
+        with pytest.raises(parlour.BadInput, match="Ada's turn"):
+            call()
+    assert table.state.history == []
+    watched = parlour.table("spoof", seat="none")
+    watched.advance()
+    with pytest.raises(parlour.BadInput, match="is over"):
+        watched.hint()
+
+
+def test_a_table_with_numpy_keys_is_saved_as_json(workspace):
+    bot = {"name": "reader", "noise": np.float32(0.1)}
+    table = parlour.table("spoof", players=np.int64(3), game_index=np.int8(2), strategy=bot)
+    table.advance()
+    again = parlour.table(json.loads(json.dumps(table.saved())))
+    assert (again.events, again.strategies) == (table.events, table.strategies)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda state: parlour.ask("You", state),
+        lambda state: parlour.ask(state, "reader"),
+        lambda _: parlour.table("spoof", workspace=3),
+        lambda _: parlour.table({"game": "spoof", "keys": {"seed": None}, "moves": []}),
+        lambda _: parlour.review("spoof", 3),
+        lambda _: parlour.review(None, "game.json"),
+        lambda state: parlour.review(state, players=3),
+        lambda state: parlour.review(state, workspace=3),
+    ],
+)
+def test_a_wrong_argument_is_bad_input(call, workspace):
+    with pytest.raises(parlour.BadInput):
+        call(parlour.start("spoof"))
+
+
+def test_a_save_that_cannot_be_written_leaves_the_earlier_one(run):
+    run("play", "shut_the_box", "seed=1", "--save", "game.json", typed=["quit"])
+    earlier, limits = Path("game.json").read_text(), resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def fill_the_disk(_screen):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
+        return "quit"
+
+    try:
+        run("play", "shut_the_box", "--resume=game.json", "--save=game.json", typed=fill_the_disk)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "could not be saved" in run.out
+    assert Path("game.json").read_text() == earlier
