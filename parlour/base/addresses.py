@@ -23,8 +23,10 @@ _ADDRESS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _HOST = re.compile(r"(\[[0-9a-f:]+\]|[\w.-]+)(:\d+)?(?=$|[/?#])", re.IGNORECASE)
-# After ".py", the same shape is a version of a plug-in's strategy.
-_PASSWORD = re.compile(r"(?<=\w)(?<!\.py):(?!/)((?!\.py:)\S){1,200}@(?=[\w\[])")
+# After ".py", or with six hex digits for a host, the same shape is a version of a strategy.
+_PASSWORD = re.compile(
+    r"(?<=\w)(?<!\.py):(?!/)((?!\.py:)\S){1,200}@(?=[\w\[])(?![0-9a-f]{6}(?![.:]?[\w/-]))"
+)
 _NAMED_SECRET = re.compile(
     r"""
     (?P<key>(password|passphrase|(access|api|auth|client)_?(key|secret|token))(\s*=|\\?["']:)\s*)

@@ -112,6 +112,8 @@ def test_a_note_keeps_a_link_but_not_a_password(capsys):
         "the server at http://[::1]:4200/api does not answer, unlike solved@df981c",
         "it reads tcp://HOST:PORT, unlike solved@df981c",
         "seats=a.py:mine@482ae0+learned@482ae0+b.py:other@df981c",
+        'a.py:mine@482ae0(opening="1:2")+learned@df981c',
+        "unknown strategy mine:x@482ae0. Did you mean mine.py:x@482ae0?",
         "line 3:\n    return total//players",
         "mastermind takes secret=4 and token=2",
         "cannot read: /tmp/a.toml, at 12:30",
@@ -119,6 +121,11 @@ def test_a_note_keeps_a_link_but_not_a_password(capsys):
 )
 def test_what_is_no_secret_stays(text):
     assert without_secrets(text) == text
+
+
+@pytest.mark.parametrize("host", ["decade.org", "facade:8786", "decade/path", "decades"])
+def test_a_host_that_begins_like_a_version_hides_its_password(host):
+    assert without_secrets(f"user:{SECRET}@{host}") == f"user:...@{host}"
 
 
 @given(
