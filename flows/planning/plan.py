@@ -77,6 +77,7 @@ class Plan:
         self._has_begun = False
         self.first = self._go_on()
         """The jobs to begin with. With none, every goal has been through all its steps."""
+        self.context.awaited |= self._joined_and_endless()
 
     @property
     def is_over(self) -> bool:
@@ -93,6 +94,15 @@ class Plan:
         for planned, error in ended.items():
             self._end(planned, error)
         return self._go_on()
+
+    def _joined_and_endless(self) -> dict[str, AnyRequest]:
+        """The unlimited solves and trainings that a goal has joined, and must go on from."""
+        return {
+            key: own.request
+            for key, own in self._open.items()
+            if own.request.budget.is_endless and own.request.task in ("solve", "train")
+            if any(ask.walk.goal.upcoming for ask in self._asks[key])
+        }
 
     def _go_on(self) -> list[Planned]:
         known = len(self.planned)

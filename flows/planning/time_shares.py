@@ -44,9 +44,10 @@ def _seconds_of_waiting_games(plan: Plan) -> float:
     }
     read = partial(seconds_a_unit, planned=[each for own in waiting.values() for each in own])
     rates = reading(plan.workspace, catalog(), read)
-    return sum(
+    seconds = sum(
         max(rates.get(each.config_id, math.inf) for each in tables)
         * sum(each.games or math.inf for each in goal.upcoming)
         for goal, tables in waiting.items()
         if tables and goal.upcoming
     )
+    return seconds or math.inf  # A counter's games have no rate until it is trained.

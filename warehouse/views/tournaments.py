@@ -31,16 +31,22 @@ TOURNAMENT_VIEWS = [
                 WHERE coalesce(small.figure = large.figure, true)
                     AND large.is_unchanged AND large.pairs > small.pairs
                     AND list_has_all(large.entrants, small.entrants)
-            ), stand_ins AS (
-                -- The same entrants, with earlier policies or weights, stand in for a short one.
-                SELECT short.tournament_id AS short_id, first(
-                    earlier.tournament_id ORDER BY earlier.is_cut_short, earlier.rated_at DESC
-                ) AS earlier_id
+            ), forerunners AS (
+                -- The same entrants as in a short one, with earlier policies or weights.
+                SELECT short.tournament_id AS short_id, short.deals AS short_deals,
+                    earlier.tournament_id, earlier.deals, earlier.rated_at,
+                    max(earlier.rated_at) FILTER (NOT earlier.is_cut_short)
+                        OVER (PARTITION BY short.tournament_id) AS last_full_at
                 FROM whole AS short
                 JOIN whole AS earlier USING (game, label, metric, unmarked, revisions)
                 WHERE coalesce(short.figure = earlier.figure, true)
                     AND short.is_cut_short AND short.is_unchanged AND NOT earlier.is_unchanged
-                    AND earlier.deals > short.deals AND short_id NOT IN (FROM outgrown)
+                    AND short_id NOT IN (FROM outgrown)
+            ), stand_ins AS (
+                SELECT short_id,
+                    first(tournament_id ORDER BY deals DESC, rated_at DESC) AS earlier_id
+                FROM forerunners
+                WHERE deals > short_deals AND coalesce(rated_at >= last_full_at, true)
                 GROUP BY short_id
             )
             SELECT ranked.* EXCLUDE (figure, is_cut_short, is_exact),

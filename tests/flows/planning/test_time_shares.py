@@ -7,11 +7,13 @@ import parlour
 from parlour.flows.execution import plan_sweep, run_in_threads, run_options
 from parlour.flows.planning import Plan, stops_for_awaited
 from parlour.tasks.sweeps import sweep_at
+from parlour.tasks.tournaments.result_rows import Rated
 from parlour.warehouse import workspace_at
 
 pytestmark = [pytest.mark.usefixtures("workspace"), pytest.mark.xdist_group("learning")]
 RULES = {"game": "liars_dice", "dice": 2, "faces": 4}
 LEAGUE = {**RULES, "strategy": ["learned", "odds"], "games": 1000}
+KUHN = {"game": "kuhn_poker"}
 CURRENT = "SELECT DISTINCT deals, is_cut_short FROM standings WHERE is_current"
 
 
@@ -89,3 +91,29 @@ def test_standings_that_are_cut_short_replace_none_and_make_no_news(cli):
 def test_a_precision_that_was_not_reached_shows_as_short():
     parlour.simulate("shut_the_box", precision=1e-9, stop_after="0.001s")
     assert (last_run("progress_pct"), last_run("short_of_budget")) == (0, 1)
+
+
+def test_an_unlimited_training_of_a_counter_leaves_time_for_its_games():
+    table = {**RULES, "players": 3}
+    blocks = {
+        "train": {**table, "against": "odds", "games": "unlimited"},
+        "exploit": {**table, "strategy": "odds"},
+    }
+    plan = Plan(sweep_at(blocks, "10h"), workspace_at(None))
+    assert list(stops_for_awaited(plan).values()) == [5 * 3600]
+    with pytest.raises(parlour.BadInput, match="would never be played"):
+        plan_sweep(sweep_at(blocks), run_options(None))
+
+
+def test_the_most_deals_since_the_last_full_standings_stay_current(monkeypatch):
+    nights = [(400, False, 400), (100, False, 100), (300, True, 300), (200, True, 300)]
+    rows_of = Rated.rows
+    for number, (deals, is_short, current) in enumerate([*nights, (50, True, 300)], 1):
+        monkeypatch.setattr(
+            Rated, "rows", lambda r, run, short=is_short, **_: rows_of(r, run, is_cut_short=short)
+        )
+        night(
+            solve={**KUHN, "algorithm": "cfr_plus", "iterations": 10_000 * number, "target": 0},
+            tournament={**KUHN, "strategy": ["solved", "random"], "games": deals},
+        )
+        assert rows("SELECT DISTINCT deals FROM standings WHERE is_current") == [(current,)]
