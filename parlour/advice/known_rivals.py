@@ -3,16 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from parlour.advice.seated_tables import with_policies_kept
 from parlour.base import BadInput, tell
 from parlour.games.contract import Advice, GameState, Ints, advising_of
 from parlour.tasks import Configuration
 from parlour.tasks.keys import Roster, is_list, seats_in
 from parlour.tasks.learning import learning_of
-from parlour.tasks.players import TIME_LIMIT, blaming_rival, compile_players, fetch_data, guarded
-from parlour.tasks.players import rival_failure
+from parlour.tasks.players import TIME_LIMIT, blaming_rival, compile_players, here_or_guarded
 from parlour.tasks.simulation import configuration_of
 from parlour.warehouse import Workspace
 
@@ -28,12 +25,7 @@ def advice_against(game: str, state: GameState, bot: Any, workspace: Workspace) 
         raise BadInput("against takes one value for each parameter, not a range.")
     unseated = configuration_of(game, rules, next(lineup.tables(rules.seat_count)), 0)
     seated = with_policies_kept(unseated, workspace)
-    if not seated.plugins:
-        return _advise_here((seated, state), np.zeros(1, np.int64))
-    asked, needs = (seated, state), fetch_data(seated)
-    return guarded(
-        _advise_here, asked, TIME_LIMIT, lambda _, why: rival_failure(seated, why), needs
-    )
+    return here_or_guarded(_advise_here, (seated, state), seated, TIME_LIMIT, blames_rival=True)
 
 
 def _advise_here(asked: tuple[Configuration, GameState], cursor: Ints) -> Advice:

@@ -10,13 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
 from parlour.games.contract import Ints, root_key, simulation_of
 from parlour.tasks import Configuration, estimate
 from parlour.tasks.learning.progress import CurvePoint, Progress
 from parlour.tasks.learning.tables import learning_of, rules_of_tables, rules_of_test
-from parlour.tasks.players import blaming_rival, fetch_data, guarded, rival_failure
+from parlour.tasks.players import blaming_rival, here_or_guarded
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Player
@@ -44,13 +42,8 @@ class Trained(NamedTuple):
 
 def train(order: Slice) -> Trained:
     """Takes a training further: here, or in a guarded process if it is against a plug-in."""
-    configuration = order.configuration
-    if not configuration.plugins:
-        return _train_here(order, np.zeros(1, np.int64))
-    needs, limit = fetch_data(configuration), order.time_limit
-    return guarded(
-        _train_here, order, limit, lambda _, why: rival_failure(configuration, why), needs
-    )
+    configuration, limit = order.configuration, order.time_limit
+    return here_or_guarded(_train_here, order, configuration, limit, blames_rival=True)
 
 
 def _train_here(order: Slice, cursor: Ints) -> Trained:

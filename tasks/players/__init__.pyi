@@ -5,4 +5,5 @@ from .failures import blaming_strategies as blaming_strategies, failure as failu
 from .failures import rival_failure as rival_failure, suspects as suspects
 from .guarded_process import TIME_LIMIT as TIME_LIMIT, dismiss_guards as dismiss_guards
 from .guarded_process import fetch_data as fetch_data, guarded as guarded
+from .guarded_process import here_or_guarded as here_or_guarded
 from .vetting import vetted as vetted

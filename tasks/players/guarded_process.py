@@ -21,7 +21,7 @@ from parlour.base import BadInput, WorkFailed, collect_less_often, end_child, en
 from parlour.base import start_child
 from parlour.games.contract import Ints
 from parlour.tasks import Configuration, add_cpu_time, drop, keep, kept
-from parlour.tasks.players.failures import WORKING_OUT
+from parlour.tasks.players.failures import WORKING_OUT, failure, rival_failure
 from parlour.tasks.plugins import FileWatch, UncountedFile
 
 Result = TypeVar("Result")
@@ -72,6 +72,22 @@ def guarded(
         raise outcome
     result: Result = outcome
     return result
+
+
+def here_or_guarded(
+    function: Callable[[Argument, Ints], Result],
+    argument: Argument,
+    configuration: Configuration,
+    time_limit: float,
+    *,
+    blames_rival: bool = False,
+) -> Result:
+    """Calls `function(argument, cursor)` here, or in a guarded process if a plug-in takes part."""
+    if not configuration.plugins:
+        return function(argument, np.zeros(1, np.int64))
+    blame: Blame = partial(failure, configuration)
+    blame = (lambda _, what: rival_failure(configuration, what)) if blames_rival else blame
+    return guarded(function, argument, time_limit, blame, fetch_data(configuration))
 
 
 def fetch_data(configuration: Configuration) -> list[str]:

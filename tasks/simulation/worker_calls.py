@@ -1,20 +1,15 @@
 """The calls that workers make on a simulation."""
 
-from functools import partial
-
 import numpy as np
 
 from parlour.tasks import Configuration
-from parlour.tasks.players import failure, fetch_data, guarded
+from parlour.tasks.players import here_or_guarded
 from parlour.tasks.simulation.chunk import Chunk, Played, play_here
 
 
 def play_chunk(chunk: Chunk) -> Played:
     """Plays a chunk: here, or in a guarded process if a plug-in takes part."""
-    if chunk.configuration.plugins:
-        blame, needs = partial(failure, chunk.configuration), fetch_data(chunk.configuration)
-        return guarded(play_here, chunk, chunk.time_limit, blame, needs)
-    return play_here(chunk, np.zeros(1, np.int64))
+    return here_or_guarded(play_here, chunk, chunk.configuration, chunk.time_limit)
 
 
 def compile_kernels(configuration: Configuration) -> None:
