@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from parlour.base import digest
-from parlour.games.contract import simulation_of
+from parlour.games.contract import Rules, simulation_of
 from parlour.tasks.plugins import DataFile, Plugin
 
 
@@ -112,6 +112,12 @@ class Configuration:
         if self.is_mixed:
             return {**self.options, "seats": [seat.params for seat in self.seats]}
         return {**self.options, "strategy": self.seats[0].params}
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of its games. A solve has its own: see `Problem`."""
+        rules: Rules = simulation_of(self.game).rules(**self.options)
+        return rules
 
     @property
     def is_mixed(self) -> bool:

@@ -14,8 +14,7 @@ def with_pinned_versions(configuration: Configuration, stored: Stored) -> Config
     """Seats the version that each name with a mark stands for, or raises `BadInput`."""
     if not any(seat.pin for seat in configuration.seats):
         return configuration
-    game = configuration.game
-    rules = simulation_of(game).rules(**configuration.options)
+    game, rules = configuration.game, configuration.rules
     seats = [_pinned(game, rules, s, stored) if s.pin else s for s in configuration.seats]
     return configuration.with_seats(seats)
 

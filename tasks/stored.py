@@ -94,9 +94,8 @@ class Stored(ABC):
         """Gives the exact chance of each value, by configuration and metric."""
         found: dict[tuple[str, str], dict[int, float]] = {}
         for row in self.rows("exact", "config_id", config_ids) if config_ids else ():
-            found.setdefault((row["config_id"], row["metric"]), {})[row["value"]] = row[
-                "probability"
-            ]
+            chances = found.setdefault((row["config_id"], row["metric"]), {})
+            chances[row["value"]] = row["probability"]
         return found
 
     @abstractmethod

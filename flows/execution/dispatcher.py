@@ -287,9 +287,8 @@ class Dispatcher(threading.Thread):
                 self._ready.append(ticket)
 
     def _must_make_way(self, job: Job) -> bool:
-        return job.left is None and self._stops_passed >= self._stop_sooner.get(
-            job.config_id, math.inf
-        )
+        stop_after = self._stop_sooner.get(job.config_id, math.inf)
+        return job.left is None and self._stops_passed >= stop_after
 
     def _close(self, ticket: Ticket, error: str | None) -> None:
         if ticket in self._open:

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any, TypeAlias
 
 from parlour.base import decimals_for
-from parlour.games.contract import Figure, Rules, simulation_of
+from parlour.games.contract import Figure, simulation_of
 from parlour.results.game_catalog import figure_column, read_results, simulated_game
 from parlour.tasks import Configuration, Lead
 from parlour.warehouse import Workspace, constant, identifier, literal, named_rows
@@ -20,7 +20,7 @@ def compare_sql(figure: Figure, pairs: Sequence[PlayedPair]) -> str:
     """A row for each pair: what was played, and what the `compare` macro would make of it."""
     first = pairs[0][0]
     rows = [_pair_row(n, a, b) for n, (a, b) in enumerate(pairs)]
-    described = ", ".join(map(identifier, ["a", "b", *_all_options(first), "seed"]))
+    described = ", ".join(map(identifier, ["a", "b", *first.rules.model_dump(), "seed"]))
     paired = paired_sql(
         [simulated_game(first.game, simulation_of(first.game))], literal(figure.name)
     )
@@ -82,14 +82,9 @@ def verdict(figure: Figure, row: Mapping[str, Any], a: str, b: str) -> str:
 
 
 def _pair_row(position: int, a: Configuration, b: Configuration) -> str:
-    described = [a.label, b.label, *_all_options(a).values(), a.seed]
+    described = [a.label, b.label, *a.rules.model_dump().values(), a.seed]
     values = [position, *described, a.config_id, b.config_id]
     return f"({', '.join(map(constant, values))})"
-
-
-def _all_options(configuration: Configuration) -> dict[str, Any]:
-    rules: Rules = simulation_of(configuration.game).rules(**configuration.options)
-    return rules.model_dump()
 
 
 def compared_rows(

@@ -64,10 +64,9 @@ def check_configuration(configuration: Configuration, time_limit: float) -> Find
 
 def _check_here(configuration: Configuration, cursor: Ints) -> Finding:
     compiled = compile_players(configuration)
-    rules = simulation_of(configuration.game).rules(**configuration.options)
     result = check_conformance(
         configuration.game,
-        rules,
+        configuration.rules,
         compiled.players,
         interpreted=bool(compiled.warnings),
         cursor=cursor,

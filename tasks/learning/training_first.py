@@ -34,7 +34,7 @@ class WeightsToPlay(Goal):
         """For configurations of one game, of which some take weights."""
         game, seats = configurations[0].game, []
         for each in configurations:
-            rules = simulation_of(game).rules(**each.options)
+            rules = each.rules
             seats += [(rules, seat) for seat in each.seats if seat.weights is not None]
         wanted = ((rules, seat.weights or "") for rules, seat in seats if not seat.pin)
         return cls(game, wanted, (each for each in seats if each[1].pin))

@@ -34,11 +34,8 @@ class CompiledPlayers:
         return Seats(self.players, interpreted=interpreted or bool(self.warnings))
 
     def table(self, *, interpreted: bool = False) -> Table:
-        game = self.configuration.game
-        simulation = simulation_of(game)
-        seats = self.seats(interpreted=interpreted)
-        rules = simulation.rules(**self.configuration.options)
-        return simulation.table(rules, root_key(game, self.configuration.seed), seats)
+        own, seats = self.configuration, self.seats(interpreted=interpreted)
+        return simulation_of(own.game).table(own.rules, root_key(own.game, own.seed), seats)
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
@@ -103,8 +100,7 @@ def _why_interpreted(configuration: Configuration, seat: SeatChoice, player: Pla
         return None
     # It could not be tried when it was planned, as what it plays by was not yet at hand.
     if (key := (configuration.config_id, seat.name)) not in _departs_as_seated:
-        rules = simulation_of(configuration.game).rules(**configuration.options)
-        python = RecordingSeats(configuration.game, rules, player, THOROUGH)
+        python = RecordingSeats(configuration.game, configuration.rules, player, THOROUGH)
         python.play(cursor := np.zeros(1, np.int64))
         _departs_as_seated[key] = python.differs_compiled(cursor)
     return _DEPARTS if _departs_as_seated[key] else None

@@ -102,5 +102,4 @@ def named_solves(configuration: Configuration) -> list[AnyRequest]:
 
 
 def _rounds(configuration: Configuration) -> Sequence[Rules]:
-    simulation = simulation_of(configuration.game)
-    return simulation.solved_rounds(simulation.rules(**configuration.options))
+    return simulation_of(configuration.game).solved_rounds(configuration.rules)
