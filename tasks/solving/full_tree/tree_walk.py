@@ -160,19 +160,19 @@ def _convolve_bystanders(tree: Tree, scratch: Scratch, player: int, index: int) 
 
 @borrowing
 def _add_tabulated_stakes(tree: Tree, scratch: Scratch, player: int, index: int) -> None:
-    node = tree.nodes[index]
+    node, hands = tree.nodes[index], tree.hands[player]
     for action in range(node.actions):
         stake = tree.stakes[node.first_move + action]
         if stake == NONE:
             continue
+        payoffs = tree.tables[stake, player]
         taken = node.first + action * node.hands
         row = taken if node.mover == player else tree.rows[index, player]
         for combination in range(_combine_others(tree, scratch, player, index, taken)):
-            chance = scratch.others[combination]
+            chance = scratch.others[at(combination, 0)]
             if chance:
-                for hand in range(tree.hands[player]):
-                    payoff = tree.tables[stake, player, combination, hand]
-                    scratch.values[at(row, hand)] += chance * payoff
+                for hand in range(hands):
+                    scratch.values[at(row, hand)] += chance * payoffs[at(combination, 0), hand]
 
 
 @borrowing
@@ -202,10 +202,11 @@ def lay_plan(tree: Tree, scratch: Scratch, player: int, policy: Floats) -> None:
 
 @borrowing
 def _lay_node(plan: Floats, node: Any, policy: Floats) -> None:
-    for hand in range(node.hands):
+    first, hands, actions = node.first, node.hands, node.actions  # Else read after each write.
+    for hand in range(hands):
         reach = plan[at(node.source, hand)]
-        for action in range(node.actions):
-            cell = cell_of(node, action, hand)
+        for action in range(actions):
+            cell = at(first + action * hands, hand)
             plan[cell] = reach * policy[cell]
 
 
@@ -221,6 +222,7 @@ def expected_value(scratch: Scratch, node: Any, hand: int, policy: Floats) -> fl
 @borrowing
 def scale_to_one(node: Any, hand: int, weights: Floats, total: float) -> None:
     """Turns an infoset's weights into chances, which are even if there is no weight at all."""
-    for action in range(node.actions):
-        cell = cell_of(node, action, hand)
-        weights[cell] = weights[cell] / total if total > 0 else 1 / node.actions
+    first, hands, actions = node.first, node.hands, node.actions
+    for action in range(actions):
+        cell = at(first + action * hands, hand)
+        weights[cell] = weights[cell] / total if total > 0 else 1 / actions
