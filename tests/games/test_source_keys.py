@@ -22,6 +22,7 @@ from parlour.tasks.plugins.importer import Importer
 
 ROOT = Path(parlour.__file__).parents[1]
 SOURCES = [file for top in ("games", "tasks") for file in sorted((ROOT / top).rglob("*.py"))]
+WORDING = (".prompts", ".terminal", ".words", ".wording", ".phrasebook", ".reporting")
 OUTSIDE_GAME = {
     "outer/__init__.py": "",
     "outer/engine.py": """
@@ -152,8 +153,8 @@ def test_every_kernel_and_rule_has_in_its_key_what_it_calls_and_no_games_prompts
         source_key(modules_of(function))
         reached = {inspect.getmodule(each).__name__ for each in functions_reached(function, set())}
         assert reached <= covered, function
-        wording |= {name for name in covered if name.endswith((".prompts", ".terminal"))}
-    assert wording <= {"parlour.games.contract.terminal"}  # `Solving` imports that base class.
+        wording |= {name for name in covered if name.endswith(WORDING)}
+    assert wording == set()
 
 
 @pytest.mark.parametrize(
