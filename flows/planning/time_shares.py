@@ -5,9 +5,8 @@ from functools import partial
 
 from parlour.base import BadInput
 from parlour.flows.planning.plan import Plan
-from parlour.results import catalog, seconds_a_unit
+from parlour.results import read_results, seconds_a_unit
 from parlour.tasks.solving.contract import SolveBudget
-from parlour.warehouse.snapshot import reading
 
 _LEAST_SHARE, _MOST_SHARE = 0.1, 0.5
 _MARGIN, _SECONDS_TO_COMPILE = 3, 60
@@ -43,7 +42,7 @@ def _seconds_of_waiting_games(plan: Plan) -> float:
         for goal in plan.sweep.goals
     }
     read = partial(seconds_a_unit, planned=[each for own in waiting.values() for each in own])
-    rates = reading(plan.workspace, catalog(), read)
+    rates = read_results(plan.workspace, read)
     seconds = sum(
         max(rates.get(each.config_id, math.inf) for each in tables)
         * sum(each.games or math.inf for each in goal.upcoming)

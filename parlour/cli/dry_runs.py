@@ -41,13 +41,12 @@ def show_plan(plan: Plan, destination: Destination, workers: int | None) -> None
 
 
 def _lines(plan: Plan) -> list[_Line]:
-    from parlour.results import catalog, seconds_a_unit
-    from parlour.warehouse.snapshot import reading
+    from parlour.results import read_results, seconds_a_unit
 
     jobs = [(entry.requests[0], job, entry.before) for entry in plan.entries for job in entry.jobs]
     jobs += [(each.request, each.job, 0) for each in plan.first if not each.request.is_recorded]
     read = partial(seconds_a_unit, planned=[request.configuration for request, _, _ in jobs])
-    rates = reading(plan.workspace, catalog(), read) if plan.workspace.exists else {}
+    rates = read_results(plan.workspace, read) if plan.workspace.exists else {}
     lines = []
     for request, job, stored in jobs:
         rate = rates.get(request.configuration.config_id)

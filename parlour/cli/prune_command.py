@@ -36,13 +36,12 @@ def prune(
 ) -> None:
     """Free disk: list, ask, and remove. With nothing chosen, what is no longer current."""
     from parlour.base import total
-    from parlour.results import catalog
+    from parlour.results import read_results
     from parlour.tasks.keys import plain_name
     from parlour.warehouse.files import games_kept, stored_games_kinds
-    from parlour.warehouse.snapshot import reading
 
     place = destination.workspace
-    stored = reading(place, catalog(), partial(_stored, lost=lost))
+    stored = read_results(place, partial(_stored, lost=lost))
     chosen = _chosen(stored, config_ids or [], game and plain_name(game), everything or lost)
     with place.locked():
         held = games_kept(place, stored_games_kinds(place))

@@ -31,8 +31,8 @@ def summary(
     policies: arguments.Policies = False,
 ) -> None:
     """Print the tables of all current results, and what they show."""
-    from parlour.results import Selection, catalog, far_from_exact, findings_of, rows_sql, sheets
-    from parlour.warehouse.snapshot import reading
+    from parlour.results import Selection, far_from_exact, findings_of, read_results, rows_sql
+    from parlour.results import sheets
 
     place = destination.workspace
     if policies:
@@ -41,9 +41,9 @@ def summary(
         _show_changes(place, since, destination)
         return
     if not destination.is_for_reading:
-        destination.write_query(reading(place, catalog(), lambda db: rows_sql(db, Selection())))
+        destination.write_query(read_results(place, lambda db: rows_sql(db, Selection())))
         return
-    found = reading(place, catalog(), lambda connection: sheets(connection, Selection()))
+    found = read_results(place, lambda connection: sheets(connection, Selection()))
     for sheet in found:
         print_sheet(sheet)
     if not found:
@@ -51,8 +51,8 @@ def summary(
         return
     if policies:
         show_policies(place, None)
-    shown, warnings = reading(
-        place, catalog(), lambda db: (findings_of(db, Selection()), far_from_exact(db, None))
+    shown, warnings = read_results(
+        place, lambda db: (findings_of(db, Selection()), far_from_exact(db, None))
     )
     show_findings([each.text for each in shown])
     for warning in warnings:
@@ -60,11 +60,10 @@ def summary(
 
 
 def _show_changes(place: Workspace, since: str, destination: Destination) -> None:
-    from parlour.results import Change, catalog, changes_since, moment_meant
-    from parlour.warehouse.snapshot import reading
+    from parlour.results import Change, changes_since, moment_meant, read_results
 
-    moment = reading(place, catalog(), lambda connection: moment_meant(connection, since))
-    changes = reading(place, catalog(), lambda connection: changes_since(connection, moment))
+    moment = read_results(place, lambda connection: moment_meant(connection, since))
+    changes = read_results(place, lambda connection: changes_since(connection, moment))
     if not destination.is_for_reading:
         destination.show_rows("", Change._fields, changes)
         return

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from parlour.base import BadInput, print_sheet, quoted, say, sheet_of, spoken_time, wrapped
-from parlour.results import catalog, news_in, news_in_words
+from parlour.results import news_in, news_in_words, read_results
 from parlour.warehouse import Connection, Run, Workspace, literal
-from parlour.warehouse.snapshot import reading
 
 _CONFIGURATIONS = """
     SELECT config_id, kind, game, label, asked, coalesce(games_before, iterations_before),
@@ -31,7 +30,7 @@ def print_run(run: Run, workspace: Workspace) -> None:
         rows = connection.sql(_CONFIGURATIONS.format(literal(run.run_id))).fetchall()
         return rows, news_in(connection, run.run_id)
 
-    rows, news = reading(workspace, catalog(), read)
+    rows, news = read_results(workspace, read)
     took = ((run.finished_at or datetime.now(UTC)) - run.started_at).total_seconds()
     facts = {
         "Run": run.run_id,

@@ -102,9 +102,8 @@ def show_findings(texts: Sequence[str]) -> None:
 
 
 def show_policies(workspace: Workspace, config_ids: Sequence[str] | None) -> None:
-    from parlour.results import catalog
+    from parlour.results import read_results
     from parlour.results.policies import policy_sheets
-    from parlour.warehouse.snapshot import reading
 
-    for sheet in reading(workspace, catalog(), partial(policy_sheets, config_ids=config_ids)):
+    for sheet in read_results(workspace, partial(policy_sheets, config_ids=config_ids)):
         print_sheet(sheet)

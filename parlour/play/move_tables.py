@@ -1,7 +1,6 @@
 """Plays stored games again from their numbers, compiled, and gives a row for each move."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,8 @@ from parlour.games.contract import Ints, Moves, Rules, dealt
 from parlour.play.seating import table_of_bots
 from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
-from parlour.tasks.players import TIME_LIMIT, blaming_strategies, compile_players, failure
-from parlour.tasks.players import fetch_data, guarded, table_for
+from parlour.tasks.players import TIME_LIMIT, blaming_strategies, compile_players, here_or_guarded
+from parlour.tasks.players import table_for
 from parlour.warehouse import Workspace
 
 
@@ -45,10 +44,7 @@ def table_of_moves(
 def _moves_in(configuration: Configuration, rules: Rules, games: Ints) -> Moves:
     """Plays some games here, or in a guarded process if a plug-in takes part."""
     wanted = configuration, rules, games
-    if not configuration.plugins:
-        return _moves_here(wanted, np.zeros(1, np.int64))
-    blame = partial(failure, configuration)
-    return guarded(_moves_here, wanted, TIME_LIMIT, blame, fetch_data(configuration))
+    return here_or_guarded(_moves_here, wanted, configuration, TIME_LIMIT)
 
 
 def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Moves:

@@ -11,9 +11,8 @@ from markupsafe import Markup, escape
 
 from parlour.base import BadInput, WorkFailed, counted, plain, worded, write_whole
 from parlour.reports.contents import Section, read_contents
-from parlour.results import catalog
+from parlour.results import read_results
 from parlour.warehouse import Workspace
-from parlour.warehouse.snapshot import reading
 
 _MOST_TABLE_BYTES = 2_500_000
 _MARKUP_A_CELL = 6
@@ -65,7 +64,7 @@ def rendered(template: str, **values: object) -> str:
 
 
 def _page(workspace: Workspace, run: str | None) -> str:
-    contents = reading(workspace, catalog(), lambda connection: read_contents(connection, run))
+    contents = read_results(workspace, lambda connection: read_contents(connection, run))
     return rendered(
         "page.html",
         contents=contents,
