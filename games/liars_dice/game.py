@@ -13,6 +13,7 @@ from parlour.games.contract import Advice, Advising, Card, Exploiting, Game, Gam
 from parlour.games.contract import Learning, Phrasebook, PolicySource, PolicyTree, Position
 from parlour.games.contract import RecordFormat, Round, Simulation, Size, SolvedPolicy, Solving
 from parlour.games.contract import Table, Words
+from parlour.games.liars_dice import rules as rulebook, solving, words
 from parlour.games.liars_dice.learning import DiceLearning
 from parlour.games.liars_dice.results import LiarsDiceReporting
 from parlour.games.liars_dice.rules import MOST_DICE, LiarsDiceRules, perudo_options
@@ -40,34 +41,24 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
         return STRATEGIES
 
     def table(self, rules: LiarsDiceRules, key: int, seats: Seats) -> Table:
-        from parlour.games.liars_dice.rules import LiarsDiceTable
-
-        return LiarsDiceTable(rules, key, seats)
+        return rulebook.LiarsDiceTable(rules, key, seats)
 
     def start(self, rules: LiarsDiceRules, key: int, game_index: int) -> GameState:
-        from parlour.games.liars_dice.rules import DiceState
-
-        return DiceState(rules, key, game_index)
+        return rulebook.DiceState(rules, key, game_index)
 
     def words(
         self, rules: LiarsDiceRules, names: Sequence[str], person: int | None
     ) -> Words[LiarsDiceRules]:
-        from parlour.games.liars_dice.words import DiceWords
-
-        return DiceWords(rules, names, person)
+        return words.DiceWords(rules, names, person)
 
     def record_format(self) -> RecordFormat[LiarsDiceRules]:
-        from parlour.games.liars_dice.words import DiceRecords
-
-        return DiceRecords()
+        return words.DiceRecords()
 
     def solved_rounds(self, rules: LiarsDiceRules) -> list[DuelRules]:
         return rounds_of(rules)
 
     def policy_tables(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
-        from parlour.games.liars_dice.solving import policy_tables_of
-
-        return policy_tables_of(policies)
+        return solving.policy_tables_of(policies)
 
     def exploiting(self) -> Exploiting[LiarsDiceRules]:
         from parlour.games.liars_dice.search import LiarsDiceExploiting
@@ -109,9 +100,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         return {"players": max(2, len(dice_left)), "dice": max(5, *dice_left)} if dice_left else {}
 
     def state_of(self, rules: LiarsDiceRules, position: Position) -> GameState:
-        from parlour.games.liars_dice.words import state_of
-
-        return state_of(rules, position)
+        return words.state_of(rules, position)
 
     def advice_on(self, state: Any, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
         from parlour.games.liars_dice.search import advice_on
@@ -137,10 +126,8 @@ class DiceAdvising(Advising[LiarsDiceRules]):
     def values_in_round(
         self, rules: DuelRules, round_: Round, solved: SolvedPolicy
     ) -> Mapping[str, float]:
-        from parlour.games.liars_dice.solving import values_of_moves
-
         player, bids = round_.player, [move.name for move in round_.history]
-        found = values_of_moves(rules, solved.trees[1 - player], round_.deal[player], bids)
+        found = solving.values_of_moves(rules, solved.trees[1 - player], round_.deal[player], bids)
         values = {f"{q}x{face}": v for (q, face), v in zip(rules.bids, found.values, strict=True)}
         return {a: float(values[bids[-1] if a == "call" else a]) for a in round_.actions}
 
@@ -182,9 +169,7 @@ class DuelSolving(Solving[DuelRules]):
         return f"with best play the opener is proved to win {low:.2f} to {high:.2f}% of rounds"
 
     def phrasebook(self, rules: DuelRules) -> Phrasebook:
-        from parlour.games.liars_dice.words import DuelPhrases
-
-        return DuelPhrases(rules.faces, rules.wild, rules.bidding)
+        return words.DuelPhrases(rules.faces, rules.wild, rules.bidding)
 
 
 GAME = Game(

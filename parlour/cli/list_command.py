@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import Sheet, print_sheet, say, sheet_of, wrapped
+from parlour.base import Sheet, print_sheet, say, sheet_of, spelled, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.warehouse import workspace_at
@@ -62,8 +62,6 @@ def _as_one_table(sheets: Sequence[Sheet]) -> dict[str, list[str | None]]:
 
 def _list_game(game: Game, written: object) -> Iterator[Sheet | str]:
     """Under a name that stands for some options, those are the defaults."""
-    from parlour.base import spelled
-
     preset = game.presets.get(name := str(written))
     if preset:
         title = game.preset_titles.get(name, game.title)
@@ -105,7 +103,6 @@ def _list_game(game: Game, written: object) -> Iterator[Sheet | str]:
 def _list_options(
     title: str, fields: Mapping[str, FieldInfo], preset: Mapping[str, object]
 ) -> Sheet:
-    from parlour.base import spelled
     from parlour.tasks.keys import allowed
 
     rows = [

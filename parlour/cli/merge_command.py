@@ -9,9 +9,9 @@ import typer
 
 from parlour.base import BadInput, WorkFailed, counted
 from parlour.cli.output import Destination, with_destination
+from parlour.warehouse import OtherWorkspace, Workspace
 
 if TYPE_CHECKING:
-    from parlour.warehouse import Workspace
     from parlour.warehouse.files import Transfer
 
 _COLUMNS = ["from", "config_id", "game", "label", "new_games", "new_iterations"]
@@ -63,7 +63,6 @@ def merge(
 
 def _checked(place: Workspace, folder: Path) -> Transfer:
     from parlour.results import catalog
-    from parlour.warehouse import OtherWorkspace
     from parlour.warehouse.files import Transfer
     from parlour.warehouse.snapshot import opened
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from parlour.base import BadInput, counted, quoted, tell
+from parlour.base import BadInput, counted, quoted, tell, unknown
 from parlour.cli.output import Destination, with_destination
 from parlour.warehouse import PLAYED_VERSION
 
@@ -87,7 +87,6 @@ def _stored(connection: Connection, *, lost: bool) -> list[dict[str, Any]]:
 def _chosen(
     stored: Sequence[dict[str, Any]], prefixes: Sequence[str], game: str | None, everything: bool
 ) -> list[dict[str, Any]]:
-    from parlour.base import unknown
     from parlour.games.contract import all_games
 
     games = dict.fromkeys(row["game"] for row in stored if row["game"])
