@@ -33,9 +33,8 @@ def current_solves(
     found = defaultdict(set)
     for row in (row for row in configs if row["kind"] == "solve"):
         params = json.loads(row["params"])
-        is_solver_current = params.get("solver_revision", 1) in today.solvers.get(
-            params.get("algorithm"), ()
-        )
+        revisions = today.solvers.get(params.get("algorithm"), ())
+        is_solver_current = params.get("solver_revision", 1) in revisions
         if is_solver_current and row["code_revision"] == today.games.get(row["game"]):
             found[rules_key(row["game"], params)].add(row["config_id"])
     return found

@@ -31,10 +31,8 @@ def rate_rivals(batches: Batches) -> Standings:
     covariance = inverse @ (by_entrant @ by_entrant.T + _laplacian(made_up)) @ inverse
     margins, ratings = _ELO * batches.margins(np.diag(covariance)), _MEAN_RATING + _ELO * strengths
 
-    shares = batches.means
-    variances = ((residuals**2).sum(axis=-1) + 2 * made_up) / np.maximum(
-        2 * batches.deals.sum(axis=-1), 1
-    ) ** 2
+    shares, games = batches.means, np.maximum(2 * batches.deals.sum(axis=-1), 1)
+    variances = ((residuals**2).sum(axis=-1) + 2 * made_up) / games**2
     return Standings(
         ratings=ratings,
         low=ratings - margins,

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -45,14 +44,8 @@ class TrainBlock(Block):
         for rules in [self._roster.rules(given) for given in product_of(self._axes)]:
             for rival, seed in itertools.product(self._rivals_under(rules), seeds):
                 training = training_of(game, rules, rival, seed, for_all_tables=for_all_tables)
-                budget = (
-                    TrainingBudget(self._budget.games)
-                    if self._has_games
-                    else usual_budget(training)
-                )
-                yield Play(
-                    TrainRequest(training, replace(budget, time_limit=self._budget.time_limit))
-                )
+                games = (self._budget if self._has_games else usual_budget(training)).games
+                yield Play(TrainRequest(training, TrainingBudget(games, self._budget.time_limit)))
 
     def _rivals_under(self, rules: Rules) -> list[SeatChoice | None]:
         if any(lineup.entrants[0].strategy.takes_policy_tables for lineup in self._rivals):

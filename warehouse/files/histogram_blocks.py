@@ -39,9 +39,8 @@ def histograms_of(
     """The histograms of some configurations, by configuration and metric."""
     found: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
     if config_ids and (table := read_records(workspace, HISTOGRAMS)):
-        with over_tables(
-            given=table, wanted=pa.table({"config_id": list(config_ids)})
-        ) as connection:
+        wanted = pa.table({"config_id": list(config_ids)})
+        with over_tables(given=table, wanted=wanted) as connection:
             query = f"FROM ({HISTOGRAM_TOTALS}) SEMI JOIN wanted USING (config_id)"
             for config_id, metric, value, games in connection.sql(query).fetchall():
                 found[config_id, metric][value] = games

@@ -44,11 +44,8 @@ def plugin_data_lacking(workspace: Workspace, other: Workspace) -> list[Path]:
 
 def prune_plugin_data(workspace: Workspace) -> None:
     """Removes the contents that no configuration needs. Hold the workspace's lock."""
-    seated = {
-        each
-        for ids in read_records(workspace, CONFIGS)["plugin_ids"].to_pylist()
-        for each in ids or ()
-    }
+    by_configuration = read_records(workspace, CONFIGS)["plugin_ids"].to_pylist()
+    seated = {each for ids in by_configuration for each in ids or ()}
     files = read_records(workspace, PLUGIN_FILES).to_pylist()
     needed = {row["sha256"] for row in files if row["plugin_id"] in seated}
     for file in plugin_data_files(workspace):
