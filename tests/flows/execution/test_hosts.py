@@ -1,4 +1,4 @@
-"""Clusters of several hosts, with the settings of the compose file, on a network that fails."""
+"""Clusters of several hosts, with the timeouts of the compose file, on a network that fails."""
 
 import re
 import time
@@ -14,9 +14,9 @@ from stored import result_files, results, rows, write_sweep
 import parlour
 
 pytestmark = pytest.mark.slow
-SERVICES = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())[
-    "services"
-]
+COMPOSE = yaml.safe_load((Path(__file__).parents[3] / "docker-compose.yml").read_text())
+PATIENT = COMPOSE["x-patient"]
+"""Its timeouts. Its keys are files in a container, and test_compose.py tries those."""
 QUIET = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 OUTAGE = 35
 
@@ -28,16 +28,14 @@ class Cluster:
         self.hosts = [self.network.host() for _ in range(workers)]
         self.address = f"tcp://{self.scheduler.address}:8786"
         command = ["dask", "scheduler", "--host", self.address, *QUIET]
-        self.scheduler.start(*command, env=SERVICES["scheduler"]["environment"])
+        self.scheduler.start(*command, env=PATIENT)
         self.workers = [self._worker(host) for host in self.hosts]
         for worker in self.workers:
             worker.says("Registered to")
 
     def _worker(self, host):
         own = ["--host", host.address, "--name", host.port, "--nthreads", 1, *QUIET]
-        return host.start(
-            "dask", "worker", self.address, *own, env=SERVICES["worker"]["environment"]
-        )
+        return host.start("dask", "worker", self.address, *own, env=PATIENT)
 
     def run(self, sweep):
         return self.coordinator.start("parlour", "run", sweep, "--scheduler", self.address)
