@@ -22,7 +22,8 @@ class Counting(Job):
     left = progress = 0
 
     def __init__(self, label, pieces, function):
-        self.label, self.pieces, self.function, self.out = label, pieces, function, 0
+        self.config_id = self.label = label
+        self.pieces, self.function, self.out = pieces, function, 0
 
     @property
     def finished(self):
