@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from parlour.advice import Review
-from parlour.base import Location, counted, print_sheet, say, sheet_of, wrapped, write_whole
+from parlour.base import Location, WorkFailed, counted, print_sheet, say, sheet_of, wrapped
+from parlour.base import write_whole
 from parlour.cli.screen import Left, ask, show
 from parlour.games.contract import Event, Words, simulation_of
 from parlour.play import GameTable, SolvedRounds, text_to_save, usual_file
@@ -123,8 +124,7 @@ def _save(table: GameTable, file: Path, mode: str) -> None:
         with file.open(mode):  # Refuses a file that may not be replaced, and empties none.
             write_whole(file.resolve() if file.is_file() else file, text.encode())
     except OSError as error:
-        show(f"The game could not be saved to {file}: {error.strerror}.", "bad")
-    else:
-        may_resume = table.state.mover is not None and text.startswith("{")
-        use = "`parlour play --resume` or " * may_resume
-        show(f"The game is saved in {file}, for {use}`parlour review`.")
+        raise WorkFailed(f"The game could not be saved to {file}: {error.strerror}.") from None
+    may_resume = table.state.mover is not None and text.startswith("{")
+    use = "`parlour play --resume` or " * may_resume
+    show(f"The game is saved in {file}, for {use}`parlour review`.")

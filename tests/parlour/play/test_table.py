@@ -147,5 +147,5 @@ def test_a_save_that_cannot_be_written_leaves_the_earlier_one(run):
         run("play", "shut_the_box", "--resume=game.json", "--save=game.json", typed=fill_the_disk)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert "could not be saved" in run.out
+    assert (run.status, "could not be saved" in run.err) == (1, True)
     assert Path("game.json").read_text() == earlier
