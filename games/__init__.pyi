@@ -1,3 +1,4 @@
+from .agents import Agent as Agent
 from .compiler import PASS as PASS, Answers as Answers, Memory as Memory, Parameter as Parameter
 from .compiler import Player as Player, PolicyTables as PolicyTables, Question as Question
 from .compiler import Rule as Rule, Seats as Seats, Strategy as Strategy, Weights as Weights

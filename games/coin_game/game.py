@@ -44,6 +44,10 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
 
         return SpoofState(rules, key, game_index)
 
+    def metrics(self, state: GameState, names: Sequence[str]) -> Mapping[str, int]:
+        result = state.result()
+        return {**result, "lost": int(names[result["loser"]] == names[0])}
+
     def words(self, rules: SpoofRules, names: Sequence[str], person: int | None) -> SpoofWords:
         return SpoofWords(rules, names, person)
 

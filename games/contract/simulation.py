@@ -5,7 +5,8 @@ its methods import the engine and the strategies when they are called.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from parlour.games.contract.coaching import Card, RecordFormat
 from parlour.games.contract.engine import Engine
@@ -33,6 +34,24 @@ class Simulation(Engine[RulesT], Reporting):
 
     def start(self, rules: RulesT, key: int, game_index: int) -> GameState | None:
         """Deals the game that `table` plays under this number, in a game that has a state."""
+        return None
+
+    @property
+    def has_state(self) -> bool:
+        """Whether it has a `GameState`, and so can seat an `Agent`, `random` and `mcts`."""
+        return type(self).start is not Simulation.start
+
+    def metrics(self, state: Any, names: Sequence[str]) -> Mapping[str, int]:
+        """Gives what `table` would measure in a finished game, with players of these names."""
+        result: Mapping[str, int] = state.result()
+        return result
+
+    def exact_optimum(self, rules: RulesT) -> Mapping[str, Mapping[int, float]]:
+        """Gives the part of `Table.exact` that is the same whoever plays."""
+        return {}
+
+    def why_no_redeal(self, rules: RulesT) -> str | None:
+        """Gives the reason, as a clause, if a state cannot be redealt and so cannot be searched."""
         return None
 
     def words(self, rules: RulesT, names: Sequence[str], person: int | None) -> Words[RulesT]:

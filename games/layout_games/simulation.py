@@ -81,6 +81,13 @@ class LayoutSimulation(Simulation[Any]):
         state.rules = rules
         return state
 
+    def metrics(self, state: GameState, names: Sequence[str]) -> Mapping[str, int]:
+        import numpy as np
+
+        from parlour.games.layout_games.table import metrics_of
+
+        return {k: int(own[0]) for k, own in metrics_of(names, np.array([state.payoffs()])).items()}
+
     def words(self, rules: Rules, names: Sequence[str], person: int | None) -> LayoutWords:
         return LayoutWords(self.solving, self.round_of(rules), names, person)
 

@@ -46,6 +46,9 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     def start(self, rules: LiarsDiceRules, key: int, game_index: int) -> GameState:
         return rulebook.DiceState(rules, key, game_index)
 
+    def metrics(self, state: GameState, names: Sequence[str]) -> Mapping[str, int]:
+        return rulebook.metrics_of_state(state, names)
+
     def words(
         self, rules: LiarsDiceRules, names: Sequence[str], person: int | None
     ) -> Words[LiarsDiceRules]:

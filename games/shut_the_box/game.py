@@ -42,6 +42,14 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
 
         return BoxState(rules, key, game_index)
 
+    def metrics(self, state: Any, names: Sequence[str]) -> Mapping[str, int]:
+        return {**state.result(), **state.turn_metrics()}
+
+    def exact_optimum(self, rules: ShutTheBoxRules) -> Mapping[str, Mapping[int, float]]:
+        from parlour.games.shut_the_box.table import optimum
+
+        return optimum(rules)
+
     def words(self, rules: ShutTheBoxRules, names: Sequence[str], person: int | None) -> Words[Any]:
         from parlour.games.shut_the_box.words import BoxWords
 

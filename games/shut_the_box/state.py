@@ -8,7 +8,7 @@ from parlour.base import BadInput
 from parlour.games.compiler import Seats
 from parlour.games.contract import Event, GameState, numbers_in, yes_or_no
 from parlour.games.shut_the_box.engine import ask_for_move, roll_dice
-from parlour.games.shut_the_box.options import ShutTheBoxRules
+from parlour.games.shut_the_box.options import TILES_A_WORD, TURN_BITS, ShutTheBoxRules
 from parlour.games.shut_the_box.positions import as_set, box_for, legal_sets, scores_after
 from parlour.games.shut_the_box.view import ONE_DIE, RATE, has, listed
 from parlour.games.streams import deal_stream, luck_stream
@@ -84,6 +84,16 @@ class BoxState(GameState):
 
     def result(self) -> dict[str, int]:
         return {"score": int(self.box.scores[self.open])}
+
+    def turn_metrics(self) -> dict[str, int]:
+        """Gives the number of turns, and two words with the turn on which each tile was shut."""
+        fields = sum(
+            turn << TURN_BITS * (tile - 1)
+            for turn, (*_, tiles) in enumerate(self._turns, 1)
+            for tile in listed(tiles)
+        )
+        high, low = divmod(fields, 1 << TURN_BITS * TILES_A_WORD)
+        return {"turns": len(self._turns), "low_history": low, "high_history": high}
 
     def redeal(self, seat: int, rng: Random) -> None:
         self.check_seat(seat)

@@ -38,12 +38,7 @@ class ShutTheBoxTable(Table):
 
     def exact(self) -> dict[str, dict[int, float]]:
         """The score and the turns; then the score, and whether the box is shut, with best play."""
-        shut = prospects(self.box, len(self.box.scores) - 1, EITHER).shut
-        return {
-            **self.endings(),
-            "optimal_score": _optimal_scores(self.rules),
-            "optimal_shut": {0: 1 - shut, 1: shut},
-        }
+        return self.endings() | optimum(self.rules)
 
     def endings(self) -> dict[str, dict[int, float]]:
         """The chance of each score, and of each number of turns."""
@@ -59,9 +54,12 @@ class ShutTheBoxTable(Table):
 
 
 @lru_cache(maxsize=256)
-def _optimal_scores(rules: ShutTheBoxRules) -> dict[int, float]:
+def optimum(rules: ShutTheBoxRules) -> dict[str, dict[int, float]]:
+    """Gives the chance of each score, and of shutting the box, with the best play for each."""
     seats = Seats([Player("optimal_score", STRATEGIES["optimal_score"])])
-    return ShutTheBoxTable(rules, 0, seats).endings()["score"]
+    best = ShutTheBoxTable(rules, 0, seats)
+    shut = prospects(best.box, len(best.box.scores) - 1, EITHER).shut
+    return {"optimal_score": best.endings()["score"], "optimal_shut": {0: 1 - shut, 1: shut}}
 
 
 def _possible(values: Iterable[int], chances: Floats) -> dict[int, float]:

@@ -10,6 +10,7 @@ from parlour.tasks import Configuration
 from parlour.tasks.keys import Roster, is_list, seats_in
 from parlour.tasks.learning import learning_of
 from parlour.tasks.players import TIME_LIMIT, blaming_rival, compile_players, here_or_guarded
+from parlour.tasks.players import refuse_unless_ruled
 from parlour.tasks.simulation import configuration_of
 from parlour.warehouse import Workspace
 
@@ -24,6 +25,8 @@ def advice_against(game: str, state: GameState, bot: Any, workspace: Workspace) 
     if lineup.count > 1:
         raise BadInput("against takes one value for each parameter, not a range.")
     unseated = configuration_of(game, rules, next(lineup.tables(rules.seat_count)), 0)
+    for seat in unseated.seats:
+        refuse_unless_ruled(game, seat, "advice against a bot")
     seated = with_policies_kept(unseated, workspace)
     return here_or_guarded(_advise_here, (seated, state), seated, TIME_LIMIT, blames_rival=True)
 

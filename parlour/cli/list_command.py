@@ -11,6 +11,7 @@ import typer
 from parlour.base import Sheet, print_sheet, say, sheet_of, spelled, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination
+from parlour.games import agents
 from parlour.warehouse import workspace_at
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def _list_game(game: Game, written: object) -> Iterator[Sheet | str]:
                     f"{key}={spelled(each.default)}" for key, each in strategy.parameters.items()
                 ),
             )
-            for name, strategy in game.simulation.strategies().items()
+            for name, strategy in agents.strategies_of(game.simulation).items()
         ]
         note = _BY_PLAYERS * any("/" in parameters for _, _, parameters in rows)
         yield _sheet(f"{game.title}: strategies", ["strategy", "plays", "parameters"], rows, note)

@@ -50,17 +50,18 @@ def new(
 def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A plug-in, or FILE:name for one.")],
     game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="The game that a Mix is for.")
+        str | None,
+        typer.Option("--game", metavar="GAME", help="The game that a Mix or an Agent is for."),
     ] = None,
     time_limit: Annotated[str, typer.Option(metavar="TIME", help="For one game.")] = "20s",
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """Run the contract checks on a file's strategies, and report their speed."""
     from parlour.flows.execution import Display
-    from parlour.games.contract import simulation_of, warnings_about
-    from parlour.games.layout_games import LayoutSimulation
+    from parlour.games.contract import warnings_about
     from parlour.tasks.checks import check_configuration, configurations_to_check
     from parlour.tasks.keys import duration, game_name
+    from parlour.tasks.players import strategy_in
 
     seconds, display = duration("--time-limit", time_limit), Display()
     path, colon, name = file.rpartition(".py:")
@@ -78,9 +79,9 @@ def check(
             display.warn(warning)
         found.append((configuration, finding))
         passes[configuration.game] = not finding.failures
-        if not isinstance(simulation_of(configuration.game), LayoutSimulation):
+        if game or strategy_in(configuration.game, configuration.seats[0]).rules:
             _show(*found.pop())
-    # A Mix that passes in one game was not meant for those in which it fails.
+    # A Mix or an Agent that passes in one game was not meant for those in which it fails.
     for configuration, finding in found:
         if finding.failures and any(verdicts[configuration.seats[0].strategy].values()):
             say(f"{configuration.game} {configuration.label}")
@@ -96,6 +97,5 @@ def _show(configuration: "Configuration", finding: "Finding") -> None:
     for failure in finding.failures:
         say(f"  FAILED  {failure}")
     if not finding.failures:
-        how = "interpreted" if finding.warnings else "compiled"
-        speed = f"{finding.games_per_second:,.0f} games/s on one core, {how}"
+        speed = f"{finding.games_per_second:,.0f} games/s on one core, {finding.how}"
         say(f"  passed {finding.passed} checks; {speed}")

@@ -79,6 +79,7 @@ def _told(
     import numpy as np
 
     from parlour.cli.terminal_games import play_through
+    from parlour.games.agents import table_of
     from parlour.games.contract import root_key, simulation_of
     from parlour.play import Bots, table_of_bots
 
@@ -91,7 +92,7 @@ def _told(
         if not may_have_failed:
             return table.state.result()
     with bots.blamed():
-        played = simulation.table(rules, key, bots).play(game_index, 1, np.zeros(1, np.int64))
+        played = table_of(simulation, rules, key, bots).play(game_index, 1, np.zeros(1, np.int64))
     return {name: int(values[0]) for name, values in played.items()}
 
 

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from parlour.base import WorkFailed, tell
-from parlour.games.compiler import Answer, Answers, Player, Question, Seats, View
-from parlour.games.contract import Event, GameState, IllegalMove
+from parlour.games.agents import GameFault, StateSeats, StateStrategy, deed_of
+from parlour.games.compiler import Answer, Answers, Player, Question, View
+from parlour.games.contract import Event, GameState
 from parlour.tasks import Configuration
 from parlour.tasks.players import TIME_LIMIT, players_of
 
@@ -21,7 +22,7 @@ class _Overdue(BaseException):
     """Stops a move that takes too long. Not an `Exception`, which the plug-in might catch."""
 
 
-class Bots(Seats):
+class Bots(StateSeats):
     """A configuration's strategies. Any policies and weights must be kept in this process."""
 
     def __init__(self, configuration: Configuration) -> None:
@@ -34,9 +35,11 @@ class Bots(Seats):
 
     def move_in(self, state: GameState) -> str:
         """Gives the move of the strategy in the mover's seat."""
-        self._last_asked = self.players[state.mover or 0].name
-        with self.blamed():
-            return state.ask(self)
+        player = self.players[state.mover or 0]
+        is_timed = player.origin and isinstance(player.strategy, StateStrategy)
+        self._last_asked = player.name
+        with self.blamed(), _within(PATIENCE if is_timed else None):
+            return super().move_in(state)
 
     def signals_in(self, state: GameState) -> list[Event]:
         """Has the strategies say what they say before the next move."""
@@ -53,10 +56,10 @@ class Bots(Seats):
                 tell(f"Interrupted in {self._last_asked}{where}")
             raise
         except (Exception, SystemExit, _Overdue) as error:
-            is_worded = isinstance(error, IllegalMove | _Overdue)
-            what = str(error) if is_worded else f"raised {type(error).__name__}: {error}"
+            who = "the game" if isinstance(error, GameFault) else self._last_asked
+            what = str(error) if isinstance(error, _Overdue) else deed_of(error)
             where = self._where(error) or "."
-            raise WorkFailed(f"{self._last_asked} {what.rstrip('.')}{where}") from None
+            raise WorkFailed(f"{who} {what.rstrip('.')}{where}") from None
 
     def _answer(self, player: Player, answer: Callable[[Any], Any], view: Any) -> Any:
         self._last_asked = player.name

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from parlour.base import BadInput, counted, tell
-from parlour.games.contract import Ints, Moves, Rules, dealt
-from parlour.play.seating import table_of_bots
+from parlour.games.agents import StateTable
+from parlour.games.contract import Ints, Moves, Rules, dealt, root_key, simulation_of
 from parlour.play.stored_games import find_games, made_ready
 from parlour.tasks import Configuration
 from parlour.tasks.players import TIME_LIMIT, blaming_strategies, compile_players, here_or_guarded
@@ -55,15 +55,12 @@ def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Move
             return logged
     first = dealt(configuration.game, rules, configuration.seed, 0)  # It may have no state.
     with blaming_strategies(compiled, cursor):
-        seats = compiled.seats()
-        for cursor[0] in games:
-            seats.memory().fill(0)
-            table = table_of_bots(
-                configuration, rules, int(cursor[0]), seats.players, lambda state: state.ask(seats)
-            )
-            table.advance()
-            results.append(table.state.result())
-            rows += [{"game_index": int(cursor[0]), **row} for row in table.state.move_rows()]
+        key = root_key(configuration.game, configuration.seed)
+        table = StateTable(simulation_of(configuration.game), rules, key, compiled.seats())
+        for game in games.tolist():
+            state = table.finished(game, cursor)
+            results.append(state.result())
+            rows += [{"game_index": game, **row} for row in state.move_rows()]
     columns = rows[0] if rows else ["game_index", *first.move_columns]
     return Moves(
         {name: np.array([each[name] for each in results]) for name in results[0]},

@@ -16,6 +16,7 @@ from parlour.play.table import GameTable
 from parlour.tasks import Configuration
 from parlour.tasks.keys import Roster, by_name, game_name, is_list, plain_name, rules_for, seats_in
 from parlour.tasks.keys import whole_number
+from parlour.tasks.players import refuse_unfit
 from parlour.warehouse import workspace_at
 
 BOTS = ("Ada", "Bram", "Cleo", "Dov", "Edie", "Finn", "Gus", "Hana", "Ivo", "Jude", "Kit", "Lena")
@@ -120,6 +121,7 @@ def seated_now(
     if YOU in seats:
         adviser = roster.simulation.adviser or roster.simulation.default_strategy
         chosen.insert(seats.index(YOU), roster.entrant(adviser).seat({}, len(seats)))
+    refuse_unfit(game, rules, chosen)
     configuration = Configuration(
         kind="simulate",
         game=game,

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from parlour.base import BadInput, WorkFailed, quoted, tell, unknown
+from parlour.games import agents
 from parlour.games.contract import Rules, Simulation, simulation_of
 from parlour.results import read_results
 from parlour.results.policies import keep_seated
@@ -166,9 +167,10 @@ def _rules_of(configuration: Configuration, simulation: Simulation[Any]) -> Rule
     """
     for key in configuration.options.keys() - simulation.rules.model_fields.keys():
         raise unknown("stored option", key, simulation.rules.model_fields)
+    known = agents.strategies_of(simulation)
     for seat in configuration.seats:
-        if not seat.plugin and seat.strategy not in simulation.strategies():
-            raise unknown("stored strategy", seat.strategy, simulation.strategies())
+        if not seat.plugin and seat.strategy not in known:
+            raise unknown("stored strategy", seat.strategy, known)
     rules: Rules = validated(configuration.game, simulation.rules, configuration.options)
     if rules.seat_count != len(configuration.seats):
         raise BadInput("the stored configuration is damaged: its seats do not match its rules.")

@@ -14,6 +14,7 @@ import numpy as np
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
+from parlour.games.agents import GameFault, is_by_state, table_of
 from parlour.games.compiler import Player, Seats
 from parlour.games.contract import IllegalMove, Ints, Rules, Table, root_key, simulation_of
 from parlour.tasks import furthest_by_chance
@@ -68,9 +69,10 @@ def check_conformance(
         checks.append(trial.run("the declared metrics", trial.gives_its_metrics))
         checks.append(trial.run("the same games again", trial.repeats))
         checks.append(trial.run("the same games in any chunks", trial.ignores_chunking))
-        if not interpreted:
+        is_python = is_by_state(player.strategy for player in players)
+        if not (interpreted or is_python):
             checks.append(trial.run("compiled and interpreted agree", trial.agrees_interpreted))
-        if trial.simulation.has_exact:
+        if trial.simulation.has_exact and not is_python:
             checks.append(trial.run("exact and simulated agree", trial.agrees_with_exact))
     if all(check.passed for check in checks):
         # Timing plays more games than the checks did, and any of them may be the one that fails.
@@ -149,9 +151,10 @@ class _Trial:
         try:
             return Check(name, check())
         except Exception as error:  # Whatever a plug-in raises is a finding, not a crash.
-            deed = str(error) if isinstance(error, IllegalMove) else f"raised {error!r}"
+            deed = str(error) if isinstance(error, IllegalMove | GameFault) else f"raised {error!r}"
+            who = "game" if isinstance(error, GameFault) else "strategy"
             where = f"in game {self._cursor[0]}, " if self._cursor[0] >= 0 else ""
-            return Check(name, f"{where}the strategy {deed}", error)
+            return Check(name, f"{where}the {who} {deed}", error)
         finally:
             self._cursor[0] = -1
 
@@ -210,7 +213,7 @@ class _Trial:
 
     def _table(self, *, interpreted: bool = False) -> Table:
         seats = Seats(self._players, interpreted=interpreted or self._interpreted)
-        return self.simulation.table(self._rules, self._key, seats)
+        return table_of(self.simulation, self._rules, self._key, seats)
 
     def _play_a_while(self, table: Table, most: int) -> tuple[Metrics, int, float]:
         """Plays ever larger chunks from game 0. Gives the games, their number and the last pace."""

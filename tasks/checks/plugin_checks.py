@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parlour.base import BadInput, WorkFailed
+from parlour.games.agents import StateStrategy, strategies_of
 from parlour.games.contract import Ints, all_games, simulation_of
-from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks import Configuration
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 from parlour.tasks.keys import plays
@@ -21,6 +21,8 @@ class Finding:
     failures: tuple[str, ...] = ()
     games_per_second: float | None = None
     warnings: tuple[str, ...] = ()
+    how: str = ""
+    """How it ran: compiled, interpreted or in plain Python."""
 
 
 def configurations_to_check(
@@ -28,11 +30,12 @@ def configurations_to_check(
 ) -> Iterator[Configuration]:
     """Each of the file's own strategies, under a few rules that stretch it.
 
-    A `Mix` is for one tree, and does not say which. It is tried on each game's default rules.
+    A `Mix` or an `Agent` does not say which game it is for. It is tried on each game's default
+    rules, and an `Agent` on the others too once its game is named.
     """
     plugin = Plugin.read(file)
     games = [n for n, game in all_games().items() if game.simulation and only_game in (None, n)]
-    built_in = [each for game in games for each in simulation_of(game).strategies().values()]
+    built_in = [each for game in games for each in strategies_of(simulation_of(game)).values()]
     found = {only: plugin.strategy(only)} if only else plugin.strategies()
     own = [
         (n, game)
@@ -46,8 +49,8 @@ def configurations_to_check(
             "`parlour new GAME FILE` writes one to start from."
         )
     for name, game in own:
-        is_mix = isinstance(simulation_of(game), LayoutSimulation)
-        for rules in representative_rules(game)[: 1 if is_mix else None]:
+        is_stretched = found[name].rules or (only_game and isinstance(found[name], StateStrategy))
+        for rules in representative_rules(game)[: None if is_stretched else 1]:
             keys = {"strategy": f"{file.name}:{name}", **rules.model_dump()}
             yield next(SimulateBlock(game, keys, file.parent).requests()).configuration
 
@@ -73,4 +76,6 @@ def _check_here(configuration: Configuration, cursor: Ints) -> Finding:
     )
     failures = tuple(f"{each.name}: {each.failure}" for each in result.checks if not each.passed)
     passed = len(result.checks) - len(failures)
-    return Finding(passed, failures, result.games_per_second, compiled.warnings)
+    how = "interpreted" if compiled.warnings else "compiled"
+    how = "in plain Python" if compiled.is_by_state else how
+    return Finding(passed, failures, result.games_per_second, compiled.warnings, how)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from parlour.base import BadInput, quoted, spelled, unknown
+from parlour.games import agents
 from parlour.games.contract import Rules, simulation_of
 from parlour.tasks import SeatChoice
 from parlour.tasks.keys.game_names import game_name, rules_for
@@ -199,7 +200,7 @@ class Roster:
         return entrant
 
     def _built_in(self, text: str) -> tuple[str, Strategy, None]:
-        name, strategies = plain_name(text), self.simulation.strategies()
+        name, strategies = plain_name(text), agents.strategies_of(self.simulation)
         if name not in strategies:
             raise unknown("strategy", text, strategies)
         return name, strategies[name], None
@@ -261,8 +262,11 @@ def with_strategy(keys: Mapping[str, Any], strategy: object) -> dict[str, Any]:
 def plays(strategy: Strategy, game: str) -> bool:
     """Whether a strategy answers the questions that a game asks."""
     simulation = simulation_of(game)
+    if isinstance(strategy, agents.StateStrategy):
+        return simulation.has_state
     usual = simulation.strategies()[simulation.default_strategy]
-    return strategy.rules.keys() == usual.rules.keys()
+    is_asked = not isinstance(usual, agents.StateStrategy)
+    return is_asked and strategy.rules.keys() == usual.rules.keys()
 
 
 def _parameters(entrants: Sequence[Entrant]) -> dict[str, None]:

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
+from parlour.games.agents import StateSeats, is_by_state, strategies_of, table_of
+from parlour.games.compiler import Player, Strategy, compiled, compiled_address
 from parlour.games.contract import Table, root_key, simulation_of
 from parlour.tasks import Configuration, SeatChoice, kept
 from parlour.tasks.players.both_ways import THOROUGH, RecordingSeats
@@ -30,12 +31,16 @@ class CompiledPlayers:
     warnings: tuple[str, ...]
     """One for each plug-in that must run interpreted."""
 
-    def seats(self, *, interpreted: bool = False) -> Seats:
-        return Seats(self.players, interpreted=interpreted or bool(self.warnings))
+    @property
+    def is_by_state(self) -> bool:
+        return is_by_state(each.strategy for each in self.players)
+
+    def seats(self, *, interpreted: bool = False) -> StateSeats:
+        return StateSeats(self.players, interpreted=interpreted or bool(self.warnings))
 
     def table(self, *, interpreted: bool = False) -> Table:
         own, seats = self.configuration, self.seats(interpreted=interpreted)
-        return simulation_of(own.game).table(own.rules, root_key(own.game, own.seed), seats)
+        return table_of(simulation_of(own.game), own.rules, root_key(own.game, own.seed), seats)
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
@@ -82,12 +87,15 @@ def _counter(game: str, key: str) -> Player:
     return exploiting.counter(kept(key))
 
 
-def player_in(game: str, seat: SeatChoice) -> Player:
+def strategy_in(game: str, seat: SeatChoice) -> Strategy:
     if seat.plugin is None:
-        return Player(seat.name, simulation_of(game).strategies()[seat.strategy], seat.parameters)
-    name = seat.strategy.rpartition(":")[2]
-    strategy = seat.plugin.strategy(name)
-    origin = f"{seat.plugin.plugin_id}:{name}:{seat.plugin.constants()}"
+        return strategies_of(simulation_of(game))[seat.strategy]
+    return seat.plugin.strategy(seat.strategy.rpartition(":")[2])
+
+
+def player_in(game: str, seat: SeatChoice) -> Player:
+    strategy, name = strategy_in(game, seat), seat.strategy.rpartition(":")[2]
+    origin = f"{seat.plugin.plugin_id}:{name}:{seat.plugin.constants()}" if seat.plugin else ""
     return Player(seat.name, strategy, seat.parameters, origin)
 
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from parlour.base import BadInput, WorkFailed
-from parlour.games.contract import IllegalMove, Ints
+from parlour.games.agents import SeatFault, deed_of
+from parlour.games.contract import IllegalMove, Ints, simulation_of
 from parlour.tasks import Configuration
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ def suspects(configuration: Configuration) -> str:
     return " or ".join(dict.fromkeys(seat.strategy for seat in seats))
 
 
-def failure(configuration: Configuration, game_index: int, what: str) -> WorkFailed:
-    who = suspects(configuration)
+def failure(configuration: Configuration, game_index: int, what: str, who: str = "") -> WorkFailed:
+    who = who or suspects(configuration)
     if game_index == WORKING_OUT:
         return WorkFailed(f"while its exact distribution was worked out, {who} {what.rstrip('.')}.")
     return WorkFailed(
@@ -39,16 +40,32 @@ def blaming_strategies(compiled: "CompiledPlayers", cursor: Ints) -> Iterator[No
     except (OSError, MemoryError, WorkFailed):
         raise
     except (Exception, SystemExit) as error:
-        index = int(cursor[0])
-        what = f"raised {type(error).__name__}: {error}"
-        what = str(error) if isinstance(error, IllegalMove) else what
-        if configuration.plugins and index != WORKING_OUT:
+        index, line = int(cursor[0]), _line_of(configuration, error)
+        is_compiled = any(each.origin and each.strategy.rules for each in compiled.players)
+        if not line and configuration.plugins and is_compiled and index != WORKING_OUT:
             try:  # Compiled code leaves no traceback, and the same game interpreted does.
                 compiled.table(interpreted=True).play(index, 1, cursor)
             except (Exception, SystemExit) as again:
-                lines = (plugin.line_of(again) for plugin in configuration.plugins)
-                what += next((f" ({line})" for line in lines if line), "")
-        raise failure(configuration, index, what) from None
+                line = _line_of(configuration, again)
+        raise failure(configuration, index, deed_of(error) + line, _who(compiled, error)) from None
+
+
+def _line_of(configuration: Configuration, error: BaseException) -> str:
+    lines = (plugin.line_of(error) for plugin in configuration.plugins)
+    return next((f" ({line})" for line in lines if line), "")
+
+
+def _who(compiled: "CompiledPlayers", error: BaseException) -> str:
+    """Names whoever is at fault, where that is known."""
+    configuration = compiled.configuration
+    if not isinstance(error, SeatFault):
+        is_by_state = compiled.is_by_state and not isinstance(error, IllegalMove)
+        return "the game" if is_by_state else ""
+    # Partners' rules are asked for their signals in each other's turns.
+    is_sure = (
+        simulation_of(configuration.game).rivals or not compiled.players[error.seat].strategy.rules
+    )
+    return configuration.seats[error.seat].strategy if is_sure else ""
 
 
 def rival_failure(configuration: Configuration, what: str) -> WorkFailed:

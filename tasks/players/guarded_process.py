@@ -1,7 +1,8 @@
 """Plays plug-ins in a process of their own, as compiled code that never returns can only be killed.
 
-The two processes share two words of memory: the number of the game in play, and whether Numba is
-compiling, which does not count against the time limit.
+The two processes share three words of memory: the number of the game in play, a count that `mcts`
+raises as it searches, and whether Numba is compiling. Neither takes from the time limit.
+The first two words are the `cursor`.
 """
 
 import mmap
@@ -19,7 +20,8 @@ import psutil
 
 from parlour.base import BadInput, WorkFailed, collect_less_often, end_child, end_with_parent
 from parlour.base import start_child
-from parlour.games.contract import Ints
+from parlour.games import agents
+from parlour.games.contract import Ints, simulation_of
 from parlour.tasks import Configuration, add_cpu_time, drop, keep, kept
 from parlour.tasks.players.failures import WORKING_OUT, failure, rival_failure
 from parlour.tasks.plugins import FileWatch, UncountedFile
@@ -31,7 +33,8 @@ Blame = Callable[[int, str], WorkFailed]
 
 TIME_LIMIT = 20.0
 """The CPU seconds that a plug-in may take over one game, unless its block says otherwise."""
-_GAME, _COMPILING = 0, 1
+_GAME, _SEARCHED, _COMPILING = range(3)
+_SHARED_BYTES = 24
 _NOT_BEGUN = -1
 _SETUP_SECONDS = 600
 _GAMES_WORTH = 30
@@ -82,12 +85,20 @@ def here_or_guarded(
     *,
     blames_rival: bool = False,
 ) -> Result:
-    """Calls `function(argument, cursor)` here, or in a guarded process if a plug-in takes part."""
-    if not configuration.plugins:
+    """Calls `function(argument, cursor)` here, or in a guarded process if a plug-in takes part.
+
+    Built-in players in plain Python get a process too, as threads would share one core.
+    """
+    if not (configuration.plugins or _has_python_player(configuration)):
         return function(argument, np.zeros(1, np.int64))
     blame: Blame = partial(failure, configuration)
     blame = (lambda _, what: rival_failure(configuration, what)) if blames_rival else blame
     return guarded(function, argument, time_limit, blame, fetch_data(configuration))
+
+
+def _has_python_player(configuration: Configuration) -> bool:
+    known = agents.strategies_of(simulation_of(configuration.game))
+    return agents.is_by_state(known.get(seat.strategy) for seat in configuration.seats)
 
 
 def fetch_data(configuration: Configuration) -> list[str]:
@@ -116,7 +127,7 @@ class _Guard:
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
         with tempfile.TemporaryFile() as memory, theirs:
-            memory.truncate(16)
+            memory.truncate(_SHARED_BYTES)
             self.words = _words(memory.fileno())
             handles = (theirs.fileno(), memory.fileno())
             # What a plug-in prints is no result, so it goes to standard error.
@@ -127,12 +138,12 @@ class _Guard:
     def call(self, function: Any, argument: Any, time_limit: float, blame: Blame) -> Any:
         self.words[_GAME] = game = _NOT_BEGUN
         self.connection.send((function, argument))
-        waited, cpu_at_start = 0.0, self._cpu_seconds()
+        waited, cpu_at_start, searched = 0.0, self._cpu_seconds(), self.words[_SEARCHED]
         # Counting polls, not reading a clock, spares a game that a sleeping laptop held up.
         while not self.connection.poll(_POLL_EVERY):
             waited, cpu = waited + _POLL_EVERY, self._cpu_seconds()
-            if self.words[_GAME] != game or self.words[_COMPILING]:
-                game, waited, cpu_at_start = int(self.words[_GAME]), 0.0, cpu
+            if self.words.tolist() != [game, searched, 0]:
+                (game, searched, _), waited, cpu_at_start = self.words.tolist(), 0.0, cpu
             # Compiling, or asking about every position at once, is far more than one game's work.
             longer = {_NOT_BEGUN: _SETUP_SECONDS, WORKING_OUT: _GAMES_WORTH * time_limit}
             most_cpu = longer.get(game, time_limit)
@@ -166,7 +177,7 @@ class _Guard:
 
 
 def _words(handle: int) -> Ints:
-    return np.frombuffer(mmap.mmap(handle, 16), np.int64)
+    return np.frombuffer(mmap.mmap(handle, _SHARED_BYTES), np.int64)
 
 
 def _serve(connection: Connection, words: Ints) -> None:
@@ -187,7 +198,7 @@ def _serve(connection: Connection, words: Ints) -> None:
         except EOFError:
             return
         try:
-            outcome = function(argument, words[:1])
+            outcome = function(argument, words[:_COMPILING])
         except (BadInput, WorkFailed) as error:
             outcome = error
         except Exception as error:

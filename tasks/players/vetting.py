@@ -5,20 +5,41 @@ and so that games which were stored from other play are never topped up or given
 """
 
 import threading
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from parlour.base import WorkFailed, digest, read_cached, tell, write_cached
+from parlour.base import BadInput, WorkFailed, digest, read_cached, tell, write_cached
+from parlour.games.agents import StateStrategy
 from parlour.games.contract import Ints, Rules, simulation_of
 from parlour.games.layout_games import LayoutSimulation
 from parlour.tasks import SeatChoice, code_stamp
 from parlour.tasks.players.both_ways import BRIEF, THOROUGH, Effort, RecordingSeats
-from parlour.tasks.players.compiling import PLAIN_PYTHON, player_in, why_not_compiled
+from parlour.tasks.players.compiling import PLAIN_PYTHON, player_in, strategy_in, why_not_compiled
 from parlour.tasks.players.guarded_process import TIME_LIMIT, guarded
 
 _SECONDS_FOR_FILES, _SILENT_SECONDS = 1.0, 4.0
 _failed: set[str] = set()
 """The trials that crashed or hung. The real games will too, and say how to replay it."""
+
+
+def refuse_unfit(game: str, rules: Rules, seats: Iterable[SeatChoice]) -> None:
+    """Raises `BadInput` if a strategy that answers from a state cannot play under these rules."""
+    for seat in {seat.strategy: seat for seat in seats}.values():
+        strategy = strategy_in(game, seat)
+        if isinstance(strategy, StateStrategy) and (
+            reason := strategy.refusal(simulation_of(game), rules)
+        ):
+            raise BadInput(f"{seat.strategy} cannot play {game}, as {reason.rstrip('.')}.")
+
+
+def refuse_unless_ruled(game: str, seat: SeatChoice, purpose: str) -> None:
+    """Raises `BadInput` for a strategy that compiled code cannot ask. `purpose` is a noun."""
+    if isinstance(strategy_in(game, seat), StateStrategy):
+        raise BadInput(
+            f"{purpose} runs in compiled code, which cannot ask {seat.strategy}, as that plays "
+            "move by move in Python. `compare` and `tournament` can measure it."
+        )
 
 
 def vetted(game: str, rules: Rules, seat: SeatChoice) -> SeatChoice:
@@ -28,9 +49,11 @@ def vetted(game: str, rules: Rules, seat: SeatChoice) -> SeatChoice:
     """
     if not seat.plugin or seat.policies is not None or seat.weights is not None:
         return seat  # Until what it plays by is chosen it cannot be tried: see `compile_players`.
+    if isinstance(strategy := strategy_in(game, seat), StateStrategy):
+        return seat  # It is never compiled.
     trials = [(replace(seat, parameters={}), THOROUGH)]
     if isinstance(simulation := simulation_of(game), LayoutSimulation):
-        simulation.refuse_stray_rows(rules, seat.plugin.strategy(seat.strategy.rpartition(":")[2]))
+        simulation.refuse_stray_rows(rules, strategy)
     elif seat.changed:
         trials.append((seat, BRIEF))
     if any(_differs(game, rules, *trial) for trial in trials):

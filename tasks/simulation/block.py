@@ -8,7 +8,7 @@ from typing import Any
 from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, simulation_of
 from parlour.games.layout_games import LayoutSimulation
-from parlour.tasks import Block, Configuration, SeatChoice, table_label
+from parlour.tasks import Block, Configuration, SeatChoice, players, table_label
 from parlour.tasks.keys import Lineup, Roster, allowed, axis, count_of, duration, is_list, limit
 from parlour.tasks.keys import notable, plain_name, positive_number, product_of, whole_number
 from parlour.tasks.simulation.budget import GamesBudget
@@ -89,12 +89,10 @@ def configuration_of(
     ]
     if isinstance(simulation := simulation_of(game), LayoutSimulation):
         simulation.round_of(rules)  # Refuses those that are too large, or are no game.
-    if any(seat.plugin for seat in seats):
-        from parlour.tasks.players import vetted  # It loads Numba.
-
-        by_name = {seat.name: seat for seat in seats}
-        tried = {name: vetted(game, rules, seat) for name, seat in by_name.items()}
-        seats = tuple(tried[seat.name] for seat in seats)
+    players.refuse_unfit(game, rules, seats)
+    by_name = {seat.name: seat for seat in seats}
+    tried = {name: players.vetted(game, rules, seat) for name, seat in by_name.items()}
+    seats = tuple(tried[seat.name] for seat in seats)
     configuration = Configuration(
         kind="simulate",
         game=game,

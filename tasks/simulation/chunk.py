@@ -121,9 +121,10 @@ def _histogram_table(config_id: str, counted: Sequence[tuple[range, Histograms]]
 
 
 def _exact_table(config_id: str, exact: Mapping[str, Mapping[int, float]]) -> pa.Table:
+    """Where nothing is exact, a row with no metric says that this has been seen to."""
     rows = [
         (config_id, metric, int(value), float(probability))
-        for metric, distribution in exact.items()
+        for metric, distribution in (exact or {"": {0: 1}}).items()
         for value, probability in distribution.items()
     ]
     return _table(rows, ["config_id", "metric", "value", "probability"])

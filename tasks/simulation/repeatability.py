@@ -15,6 +15,7 @@ _USE_MEMORY = (
     "To remember within a game, give the rule an argument `memory: Memory`, with Memory from "
     "parlour.games: that is scratch memory, private to its seat and cleared for each game."
 )
+_USE_RNG = "Go by the view alone, and take all randomness from the `rng` that is given."
 _MOST_GAMES, _MOST_SECONDS = 64, 0.5
 
 
@@ -24,11 +25,12 @@ def check_repeatable(compiled: "CompiledPlayers", games: range, cursor: Ints) ->
     differs = _first_difference(compiled.table, games, cursor)
     if differs is not None:
         has_memory = simulation_of(configuration.game).clears_memory
+        remedy = _USE_MEMORY if has_memory else "This game has no scratch memory."
+        remedy = f"A rule must give the same answer to the same view. {remedy}"
         raise WorkFailed(
             f"game {differs} came out otherwise when it was played again in another order, so "
             f"nothing was stored. {suspects(configuration)} keeps global state, or draws from a "
-            "random source of its own. A rule must give the same answer to the same view. "
-            + (_USE_MEMORY if has_memory else "This game has no scratch memory.")
+            f"random source of its own. {_USE_RNG if compiled.is_by_state else remedy}"
         )
 
 

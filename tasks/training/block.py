@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.base import BadInput, unknown
 from parlour.games.contract import Rules
-from parlour.tasks import Block, SeatChoice
+from parlour.tasks import Block, SeatChoice, players
 from parlour.tasks.keys import Roster, axis, count_of, product_of, whole_number
 from parlour.tasks.learning import TrainingBudget, TrainRequest, learning_of, training_of
 from parlour.tasks.learning import usual_budget
@@ -52,8 +52,6 @@ class TrainBlock(Block):
             self._roster.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
         tables = (table for lineup in self._rivals for table in lineup.tables(rules.seat_count))
         rivals = [table[0] for table in tables]
-        if any(rival.plugin for rival in rivals):
-            from parlour.tasks.players import vetted  # It loads Numba.
-
-            rivals = [vetted(self._roster.game, rules, rival) for rival in rivals]
-        return [*rivals] or [None]
+        for rival in rivals:
+            players.refuse_unless_ruled(self._roster.game, rival, "a training")
+        return [*(players.vetted(self._roster.game, rules, rival) for rival in rivals)] or [None]

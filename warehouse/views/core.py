@@ -140,7 +140,7 @@ CORE_VIEWS = [
     View(
         name="exact_distributions",
         comment="The chance of each value of a metric, where it can be worked out without playing.",
-        sql="FROM _stored.exact()",
+        sql="FROM _stored.exact() WHERE metric <> ''",
         columns={"probability": "A chance, from 0 to 1."},
     ),
     View(

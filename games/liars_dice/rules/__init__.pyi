@@ -16,7 +16,7 @@ from .options import wild_face_of as wild_face_of
 from .past_rounds import NOBODY as NOBODY, earlier_round as earlier_round, read_round as read_round
 from .past_rounds import revealed as revealed
 from .state import DiceState as DiceState
-from .table import LiarsDiceTable as LiarsDiceTable
+from .table import LiarsDiceTable as LiarsDiceTable, metrics_of_state as metrics_of_state
 from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO, palifico_in_words as palifico_in_words
 from .typed_moves import read_move as read_move
 from .view import BYTE as BYTE, CALL as CALL, CALZA as CALZA, GUESS as GUESS, MOVE as MOVE

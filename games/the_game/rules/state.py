@@ -74,7 +74,7 @@ class TheGameState(GameState):
 
     def take_seats(self, players: Sequence[Player], people: Collection[int]) -> None:
         """Partners who never signal are taken not to listen, so nobody is asked to talk to them."""
-        talkers = {seat for seat, player in enumerate(players) if player.strategy.rules[SIGNAL]}
+        talkers = _talkers(players)
         self._said = dict.fromkeys(people, 0)
         self._heeded = [seat for seat in people if talkers - {seat}]
 
@@ -185,10 +185,12 @@ class TheGameState(GameState):
 
     def _heard(self, seats: Seats) -> View:
         """Gives the view of the seat at hand, with what the people and the strategies say."""
-        ask, answers = seats.engine(engine.answer_in_play), seats.answers(SIGNAL)
+        ask, talkers = seats.engine(engine.answer_in_play), _talkers(seats.players)
+        answers = seats.answers(SIGNAL) if talkers else ()
 
         def said_by(seat: int, view: View) -> int:
-            return self._said[seat] if seat in self._said else ask(answers, seat, view)
+            is_asked = seat in talkers and seat not in self._said
+            return ask(answers, seat, view) if is_asked else self._said.get(seat, 0)
 
         voices = [partial(said_by, seat) for seat in range(len(self.hands))]
         return _with_signals(self.table, voices, self.hands, self.seat)
@@ -248,6 +250,10 @@ class TheGameState(GameState):
         where = {"tops": list(view.tops), "hands": hands, "deck_size": view.deck_size}
         why = {"cause": cause, "seat": self.seat, "minimum": view.minimum, "due": self._due()}
         return {"kind": "end", "cards_left": left, **where, **why}
+
+
+def _talkers(players: Sequence[Player]) -> set[int]:
+    return {seat for seat, player in enumerate(players) if player.strategy.rules.get(SIGNAL)}
 
 
 def _secret(kind: str, seat: int, **facts: Any) -> Event:
