@@ -26,8 +26,11 @@ class Game:
     solving: Solving[Any] | None = None
     advising: Advising[Any] | None = None
     other_names: tuple[str, ...] = ()
-    presets: Mapping[str, Callable[[int], Mapping[str, Any]]] = field(default_factory=dict)
-    """Further names, each with the options that it stands for at a table of so many."""
+    presets: Mapping[str, Callable[..., Mapping[str, Any]]] = field(default_factory=dict)
+    """Further names, each with the options that it stands for at a table of so many.
+
+    A second argument, which may be left out, names the options that the user has set to true.
+    """
     preset_titles: Mapping[str, str] = field(default_factory=dict)
     """For those that results should go by, in place of `title`."""
     plays_one_round: bool = False

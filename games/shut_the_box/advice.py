@@ -8,6 +8,7 @@ from parlour.games.shut_the_box.options import ShutTheBoxRules
 from parlour.games.shut_the_box.positions import EITHER, as_set, legal_sets, prospects
 from parlour.games.shut_the_box.state import DICE, BoxState, move_of
 from parlour.games.shut_the_box.view import Prospects
+from parlour.games.shut_the_box.words import why_stuck
 
 _METHOD = "Exact. Each figure is with the play that is best for it from there on."
 
@@ -30,7 +31,7 @@ def advice_on(state: BoxState) -> Advice:
         return _ranked({m: prospects(box, open_, DICE[m]) for m in state.legal_moves()}, "Roll")
     if sets := legal_sets(box, open_, roll):
         return _ranked({move_of(s): prospects(box, open_ - s, EITHER) for s in sets}, "Shut")
-    ending = f"No open tiles add up to {roll}, so the game ends with {box.scores[open_]}."
+    ending = f"{why_stuck(state.rules, roll)}, so the game ends with {box.scores[open_]}."
     return Advice(moves=[], basis="exact", method="", sentence=ending)
 
 

@@ -1,6 +1,6 @@
 """Rules of thumb that fit on a page, and the rules of the strategy `card`, which keeps to them."""
 
-from parlour.base import Sheet
+from parlour.base import Sheet, counted
 from parlour.games.compiler import compiled, rule
 from parlour.games.contract import Card
 from parlour.games.shut_the_box.options import MOST_TILES, ShutTheBoxRules
@@ -27,7 +27,8 @@ def one_die_if_it_can_do(turn: Turn) -> bool:
 
 
 def card_for(rules: ShutTheBoxRules) -> Card:
-    rows, sets = [], sorted(range(1, 2**rules.tiles), key=_rating, reverse=True)
+    allowed = (tiles for tiles in range(1, 2**rules.tiles) if tiles.bit_count() <= rules.most_tiles)
+    rows, sets = [], sorted(allowed, key=_rating, reverse=True)
     totals = list(map(total, sets))
     for roll in range(1, min(2 * rules.sides, max(totals)) + 1):
         own = [
@@ -39,6 +40,8 @@ def card_for(rules: ShutTheBoxRules) -> Card:
     steps = [
         "Shut as few tiles as you can. Between sets of as many, take the one with the highest tile."
     ]
+    if rules.has_tile_limit:
+        steps.append(f"A roll shuts at most {counted(rules.most_tiles, 'tile')}.")
     if rules.one_die != "never":
         steps.append(
             f"Where one die is allowed, roll it if the open tiles add up to {rules.sides} or less."

@@ -25,6 +25,16 @@ class ShutTheBoxRules(Rules):
         "sum",
         description="What open tiles score: their sum, their count, or their digits in a row.",
     )
+    most_tiles: Annotated[int, AddedLater()] = Field(
+        MOST_TILES,
+        ge=1,
+        le=MOST_TILES,
+        description="The most tiles that one roll may shut. The default is any number.",
+    )
+
+    @property
+    def has_tile_limit(self) -> bool:
+        return self.most_tiles < self.tiles
 
     @model_validator(mode="after")
     def _score_fits(self) -> Self:
@@ -45,5 +55,10 @@ class ShutTheBoxRules(Rules):
             raise ValueError(
                 'no roll of two dice can shut a lone tile 1: one_die = "never" needs '
                 "at least 2 tiles."
+            )
+        if self.most_tiles == 1 and self.one_die == "never":
+            raise ValueError(
+                'no roll of two dice can shut tile 1 alone: one_die = "never" needs '
+                "most_tiles of at least 2."
             )
         return self

@@ -49,6 +49,7 @@ def box_for(rules: ShutTheBoxRules) -> Box:
         "never": positions < 0,
     }[rules.one_die]
     by_total = np.argsort(totals, kind="stable")
+    by_total = by_total[np.bitwise_count(by_total) <= rules.most_tiles]
     starts = np.searchsorted(totals[by_total], np.arange(2 * sides + 2))
     ways = np.zeros((3, 2 * sides + 1), np.int64)
     ways[1, 1 : sides + 1] = sides

@@ -22,11 +22,11 @@ SUMMARY = SqlView(
             100 * any_value(mean) FILTER (metric = 'optimal_shut') AS optimal_shut_pct
         FROM means GROUP BY config_id
     )
-    SELECT measured.* EXCLUDE (seed, params, revision, is_current, scoring),
+    SELECT measured.* EXCLUDE (seed, params, revision, is_current, scoring, most_tiles),
         exact.* EXCLUDE (config_id),
         abs(round(exact_mean_score - optimal_mean_score, 10)) AS score_gap,
         abs(round(optimal_shut_pct - exact_shut_pct, 10)) AS shut_gap_pct,
-        seed, params, revision, is_current, scoring
+        seed, params, revision, is_current, scoring, most_tiles
     FROM measured LEFT JOIN exact USING (config_id)
     """,
     columns={

@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from parlour.base import BadInput
+from parlour.base import BadInput, counted
 from parlour.games.compiler import Seats
 from parlour.games.contract import Event, GameState, numbers_in, yes_or_no
 from parlour.games.shut_the_box.engine import ask_for_move, roll_dice
@@ -64,6 +64,8 @@ class BoxState(GameState):
                 raise BadInput(f"There is only one tile {tile}.")
         if sum(tiles) != self.roll:
             raise BadInput(f"That makes {sum(tiles)}, and you rolled {self.roll}.")
+        if len(tiles) > self.rules.most_tiles:
+            raise BadInput(f"A roll shuts at most {counted(self.rules.most_tiles, 'tile')}.")
         return move_of(as_set(tiles))
 
     def make_move(self, move: str) -> list[Event]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from parlour.base import spaced
+from parlour.base import counted, spaced
 from parlour.games.contract import Line, Prompt, Words
 from parlour.games.shut_the_box.options import ShutTheBoxRules
 from parlour.games.shut_the_box.positions import EITHER, as_set, box_for, prospects, scores_after
@@ -21,10 +21,19 @@ _SCORINGS = {
 }
 
 
+def why_stuck(rules: ShutTheBoxRules, roll: int) -> str:
+    """Says that a roll cannot be played."""
+    if rules.has_tile_limit:
+        return f"No set of at most {counted(rules.most_tiles, 'open tile')} adds up to {roll}"
+    return f"No open tiles add up to {roll}"
+
+
 class BoxWords(Words[ShutTheBoxRules]):
     def on_turn(self, open_tiles: Sequence[int]) -> Iterator[Line]:
         if len(open_tiles) == self.rules.tiles and self.rules.scoring in _SCORINGS:
             yield Line(_SCORINGS[self.rules.scoring])
+        if len(open_tiles) == self.rules.tiles and self.rules.has_tile_limit:
+            yield Line(f"A roll shuts at most {counted(self.rules.most_tiles, 'tile')}.")
         tiles = range(1, self.rules.tiles + 1)
         row = (tile if tile in open_tiles else "." * len(str(tile)) for tile in tiles)
         yield Line(f"\n[ {spaced(row)} ]", "heading")
@@ -47,7 +56,7 @@ class BoxWords(Words[ShutTheBoxRules]):
             yield Line("The box is shut! Score: 0.", "good")
             return
         best = prospects(box_for(self.rules), 2**self.rules.tiles - 1, EITHER).score
-        yield Line(f"  No open tiles add up to {roll}.", "bad")
+        yield Line(f"  {why_stuck(self.rules, roll)}.", "bad")
         yield Line(f"\nScore: {score}. The best play averages {best:.2f}.")
 
     def prompt(self, view: Mapping[str, Any], moves: Sequence[str]) -> Prompt:

@@ -14,7 +14,8 @@ from parlour.play.bots import Bots
 from parlour.play.seating import BOTS, check_keys, seated_now
 from parlour.play.table import GameTable
 from parlour.results.policies import solved_policy
-from parlour.tasks.keys import game_name, plain_name, rules_for, seats_in, whole_number
+from parlour.tasks.keys import game_name, plain_name, refuse_unsolved_options, rules_for, seats_in
+from parlour.tasks.keys import whole_number
 from parlour.warehouse import workspace_at
 
 
@@ -26,6 +27,7 @@ class SolvedRounds(PolicySource):
         if game.solving is None:
             raise BadInput(f"{game.name} has no solved policy to play against.")
         self._solving, self._seed, options = game.solving, keys["seed"], game.solving.rules
+        refuse_unsolved_options(game.name, keys)
         check_keys(written, keys, [*options.model_fields, "strategy", "seat", "rounds", "seed"])
         given = {key: keys[key] for key in options.model_fields if key in keys}
         self._rules = rules_for(written, options, given)

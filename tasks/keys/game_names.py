@@ -1,6 +1,6 @@
 """The names of the games, and the options that some of those names stand for."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from parlour.base import BadInput, quoted, spelled, unknown
@@ -27,8 +27,18 @@ def rules_for(written: str, model: type[RulesT], given: Mapping[str, Any]) -> Ru
     if preset is None:
         return validated(game, model, given)
     seats = validated(game, model, {k: given[k] for k in given.keys() & {"players"}}).seat_count
-    usual = {key: value for key, value in preset(seats).items() if key in model.model_fields}
+    switched_on = {key for key in given if plain_name(given[key]) in ("true", "yes", "on", "1")}
+    usual = {k: v for k, v in preset(seats, switched_on).items() if k in model.model_fields}
     return validated(game, model, {**usual, **given})
+
+
+def refuse_unsolved_options(game: str, keys: Iterable[str]) -> None:
+    """Raises `BadInput` for an option of the whole game that its solves know nothing of."""
+    known = game_named(game)
+    if known.simulation and known.solving:
+        solved = known.solving.rules.model_fields
+        for key in (k for k in keys if k in known.simulation.rules.model_fields.keys() - solved):
+            raise BadInput(f"no solve allows for {key}. A solve takes: {', '.join(solved)}.")
 
 
 def titled(game: str, label: str, options: Mapping[str, Any]) -> tuple[str, str]:

@@ -9,7 +9,8 @@ from parlour.base import BadInput, quoted, unknown
 from parlour.games.contract import Rules, solving_of
 from parlour.tasks import AnyRequest, Block, Goal, RunContext, Steps
 from parlour.tasks.keys import LARGEST, axis, count_of, game_name, is_list, parse_number
-from parlour.tasks.keys import plain_name, product_of, rules_for, whole_number
+from parlour.tasks.keys import plain_name, product_of, refuse_unsolved_options, rules_for
+from parlour.tasks.keys import whole_number
 from parlour.tasks.solving.contract import SolveBudget
 from parlour.tasks.solving.request import SolveRequest, solve_configuration
 from parlour.tasks.solving.solvers import SOLVERS, chosen_solver
@@ -35,6 +36,7 @@ class SolveBlock(Block):
         self.solving = solving_of(self.game)
         options = self.solving.rules.model_fields
         known = [*options, "algorithm", "seed", *BUDGET_KEYS]
+        refuse_unsolved_options(self.game, keys)
         for key, value in keys.items():
             if key not in known:
                 raise unknown("key", key, known)

@@ -34,6 +34,8 @@ ADDED_LATER = {
     ("liars_dice", "opens"): {"dice": 3, **perudo_options(4), "opens": "winner"},
     ("liars_dice", "sheds"): {"players": 3, "dice": 7, "sheds": "winner"},
     ("liars_dice", "wild_until_bid"): {"players": 3, "wild": "ones", "wild_until_bid": True},
+    ("liars_dice", "calza_for_two"): {"players": 2, "calza": True, "calza_for_two": True},
+    ("shut_the_box", "most_tiles"): {"most_tiles": 2},
     ("shut_the_box", "scoring"): {"tiles": 10, "scoring": "digits"},
     ("the_game", "on_fire"): {"players": 2, "on_fire": True},
 }

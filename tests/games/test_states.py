@@ -15,6 +15,7 @@ pytestmark = pytest.mark.usefixtures("workspace", "one_die_installed")
 CASES = [
     ("shut_the_box", {}, ["random"]),
     ("shut_the_box", {"tiles": 12, "scoring": "digits"}, ["optimal_score"]),
+    ("shut_the_box", {"most_tiles": 2}, ["longest"]),
     ("the_game", {"players": 1}, ["simple"]),
     ("the_game", {"players": 3, "on_fire": True}, ["best_signals", "best", "simple"]),
     ("the_game", {"players": 2, "min_play": 3, "empty_hand": "ends_game"}, ["best"] * 2),
@@ -22,6 +23,7 @@ CASES = [
     ("liars_dice", {"players": 3, "dice": 2, "sheds": "winner", "opens": "winner"}, ["odds"] * 3),
     ("liars_dice", {"players": 3, "wild": "ones", "wild_until_bid": True}, ["reader"] * 3),
     ("perudo", {"players": 4, "dice": 3}, ["profiler", "reader", "odds", "reader"]),
+    ("perudo", {"players": 2, "dice": 3, "calza_for_two": True}, ["reader", "random"]),
     ("spoof", {"players": 3}, ["reader", "likeliest", "random"]),
     ("kuhn_poker", {"players": 3}, ["random"] * 3),
     ("leduc_poker", {}, ["random"] * 2),

@@ -84,7 +84,7 @@ def play(setup, strategies, game):
             for s, dice in enumerate(left)
         ]
         palifico = palifico and setup.palifico and seated > 2
-        calza = setup.calza and seated > 2 and not palifico
+        calza = setup.calza and (seated > 2 or setup.calza_for_two) and not palifico
         rules = setup._replace(palifico=palifico, calza=calza, wild=0 if palifico else setup.wild)
         last, bidder = None, seat
         while True:

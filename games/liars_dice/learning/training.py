@@ -36,8 +36,9 @@ class DiceLearning(Learning[LiarsDiceRules]):
         return int(float(f"{_USUAL_DECISIONS / max(fmean(map(_work_of_a_game, tables)), 5):.1g}"))
 
     def at_table_of(self, rules: LiarsDiceRules, players: int) -> LiarsDiceRules:
-        """Two players never come to a palifico or a calza."""
-        unused = dict.fromkeys(("palifico", "palifico_switch", "calza") * (players == 2), False)
+        """Two players never come to a palifico, nor to a calza without `calza_for_two`."""
+        for_two = {"palifico": False, "palifico_switch": False, "calza": rules.calza_for_two}
+        unused = for_two if players == 2 else {}
         return rules.model_copy(update={"players": players, **unused})
 
     def is_fit_for(self, trained: LiarsDiceRules, played: LiarsDiceRules) -> bool:

@@ -54,7 +54,7 @@ SELECT config_id, label,
     seed, params, revision, is_current, bidding, palifico, calza,
     coalesce(claimed.tries, 0)::BIGINT AS calzas, 100 * claimed.rate AS right_calza_pct,
     claimed.low AS right_calza_pct_ci_low, claimed.high AS right_calza_pct_ci_high,
-    palifico_switch, opens, sheds, wild_until_bid
+    palifico_switch, opens, sheds, wild_until_bid, calza_for_two
 FROM measured JOIN sides USING (config_id)
 LEFT JOIN (FROM intervals WHERE move = 'bids') AS bid USING (config_id, first_seat)
 LEFT JOIN (FROM intervals WHERE move = 'calls') AS called USING (config_id, first_seat)

@@ -44,6 +44,7 @@ class Setup(NamedTuple):
     wild_until_bid: bool
     winner_sheds: bool
     winner_opens: bool
+    calza_for_two: bool
 
 
 class GameArrays(NamedTuple):
@@ -104,7 +105,7 @@ def set_up(
     house_rules = (
         *(rules.sudden_death, rules.bidding == "perudo", rules.palifico, rules.calza),
         *(rules.palifico_switch, rules.wild_until_bid),
-        *(rules.sheds == "winner", rules.opens == "winner"),
+        *(rules.sheds == "winner", rules.opens == "winner", rules.calza_for_two),
     )
     rounds = MOST_ROUNDS if rules.calza or rules.sudden_death else players * rules.dice
     return Setup(key, players, rules.dice, faces, rules.wild_face, *house_rules), GameArrays(
@@ -303,7 +304,8 @@ def view_with(
 ) -> View:
     """Gives the mover's view, with these keys for random draws."""
     stretch, stage = setup.faces + 1, moment.stage
-    calza = setup.calza and stage.seated > 2 and not stage.palifico and moment.turn > 0
+    has_enough_players = stage.seated > 2 or setup.calza_for_two
+    calza = setup.calza and has_enough_players and not stage.palifico and moment.turn > 0
     return View(
         seat=moment.seat,
         hand=lend(arrays.shown, moment.seat * stretch, stretch),
@@ -327,6 +329,9 @@ def view_with(
         wild_until_bid=setup.wild_until_bid,
         winner_sheds=setup.winner_sheds,
         winner_opens=setup.winner_opens,
+        has_calza=setup.calza,
+        calza_for_two=setup.calza_for_two,
+        wild_face=setup.wild,
     )
 
 

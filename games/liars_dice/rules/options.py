@@ -1,5 +1,6 @@
 """The options of Liar's Dice, and their limits."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -50,13 +51,19 @@ class LiarsDiceRules(Rules):
     wild_until_bid: Annotated[bool, AddedLater()] = Field(
         False, description="Whether the wild face counts only as itself once it has been bid."
     )
+    calza_for_two: Annotated[bool, AddedLater()] = Field(
+        False, description="Whether calza may still be claimed once two players are left."
+    )
 
     @model_validator(mode="after")
     def _is_playable(self) -> Self:
         refuse_perudo_without_wild_ones(self.bidding, self.wild)
-        if self.calza and self.players == 2:
+        if self.calza_for_two and not self.calza:
+            raise ValueError("calza_for_two needs calza=true")
+        if self.calza and self.players == 2 and not self.calza_for_two:
             raise ValueError(
-                "calza needs at least 3 players, as it stops once two are left, got players=2"
+                "calza needs at least 3 players, as it stops once two are left, got players=2. "
+                "To play it with two, add calza_for_two=true"
             )
         if self.palifico_switch and not self.palifico:
             raise ValueError("palifico_switch needs palifico=true")
@@ -75,9 +82,10 @@ class LiarsDiceRules(Rules):
         return wild_face_of(self.wild, self.faces)
 
 
-def perudo_options(players: int) -> dict[str, object]:
-    """What the name `perudo` stands for. Two players never come to a palifico or a calza."""
-    return {"wild": "ones", "bidding": "perudo", "palifico": players > 2, "calza": players > 2}
+def perudo_options(players: int, switched_on: Collection[str] = ()) -> dict[str, object]:
+    """Gives what the name `perudo` stands for, less any rule that the table can never come to."""
+    calza = players > 2 or "calza_for_two" in switched_on
+    return {"wild": "ones", "bidding": "perudo", "palifico": players > 2, "calza": calza}
 
 
 def wild_face_of(wild: str, faces: int) -> int:

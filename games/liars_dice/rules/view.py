@@ -71,6 +71,12 @@ class View(NamedTuple):
     winner_sheds: bool = False
     """Whether the winner of a call puts a die away, and the first with none wins."""
     winner_opens: bool = False
+    has_calza: bool = False
+    """Whether the game is played with calza, even if it may not be claimed now."""
+    calza_for_two: bool = False
+    """Whether calza goes on once two players are left."""
+    wild_face: int = 0
+    """The face that the rules make wild, or 0, even if `wild` is 0 just now."""
 
 
 class EarlierRound(NamedTuple):
@@ -88,7 +94,7 @@ class EarlierRound(NamedTuple):
     palifico: bool
     faces: int
     shown: NDArray[np.int64]
-    """The dice, which `revealed` reads."""
+    """The dice, which `revealed` reads. Those of a real game that nobody saw have the face 0."""
     first_wild: int = 0
     """As the round began. It differs from `wild` only under `wild_until_bid`."""
 

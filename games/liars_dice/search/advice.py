@@ -106,7 +106,7 @@ def _duel_of(view: View) -> DuelRules | None:
     try:
         return (
             DuelRules.model_validate({"dice": opener, "opponent_dice": other, **rules})
-            if sum(dice) == view.in_play and not view.wild_until_bid
+            if sum(dice) == view.in_play and not (view.wild_until_bid or view.calza_for_two)
             else None
         )
     except ValidationError:

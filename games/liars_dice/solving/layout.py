@@ -88,8 +88,9 @@ def rounds_of(rules: LiarsDiceRules) -> list[DuelRules]:
         )
     if rules.sudden_death:
         raise BadInput("a sudden death is not solved. Use sudden_death=false.")
-    if rules.wild_until_bid:
-        raise BadInput("no solve allows for wild_until_bid. Seat learned under that rule.")
+    for rule in ("wild_until_bid", "calza_for_two"):
+        if getattr(rules, rule):
+            raise BadInput(f"no solve allows for {rule}. Seat learned under that rule.")
     if rules.dice > MOST_SOLVED_DICE:
         raise BadInput(
             f"a solved round has at most {MOST_SOLVED_DICE} dice each, got {rules.dice}."

@@ -48,6 +48,7 @@ class DiceWords(Words[LiarsDiceRules]):
             "Whoever is right about a call opens the next round.": rules.opens == "winner",
             ONES_IN_PERUDO: rules.bidding == "perudo",
             "A calza says that the last bid is exact, to regain a die or lose one.": rules.calza,
+            "It may still be claimed once two players are left.": rules.calza_for_two,
         }
         return map(Line, filter(is_told.get, is_told))
 

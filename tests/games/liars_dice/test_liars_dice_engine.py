@@ -49,6 +49,7 @@ def watch(games, **options):
         (["inference", "odds", "odds"], {"palifico": True, "dice": 2}),
         (["odds", "inference", "odds"], {"calza": True, "wild": "highest", "dice": 3}),
         (["inference", "odds", "odds", "inference"], {**perudo_options(4), "dice": 3}),
+        (["inference", "odds", "odds"], {**perudo_options(3), "dice": 2, "calza_for_two": True}),
     ],
     ids=str,
 )

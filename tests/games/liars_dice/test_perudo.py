@@ -98,6 +98,14 @@ def test_a_palifico_round_is_opened_by_its_player_whoever_has_won(scripted):
     assert (view.seat, view.palifico) == (0, True)
 
 
+def test_calza_goes_on_between_the_last_two_only_under_calza_for_two(scripted):
+    two_left = [LIE, CALL, LIE, CALL, LIE, CALL, (2, 3)]  # Seat 0 is out, and seat 1 has one die.
+    assert not scripted(*two_left).calza
+    assert scripted(*two_left, calza_for_two=True).calza
+    regained = scripted(*two_left[:-1], (1, 2), (2, 3), CALZA, calza_for_two=True)
+    assert regained.dice_left.tolist() == [0, 2, 2]
+
+
 PLAIN = {"wild": "none", "bidding": "plain", "palifico": False, "calza": False}
 
 
@@ -123,6 +131,8 @@ def test_a_wild_face_that_has_been_bid_counts_only_as_itself_until_the_next_roun
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        ({"calza_for_two": True}, "needs calza=true"),
+        ({"calza": True, "players": 2}, "add calza_for_two=true"),
         ({"palifico_switch": True}, "needs palifico=true"),
         ({"sheds": "winner", "calza": True}, "cannot be played with calza=true"),
         ({"sheds": "winner", "sudden_death": True}, "cannot be played with sudden_death=true"),
