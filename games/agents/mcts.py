@@ -54,8 +54,7 @@ class Search:
 
     def simulate(self) -> None:
         """Plays one game, and adds its result to the moves that it took in the tree."""
-        game = self._state.copy()
-        game.redeal(self._seat, self._rng)
+        game = self._state.redealt(self._seat, self._rng)
         path = self._descend(game)
         _play_on(game, self._rng.random)
         payoffs = game.payoffs()

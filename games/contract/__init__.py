@@ -22,9 +22,11 @@ from .logit_model import LogitPolicy as LogitPolicy, LogitTurn as LogitTurn
 from .options import Rules as Rules, RulesT as RulesT
 from .phrasebook import Phrasebook as Phrasebook, mix_in_words as mix_in_words
 from .policy_tree import SLIP as SLIP, PolicyTree as PolicyTree
-from .registry import advising_of as advising_of, all_games as all_games, dealt as dealt
-from .registry import game_named as game_named, simulation_of as simulation_of
-from .registry import solving_of as solving_of, warnings_about as warnings_about
+from .registry import CarriedGame as CarriedGame, advising_of as advising_of
+from .registry import all_games as all_games, dealt as dealt, game_named as game_named
+from .registry import known_games as known_games, set_stored_games as set_stored_games
+from .registry import simulation_of as simulation_of, solving_of as solving_of
+from .registry import warnings_about as warnings_about
 from .reporting import Chart as Chart, Figure as Figure, Printout as Printout
 from .reporting import Reporting as Reporting, SqlView as SqlView
 from .reporting import without_options as without_options

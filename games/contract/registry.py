@@ -1,4 +1,4 @@
-"""Finds the games: each folder here, and the entry point group `parlour.games`."""
+"""Finds the games: each folder here, the entry point group `parlour.games`, and carried ones."""
 
 import warnings
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from parlour.base import BadInput, unknown
 from parlour.games.contract.advising import Advising
@@ -17,9 +17,37 @@ from parlour.games.contract.simulation import Simulation
 from parlour.games.contract.solving import Solving
 from parlour.games.contract.state import GameState
 
+_stored_games: Mapping[str, Game] = {}
+
+
+class CarriedGame(str):
+    """The name of a game that is not installed, which takes that game along wherever it is passed.
+
+    So two versions of one file can be played in one process. As text it is the name that results
+    are stored under, and once it is plain text it finds only what a workspace says of the game.
+    """
+
+    written: str
+    """The name as a user gives it, with no folder: `race.py`."""
+    mark = ""
+    """What tells its version from others that may be current too."""
+
+    @property
+    def params(self) -> Mapping[str, str]:
+        """What stands for it in a configuration's identity."""
+        raise NotImplementedError
+
+    def game(self) -> Game:
+        """Loads the game, once in a process."""
+        raise NotImplementedError
+
+    def __deepcopy__(self, _made: object) -> Self:
+        return self
+
 
 @cache
 def all_games() -> Mapping[str, Game]:
+    """Gives the games that are installed."""
     folders = sorted(path.parent.name for path in Path(__file__).parents[1].glob("*/game.py"))
     built_in = [import_module(f"parlour.games.{f}.game").GAME for f in folders if f != "contract"]
     # That folder builds on this one, as the games' own do.
@@ -34,10 +62,23 @@ def all_games() -> Mapping[str, Game]:
     return games
 
 
+def set_stored_games(games: Mapping[str, Game]) -> None:
+    """Makes known the carried games whose results are in the workspace that is being read."""
+    global _stored_games
+    _stored_games = games
+
+
+def known_games() -> Mapping[str, Game]:
+    """Gives the games whose results can be read: those that are installed, and those stored."""
+    return {**all_games(), **_stored_games}
+
+
 def game_named(name: str) -> Game:
-    if name not in all_games():
-        raise unknown("game", name, all_games())
-    return all_games()[name]
+    if isinstance(name, CarriedGame):
+        return name.game()
+    if game := all_games().get(name) or _stored_games.get(name):
+        return game
+    raise unknown("game", name, all_games())
 
 
 def simulation_of(name: str) -> Simulation[Any]:
@@ -67,8 +108,7 @@ def dealt(name: str, rules: Rules, seed: int, game_index: int) -> GameState:
     state = simulation_of(name).start(rules, root_key(name, seed), game_index)
     if state is None:
         raise BadInput(f"{name} has no `GameState`, so it is simulated but not played by moves.")
-    state.game, state.dealt_by = name, (seed, game_index)
-    return state
+    return state.as_dealt(name, seed, game_index)
 
 
 def warnings_about(names: Iterable[str]) -> list[str]:

@@ -20,7 +20,12 @@ secret."""
 
 
 class GameState(ABC):
-    """A game in progress. Chance needs no move, so some seat is to move until the game is over."""
+    """A game in progress. Chance needs no move, so some seat is to move until the game is over.
+
+    A game in plain Python writes `Options`, `__init__(rules, rng)`, `legal_moves`, `apply`, `view`,
+    `payoffs` and, if it hides something, `redeal`. One with an engine writes `make_move` in place
+    of `apply`, and also `redeal`, `ask` and `result`.
+    """
 
     rules: Any
     mover: int | None
@@ -35,6 +40,14 @@ class GameState(ABC):
     """The attributes that never change, and that copies may therefore share."""
     move_columns: ClassVar[tuple[str, ...]] = ("turn", "seat")
     """The keys of `move_rows`, for a game that can be over before any move."""
+    luck_of_game: Random
+    """In a game in plain Python, the generator that it was dealt with, which `apply` gets too."""
+
+    def __new__(cls, *given: Any, **named: Any) -> Self:
+        state = super().__new__(cls)
+        if cls.apply is not GameState.apply and len(both := [*given, *named.values()]) == 2:
+            state.rules, state.luck_of_game = sorted(both, key=lambda one: isinstance(one, Random))
+        return state
 
     @cached_property
     def history(self) -> list[tuple[int, str]]:
@@ -52,22 +65,36 @@ class GameState(ABC):
         """
         if (seat := self.mover) is None:
             raise BadInput("The game is over.")
-        move = self.read(str(move).strip().lower())
+        move = self.spelt_as_legal(move)
         events = self.make_move(move)
         self.history.append((seat, move))
         return events
 
+    def spelt_as_legal(self, move: str) -> str:
+        """Gives the legal move that is meant. Case counts only where it tells two moves apart."""
+        if type(self).read is GameState.read:
+            moves = self.legal_moves()
+            for typed in (typed for typed in (move, str(move).strip()) if typed in moves):
+                return moves[moves.index(typed)]
+        return self.read(str(move).strip().lower())
+
     def read(self, text: str) -> str:
         """Gives the legal move that some stripped, lower-case text means, or raises `BadInput`."""
         moves = self.legal_moves()
-        for move in moves:
-            if move.lower() == text:
-                return move
-        raise BadInput(f"Type one of: {', '.join(moves)}.")
+        meant = list(dict.fromkeys(move for move in moves if str(move).strip().lower() == text))
+        if len(meant) != 1:
+            raise BadInput(f"Type one of: {', '.join(map(str, meant or moves))}.")
+        return meant[0]
 
-    @abstractmethod
     def make_move(self, move: str) -> list[Event]:
         """Makes a legal move and any moves of chance, sets `mover`, and gives what happened."""
+        made = {"kind": "move", "seat": self.mover, "move": move}
+        self.apply(move, self.luck_of_game)
+        return [made]
+
+    def apply(self, move: str, rng: Random) -> None:
+        """Makes a legal move of a game in plain Python, with any luck from `rng`. Sets `mover`."""
+        raise NotImplementedError
 
     @abstractmethod
     def view(self, seat: int) -> dict[str, Any]:
@@ -81,20 +108,38 @@ class GameState(ABC):
         """Gives a state that can be played on without changing this one."""
         return deepcopy(self, {id(own): own for own in map(vars(self).get, self.shared)})
 
-    @abstractmethod
     def redeal(self, seat: int, rng: Random) -> None:
-        """Draws again all that a seat cannot know, future luck included."""
+        """Draws again all that a seat cannot know, future luck included.
 
-    @abstractmethod
+        In plain Python an author draws only what the state hides. Parlour sees to future luck.
+        """
+        self.luck_of_game.seed(rng.getrandbits(128))
+
+    def redealt(self, seat: int, rng: Random) -> GameState:
+        """Gives a redealt copy, for a search. It may go on drawing its luck from `rng`."""
+        new = self.copy()
+        new.redeal(seat, rng)
+        return new
+
     def ask(self, seats: Seats) -> str:
         """Gives the move of the mover's strategy, as the engine would get it.
 
         It changes nothing but that strategy's memory. An illegal answer raises `IllegalMove`.
         """
+        raise NotImplementedError
 
-    @abstractmethod
     def result(self) -> Mapping[str, int]:
         """Gives the stored metrics that say how a finished game ended, such as its `winner`."""
+        raise NotImplementedError
+
+    def as_dealt(self, game: str, seed: int, game_index: int) -> GameState:
+        """Notes how it was dealt, and gives it in the form in which users get it."""
+        self.game, self.dealt_by = game, (seed, game_index)
+        return self
+
+    def seat_in_view(self, seat: int) -> int:
+        """Gives the number by which the data in views knows a seat."""
+        return seat
 
     def take_seats(self, players: Sequence[Player], people: Collection[int]) -> None:  # noqa: B027
         """Is told who sits where before the first move, for a game that asks more of people."""
