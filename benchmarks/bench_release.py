@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from measuring import game_seconds, report
@@ -29,13 +31,20 @@ def times_in(environment: dict[str, str]) -> list[float]:
     return json.loads(subprocess.check_output([sys.executable, __file__], env=environment))
 
 
-def main() -> None:
+@contextmanager
+def release_settings() -> Iterator[dict[str, str]]:
+    """Unpacks the release, and gives the environment variables under which Python runs it."""
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         for name in ("flows", "games", "tasks", "warehouse"):
             Path(folder, name).rename(Path(folder, "parlour", name))
-        old = {**os.environ, "PYTHONPATH": folder, "PARLOUR_CACHE": f"{folder}/cache"}
+        yield {"PYTHONPATH": folder, "PARLOUR_CACHE": f"{folder}/cache"}
+
+
+def main() -> None:
+    with release_settings() as settings:
+        old = {**os.environ, **settings}
         turns = [(times_in(old), times_in(dict(os.environ))) for _ in range(3)]
     for number, (game, strategy, _, _) in enumerate(CASES):
         then, now = (min(turn[side][number] for turn in turns) for side in (0, 1))
