@@ -78,8 +78,8 @@ def make_card(game: str, output: Path, keys: Keys, options: RunOptions) -> None:
     outcome = run_block("simulate", name, rules.model_dump() | block, options)
     outcome.raise_any_error()
     results = outcome.read(lambda connection, own: read_pooled(connection, name, own.config_ids))
-    title = ", ".join(filter(None, titled(name, " ".join(notable(rules)), rules.model_dump())))
-    write_card(f"A card for {title}", page, results, output)
+    title, label = titled(name, " ".join(notable(rules)), rules.model_dump())
+    write_card(title, label, page, results, output)
 
 
 def _run(sweep: Sweep, options: RunOptions) -> Outcome:

@@ -1,6 +1,7 @@
 """Writes a card as one page to print, with how its rules do against the bots."""
 
 import io
+import re
 import textwrap
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -13,10 +14,7 @@ from parlour.results import Pooled
 from parlour.warehouse import Workspace
 
 _ENDINGS = (".pdf", ".html", ".txt", ".png", ".svg")
-_A4, _MARGIN = (8.27, 11.69), 0.5
 _LETTERS = 92
-_LETTER_WIDTH, _LINE_HEIGHT = 0.61, 1.3
-"""Of a monospaced font, for each point of its size."""
 
 
 def check_card_file(output: Path, workspace: Workspace) -> None:
@@ -25,14 +23,30 @@ def check_card_file(output: Path, workspace: Workspace) -> None:
         raise BadInput(f"a card's file ends in {', '.join(_ENDINGS)}, got {output}.")
 
 
-def write_card(title: str, card: Card, results: Sequence[Pooled], output: Path) -> None:
+def write_card(
+    title: str, options: str, card: Card, results: Sequence[Pooled], output: Path
+) -> None:
+    """Writes the card of the game with this title, under options as they are typed."""
+    from parlour.reports.card_drawing import COLOURS, CardPage, drawn
+
     measured, form = _measured(results), output.suffix[1:].lower()
+    options = re.sub(r"^players=([0-9]+)", r"\1 players", options.replace(" ", ", "))
+    subtitle = f"Rules of thumb for {options}" if options else "Rules of thumb"
+    page = CardPage(title, subtitle, card.rules, card.tables, _turned(measured))
     if form == "html":
-        content = rendered("card.html", title=title, card=card, measured=measured).encode()
+        content = rendered("card.html", page=page, colours=COLOURS).encode()
+    elif form == "txt":
+        lines = _as_lines(f"{title}. {subtitle}", card, measured)
+        content = "\n".join([*lines, ""]).encode()
     else:
-        lines = _as_lines(title, card, measured)
-        content = "\n".join([*lines, ""]).encode() if form == "txt" else _drawn(lines, form)
+        content = drawn(page, form)
     replace_file(output, content)
+
+
+def _turned(sheet: Sheet) -> Sheet:
+    """Swaps rows and columns, which makes a long table a low one."""
+    columns, *rows = zip(sheet.columns, *sheet.rows, strict=True)
+    return Sheet(sheet.title, columns, rows, [False] + [True] * len(sheet.rows))
 
 
 def _measured(results: Sequence[Pooled]) -> Sheet:
@@ -40,7 +54,7 @@ def _measured(results: Sequence[Pooled]) -> Sheet:
     figures = simulation.figures[:1] if simulation.rivals else simulation.figures[:2]
     columns = [f"{figure.name}{end}" for figure in figures for end in ("", "_ci_low", "_ci_high")]
     rows = [
-        [each.seats[-1], *(number for figure in figures for number in each.estimate(figure))]
+        [each.seats[-1].partition("@")[0], *(n for f in figures for n in each.estimate(f))]
         for each in results
     ]
     over = f"over at least {games:,} games each, with 95% intervals"
@@ -65,21 +79,3 @@ def _as_lines(title: str, card: Card, measured: Sheet) -> list[str]:
         "".join(map(str.ljust, parts, widths)) for parts in zip_longest(*tables, fillvalue="")
     )
     return [*lines, "", *map(str.rstrip, beside), *printed(measured)]
-
-
-def _drawn(lines: Sequence[str], form: str) -> bytes:
-    from matplotlib.figure import Figure
-
-    from parlour.reports.figures import house_style
-
-    width, height = (72 * (side - 2 * _MARGIN) for side in _A4)
-    size = min(12, width / _LETTER_WIDTH / max(map(len, lines)), height / _LINE_HEIGHT / len(lines))
-    with house_style():
-        page, left, top = Figure(_A4), _MARGIN / _A4[0], 1 - _MARGIN / _A4[1]
-        for number, line in enumerate(lines, 1):
-            y = top - number * size * _LINE_HEIGHT / 72 / _A4[1]
-            text = line.replace(" ", "\N{NO-BREAK SPACE}") if form == "svg" else line
-            weight = "bold" if number == 1 else None
-            page.text(left, y, text, family="monospace", size=size, weight=weight)
-        page.savefig(drawn := io.BytesIO(), format=form, dpi=150)
-    return drawn.getvalue()
