@@ -11,8 +11,8 @@ from functools import cached_property
 from typing import Any
 
 from parlour.base import digest
-from parlour.games.contract import Rules, simulation_of
-from parlour.tasks.plugins import DataFile, Plugin
+from parlour.games.contract import CarriedGame, Rules, simulation_of
+from parlour.tasks.plugins import DataFile, GameFile, Plugin, carried_game
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,7 @@ class Configuration:
     kind: str
     """The key of the kind of block whose results it has: simulate, solve, train or exploit."""
     game: str
+    """A `CarriedGame` if it is not installed."""
     options: Mapping[str, Any]
     """The rules as `Rules.stated` gives them, and for a solve its algorithm."""
     seats: tuple[SeatChoice, ...] = ()
@@ -107,11 +108,12 @@ class Configuration:
     @property
     def params(self) -> dict[str, Any]:
         """The configuration in the shape of a sweep file's block."""
+        game = {"game": dict(self.game.params)} if isinstance(self.game, CarriedGame) else {}
         if not self.seats:
-            return dict(self.options)
+            return {**game, **self.options}
         if self.is_mixed:
-            return {**self.options, "seats": [seat.params for seat in self.seats]}
-        return {**self.options, "strategy": self.seats[0].params}
+            return {**game, **self.options, "seats": [seat.params for seat in self.seats]}
+        return {**game, **self.options, "strategy": self.seats[0].params}
 
     @property
     def rules(self) -> Rules:
@@ -130,8 +132,10 @@ class Configuration:
 
     @property
     def plugins(self) -> list[Plugin]:
-        found = {seat.plugin.plugin_id: seat.plugin for seat in self.seats if seat.plugin}
-        return list(found.values())
+        """Those of its seats, and its game's file if it has one."""
+        found = [seat.plugin for seat in self.seats if seat.plugin]
+        found += [self.game.plugin] if isinstance(self.game, GameFile) else []
+        return list({plugin.plugin_id: plugin for plugin in found}.values())
 
     @property
     def data_files(self) -> list[DataFile]:
@@ -215,6 +219,8 @@ class Configuration:
             stored: dict[str, Any] = {"policies": policies, "weights": weights}
             seats.append(SeatChoice(params.pop("name"), params, name, plugin, **stored))
         same = {key: row[key] for key in ("kind", "game", "seed", "code_revision", "label")}
+        if isinstance(options.get("game"), dict):
+            same["game"] = carried_game(row["game"], options.pop("game"), plugins)
         return cls(options=options, seats=tuple(seats), **same)
 
 

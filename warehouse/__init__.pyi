@@ -4,14 +4,15 @@ from .connection import Connection as Connection, connect as connect, constant a
 from .connection import identifier as identifier, literal as literal, named_rows as named_rows
 from .connection import over_tables as over_tables
 from .kinds import BUNDLE_KIND_NAMED as BUNDLE_KIND_NAMED, BUNDLE_KINDS as BUNDLE_KINDS
-from .kinds import CHECKPOINTS as CHECKPOINTS, CONFIGS as CONFIGS, EXACT as EXACT
-from .kinds import EXPLOITS as EXPLOITS, HEAD_TO_HEAD as HEAD_TO_HEAD, HISTOGRAMS as HISTOGRAMS
-from .kinds import NEWS as NEWS, PLAYED_VERSION as PLAYED_VERSION, PLUGIN_FILES as PLUGIN_FILES
-from .kinds import PLUGINS as PLUGINS, REAL as REAL, RECORD_KIND_NAMED as RECORD_KIND_NAMED
-from .kinds import RECORD_KINDS as RECORD_KINDS, RUN_CONFIGS as RUN_CONFIGS, SOLUTIONS as SOLUTIONS
-from .kinds import STANDINGS as STANDINGS, TEXT as TEXT, TIME as TIME, TRAININGS as TRAININGS
-from .kinds import WHOLE as WHOLE, BundleKind as BundleKind, Columns as Columns
-from .kinds import GamesKind as GamesKind, RecordKind as RecordKind
+from .kinds import CHECKPOINTS as CHECKPOINTS, CONFIGS as CONFIGS, DESCRIPTIONS as DESCRIPTIONS
+from .kinds import EXACT as EXACT, EXPLOITS as EXPLOITS, HEAD_TO_HEAD as HEAD_TO_HEAD
+from .kinds import HISTOGRAMS as HISTOGRAMS, NEWS as NEWS, PLAYED_VERSION as PLAYED_VERSION
+from .kinds import PLUGIN_FILES as PLUGIN_FILES, PLUGINS as PLUGINS, REAL as REAL
+from .kinds import RECORD_KIND_NAMED as RECORD_KIND_NAMED, RECORD_KINDS as RECORD_KINDS
+from .kinds import RUN_CONFIGS as RUN_CONFIGS, SOLUTIONS as SOLUTIONS, STANDINGS as STANDINGS
+from .kinds import TEXT as TEXT, TIME as TIME, TRAININGS as TRAININGS, WHOLE as WHOLE
+from .kinds import BundleKind as BundleKind, Columns as Columns, GamesKind as GamesKind
+from .kinds import RecordKind as RecordKind
 from .living_locks import holding as holding, is_held as is_held
 from .run_records import KILLED as KILLED, RUN_COLUMNS as RUN_COLUMNS, Run as Run
 from .run_records import RunRecord as RunRecord, Status as Status, new_run_id as new_run_id

@@ -108,6 +108,13 @@ PLUGIN_FILES = RecordKind(
     key=("plugin_id", "file"),
     pruned=False,
 )
+DESCRIPTIONS = RecordKind(
+    name="game_descriptions",
+    columns=_columns(game=TEXT, description=TEXT, used_at=TIME),
+    key=("game", "description"),
+    kept_first="used_at DESC",
+    pruned=False,
+)
 CONFIGS = RecordKind(
     name="configs",
     columns=_columns(
@@ -232,8 +239,9 @@ EXPLOITS = RecordKind(
     added_later=("is_exact",),
 )  # fmt: skip
 RECORD_KINDS = (
-    PLUGIN_FILES, PLUGINS, CONFIGS, SOLVE_TARGETS, TRIAL_GAMES, TRIALS, EXACT, HISTOGRAMS,
-    EXPLOITS, RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, STANDINGS_HISTORY, SEARCH_FINALS, NEWS,
+    PLUGIN_FILES, PLUGINS, DESCRIPTIONS, CONFIGS, SOLVE_TARGETS, TRIAL_GAMES, TRIALS, EXACT,
+    HISTOGRAMS, EXPLOITS, RUN_CONFIGS, HEAD_TO_HEAD, STANDINGS, STANDINGS_HISTORY, SEARCH_FINALS,
+    NEWS,
 )  # fmt: skip
 """In the order of writing, in which a row refers only to earlier kinds.
 

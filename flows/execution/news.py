@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from parlour.base import digest, ordinal
 from parlour.flows.planning import Entry, Plan
 from parlour.games.contract import simulation_of
-from parlour.results import catalog, figure_column, read_results
+from parlour.results import catalog_of, figure_column, read_results
 from parlour.tasks import RISK, Job, Race, Rows, Solution
 from parlour.tasks.keys import titled
 from parlour.tasks.simulation import Term, race_key, races_among
@@ -91,7 +91,7 @@ def _races(plan: Plan, entries: Sequence[Entry], failures: Mapping[Job, str]) ->
     own = {goal.race.key: goal.race for goal in plan.sweep.goals if goal.race}
     exact = plan.stored.exact([c.config_id for c in played if simulation_of(c.game).has_exact])
     # The snapshot lags behind a run that has not let go of the workspace.
-    renew_snapshot = cache(partial(publish, plan.workspace, catalog()))
+    renew_snapshot = cache(partial(publish, plan.workspace, catalog_of(plan.workspace)))
 
     def read(game: str, terms: Sequence[Term], deals: int) -> list[Any]:
         renew_snapshot()

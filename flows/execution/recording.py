@@ -12,10 +12,10 @@ from pathlib import Path
 from parlour.base import RunCancelled, WorkFailed, counted
 from parlour.flows.execution.news import news_of
 from parlour.flows.planning import Entry, Plan
-from parlour.results import catalog
+from parlour.results import catalog_of, description_rows
 from parlour.tasks import Job
-from parlour.warehouse import CONFIGS, NEWS, PLUGIN_FILES, PLUGINS, RECORD_KINDS, RUN_CONFIGS
-from parlour.warehouse import RecordKind, Run, RunRecord, Status, Workspace
+from parlour.warehouse import CONFIGS, DESCRIPTIONS, NEWS, PLUGIN_FILES, PLUGINS, RECORD_KINDS
+from parlour.warehouse import RUN_CONFIGS, RecordKind, Run, RunRecord, Status, Workspace
 from parlour.warehouse.files import add_plugin_data, add_rows, config_ids_in
 from parlour.warehouse.snapshot import publish
 
@@ -79,6 +79,7 @@ class Recording:
                 for position, (file, source) in enumerate(plugin.sources.items())
             ],
         )
+        self.add(DESCRIPTIONS, description_rows(each.game for each in configurations))
         with self.workspace.locked():
             known = config_ids_in(self.workspace, CONFIGS)
         self.add(CONFIGS, [c.as_row() for c in configurations if c.config_id not in known])
@@ -100,7 +101,7 @@ class Recording:
                 self.add(NEWS, news_of(self.plan, self.failures))
         finally:
             self.record.release()
-        publish(self.workspace, catalog())
+        publish(self.workspace, catalog_of(self.workspace))
 
     def _record_progress(self, status: Status) -> None:
         """Records how much of the budgets is met. Until now, the clock has counted as progress."""
@@ -188,7 +189,7 @@ def _publishing(workspace: Workspace) -> Iterator[None]:
         while not over.wait(pause):
             pause = _PUBLISH_EVERY
             try:
-                publish(workspace, catalog())
+                publish(workspace, catalog_of(workspace))
             except Exception as error:  # The run goes on, and tries again at its end.
                 workspace.warn(f"The snapshot could not be renewed: {error}")
 

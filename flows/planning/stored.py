@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from parlour.flows.planning.deal_scores import read_deal_scores
 from parlour.flows.planning.noisy_values import NoisyTwins
 from parlour.games.contract import Figure, Rules
-from parlour.results import catalog, read_results
+from parlour.results import catalog_of, read_results
 from parlour.results.policies import read_solutions, read_trainings, seated_readers, solutions_for
 from parlour.tasks import Configuration, DealScores, ReadCheckpoint, Solution, Stored, StoredGames
 from parlour.tasks import Training, WorkerData
@@ -87,7 +87,7 @@ class StoredInWorkspace(Stored):
     ) -> DealScores:
         if not self._is_published and self._workspace.is_writable:
             with self._reading():  # While a run is under way, the snapshot may lag behind it.
-                publish(self._workspace, catalog())
+                publish(self._workspace, catalog_of(self._workspace))
             self._is_published = True
         read = partial(read_deal_scores, figure=figure, tables=tables, batches=batches)
         return read_results(self._workspace, read)

@@ -31,6 +31,10 @@ class Simulation(Engine[RulesT], Reporting):
     """The built-in strategy that stands behind a person's seat, if not the default one."""
     company: tuple[str, ...] = ()
     """The strategies that fill the seats beside a person, in turn, if not the `adviser`."""
+    usual_players: int | None = None
+    """How many play in a tournament that does not say, if that is not as few as can."""
+    written = ""
+    """What a user calls the game, if that is not its name: `race.py`."""
 
     def start(self, rules: RulesT, key: int, game_index: int) -> GameState | None:
         """Deals the game that `table` plays under this number, in a game that has a state."""

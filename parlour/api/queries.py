@@ -16,7 +16,7 @@ from parlour.api.validation import checked
 from parlour.base import BadInput, Location
 from parlour.games.contract import GameState
 from parlour.reports import draw_plot, write_report
-from parlour.results import catalog
+from parlour.results import catalog_of
 from parlour.results.policies import Policy, stored_policy
 from parlour.tasks.keys import is_list, whole_number
 from parlour.warehouse import workspace_at
@@ -52,7 +52,8 @@ def policy(config_id: str, *, workspace: Location | None = None) -> Policy:
 @checked
 def sql(query: str, *, workspace: Location | None = None) -> DataFrame:
     """Runs a read-only query on the warehouse."""
-    return run_query(workspace_at(workspace), catalog(), query, as_frame)
+    place = workspace_at(workspace)
+    return run_query(place, catalog_of(place), query, as_frame)
 
 
 @checked

@@ -129,5 +129,7 @@ def run_command(arguments: Sequence[str] | None = None) -> int:
     except SystemExit as end:
         return int(end.code or 0)
     except Exception as error:
-        tell(f"Error: {logged(error)}")
+        from parlour.tasks.plugins import authors_fault
+
+        tell(f"Error: {authors_fault(error) or logged(error)}")
         return 1

@@ -12,7 +12,7 @@ from parlour.base import Sheet, print_sheet, say, sheet_of, spelled, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.games import agents
-from parlour.warehouse import workspace_at
+from parlour.warehouse import Workspace, workspace_at
 
 if TYPE_CHECKING:
     from pydantic.fields import FieldInfo
@@ -32,13 +32,13 @@ def list_all(
     workspace: arguments.WorkspaceFolder = None,
 ) -> None:
     """List the games with their options and strategies, the built-in sweeps, and the views."""
-    from parlour.games.contract import all_games
+    from parlour.games.contract import all_games, game_named
     from parlour.tasks.keys import game_name, plain_name
 
-    games = [all_games()[game_name(game)]] if game else list(all_games().values())
+    games = [game_named(game_name(game))] if game else list(all_games().values())
     parts = [part for each in games for part in _list_game(each, plain_name(game))]
     parts += [_list_algorithms()] if any(each.solving for each in games) else []
-    parts += [] if game else [_list_sweeps(), _list_views()]
+    parts += [] if game else [_list_sweeps(), _list_views(workspace_at(workspace))]
     if form or output:
         destination = Destination(form, output, workspace_at(workspace))
         destination.write_table(_as_one_table([part for part in parts if isinstance(part, Sheet)]))
@@ -67,6 +67,8 @@ def _list_game(game: Game, written: object) -> Iterator[Sheet | str]:
     if preset:
         title = game.preset_titles.get(name, game.title)
         game = replace(game, name=name, title=title, other_names=(), presets={})
+    if game.simulation and game.simulation.written:
+        game = replace(game, name=game.simulation.written)
     if game.about:
         yield f"{game.title}. {game.about}"
     if game.simulation:
@@ -136,12 +138,12 @@ def _list_sweeps() -> Sheet:
     return _sheet("Built-in sweeps: parlour run SWEEP", ["sweep", "holds"], rows)
 
 
-def _list_views() -> Sheet:
-    from parlour.results import catalog
+def _list_views(workspace: Workspace) -> Sheet:
+    from parlour.results import catalog_of
 
     rows = [
         (view.name if view.arguments is None else f"{view.name}({view.arguments})", view.comment)
-        for view in catalog().views
+        for view in catalog_of(workspace).views
     ]
     return _sheet('Views: parlour sql "DESCRIBE VIEW"', ["view", "holds"], rows)
 

@@ -29,7 +29,7 @@ def merge(
 ) -> None:
     """Bring other workspaces' results into this one. They are left untouched."""
     from parlour.reports import refresh_report
-    from parlour.results import catalog
+    from parlour.results import catalog_of
     from parlour.warehouse.files import Transfer
     from parlour.warehouse.snapshot import publish
 
@@ -54,7 +54,7 @@ def merge(
             "Nothing is lost. Merge again."
         ) from None
     if is_changed:
-        publish(place, catalog())
+        publish(place, catalog_of(place))
         refresh_report(place)
     destination.show_rows("Would be merged" if dry_run else "Merged", _COLUMNS, rows)
     for line in lines:
@@ -62,14 +62,16 @@ def merge(
 
 
 def _checked(place: Workspace, folder: Path) -> Transfer:
-    from parlour.results import catalog
+    from parlour.results import catalog_of
     from parlour.warehouse.files import Transfer
     from parlour.warehouse.snapshot import opened
 
     other = OtherWorkspace(folder)
     if other.root.resolve() == place.root.resolve():
         raise BadInput(f"{folder} is this workspace itself. Choose another with --workspace.")
-    with opened(other, catalog(), rebuilt=True):  # Which notices the files that are missing.
+    with opened(
+        other, catalog_of(other), rebuilt=True
+    ):  # Which notices the files that are missing.
         return Transfer(place, other)
 
 

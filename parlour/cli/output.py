@@ -41,10 +41,14 @@ class Destination:
 
     def write_query(self, query: str) -> None:
         """Writes the rows of a query on the warehouse."""
-        from parlour.results import catalog
+        from parlour.results import catalog_of
         from parlour.warehouse.snapshot import run_query
 
-        _write(partial(run_query, self.workspace, catalog(), query), self._form, self._output)
+        _write(
+            partial(run_query, self.workspace, catalog_of(self.workspace), query),
+            self._form,
+            self._output,
+        )
 
     def write_table(self, columns: Any) -> None:
         """Writes an Arrow table, or lists by their names."""

@@ -36,13 +36,14 @@ def prune(
 ) -> None:
     """Free disk: list, ask, and remove. With nothing chosen, what is no longer current."""
     from parlour.base import total
-    from parlour.results import read_results
+    from parlour.results import read_results, stored_game
     from parlour.tasks.keys import plain_name
     from parlour.warehouse.files import games_kept, stored_games_kinds
 
     place = destination.workspace
     stored = read_results(place, partial(_stored, lost=lost))
-    chosen = _chosen(stored, config_ids or [], game and plain_name(game), everything or lost)
+    game = game and (stored_game(place, game) or plain_name(game))
+    chosen = _chosen(stored, config_ids or [], game, everything or lost)
     with place.locked():
         held = games_kept(place, stored_games_kinds(place))
     kept = {config_id: total(spans) for config_id, spans in held.items()}
@@ -87,7 +88,7 @@ def _stored(connection: Connection, *, lost: bool) -> list[dict[str, Any]]:
 def _chosen(
     stored: Sequence[dict[str, Any]], prefixes: Sequence[str], game: str | None, everything: bool
 ) -> list[dict[str, Any]]:
-    from parlour.games.contract import all_games
+    from parlour.games.contract import known_games
 
     games = dict.fromkeys(row["game"] for row in stored if row["game"])
     if game and game not in games:
@@ -104,9 +105,9 @@ def _chosen(
     if game or everything:
         return rows
     # Whether the results of a game that is not installed are current cannot be known.
-    for absent in games.keys() - all_games().keys():
+    for absent in games.keys() - known_games().keys():
         tell(f"Sparing {absent}, which is not installed. To remove its results: --game {absent}")
-    chosen = [row for row in rows if row["game"] in all_games() and not row["is_current"]]
+    chosen = [row for row in rows if row["game"] in known_games() and not row["is_current"]]
     while needed := _still_played(stored, chosen):
         chosen = [row for row in chosen if row["config_id"] not in needed]
     return chosen
@@ -120,7 +121,7 @@ def _still_played(stored: Sequence[dict[str, Any]], chosen: Sequence[dict[str, A
 
 
 def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: bool) -> str:
-    from parlour.results import catalog
+    from parlour.results import catalog_of
     from parlour.warehouse import is_held, run_locks
     from parlour.warehouse.files import prune_files
     from parlour.warehouse.snapshot import publish
@@ -130,7 +131,7 @@ def _remove(place: Workspace, chosen: Sequence[dict[str, Any]], *, games_only: b
             raise BadInput("a run is under way in this workspace. Prune when it has ended.")
         before = _size(place)
         prune_files(place, {row["config_id"] for row in chosen}, games_only=games_only)
-        publish(place, catalog())
+        publish(place, catalog_of(place))
         return _in_words(max(0, before - _size(place)))
 
 

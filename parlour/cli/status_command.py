@@ -35,12 +35,12 @@ def status(
     ] = False,
 ) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
-    from parlour.results import catalog
+    from parlour.results import catalog_of
     from parlour.warehouse import read_runs, schedule_states
     from parlour.warehouse.snapshot import opened
 
     place = destination.workspace
-    with opened(place, catalog()):  # Which notices the runs that have died.
+    with opened(place, catalog_of(place)):  # Which notices the runs that have died.
         runs, schedules = read_runs(place), schedule_states(place)
     if run_id is not None:
         _show_one(run_id, runs, destination, place, check=check)

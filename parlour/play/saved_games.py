@@ -7,10 +7,10 @@ from typing import Any
 
 from parlour.advice import Review, WorkspacePolicies, reviewed
 from parlour.base import BadInput, Location, read_users_text, spelled
-from parlour.games.contract import game_named, simulation_of
+from parlour.games.contract import CarriedGame, game_named, simulation_of
 from parlour.play.seating import table_taken_up
 from parlour.play.table import GameTable
-from parlour.tasks.keys import game_name, located, plain_name, rules_for
+from parlour.tasks.keys import game_file_in, game_name, located, plain_name, rules_for
 
 _SAVED = ".json"
 
@@ -18,7 +18,8 @@ _SAVED = ".json"
 def usual_file(table: GameTable) -> Path:
     """Names a game's file after its seed: a record if the game has them, and else a saved table."""
     ending = ".txt" if table.record_format else _SAVED
-    return Path(f"{plain_name(table.source['game'])}-{table.source['keys']['seed']}{ending}")
+    game = table.state.game if isinstance(table.state.game, CarriedGame) else table.source["game"]
+    return Path(f"{plain_name(game)}-{table.source['keys']['seed']}{ending}")
 
 
 def text_to_save(table: GameTable, file: Path) -> str:
@@ -40,10 +41,18 @@ def table_in_file(
             raise BadInput(
                 "it is no saved game. `parlour play --save FILE.json` makes one."
             ) from None
+        if written and isinstance(saved, dict) and _is_same_file(written, saved.get("game")):
+            saved["game"] = written
         table = table_taken_up(saved, workspace, may_wait=may_wait)
         if written and game_name(written) != table.state.game:
             raise BadInput(f"it is a game of {table.source['game']}, and not of {written}.")
     return table
+
+
+def _is_same_file(*games: object) -> bool:
+    """Whether games are named by files of one name, as when a file has been moved."""
+    names = {file and file[0].name for file in map(game_file_in, games)}
+    return len(names) == 1 and None not in names
 
 
 def review_of_file(

@@ -13,7 +13,7 @@ from parlour.results import read_results
 from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration
 from parlour.tasks.keys import validated
-from parlour.tasks.plugins import DataFile, Plugin
+from parlour.tasks.plugins import DataFile, GameFile, Plugin
 from parlour.warehouse import Connection, Workspace, identifier, literal, named_rows
 from parlour.warehouse.files import read_plugin_data
 
@@ -46,6 +46,8 @@ class StoredGames:
         cause = (
             "The game's code has changed since."
             if is_older
+            else f"`parlour check {self._simulation.written}` may find why."
+            if isinstance(self.configuration.game, GameFile)
             else "A strategy must give the same answer to the same view, compiled or not."
         )
         raise WorkFailed(
@@ -83,17 +85,17 @@ def made_ready(
 
     `ask_leave` raises unless its plug-ins may be run. Without it, they are trusted.
     """
-    simulation = simulation_of(configuration.game)
+    if configuration.plugins and ask_leave:
+        ask_leave(configuration)
+    for each in configuration.data_files:
+        each.fetch_unless_copied(partial(read_plugin_data, workspace, each.sha256))
+    simulation = simulation_of(configuration.game)  # Which runs a game's file.
     if configuration.code_revision != simulation.revision:
         tell(
             f"Warning: this game was played by revision {configuration.code_revision} of "
             f"{configuration.game}, and today's is {simulation.revision}. It may go otherwise now."
         )
     rules = _rules_of(configuration, simulation)
-    if configuration.plugins and ask_leave:
-        ask_leave(configuration)
-    for each in configuration.data_files:
-        each.fetch_unless_copied(partial(read_plugin_data, workspace, each.sha256))
     keep_seated(configuration, workspace)
     return rules
 

@@ -14,10 +14,12 @@ from parlour.games.contract import game_named, simulation_of
 from parlour.reports.page import replace_file
 from parlour.reports.plots import Plot
 from parlour.reports.swept_plots import Question, plot_for
-from parlour.results import SEED, STRATEGY, Pooled, read_pooled, read_results, swept_keys, values_of
+from parlour.results import SEED, SOURCE, STRATEGY, Pooled, catalog_of, read_pooled, read_results
+from parlour.results import stored_game, swept_keys, values_of
 from parlour.tasks.comparisons import figure_named
-from parlour.tasks.keys import axis, by_name, game_name, is_list, parse_number, plain_name
-from parlour.warehouse import Workspace
+from parlour.tasks.keys import axis, by_name, game_file_in, game_name, is_list, parse_number
+from parlour.tasks.keys import plain_name
+from parlour.warehouse import Connection, Workspace, literal
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -34,21 +36,22 @@ def draw_plot(
         workspace.check_output(output)
         if output.suffix.lower() not in _ENDINGS:
             raise BadInput(f"a plot's file ends in {', '.join(_ENDINGS)}, got {output}.")
-    plot = _plot(written, by_name(keys), workspace)
+    catalog_of(workspace)  # Makes the stored games known.
+    game = stored_game(workspace, written) or game_name(written)
+    plot = _plot(game, written, by_name(keys), workspace)
     for part in plot.left_out:
         workspace.warn(f"Only the first {part} are drawn. Pick others with KEY=VALUE.")
     from parlour.reports.figures import figure_of, house_style
 
     with house_style():
-        figure = figure_of(plot, {}, title=game_named(game_name(written)).title)
+        figure = figure_of(plot, {}, title=game_named(game).title)
         if output:
             figure.savefig(drawn := io.BytesIO(), format=output.suffix[1:].lower(), dpi=150)
             replace_file(output, drawn.getvalue())
     return figure
 
 
-def _plot(written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
-    game = game_name(written)
+def _plot(game: str, written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
     simulation, asked = simulation_of(game), {k: keys.pop(k) for k in _OWN_KEYS if k in keys}
     for key in (key for key, value in asked.items() if is_list(value)):
         raise BadInput(f"{key} takes one name, got {quoted(asked[key])}.")
@@ -67,6 +70,9 @@ def _plot(written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
     results = read_results(workspace, read)
     if preset := game_named(game).presets.get(plain_name(written)):
         results = _variants(results, preset, {*asked.values(), *keys})
+    if file := game_file_in(written):
+        own = read_results(workspace, partial(_marks_from, folder=file[0].parent.resolve()))
+        results = [each for each in results if each.rules.get(SOURCE) in own] or results
     if not results:
         raise BadInput(f"no games of {written} are stored. First run: parlour simulate {written}")
     asked = {role: _key(results, name) for role, name in asked.items()}
@@ -89,6 +95,12 @@ def _plot(written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
         raise BadInput(f"none of the results that were picked has {asked['x']}.")
     named: dict[str, Any] = {name: asked.get(role) for name, role in roles.items()}
     return plot_for(results, Question(figure=figure, **named))
+
+
+def _marks_from(connection: Connection, folder: Path) -> set[str]:
+    """Gives the marks of the files that have run from a folder, as others may share a name."""
+    query = f"SELECT left(plugin_id, 6) FROM _stored.plugins() WHERE folder = {literal(folder)}"
+    return {mark for (mark,) in connection.sql(query).fetchall()}
 
 
 def _variants(

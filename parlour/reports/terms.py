@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from parlour.base import heading_of
-from parlour.games.contract import all_games
+from parlour.games.contract import known_games
 
 _OF_GAMES = {
     "±": "The 95% interval: a figure lies this near to the true one 19 times in 20.",
@@ -25,7 +25,7 @@ _BY_VIEW = {
 def terms_in(views: Sequence[str]) -> dict[str, str]:
     """The terms that the sections on these views use."""
     terms = dict(_OF_GAMES) if views else {}
-    for name, game in all_games().items():
+    for name, game in known_games().items():
         if game.simulation and f"{name}_summary" in views:
             own = {heading_of(figure.name): figure.comment for figure in game.simulation.figures}
             own |= game.simulation.terms

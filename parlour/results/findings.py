@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from parlour.games.contract import all_games, game_named, simulation_of, solving_of
+from parlour.games.contract import game_named, known_games, simulation_of, solving_of
 from parlour.results.findings_of_simulations import finding_of_games
 from parlour.results.game_catalog import figure_column, rules_of_solve
 from parlour.results.pooled import read_pooled
@@ -25,7 +25,7 @@ def findings_by_game(connection: Connection, config_ids: Sequence[str] | None) -
         SELECT kind, game, list(config_id) FROM ({shown_sql("configs", config_ids)})
         WHERE games IS DISTINCT FROM 0 GROUP BY ALL ORDER BY min(position)
     """).fetchall()
-    kinds = [each for each in kinds if each[1] in all_games()]
+    kinds = [each for each in kinds if each[1] in known_games()]
     risk = RISK / max(1, sum(kind == "simulate" for kind, _, _ in kinds))
     found: list[Finding | None] = []
     for kind, game, own in kinds:

@@ -1,7 +1,7 @@
 """Words what one game's simulations show, from the rules under which most strategies met."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from statistics import fmean
@@ -95,8 +95,9 @@ def _side_by_side(
 def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled], str]:
     game, figure = results[0].game, simulation_of(results[0].game).seat_figure
     if not (mixed := [each for each in results if len(set(each.seats)) > 1]):
-        return [results[0]], f"no two strategies met, so none leads. Try: parlour tournament {game}"
-    if not figure or not all(each.histograms.get(figure.seat_metric) for each in mixed):
+        advice = f"Try: parlour tournament {simulation_of(game).written or game}"
+        return [results[0]], f"no two strategies met, so none leads. {advice}"
+    if not figure or not all(_decided(figure, each) for each in mixed):
         text = f"{mixed[0].seats[0]} {_first_seats_claims(mixed[0])} at the table {mixed[0].name}."
         return [mixed[0]], text + f" That is the first of {len(mixed):,} tables." * (len(mixed) > 1)
     sides = {t: sides_at(figure, t.seats, t.histograms[figure.seat_metric]) for t in mixed}
@@ -104,8 +105,9 @@ def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled],
     best, *others = sides[table]
     risk /= sum(math.comb(len(own), 2) for own in sides.values())
     leads = [lead_at_table(best, other, table.games) for other in others]
+    fair = best.seats / len(table.seats) * _decided(figure, table) / table.games
     share = _claim(figure, percentage(best.games, table.games))
-    share += f", where {best.seats / len(table.seats):.0%} is fair"
+    share += f", where {fair:.0%} is fair"
     picked = (
         f" This table was picked from {len(mixed):,} for its strong strategies, "
         "which may flatter them."
@@ -118,6 +120,12 @@ def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled],
         f"{best.name} comes first of {1 + len(others)} at one table: it {share}. "
         f"{_lead(figure, leads[0], others[0].name, subject)}{picked}"
     )
+
+
+def _decided(figure: Figure, table: Pooled) -> int:
+    """Gives the number of games that count for some seat, which a draw does not."""
+    games = table.histograms.get(figure.seat_metric, Counter())
+    return sum(games[seat] for seat in range(len(table.seats)))
 
 
 def _most_telling(figure: Figure, sides: Mapping[Pooled, Sequence[Side]]) -> Pooled:

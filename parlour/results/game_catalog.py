@@ -1,15 +1,16 @@
-"""Describes the installed games to the warehouse, which makes views of them."""
+"""Describes the games to the warehouse, which makes views of them."""
 
 import json
 import typing
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, TypeVar
 
 from parlour.games.contract import Figure, Printout, Rules, Simulation, Solving, SqlView, all_games
-from parlour.games.contract import solving_of
+from parlour.games.contract import known_games, set_stored_games, solving_of
 from parlour.games.layout_games import LayoutSimulation
+from parlour.results.stored_games import stored_games
 from parlour.tasks.solving import current_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE, Connection, Workspace
 from parlour.warehouse.snapshot import reading
@@ -33,7 +34,7 @@ class Summary:
 
 def summaries(solved: Container[str]) -> list[Summary]:
     """That of the solves has the tables of these games."""
-    games = all_games().items()
+    games = known_games().items()
     played = [
         Summary(f"{n}_summary", g.simulation.printouts, g.about) for n, g in games if g.simulation
     ]
@@ -44,6 +45,7 @@ def summaries(solved: Container[str]) -> list[Summary]:
 
 @cache
 def catalog() -> Catalog:
+    """Gives that of the installed games."""
     games = all_games().items()
     return Catalog(
         simulated=[simulated_game(name, g.simulation) for name, g in games if g.simulation],
@@ -52,9 +54,16 @@ def catalog() -> Catalog:
     )
 
 
+def catalog_of(workspace: Workspace) -> Catalog:
+    """Adds the games that a workspace has descriptions of, and makes their names known."""
+    set_stored_games(stored := stored_games(workspace))
+    added = [simulated_game(name, g.simulation) for name, g in stored.items() if g.simulation]
+    return replace(catalog(), simulated=[*catalog().simulated, *added])
+
+
 def read_results(workspace: Workspace, read: Callable[[Connection], Result]) -> Result:
-    """Gives what `read` finds in the warehouse, which has the views of every installed game."""
-    return reading(workspace, catalog(), read)
+    """Gives what `read` finds in the warehouse, which has the views of every known game."""
+    return reading(workspace, catalog_of(workspace), read)
 
 
 def simulated_game(name: str, simulation: Simulation[Any]) -> SimulatedGame:

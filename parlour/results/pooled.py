@@ -13,7 +13,7 @@ from parlour.tasks import SeatChoice, estimate, table_label
 from parlour.tasks.simulation import Sample
 from parlour.warehouse import Connection, literal, named_rows
 
-STRATEGY, SEED = "strategy", "seed"
+STRATEGY, SEED, SOURCE = "strategy", "seed", "source"
 
 
 @dataclass(eq=False)
@@ -94,8 +94,11 @@ def _described(game: str, row: Mapping[str, Any], *, by_seed: bool) -> Pooled:
         SeatChoice(own["name"], _parameters(own), name)
         for name, own in zip(names, listed, strict=True)
     ]
+    carried = options.pop("game") if isinstance(options.get("game"), dict) else {}
     model = simulation_of(game).rules
     rules = model.model_construct(**options).notable()  # Today's rules may refuse earlier ones.
+    if "plugin_id" in carried:  # Two files of one name are two games.
+        rules[SOURCE] = options[SOURCE] = carried["plugin_id"][:6]
     table = table_label(seat.plain_name for seat in seats)
     values = {STRATEGY: table} | model.added_later() | options
     values |= {SEED: row[SEED]} if by_seed else {}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.base import Sheet, counted, heading_of, sheet_of
-from parlour.games.contract import Figure, all_games, game_named, simulation_of
+from parlour.games.contract import Figure, game_named, known_games, simulation_of
 from parlour.results.comparisons import compared_rows, exact_difference_sql, lead_of_b, verdict
 from parlour.results.game_catalog import simulated_game
 from parlour.results.selection import Finding, Selection, Topic, place_sql
@@ -52,7 +52,7 @@ def _studies(connection: Connection, selection: Selection) -> list[dict[str, Any
     """
     studies = []
     for row in named_rows(connection, query):
-        simulation = game.simulation if (game := all_games().get(row["game"])) else None
+        simulation = game.simulation if (game := known_games().get(row["game"])) else None
         for figure in simulation.figures if simulation else ():
             if figure.name == row["metric"]:
                 best = row["highest" if figure.higher_is_better else "lowest"]

@@ -1,7 +1,8 @@
 """Reads what users write in a block: names, numbers, axes, rules and strategies."""
 
-from .game_names import game_name as game_name, refuse_unsolved_options as refuse_unsolved_options
-from .game_names import rules_for as rules_for, titled as titled
+from .game_names import game_file_in as game_file_in, game_name as game_name
+from .game_names import refuse_unsolved_options as refuse_unsolved_options, rules_for as rules_for
+from .game_names import titled as titled
 from .lineups import Lineup as Lineup, Roster as Roster, as_table as as_table, as_text as as_text
 from .lineups import count_of as count_of, plays as plays, product_of as product_of
 from .lineups import seats_in as seats_in, with_strategy as with_strategy

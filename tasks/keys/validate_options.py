@@ -72,6 +72,11 @@ def _choices(field: FieldInfo) -> tuple[Any, ...]:
 def _respelled(field: FieldInfo, value: Any) -> Any:
     if field.annotation is bool:
         return value.strip() if isinstance(value, str) else value
+    if field.annotation in (str, str | None) and isinstance(value, str | int | float):
+        return value if isinstance(value, str) else spelled(value)
+    texts = [choice for choice in _choices(field) if isinstance(choice, str)]
+    if alike := [text for text in texts if plain_name(text) == plain_name(value)]:
+        return value if value in alike else alike[0]
     if isinstance(value, bool):
         return spelled(value)  # Or pydantic would take true for 1.
     amount = parse_number(value)

@@ -1,4 +1,4 @@
-"""Users' strategy files, which travel to workers and into the warehouse with their data."""
+"""Users' files of strategies and games, which travel to workers and into the warehouse."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from parlour.base import BadInput, digest, quoted, refuse_unless_utf8, sha256_of, unknown
 from parlour.tasks.plugins.data_files import DataFile, folder_with
@@ -65,12 +65,14 @@ class Plugin:
         files = [*sorted(self.sources.items()), *sorted(each[:2] for each in self.data)]
         return digest(self.file, *(digest(*each) for each in files))
 
+    def names(self) -> Mapping[str, Any]:
+        """Runs the file, once in a process, and gives all that it names."""
+        return vars(self._load_with_data() if self.data else self._load(Path(self.package), {}))
+
     def strategies(self) -> Mapping[str, Strategy]:
-        """Runs the file, once in a process, and gives the strategies that it names."""
         from parlour.games.compiler import Strategy
 
-        module = self._load_with_data() if self.data else self._load(Path(self.package), {})
-        return {name: item for name, item in vars(module).items() if isinstance(item, Strategy)}
+        return {name: item for name, item in self.names().items() if isinstance(item, Strategy)}
 
     def strategy(self, name: str) -> Strategy:
         strategies = self.strategies()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, storable, unknown, without_secrets
-from parlour.games.contract import all_games
+from parlour.games.contract import CarriedGame, all_games
 from parlour.tasks import Block
 from parlour.tasks.comparisons import Comparison, Contest, Written
 from parlour.tasks.keys import axis, by_name, duration, game_name, located, parse_toml, read_text
@@ -83,11 +83,15 @@ def sweep_of_comparison(contest: Contest, a: Written, b: Written) -> Sweep:
 
 
 def read_block(kind: str, keys: Mapping[str, Any], folder: Path) -> Block:
-    """Reads one block's keys. Plug-ins are looked for from `folder`."""
+    """Reads one block's keys. Plug-ins and a game's file are looked for from `folder`."""
     if "game" not in keys:
         raise BadInput(f"the key game is missing. Allowed: {', '.join(all_games())}.")
     others = {key: value for key, value in keys.items() if key != "game"}
-    return BLOCK_KINDS[kind](keys["game"], others, folder)
+    game = game_name(keys["game"], folder)
+    # An installed game goes on as it was written, which may stand for some options.
+    return BLOCK_KINDS[kind](
+        game if isinstance(game, CarriedGame) else keys["game"], others, folder
+    )
 
 
 def _stop_after(keys: Mapping[str, Any]) -> float | None:
