@@ -10,8 +10,9 @@ from .cpu_time import add_cpu_time as add_cpu_time
 from .estimates import estimate as estimate, exact_value as exact_value
 from .estimates import furthest_by_chance as furthest_by_chance
 from .estimates import is_interval_sound as is_interval_sound
-from .job import Bundle as Bundle, Job as Job, Pace as Pace, Records as Records, Work as Work
-from .job import WorkerData as WorkerData, WorkerMemory as WorkerMemory
+from .job import Bundle as Bundle, Job as Job, Output as Output, Pace as Pace, Printed as Printed
+from .job import Records as Records, Work as Work, WorkerData as WorkerData
+from .job import WorkerMemory as WorkerMemory
 from .kept_on_worker import drop as drop, keep as keep, kept as kept, take as take
 from .leads import Lead as Lead
 from .pinned_versions import with_pinned_versions as with_pinned_versions

@@ -10,7 +10,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -75,6 +75,17 @@ class Bundle:
     tables: Mapping[str, pa.Table]
 
 
+@dataclass(frozen=True)
+class Printed:
+    """Text to add to an entrant's log."""
+
+    entrant: str
+    text: str
+
+
+Output: TypeAlias = Records | Bundle | Printed
+
+
 class Job(ABC):
     config_id: str
     label: str
@@ -126,8 +137,12 @@ class Job(ABC):
         """The next piece of work, or None until a result has come back."""
 
     @abstractmethod
-    def accept(self, work: Work, result: Any) -> Sequence[Records | Bundle]:
+    def accept(self, work: Work, result: Any) -> Sequence[Output]:
         """Takes a worker's result, and gives what should be stored of it."""
+
+    def accept_failure(self, error: Exception) -> Sequence[Output]:
+        """Takes the error by which its work has failed it, and gives what to store of that."""
+        return ()
 
     @abstractmethod
     def wind_down(self) -> None:

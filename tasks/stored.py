@@ -70,6 +70,8 @@ class DealScores(NamedTuple):
     totals: NDArray[Any]
     histograms: Sequence[Mapping[int, int]]
     """For each table, those deals by the figure's metric. Empty among rivals."""
+    seats: NDArray[Any] | None = None
+    """At mixed tables the arrays also run by the seat that the figure's `seat_metric` names."""
 
 
 class Stored(ABC):
@@ -114,7 +116,10 @@ class Stored(ABC):
     def deal_scores(
         self, figure: Figure, tables: Mapping[tuple[int, ...], Configuration], batches: int
     ) -> DealScores:
-        """Rivals' tables are keyed by two entrants. A deal then scores for the pair of tables."""
+        """Rivals' tables are keyed by two entrants. A deal then scores for the pair of tables.
+
+        Mixed tables are keyed by more, and each scores by itself.
+        """
 
     @abstractmethod
     def trainings(self, game: str) -> Sequence[Training]:

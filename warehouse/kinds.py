@@ -189,12 +189,15 @@ STANDINGS = RecordKind(
         tournament_id=TEXT, game=TEXT, label=TEXT, rank=WHOLE, strategy=TEXT, rating=REAL,
         rating_ci_low=REAL, rating_ci_high=REAL, metric=TEXT, tied_with_next="BOOLEAN",
         circle=f"{TEXT}[]", deals=WHOLE, seed=WHOLE, params="JSON", rated_at=TIME, figure=TEXT,
-        is_cut_short="BOOLEAN", is_exact="BOOLEAN",
+        is_cut_short="BOOLEAN", is_exact="BOOLEAN", forfeits=WHOLE, is_rival="BOOLEAN",
+        left_out=f"{TEXT}[]", pairings=WHOLE,
     ),
     key=("tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("figure", "is_cut_short", "is_exact"),
+    added_later=(
+        "figure", "is_cut_short", "is_exact", "forfeits", "is_rival", "left_out", "pairings",
+    ),
 )  # fmt: skip
 STANDINGS_HISTORY = RecordKind(
     name="standings_history",
@@ -202,7 +205,7 @@ STANDINGS_HISTORY = RecordKind(
     key=("run_id", "tournament_id", "strategy"),
     kept_first="rated_at DESC",
     pruned=False,
-    added_later=("is_cut_short", "is_exact"),
+    added_later=STANDINGS.added_later[1:],
 )
 NEWS = RecordKind(
     name="news",

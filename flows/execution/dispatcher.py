@@ -13,7 +13,7 @@ from typing import Any
 
 from parlour.base import BadInput, RunCancelled, WorkFailed, worded
 from parlour.flows.execution.pools import Pool
-from parlour.tasks import Bundle, Job, OtherCode, Pace, Records, Work
+from parlour.tasks import Job, OtherCode, Output, Pace, Printed, Records, Work
 from parlour.warehouse.files import Writer
 
 _ATTEMPTS = 3
@@ -246,6 +246,7 @@ class Dispatcher(threading.Thread):
         try:
             result, cpu_seconds = future.result()
         except (WorkFailed, BadInput) as error:
+            self._store(job.accept_failure(error))
             self._close(ticket, str(error))
         except Exception as error:
             self.pool.recheck_workers()
@@ -269,10 +270,12 @@ class Dispatcher(threading.Thread):
             if ticket in self._open:
                 self._review(ticket)
 
-    def _store(self, outputs: Iterable[Records | Bundle]) -> None:
+    def _store(self, outputs: Iterable[Output]) -> None:
         for each in outputs:
             if isinstance(each, Records):
                 self.writer.add(each.kind, each.table)
+            elif isinstance(each, Printed):
+                self.writer.logs.add(each.entrant, each.text)
             else:
                 self.writer.add_bundle(each.kind, each.config_id, each.version, each.tables)
 

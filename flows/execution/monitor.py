@@ -65,6 +65,8 @@ class _Monitor:
             share = min(1.0, max(share or 0.0, elapsed / stop_after))
             left = min(math.inf if left is None else left, max(0.0, stop_after - elapsed))
         unsolved = (ticket.job.nash_conv for ticket in tickets if not ticket.outcome.done())
+        compiling = [each.job for each in planned if each.request.task == "compile"]
+        compiled = sum(job.finished or job in dispatcher.failures for job in compiling)
         return Progress(
             finished=sum(ticket.outcome.done() for ticket in tickets),
             configurations=expected,
@@ -74,6 +76,7 @@ class _Monitor:
             share=share,
             seconds_left=left,
             nash_conv=max(filter(None, unsolved), default=None),
+            compiled=(compiled, len(compiling)),
         )
 
 

@@ -36,6 +36,8 @@ def announce(plan: Plan, watcher: Watcher) -> None:
         watcher.warn(warning)
     if not plan.first:
         watcher.note("All of this is stored already, so there is nothing to work out.")
+    if compiling := sum(each.request.task == "compile" for each in plan.first):
+        watcher.note(f"Compiling {counted(compiling, 'entrant')} on the workers, and trying each.")
     added = Counter(each.request.task for each in plan.first if each.request.is_prerequisite)
     if plan.sweep.requests and added["solve"]:
         watcher.note(f"Solving {counted(added['solve'], 'round')} first, to seat the policies.")

@@ -26,6 +26,8 @@ class Progress:
     seconds_left: float | None
     nash_conv: float | None = None
     """The highest among the solves that are under way."""
+    compiled: tuple[int, int] = (0, 0)
+    """How many entrants the workers have compiled, and how many they are to."""
 
     @property
     def games_per_second(self) -> float:
@@ -92,6 +94,8 @@ class TimeLeft:
 
 
 def progress_in_words(progress: Progress) -> str:
+    if progress.compiled[0] < progress.compiled[1] and not progress.games:
+        return "{:,}/{:,} entrants compiled".format(*progress.compiled)
     parts = [f"{progress.finished:,}/{progress.configurations:,} done"]
     if progress.share is not None:
         parts.insert(0, f"{progress.share:.0%}")

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 
-from parlour.base import RunCancelled, WorkFailed
+from parlour.base import RunCancelled, WorkFailed, counted
 from parlour.flows.execution.batches import Batch, batches_of
 from parlour.flows.execution.dispatcher import Dispatcher
 from parlour.flows.execution.monitor import monitored
@@ -125,11 +125,17 @@ def open_run(
             plan.stored.flush = writer.flush
             stops = plan.sweep.stop_after, stops_for_awaited(plan)
             run.dispatcher = Dispatcher(pool, writer, watcher.warn, *stops)
+            stack.callback(_mention_logs, writer, watcher)
             stack.enter_context(monitored(plan, run.dispatcher, recording, watcher))
             stack.enter_context(_dispatching(run.dispatcher, stop or Future()))
         yield run
     if shortfall := recording.record.run.shortfall_in_words:
         watcher.note(shortfall)
+
+
+def _mention_logs(writer: Writer, watcher: Watcher) -> None:
+    if count := len(writer.logs.lengths):
+        watcher.note(f"Wrote the log of {counted(count, 'entrant')} to {writer.logs.folder}.")
 
 
 @contextmanager

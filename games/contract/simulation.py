@@ -50,6 +50,31 @@ class Simulation(Engine[RulesT], Reporting):
         result: Mapping[str, int] = state.result()
         return result
 
+    @property
+    def can_forfeit(self) -> bool:
+        """Whether `forfeited` can say how a game is lost by a fault."""
+        return bool(self.seat_figure) or type(self).forfeited is not Simulation.forfeited
+
+    def forfeited(
+        self, rules: RulesT, names: Sequence[str], out: Sequence[int], metrics: Mapping[str, int]
+    ) -> Mapping[str, int]:
+        """Gives the metrics of a game that the strategies whose first seats are `out` have lost.
+
+        `metrics` are those of the game with stand-ins for them. A win of theirs goes to the next
+        seat, a loss is theirs, and whatever is counted for their seats alone is 0.
+        """
+        figure = self.seat_figure
+        assert figure
+        seat, gone = metrics[figure.seat_metric] % len(names), [names[each] for each in out]
+        if figure.higher_is_better:
+            in_turn = [*range(seat, len(names)), *range(seat)]
+            seat = next(each for each in in_turn if names[each] not in gone)
+        elif names[seat] not in gone:
+            seat = out[0]
+        own = {name: 0 for name in metrics if name.endswith(tuple(f"_{each}" for each in out))}
+        named = {figure.seat_metric: seat, figure.metric: int(names[seat] == names[0])}
+        return {**metrics, **own, **named}
+
     def exact_optimum(self, rules: RulesT) -> Mapping[str, Mapping[int, float]]:
         """Gives the part of `Table.exact` that is the same whoever plays."""
         return {}

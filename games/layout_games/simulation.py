@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -88,6 +88,18 @@ class LayoutSimulation(Simulation[Any]):
 
         return {k: int(own[0]) for k, own in metrics_of(names, np.array([state.payoffs()])).items()}
 
+    def forfeited(
+        self, rules: Rules, names: Sequence[str], out: Sequence[int], metrics: Mapping[str, int]
+    ) -> Mapping[str, int]:
+        """They pay the most that anyone can lose, so a fault is no way out of a bad hand."""
+        import numpy as np
+
+        from parlour.games.layout_games.table import metrics_of
+
+        is_out, worst = np.isin(names, [names[seat] for seat in out]), _worst_payoff(self, rules)
+        payoffs = np.where(is_out, worst, max(0, -worst) * is_out.sum() / (~is_out).sum())
+        return {name: int(own[0]) for name, own in metrics_of(names, payoffs[None]).items()}
+
     def words(self, rules: Rules, names: Sequence[str], person: int | None) -> LayoutWords:
         return LayoutWords(self.solving, self.round_of(rules), names, person)
 
@@ -134,3 +146,14 @@ class LayoutSimulation(Simulation[Any]):
             return tabulated(model_of(self.solving, rules), TableMix(rows, ""), {}).view(np.int32)
         except IllegalMove as error:
             raise BadInput(f"the solve {error}. Seat solved(algorithm=dcfr).") from None
+
+
+@lru_cache(maxsize=16)
+def _worst_payoff(simulation: LayoutSimulation, rules: Rules) -> float:
+    from parlour.games.compiler import Player, Seats
+
+    players = [Player(str(n), simulation.strategies()["random"]) for n in range(rules.seat_count)]
+    return (
+        min(simulation.table(rules, 0, Seats(players)).exact()[reporting.PAYOFF])
+        / reporting.MILLION
+    )

@@ -45,6 +45,12 @@ class ShutTheBox(ShutTheBoxReporting, Simulation[ShutTheBoxRules]):
     def metrics(self, state: Any, names: Sequence[str]) -> Mapping[str, int]:
         return {**state.result(), **state.turn_metrics()}
 
+    def forfeited(
+        self, rules: ShutTheBoxRules, names: Sequence[str], out: Sequence[int], metrics: Any
+    ) -> Mapping[str, int]:
+        """No tile has been shut."""
+        return self.metrics(self.start(rules, 0, 0), names)
+
     def exact_optimum(self, rules: ShutTheBoxRules) -> Mapping[str, Mapping[int, float]]:
         from parlour.games.shut_the_box.table import optimum
 

@@ -39,6 +39,12 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     def start(self, rules: TheGameRules, key: int, game_index: int) -> rulebook.TheGameState:
         return rulebook.TheGameState.dealt(rules, key, game_index)
 
+    def forfeited(
+        self, rules: TheGameRules, names: Sequence[str], out: Sequence[int], metrics: Any
+    ) -> Mapping[str, int]:
+        """No card has been played."""
+        return self.metrics(self.start(rules, 0, 0), names)
+
     def words(self, rules: TheGameRules, names: Sequence[str], person: int | None) -> Words[Any]:
         return words.TheGameWords(rules, names, person)
 

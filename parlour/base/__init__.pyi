@@ -18,8 +18,8 @@ from .sheets import is_number as is_number, sheet_of as sheet_of, with_margin as
 from .spans import grid_blocks as grid_blocks, total as total, union as union, without as without
 from .start_up import collect_less_often as collect_less_often, lazy_exports as lazy_exports
 from .syncing import sync as sync, write_whole as write_whole
-from .terminal import plain as plain, printable as printable, say as say, tell as tell
-from .terminal import wrapped as wrapped
+from .terminal import LOG_LIMIT as LOG_LIMIT, plain as plain, printable as printable, say as say
+from .terminal import tell as tell, wrapped as wrapped
 from .text_files import decoded as decoded, read_users_text as read_users_text
 from .user_cache import cache_folder as cache_folder, read_cached as read_cached
 from .user_cache import write_cached as write_cached

@@ -12,6 +12,8 @@ from parlour.base.addresses import without_secrets
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 WIDEST_PROSE = 100
+LOG_LIMIT = 100_000
+"""The most characters that an entrant's log takes in one run, in place of the terminal."""
 _IN_ASCII = str.maketrans({"─": "-", "±": "+/-", "×": "x", "−": "-", "…": "..."})
 
 

@@ -19,8 +19,8 @@ _STRATEGY = "A strategy: a name, FILE:name, or with values, name(key=value)."
 _ENTRANTS = "From 2 to 64 of: a name, FILE:name, name(key=value). Else all the built-in ones."
 _BOTS = "A name, FILE:name, or name(key=value). Commas name several."
 _BEST_SHOWN, _WIDEST_PADDED = 5, 80
-_KEY = re.compile(r"strategy=|[^=(]*=(?!.*\.py:)")
-"""How a key begins. In a strategy, an = is inside parentheses or in the path of a file."""
+_KEY = re.compile(r"strategy=|against=|(?!program:)[^=(]*=(?!.*\.py:)")
+"""How a key begins. In a strategy, an = is inside parentheses, a path or a program's arguments."""
 
 
 def _block_command(command: Callable[..., None]) -> Callable[..., None]:

@@ -48,10 +48,14 @@ def new(
 
 
 def check(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A plug-in, or FILE:name for one.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="A plug-in, FILE:name for one, or program:PATH.")
+    ],
     game: Annotated[
         str | None,
-        typer.Option("--game", metavar="GAME", help="The game that a Mix or an Agent is for."),
+        typer.Option(
+            "--game", metavar="GAME", help="The game that a Mix, an Agent or a program is for."
+        ),
     ] = None,
     time_limit: Annotated[str, typer.Option(metavar="TIME", help="For one game.")] = "20s",
     workspace: arguments.WorkspaceFolder = None,
@@ -64,13 +68,9 @@ def check(
     from parlour.tasks.players import strategy_in
 
     seconds, display = duration("--time-limit", time_limit), Display()
-    path, colon, name = file.rpartition(".py:")
-    source, only = (Path(f"{path}.py"), name) if colon else (Path(file), None)
-    if source.suffix != ".py":
-        raise BadInput(f"a strategy's file must end in .py, got {file}.")
     found = []
     verdicts: dict[str, dict[str, bool]] = defaultdict(dict)
-    for configuration in list(configurations_to_check(source, only, game and game_name(game))):
+    for configuration in list(configurations_to_check(file, game and game_name(game))):
         passes = verdicts[configuration.seats[0].strategy]
         if not passes.get(configuration.game, True):
             continue
@@ -81,7 +81,8 @@ def check(
         passes[configuration.game] = not finding.failures
         if game or strategy_in(configuration.game, configuration.seats[0]).rules:
             _show(*found.pop())
-    # A Mix or an Agent that passes in one game was not meant for those in which it fails.
+    # One that passes in one game was not meant for those in which it cannot play.
+    verdicts |= {own.seats[0].strategy: {} for own, finding in found if finding.does_not_repeat}
     for configuration, finding in found:
         if finding.failures and any(verdicts[configuration.seats[0].strategy].values()):
             say(f"{configuration.game} {configuration.label}")

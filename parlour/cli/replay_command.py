@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import BadInput
+from parlour.base import BadInput, WorkFailed
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.cli.screen import Left, ask, show
@@ -47,6 +47,7 @@ def replay(
 def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: bool) -> None:
     from parlour.play import find_games, made_ready
     from parlour.tasks.keys import titled
+    from parlour.tasks.players import has_forfeits
 
     stored = find_games(workspace, prefix, [game_index])
     if not stored.holds(game_index):
@@ -59,7 +60,13 @@ def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: boo
     names[0] = "counter" if configuration.counter_key else names[0]
     for number, name in enumerate(names if len(set(names)) > 1 else ()):
         show(f"  Seat {number}: {name}")
-    result = _told(configuration, rules, game_index, may_have_failed=stored.has_failed)
+    try:
+        result = _told(configuration, rules, game_index, may_have_failed=stored.has_failed)
+    except WorkFailed as error:
+        if not has_forfeits(configuration) or game_index not in stored.results:
+            raise
+        show(f"{error}\nSo it has forfeited the game: {stored.worded(stored.results[game_index])}")
+        return
     stored.check(game_index, result)
     if game_index in stored.results:
         show(f"Matches the stored result: {stored.worded(stored.results[game_index])}")
@@ -102,8 +109,8 @@ def _ask_leave(configuration: Configuration) -> None:
     sources = [each for plugin in configuration.plugins for each in plugin.sources.items()]
     files = [*(file for file, _ in sources), *(each.file for each in configuration.data_files)]
     show(
-        f"This game needs Python code that is stored in the workspace: "
-        f"{', '.join(files)}. It can do whatever you can, so run it only if "
+        f"This game needs code that is stored in the workspace: "
+        f"{', '.join(dict.fromkeys(files))}. It can do whatever you can, so run it only if "
         "you trust where the workspace came from."
     )
     try:

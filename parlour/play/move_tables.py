@@ -71,7 +71,7 @@ def _moves_here(wanted: tuple[Configuration, Rules, Ints], cursor: Ints) -> Move
 def _refuse_plug_ins(configuration: Configuration) -> None:
     files = ", ".join(file for plugin in configuration.plugins for file in plugin.sources)
     raise BadInput(
-        f"these games need Python code that is stored in the workspace: {files}. If you trust "
+        f"these games need code that is stored in the workspace: {files}. If you trust "
         "where the workspace came from, give --trust, or from Python trust=True."
     )
 

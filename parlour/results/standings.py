@@ -53,7 +53,7 @@ def _findings(connection: Connection, selection: Selection) -> list[Finding]:
 TOURNAMENTS = Topic(
     view="standings",
     title="Tournaments",
-    about="All play the same deals. Rivals meet in every pairing, with seats swapped.",
+    about="All play the same deals. Rivals meet in pairs with seats swapped, or at mixed tables.",
     rows_sql=_rows_sql,
     sheets=_sheets,
     findings=_findings,
@@ -66,7 +66,7 @@ def ranking_sql(game: str, selection: Selection) -> str:
     return f"""
         SELECT rank, strategy, rating, rating_ci_low, rating_ci_high, metric, tied_with_next, deals,
             {"".join(f"{each.sql} AS {identifier(each.name)}, " for each in options)}
-            seed, tournament_id, is_cut_short, is_exact
+            seed, tournament_id, is_cut_short, is_exact, forfeits, is_rival
         FROM ({_rows_sql(selection)})
     """
 
@@ -77,6 +77,7 @@ def _ranking_sheets(connection: Connection, ranking: Ranking) -> list[Sheet]:
     rating = "rating" if first["metric"] == "elo" else first["metric"]
     keys = ["rank", "strategy", "rating", "rating_ci_low", "rating_ci_high"]
     keys = keys[:3] if first["is_exact"] else keys
+    keys += ["forfeits"] * _has_word(first, "on_error=forfeit")
     columns = [key.replace("rating", rating) for key in keys]
     over = f"standings over {counted(first['deals'], 'deal')}"
     title = f"{_title(ranking)}: {'exact standings' if first['is_exact'] else over}"
@@ -86,6 +87,7 @@ def _ranking_sheets(connection: Connection, ranking: Ranking) -> list[Sheet]:
         *_shortfall(ranking),
         _ties_in_words(ranking),
         *_upsets(connection, ranking),
+        *_about_the_field(ranking),
         first["circle"] and f"Take care: {circle_in_words(first['circle'])}",
     ]
     return [replace(sheet, note="\n".join(filter(None, notes))), _matrix(connection, ranking)]
@@ -114,6 +116,19 @@ def _leader_in_words(ranking: Ranking) -> str:
         f"{heads}. It leads {second['strategy']} by {lead}, which over {deals} is more than "
         "chance explains."
     )
+
+
+def _about_the_field(ranking: Ranking) -> list[str]:
+    rivals, left_out = [r["strategy"] for r in ranking if r["is_rival"]], ranking[0]["left_out"]
+    gauntlet = (
+        f"The others played only against {', '.join(rivals)}, so their order says how they did "
+        "there, and not who would beat whom."
+    )
+    return [gauntlet] * bool(rivals) + [f"Left out: {', '.join(left_out or ())}."] * bool(left_out)
+
+
+def _has_word(row: Mapping[str, Any], word: str) -> bool:
+    return word in row["label"].split()
 
 
 def _shortfall(ranking: Ranking) -> list[str]:
@@ -200,6 +215,11 @@ def _matrix(connection: Connection, ranking: Ranking) -> Sheet:
     }
     if not simulation_of(first["game"]).rivals:
         what = f"{heading_of(first['metric'])} of the row less that of the column"
+    elif _has_word(first, "tables=mixed"):
+        lead = f"the row's lead over the column in {heading_of(first['metric'])}, where both sat"
+        what = (
+            "games (%) in which the row did better than the column, ties aside" if is_elo else lead
+        )
     elif is_elo and _judged_by(first):
         what = f"deals (%) on which the row had the better {_judged_by(first)}, a tie being half"
     else:

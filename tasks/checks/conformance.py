@@ -14,13 +14,16 @@ import numpy as np
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
-from parlour.games.agents import GameFault, is_by_state, table_of
+from parlour.games.agents import GameFault, StateTable, is_by_state, table_of
 from parlour.games.compiler import Player, Seats
 from parlour.games.contract import IllegalMove, Ints, Rules, Table, root_key, simulation_of
-from parlour.tasks import furthest_by_chance
+from parlour.tasks import furthest_by_chance, programs
 
 Metrics = Mapping[str, Ints]
 
+_GAMES_MOVE_BY_MOVE = 100
+_FEWEST_BY_THE_CLOCK = 15
+"""The games that a program plays, however crowded the machine is."""
 _FAR_GAME = 10**12
 _TIMED_GAMES = 2**20 - 1
 
@@ -179,6 +182,11 @@ class _Trial:
         return None
 
     def repeats(self) -> str | None:
+        if isinstance(table := self._table(), StateTable):  # Its moves say more than its results.
+            games = range(min(self.count, _GAMES_MOVE_BY_MOVE))
+            first = [table.finished(game, self._cursor).history for game in games]
+            for game in (g for g in games if table.finished(g, self._cursor).history != first[g]):
+                return f"game {game} had other moves when it was played a second time"
         return self._difference(self._table().play(0, self.count, self._cursor), "a second time")
 
     def ignores_chunking(self) -> str | None:
@@ -217,14 +225,17 @@ class _Trial:
 
     def _play_a_while(self, table: Table, most: int) -> tuple[Metrics, int, float]:
         """Plays ever larger chunks from game 0. Gives the games, their number and the last pace."""
-        table.play(0, 0, self._cursor)  # Compiles, off the clock.
+        has_program = programs.has_program(self._players)
+        clock = time.perf_counter if has_program else time.process_time
+        table.play(0, int(has_program), self._cursor)  # Compiles or starts it, off the clock.
         chunks, count, spent = [], 0, 0.0
         while True:
-            size, start = min(count + 1, most - count), time.process_time()
+            size, start = min(count + 1, most - count), clock()
             chunks.append(table.play(count, size, self._cursor))
-            took = max(time.process_time() - start, 1e-9)
+            took = max(clock() - start, 1e-9)
             count, spent = count + size, spent + took
-            if count >= most or 2 * spent >= self._seconds:
+            is_enough = count >= _FEWEST_BY_THE_CLOCK or not has_program
+            if count >= most or (2 * spent >= self._seconds and is_enough):
                 return _joined(chunks), count, size / took
 
     def _difference(self, metrics: Metrics, how: str) -> str | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from parlour.base import BadInput, WorkFailed
 from parlour.games.agents import StateStrategy, strategies_of
 from parlour.games.contract import Ints, all_games, simulation_of
-from parlour.tasks import Configuration
+from parlour.tasks import Configuration, programs
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 from parlour.tasks.keys import plays
 from parlour.tasks.players import compile_players, guarded
@@ -22,19 +22,30 @@ class Finding:
     games_per_second: float | None = None
     warnings: tuple[str, ...] = ()
     how: str = ""
-    """How it ran: compiled, interpreted or in plain Python."""
+    """How it ran: compiled, interpreted, in plain Python or as a program."""
+
+    @property
+    def does_not_repeat(self) -> bool:
+        return any(failure.startswith("the same games") for failure in self.failures)
 
 
-def configurations_to_check(
-    file: Path, only: str | None, only_game: str | None = None
-) -> Iterator[Configuration]:
-    """Each of the file's own strategies, under a few rules that stretch it.
+def configurations_to_check(written: str, only_game: str | None = None) -> Iterator[Configuration]:
+    """A program, or each of a file's own strategies, under a few rules that stretch it.
 
-    A `Mix` or an `Agent` does not say which game it is for. It is tried on each game's default
-    rules, and an `Agent` on the others too once its game is named.
+    A `Mix`, an `Agent` or a program does not say which game it is for. It is tried on each game's
+    default rules, and the last two on the others too once their game is named.
     """
-    plugin = Plugin.read(file)
     games = [n for n, game in all_games().items() if game.simulation and only_game in (None, n)]
+    if written.startswith(programs.PROGRAM) or programs.is_program(Path(written)):
+        name = programs.PROGRAM + written.removeprefix(programs.PROGRAM)
+        for game in (each for each in games if only_game or simulation_of(each).has_state):
+            yield from _under_rules(game, name, Path(), is_stretched=bool(only_game))
+        return
+    path, colon, name = written.rpartition(".py:")
+    file, only = (Path(f"{path}.py"), name) if colon else (Path(written), None)
+    if file.suffix != ".py":
+        raise BadInput(f"a strategy's file must end in .py or be a program, got {written}.")
+    plugin = Plugin.read(file)
     built_in = [each for game in games for each in strategies_of(simulation_of(game)).values()]
     found = {only: plugin.strategy(only)} if only else plugin.strategies()
     own = [
@@ -50,9 +61,16 @@ def configurations_to_check(
         )
     for name, game in own:
         is_stretched = found[name].rules or (only_game and isinstance(found[name], StateStrategy))
-        for rules in representative_rules(game)[: None if is_stretched else 1]:
-            keys = {"strategy": f"{file.name}:{name}", **rules.model_dump()}
-            yield next(SimulateBlock(game, keys, file.parent).requests()).configuration
+        strategy = {"name": f"{file.name}:{name}"}
+        yield from _under_rules(game, strategy, file.parent, is_stretched=bool(is_stretched))
+
+
+def _under_rules(
+    game: str, strategy: object, folder: Path, *, is_stretched: bool
+) -> Iterator[Configuration]:
+    for rules in representative_rules(game)[: None if is_stretched else 1]:
+        keys = {"strategy": strategy, **rules.model_dump()}
+        yield next(SimulateBlock(game, keys, folder).requests()).configuration
 
 
 def check_configuration(configuration: Configuration, time_limit: float) -> Finding:
@@ -78,4 +96,5 @@ def _check_here(configuration: Configuration, cursor: Ints) -> Finding:
     passed = len(result.checks) - len(failures)
     how = "interpreted" if compiled.warnings else "compiled"
     how = "in plain Python" if compiled.is_by_state else how
+    how = "as a program" if isinstance(compiled.players[0].strategy, programs.Program) else how
     return Finding(passed, failures, result.games_per_second, compiled.warnings, how)

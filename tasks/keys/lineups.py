@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from parlour.base import BadInput, quoted, spelled, unknown
 from parlour.games import agents
 from parlour.games.contract import Rules, simulation_of
-from parlour.tasks import SeatChoice
+from parlour.tasks import SeatChoice, programs
 from parlour.tasks.keys.game_names import game_name, rules_for
 from parlour.tasks.keys.parse_values import axis, by_name, is_list, parse_number, plain_name
 from parlour.tasks.keys.parse_values import whole_number
@@ -145,6 +146,17 @@ class Roster:
         self.simulation = simulation_of(self.game)
         self.folder = folder
         self._plugins: dict[str, Plugin] = {}
+        self._programs: dict[tuple[object, ...], Plugin] = {}
+
+    @property
+    def strategies(self) -> Mapping[str, Strategy]:
+        """The built-in ones."""
+        return agents.strategies_of(self.simulation)
+
+    def plugin(self, file: str) -> Plugin:
+        if file not in self._plugins:
+            self._plugins[file] = Plugin.read(self.folder / Path(file).expanduser())
+        return self._plugins[file]
 
     def rules(self, given: Mapping[str, Any]) -> Rules:
         rules: Rules = rules_for(self._written, self.simulation.rules, given)
@@ -189,7 +201,11 @@ class Roster:
             )
         marked = re.fullmatch(r"(.*)@([0-9a-fA-F]{6})\s*", text)
         text, mark = (marked[1], marked[2].lower()) if marked else (text, "")
-        name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
+        plugin: Plugin | None
+        if text.strip().startswith(programs.PROGRAM):
+            name, strategy, plugin = self._program(text, table)
+        else:
+            name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
         _check_mark(mark, name, strategy, plugin)
         if strategy.memory_size and not self.simulation.clears_memory:
             raise BadInput(f"{name} asks for scratch memory, which {self.game} does not offer.")
@@ -200,7 +216,7 @@ class Roster:
         return entrant
 
     def _built_in(self, text: str) -> tuple[str, Strategy, None]:
-        name, strategies = plain_name(text), agents.strategies_of(self.simulation)
+        name, strategies = plain_name(text), self.strategies
         if name not in strategies:
             raise unknown("strategy", text, strategies)
         return name, strategies[name], None
@@ -210,13 +226,24 @@ class Roster:
         if not written:
             raise BadInput(f'a plug-in is written "my_rules.py:cautious", got {quoted(text)}.')
         file, name = written.groups()
-        if file not in self._plugins:
-            self._plugins[file] = Plugin.read(self.folder / Path(file).expanduser())
-        plugin = self._plugins[file]
+        plugin = self.plugin(file)
         strategy = plugin.strategy(name)
         if not plays(strategy, self.game):
             raise BadInput(f"{file}:{name} is not a strategy for {self.game}.")
         return f"{plugin.file}:{name}", strategy, plugin
+
+    def _program(self, text: str, table: dict[str, Any]) -> tuple[str, Strategy, Plugin]:
+        """Takes `files` out of its table, and leaves all its arguments there as one line."""
+        path, first = programs.split_command(text.partition(":")[2], self.folder)
+        files, more = table.pop("files", []), table.pop("args", "")
+        files = list(map(str, files)) if is_list(files) else str(files).split()
+        more = shlex.join(map(str, more)) if is_list(more) else str(more)
+        if arguments := f"{shlex.join(first)} {more}".strip():
+            table["args"] = arguments
+        if (key := (path, arguments, *files)) not in self._programs:
+            self._programs[key] = programs.read_program(path, files, arguments)
+        plugin = self._programs[key]
+        return f"{programs.PROGRAM}{plugin.file}", programs.program_of(plugin), plugin
 
 
 def _check_mark(mark: str, name: str, strategy: Strategy, plugin: Plugin | None) -> None:

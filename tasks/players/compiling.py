@@ -1,16 +1,19 @@
 """Seats a configuration's strategies at a table: compiled if they can be, else interpreted."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
 
 from parlour.games.agents import StateSeats, is_by_state, strategies_of, table_of
-from parlour.games.compiler import Player, Strategy, compiled, compiled_address
+from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
 from parlour.games.contract import Table, root_key, simulation_of
-from parlour.tasks import Configuration, SeatChoice, kept
+from parlour.tasks import Configuration, SeatChoice, kept, programs
 from parlour.tasks.players.both_ways import THOROUGH, RecordingSeats
+from parlour.tasks.players.marking_seats import MarkingSeats
+from parlour.tasks.players.observing import NOBODY, asked
 
 PLAIN_PYTHON = "plain-python"
 """Among a seat's parameters, marks a plug-in whose compiled code departs from its Python.
@@ -36,18 +39,44 @@ class CompiledPlayers:
         return is_by_state(each.strategy for each in self.players)
 
     def seats(self, *, interpreted: bool = False) -> StateSeats:
-        return StateSeats(self.players, interpreted=interpreted or bool(self.warnings))
+        interpreted, own = interpreted or bool(self.warnings), self.configuration
+        if not own.plugins:
+            return StateSeats(self.players, interpreted=interpreted)
+        return MarkingSeats(self.players, interpreted=interpreted, marks_rules=self._has_suspects)
 
     def table(self, *, interpreted: bool = False) -> Table:
         own, seats = self.configuration, self.seats(interpreted=interpreted)
-        return table_of(simulation_of(own.game), own.rules, root_key(own.game, own.seed), seats)
+        simulation, rules, key = simulation_of(own.game), own.rules, root_key(own.game, own.seed)
+        cursor = np.zeros(1, np.int64)
+        for seat, each in enumerate(self.players if self._has_suspects else ()):
+            if each.origin and not (each.strategy.rules or self.is_by_state):
+                asked.word[0] = seat  # A `Mix` is asked everything as its first table is set up.
+                simulation.table(rules, key, Seats([each] * len(self.players))).play(0, 0, cursor)
+                asked.word[0] = NOBODY
+        return table_of(simulation, rules, key, seats)
+
+    def without(self, names: Collection[str]) -> "CompiledPlayers":
+        """Seats a built-in stand-in for each of these, under the same name."""
+        simulation = simulation_of(self.configuration.game)
+        own = simulation.strategies()
+        stand_in = own.get("random") or own[simulation.default_strategy]
+        players = (Player(p.name, stand_in) if p.name in names else p for p in self.players)
+        is_any_left = any(each.origin and each.name not in names for each in self.players)
+        return replace(self, players=tuple(players), warnings=self.warnings * is_any_left)
+
+    @property
+    def _has_suspects(self) -> bool:
+        """Whether a fault could be that of either of two plug-ins."""
+        return len({seat.name for seat in self.configuration.seats if seat.plugin}) > 1
 
 
 def players_of(configuration: Configuration) -> tuple[Player, ...]:
     """Any policies, weights and counter that they play must be kept in this process."""
     players = []
-    for seat in configuration.seats:
+    for number, seat in enumerate(configuration.seats):
+        asked.word[0] = number if seat.plugin else NOBODY  # Its top level may run.
         player = player_in(configuration.game, seat)
+        asked.word[0] = NOBODY
         if seat.policies:
             player = replace(player, policy_tables=kept(seat.policy_tables_key))
         if seat.weights:
@@ -90,6 +119,8 @@ def _counter(game: str, key: str) -> Player:
 def strategy_in(game: str, seat: SeatChoice) -> Strategy:
     if seat.plugin is None:
         return strategies_of(simulation_of(game))[seat.strategy]
+    if seat.strategy.startswith(programs.PROGRAM):
+        return programs.program_of(seat.plugin)
     return seat.plugin.strategy(seat.strategy.rpartition(":")[2])
 
 

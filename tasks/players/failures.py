@@ -1,13 +1,14 @@
 """Words what a strategy has done wrong, with the game in which it did."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from parlour.base import BadInput, WorkFailed
+from parlour.base import BadInput, WorkFailed, storable
 from parlour.games.agents import SeatFault, deed_of
 from parlour.games.contract import IllegalMove, Ints, simulation_of
-from parlour.tasks import Configuration
+from parlour.tasks import Configuration, SeatChoice, programs
+from parlour.tasks.players.observing import NOBODY, asked
 
 if TYPE_CHECKING:
     from parlour.tasks.players.compiling import CompiledPlayers
@@ -16,56 +17,128 @@ WORKING_OUT = -2
 """What the cursor reads while the exact distribution is worked out."""
 
 
-def suspects(configuration: Configuration) -> str:
+class Fault(NamedTuple):
+    """What one plug-in has done wrong in one game."""
+
+    game_index: int
+    name: str
+    """As its seats have it."""
+    message: str
+    seconds: float = 0.0
+    """That a hang or a crash has cost."""
+
+    @property
+    def log_entry(self) -> str:
+        return f"Forfeited: {self.message}\n"
+
+
+class StrategyFailed(WorkFailed):
+    """A configuration's games cannot go on."""
+
+    def __init__(
+        self, message: str, at_fault: str | None = None, fault: Fault | None = None
+    ) -> None:
+        super().__init__(message)
+        self.at_fault = fault.name if fault else at_fault
+        """The name in the seats of the strategy to blame, if that is known."""
+        self.fault = fault
+        """If it lies in one game."""
+        self.printed: Mapping[str, str] = {}
+        """By name, what is yet to be logged."""
+
+
+def suspects(configuration: Configuration, name: str | None = None) -> str:
+    """Words the strategy that has this name in the seats, or else all that could be at fault."""
     seats = [seat for seat in configuration.seats if seat.plugin] or configuration.seats
+    for own in (seat for seat in configuration.seats if seat.name == name):
+        is_only = all(each.name == name for each in seats if each.strategy == own.strategy)
+        return own.strategy if is_only else own.name
     return " or ".join(dict.fromkeys(seat.strategy for seat in seats))
 
 
-def failure(configuration: Configuration, game_index: int, what: str, who: str = "") -> WorkFailed:
-    who = who or suspects(configuration)
+def failure(
+    configuration: Configuration,
+    game_index: int,
+    what: str,
+    seat: int | None = None,
+    seconds: float = 0.0,
+    who: str = "",
+) -> StrategyFailed:
+    """Words a deed of the `seat` that was last asked. Lines after its first are details."""
+    blamed = None if who else _to_blame(configuration, seat)
+    who = who or suspects(configuration, blamed and blamed.name)
+    deed, *details = what.split("\n")
     if game_index == WORKING_OUT:
-        return WorkFailed(f"while its exact distribution was worked out, {who} {what.rstrip('.')}.")
-    return WorkFailed(
-        f"in game {game_index}, {who} {what.rstrip('.')}. "
-        f"To watch it: parlour replay {configuration.config_id} {game_index}"
-    )
+        first = f"while its exact distribution was worked out, {who} {deed.rstrip('.')}."
+    else:
+        first = (
+            f"in game {game_index}, {who} {deed.rstrip('.')}. "
+            f"To watch it: parlour replay {configuration.config_id} {game_index}"
+        )
+    message = storable("\n".join([first, *details]))
+    if blamed and blamed.plugin:
+        return StrategyFailed(message, fault=Fault(game_index, blamed.name, message, seconds))
+    return StrategyFailed(message, blamed and blamed.name)
+
+
+def _to_blame(configuration: Configuration, seat: int | None) -> SeatChoice | None:
+    own = {each.name: each for each in configuration.seats if each.plugin}
+    # Partners' rules are asked for their signals in each other's turns.
+    if seat is not None and (
+        simulation_of(configuration.game).rivals or not configuration.is_mixed
+    ):
+        return configuration.seats[seat]
+    # A second plug-in may be the game itself.
+    return next(iter(own.values())) if len(own) == len(configuration.plugins) == 1 else None
 
 
 @contextmanager
-def blaming_strategies(compiled: "CompiledPlayers", cursor: Ints) -> Iterator[None]:
-    """Turns whatever is raised in play into `WorkFailed`, with the plug-in's line if it has one."""
+def blaming_strategies(
+    compiled: "CompiledPlayers", cursor: Ints, *, traces: bool = True
+) -> Iterator[None]:
+    """Turns whatever is raised in play into `StrategyFailed`, with any line of a plug-in.
+
+    Compiled code leaves no traceback, so if it `traces`, it plays the same game interpreted.
+    """
     configuration = compiled.configuration
+    asked.word[0] = NOBODY
     try:
         yield
-    except (OSError, MemoryError, WorkFailed):
+    except WorkFailed:
         raise
     except (Exception, SystemExit) as error:
-        index, line = int(cursor[0]), _line_of(configuration, error)
+        index, line, marked = int(cursor[0]), _line_of(configuration, error), int(asked.word[0])
+        if isinstance(error, OSError | MemoryError) and not line:
+            raise
         is_compiled = any(each.origin and each.strategy.rules for each in compiled.players)
-        if not line and configuration.plugins and is_compiled and index != WORKING_OUT:
-            try:  # Compiled code leaves no traceback, and the same game interpreted does.
+        if traces and not line and is_compiled and index != WORKING_OUT:
+            try:
                 compiled.table(interpreted=True).play(index, 1, cursor)
             except (Exception, SystemExit) as again:
                 line = _line_of(configuration, again)
-        raise failure(configuration, index, deed_of(error) + line, _who(compiled, error)) from None
+        seat = error.seat if isinstance(error, SeatFault) else None if marked == NOBODY else marked
+        is_game = compiled.is_by_state and seat is None and not isinstance(error, IllegalMove)
+        seconds = error.__cause__.seconds if isinstance(error.__cause__, programs.Stalled) else 0.0
+        deed, end, details = deed_of(error).partition("\n")
+        what, who = deed + line + end + details, "the game" * is_game
+        if (
+            seat is not None
+            and configuration.is_mixed
+            and not compiled.players[seat].strategy.rules
+        ):
+            who = (
+                ""
+                if simulation_of(configuration.game).rivals
+                else configuration.seats[seat].strategy
+            )
+        raise failure(configuration, index, what, seat, seconds, who) from None
+    finally:
+        asked.word[0] = NOBODY
 
 
 def _line_of(configuration: Configuration, error: BaseException) -> str:
     lines = (plugin.line_of(error) for plugin in configuration.plugins)
     return next((f" ({line})" for line in lines if line), "")
-
-
-def _who(compiled: "CompiledPlayers", error: BaseException) -> str:
-    """Names whoever is at fault, where that is known."""
-    configuration = compiled.configuration
-    if not isinstance(error, SeatFault):
-        is_by_state = compiled.is_by_state and not isinstance(error, IllegalMove)
-        return "the game" if is_by_state else ""
-    # Partners' rules are asked for their signals in each other's turns.
-    is_sure = (
-        simulation_of(configuration.game).rivals or not compiled.players[error.seat].strategy.rules
-    )
-    return configuration.seats[error.seat].strategy if is_sure else ""
 
 
 def rival_failure(configuration: Configuration, what: str) -> WorkFailed:

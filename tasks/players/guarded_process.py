@@ -1,16 +1,19 @@
 """Plays plug-ins in a process of their own, as compiled code that never returns can only be killed.
 
-The two processes share three words of memory: the number of the game in play, a count that `mcts`
-raises as it searches, and whether Numba is compiling. Neither takes from the time limit.
-The first two words are the `cursor`.
+The two processes share four words of memory: the number of the game in play, a count that `mcts`
+raises as it searches, whether Numba is compiling, and the seat that is being asked. Searching and
+compiling take nothing from the time limit. The first two words are the `cursor`.
 """
 
 import mmap
 import socket
 import sys
 import tempfile
+import time
+from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
@@ -22,8 +25,9 @@ from parlour.base import BadInput, WorkFailed, collect_less_often, end_child, en
 from parlour.base import start_child
 from parlour.games import agents
 from parlour.games.contract import Ints, simulation_of
-from parlour.tasks import Configuration, add_cpu_time, drop, keep, kept
+from parlour.tasks import Configuration, Printed, add_cpu_time, drop, keep, kept, programs
 from parlour.tasks.players.failures import WORKING_OUT, failure, rival_failure
+from parlour.tasks.players.observing import NOBODY, Observer, Printing, asked
 from parlour.tasks.plugins import FileWatch, UncountedFile
 
 Result = TypeVar("Result")
@@ -33,14 +37,18 @@ Blame = Callable[[int, str], WorkFailed]
 
 TIME_LIMIT = 20.0
 """The CPU seconds that a plug-in may take over one game, unless its block says otherwise."""
-_GAME, _SEARCHED, _COMPILING = range(3)
-_SHARED_BYTES = 24
+_GAME, _SEARCHED, _COMPILING, _ASKED = range(4)
+_SHARED_BYTES = 32
 _NOT_BEGUN = -1
 _SETUP_SECONDS = 600
 _GAMES_WORTH = 30
 _LEAST_WAIT, _WAIT_PER_SECOND_OF_LIMIT = 60, 30
 """For a game that uses no CPU time, as it sleeps or blocks."""
 _POLL_EVERY = 0.1
+_SECONDS_TO_START = 2.0
+"""About what it costs to replace a guarded process."""
+_RUN_IS_OVER = 2.0
+"""The idle seconds after which it ends its programs. On a user's cluster it outlives the run."""
 _idle: list["_Guard"] = []
 
 
@@ -50,6 +58,7 @@ def guarded(
     time_limit: float,
     blame: Blame,
     needs: Collection[str] = (),
+    observer: Observer | None = None,
 ) -> Result:
     """Calls `function(argument, cursor)` in a guarded process, which is kept for the next call.
 
@@ -62,9 +71,10 @@ def guarded(
         guard = _Guard()
     try:
         if added := {key: value for key, value in data.items() if key not in guard.holds}:
-            guard.call(_swap_data, (guard.holds - data.keys(), added), time_limit, blame)
+            change = guard.holds - data.keys(), added
+            guard.call(_swap_data, change, time_limit, blame, Observer())
             guard.holds = frozenset(data)
-        outcome = guard.call(function, argument, time_limit, blame)
+        outcome = guard.call(function, argument, time_limit, blame, observer or Observer())
         if isinstance(outcome, UncountedFile):
             raise outcome  # The plug-in may have caught it, and remember, so its process is ended.
     except BaseException:
@@ -84,6 +94,7 @@ def here_or_guarded(
     time_limit: float,
     *,
     blames_rival: bool = False,
+    observer: Observer | None = None,
 ) -> Result:
     """Calls `function(argument, cursor)` here, or in a guarded process if a plug-in takes part.
 
@@ -91,9 +102,14 @@ def here_or_guarded(
     """
     if not (configuration.plugins or _has_python_player(configuration)):
         return function(argument, np.zeros(1, np.int64))
-    blame: Blame = partial(failure, configuration)
-    blame = (lambda _, what: rival_failure(configuration, what)) if blames_rival else blame
-    return guarded(function, argument, time_limit, blame, fetch_data(configuration))
+    seen = observer or Observer()
+
+    def blame(game_index: int, what: str) -> WorkFailed:
+        if blames_rival:
+            return rival_failure(configuration, what)
+        return failure(configuration, game_index, what, seen.seat, seen.lost_seconds)
+
+    return guarded(function, argument, time_limit, blame, fetch_data(configuration), seen)
 
 
 def _has_python_player(configuration: Configuration) -> bool:
@@ -130,37 +146,66 @@ class _Guard:
             memory.truncate(_SHARED_BYTES)
             self.words = _words(memory.fileno())
             handles = (theirs.fileno(), memory.fileno())
-            # What a plug-in prints is no result, so it goes to standard error.
             self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
         self.connection = Connection(ours.detach())
         self._usage, self._counted = psutil.Process(self.process.pid), 0.0
 
-    def call(self, function: Any, argument: Any, time_limit: float, blame: Blame) -> Any:
-        self.words[_GAME] = game = _NOT_BEGUN
-        self.connection.send((function, argument))
-        waited, cpu_at_start, searched = 0.0, self._cpu_seconds(), self.words[_SEARCHED]
+    def call(
+        self, function: Any, argument: Any, time_limit: float, blame: Blame, observer: Observer
+    ) -> Any:
+        self.words[[_GAME, _ASKED]] = _NOT_BEGUN, NOBODY
+        longest = max(_LEAST_WAIT, _WAIT_PER_SECOND_OF_LIMIT * time_limit)
+        # A program is given up on sooner, by the guard itself, which has more to say of it.
+        limits = programs.TimeLimits(time_limit, 0.9 * longest)
+        self.connection.send((function, argument, replace(observer, printed={}), limits))
+        seen, waited, cpu_at_start, polled = None, 0.0, self._cpu_seconds(), Counter[int]()
+
+        def stopped(what: str, seat: int, seconds: float) -> WorkFailed:
+            observer.seat, observer.lost_seconds = None if seat == NOBODY else seat, seconds
+            return blame(self._game, what)
+
         # Counting polls, not reading a clock, spares a game that a sleeping laptop held up.
-        while not self.connection.poll(_POLL_EVERY):
+        while not (outcome := self._wait(observer)):
+            if outcome is None:
+                what = f"ended its process with status {self.process.wait()}"
+                raise stopped(what, int(self.words[_ASKED]), _SECONDS_TO_START)
+            game, searched, is_compiling, seat = self.words.tolist()
             waited, cpu = waited + _POLL_EVERY, self._cpu_seconds()
-            if self.words.tolist() != [game, searched, 0]:
-                (game, searched, _), waited, cpu_at_start = self.words.tolist(), 0.0, cpu
+            if is_compiling or seen != (game, searched):
+                seen, waited, cpu_at_start, polled = (game, searched), 0.0, cpu, Counter()
+            polled[seat] += 1
+            [(slowest, _)] = polled.most_common(1)  # It need not be the one that is asked last.
             # Compiling, or asking about every position at once, is far more than one game's work.
             longer = {_NOT_BEGUN: _SETUP_SECONDS, WORKING_OUT: _GAMES_WORTH * time_limit}
             most_cpu = longer.get(game, time_limit)
             if cpu - cpu_at_start > most_cpu:
                 what = f"did not return within the time_limit of {time_limit:g} s of CPU time"
-                raise blame(self._game, what)
-            wait = max(_LEAST_WAIT, _WAIT_PER_SECOND_OF_LIMIT * time_limit, most_cpu)
-            if waited > wait:
-                raise blame(self._game, f"slept or was blocked, and did not return in {wait:g} s")
-        try:
-            outcome = self.connection.recv()
-        except (EOFError, ConnectionError):
-            what = f"ended its process with status {self.process.wait()}"
-            raise blame(self._game, what) from None
-        earlier, self._counted = self._counted, self._cpu_seconds()
-        add_cpu_time(self._counted - earlier)
-        return outcome
+                raise stopped(what, slowest, most_cpu + _SECONDS_TO_START)
+            if waited > (wait := max(longest, most_cpu)):
+                what = f"slept or was blocked, and did not return in {wait:g} s"
+                raise stopped(what, slowest, wait + _SECONDS_TO_START)
+        earlier, self._counted = self._counted, self._cpu_seconds() + self._programs_cpu_seconds()
+        add_cpu_time(max(0, self._counted - earlier))
+        return outcome[0]
+
+    def _wait(self, observer: Observer) -> list[Any] | None:
+        """Notes what is printed for one poll. Gives any outcome, or None if it has ended."""
+        end = time.monotonic() + _POLL_EVERY
+        while (left := end - time.monotonic()) > 0 and self.connection.poll(left):
+            try:
+                sent = self.connection.recv()
+            except (EOFError, ConnectionError):
+                return None
+            if not isinstance(sent, Printed):
+                return [sent]
+            observer.add(sent.entrant, sent.text)
+        return []
+
+    def _programs_cpu_seconds(self) -> float:
+        with suppress(psutil.Error):
+            living = (each.cpu_times() for each in self._usage.children(recursive=True))
+            return float(sum(self._usage.cpu_times()[2:4]) + sum(sum(t[:4]) for t in living))
+        return 0.0
 
     def _cpu_seconds(self) -> float:
         with suppress(psutil.Error):  # If it has ended, the next poll says so.
@@ -191,14 +236,17 @@ def _serve(connection: Connection, words: Ints) -> None:
             words[_COMPILING] -= 1
 
     event.register("numba:compiler_lock", Compiling())
-    watch = FileWatch()
+    watch, printing, asked.word = FileWatch(), Printing(words, connection.send), words[_ASKED:]
     while True:
+        if not connection.poll(_RUN_IS_OVER):
+            programs.running.end_all()
         try:
-            function, argument = connection.recv()
+            function, argument, observer, programs.running.limits = connection.recv()
         except EOFError:
             return
         try:
-            outcome = function(argument, words[:_COMPILING])
+            with printing.observed_by(observer):
+                outcome = function(argument, words[:_COMPILING])
         except (BadInput, WorkFailed) as error:
             outcome = error
         except Exception as error:

@@ -60,8 +60,11 @@ def keep_copy(content: bytes) -> str:
     return sha256
 
 
-def folder_with(plugin_id: str, data: Sequence[DataFile]) -> Path:
-    """A folder from which each file's path leads to its copy, even one that starts with `..`."""
+def folder_with(plugin_id: str, data: Sequence[DataFile], *, links: bool = True) -> Path:
+    """A folder from which each file's path leads to its copy, even one that starts with `..`.
+
+    A program gets files in place of `links`, since interpreters look for modules beside the target.
+    """
     root = copies_folder() / plugin_id
     _mark_as_used(root)
     folder = root.joinpath(
@@ -73,8 +76,12 @@ def folder_with(plugin_id: str, data: Sequence[DataFile]) -> Path:
         if not link.is_relative_to(root):
             raise BadInput(f"the record of the plug-in's {each.file} is damaged.")
         link.parent.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError):
-            link.symlink_to(each.copy)
+        if links:
+            with suppress(FileExistsError):
+                link.symlink_to(each.copy)
+        elif sha256_of(link) != each.sha256:
+            shutil.copy(each.copy, partial := link.with_name(uuid.uuid4().hex))
+            partial.replace(link)
     return folder
 
 

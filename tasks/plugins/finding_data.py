@@ -83,11 +83,16 @@ def data_of(sources: Mapping[str, str], folder: Path, opened: Opened) -> tuple[D
         if not beside and text.endswith(endings) and _may_be_data(absolute(text)):
             found.setdefault(absolute(text), text)
     found = {file: text for file, text in found.items() if file not in opened.written}
+    return copies_of(found, folder, next(iter(sources)))
+
+
+def copies_of(found: Mapping[Path, str | None], folder: Path, owner: str) -> tuple[DataFile, ...]:
+    """Takes a copy of each of a plug-in's files, which come with any text that opens them."""
     sizes = {file: file.stat().st_size for file in found}
     if sum(sizes.values()) > _MOST_BYTES:
         largest = max(sizes, key=sizes.__getitem__)
         raise BadInput(
-            f"a plug-in's data files may hold 100 MB, and those of {next(iter(sources))} hold "
+            f"a plug-in's data files may hold 100 MB, and those of {owner} hold "
             f"{in_bytes(sum(sizes.values()))}. The largest is {largest}."
         )
     for file in found:

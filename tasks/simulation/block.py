@@ -80,8 +80,9 @@ class SimulateBlock(Block):
 
 
 def configuration_of(
-    game: str, rules: Rules, seats: tuple[SeatChoice, ...], seed: int
+    game: str, rules: Rules, seats: tuple[SeatChoice, ...], seed: int, *, vets: bool = True
 ) -> Configuration:
+    """Unless it `vets` the plug-ins here and now, that is left to the caller."""
     label = [
         table_label(seat.name for seat in seats),
         *notable(rules),
@@ -90,9 +91,10 @@ def configuration_of(
     if isinstance(simulation := simulation_of(game), LayoutSimulation):
         simulation.round_of(rules)  # Refuses those that are too large, or are no game.
     players.refuse_unfit(game, rules, seats)
-    by_name = {seat.name: seat for seat in seats}
-    tried = {name: players.vetted(game, rules, seat) for name, seat in by_name.items()}
-    seats = tuple(tried[seat.name] for seat in seats)
+    if vets:
+        by_name = {seat.name: seat for seat in seats}
+        tried = {name: players.vetted(game, rules, seat) for name, seat in by_name.items()}
+        seats = tuple(tried[seat.name] for seat in seats)
     configuration = Configuration(
         kind="simulate",
         game=game,

@@ -14,6 +14,8 @@ class GamesBudget:
     precision: float | None = None
     time_limit: float = TIME_LIMIT
     """The seconds that a plug-in may take over one game."""
+    is_logged: bool = False
+    """Whether what plug-ins print goes to a log for each, and not to standard error."""
 
     @property
     def asked(self) -> int | None:
@@ -31,4 +33,5 @@ class GamesBudget:
             keep_games=max(self.keep_games, other.keep_games),
             precision=self.precision,
             time_limit=max(self.time_limit, other.time_limit),
+            is_logged=self.is_logged or other.is_logged,
         )

@@ -2,17 +2,22 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from parlour.games.contract import Ints, Table, simulation_of
-from parlour.tasks import Configuration
-from parlour.tasks.players import WORKING_OUT, blaming_strategies
+from parlour.tasks import Configuration, programs
+from parlour.tasks.players import WORKING_OUT, Fault, blaming_strategies
 from parlour.tasks.simulation.game_ranges import GameRanges, are_halves
 from parlour.tasks.simulation.repeatability import check_repeatable
+
+if TYPE_CHECKING:
+    from parlour.tasks.players import CompiledPlayers
 
 Histograms = dict[str, Counter[int]]
 
@@ -34,6 +39,10 @@ class Chunk:
     time_limit: float
     is_first: bool = False
     """Of its job in this run. Before it, a plug-in must show that its games repeat."""
+    logged: Mapping[str, int] | None = None
+    """If plug-ins print to logs, the characters that are in each so far."""
+    faults: Sequence[Fault] = ()
+    """Those that have ended a guarded process. Their games are forfeited unplayed."""
 
 
 @dataclass(frozen=True)
@@ -45,17 +54,37 @@ class Played:
     rows: pa.Table | None
     exact: pa.Table | None
     warnings: Sequence[str] = ()
+    faults: Sequence[Fault] = ()
+    """Of those that were forfeited, each plug-in's first, and all that have cost time."""
+    printed: Mapping[str, str] = field(default_factory=dict)
 
 
 def play_here(chunk: Chunk, cursor: Ints) -> Played:
-    from parlour.tasks.players import compile_players, table_for
+    from parlour.tasks.players import ForfeitingTable, compile_players, has_forfeits, table_for
 
     configuration, compiled = chunk.configuration, compile_players(chunk.configuration)
+    faults: dict[int, list[Fault]] = {}
+    for fault in chunk.faults:
+        faults.setdefault(fault.game_index, []).append(fault)
+
+    def table(seated: "CompiledPlayers", new_table: Callable[[], Table] | None = None) -> Table:
+        if not has_forfeits(configuration):
+            return (new_table or seated.table)()
+        return ForfeitingTable(
+            seated, new_table or seated.table, faults if seated is compiled else {}
+        )
+
     cursor[0] = chunk.blocks[0].start if chunk.blocks else 0
     with blaming_strategies(compiled, cursor):
+        if configuration.plugins:
+            programs.running.table = configuration.config_id
         if chunk.is_first and chunk.blocks and configuration.plugins:
-            check_repeatable(compiled, chunk.blocks[0], cursor)
-        return _play(chunk, table_for(configuration), cursor, compiled.warnings)
+            check_repeatable(compiled, table, chunk.blocks[0], cursor)
+        kept_table = table(compiled, partial(table_for, configuration))
+        played = _play(chunk, kept_table, cursor, compiled.warnings)
+    every = [fault for game in sorted(faults) for fault in faults[game]]
+    firsts = {fault.name: fault for fault in reversed(every)}
+    return replace(played, faults=[f for f in every if f.seconds or f is firsts[f.name]])
 
 
 def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> Played:

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from parlour.games.contract import simulation_of
-from parlour.tasks import Bundle, Configuration, Job, Pace, Records, Work, WorkerData, estimate
-from parlour.tasks import is_interval_sound
+from parlour.tasks import Configuration, Job, Output, Pace, Records, Work, WorkerData, estimate
+from parlour.tasks import is_interval_sound, programs
+from parlour.tasks.players import StrategyFailed
 from parlour.tasks.simulation.budget import GamesBudget
 from parlour.tasks.simulation.chunk import Chunk, Played
+from parlour.tasks.simulation.conduct import Conduct
 from parlour.tasks.simulation.game_ranges import GameRanges
 from parlour.tasks.simulation.worker_calls import play_chunk
 
@@ -50,17 +52,22 @@ class SimulationJob(Job):
     So the stopping point depends on nothing but the games themselves.
     """
 
+    at_fault: str | None = None
+    """Once it has failed, the name in its seats of the strategy to blame, if that is known."""
+
     def __init__(
         self,
         configuration: Configuration,
         budget: GamesBudget,
         missing: MissingGames,
         read_data: Callable[[], Sequence[WorkerData]] = tuple,
+        conduct: Conduct | None = None,
     ) -> None:
         """Puts off reading any policy or data file until work is asked for."""
         self.configuration, self._read_data = configuration, read_data
         self.config_id, self.label = configuration.config_id, configuration.label
-        self.budget = budget
+        self.budget, self._conduct = budget, conduct or Conduct()
+        self._names = [seat.name for seat in configuration.seats if seat.plugin]
         self.amount = missing.stored
         self.figure = simulation_of(configuration.game).main_figure
         self.histogram = Counter(missing.histogram)
@@ -93,6 +100,9 @@ class SimulationJob(Job):
     def next_work(self, pace: Pace) -> Work | None:
         if self._is_over or (self._out and self._rate is None):
             return None
+        if name := self._conduct.staller_among(self._names):
+            self.at_fault = name
+            raise self._conduct.refusal_of(name)
         counted = not self._unkept
         size = self._chunk_size(pace)
         blocks = self._uncounted.take(size, self._horizon) if counted else []
@@ -108,18 +118,25 @@ class SimulationJob(Job):
             exact=self._needs_exact,
             time_limit=self.budget.time_limit,
             is_first=self._rate is None,
+            logged=self._logged(),
         )
         self._needs_exact = False
         self._out += 1
         return Work(play_chunk, (chunk,), data=self._read_data())
 
-    def accept(self, work: Work, result: Played) -> Sequence[Records | Bundle]:
+    def accept(self, work: Work, result: Played) -> Sequence[Output]:
         chunk: Chunk = work.arguments[0]
         self._out -= 1
         self.games_played += result.games
         self.seconds += result.seconds
         self.amount += result.games if chunk.counted else 0
-        self.warnings = result.warnings
+        self.warnings = [
+            *result.warnings,
+            *(
+                f"{fault.name} has forfeited a game, and its log has any more: {fault.message}"
+                for fault in self._conduct.note_faults(result.faults)
+            ),
+        ]
         if result.games:
             self._rate = result.games / result.seconds
         if result.unplayed:
@@ -132,7 +149,15 @@ class SimulationJob(Job):
             f"games/{self.configuration.game}": result.rows,
             "histograms": result.histograms,
         }
-        return [Records(kind, table) for kind, table in tables.items() if table]
+        records = [Records(kind, table) for kind, table in tables.items() if table]
+        return [*records, *self._conduct.note_printed(result.printed)]
+
+    def accept_failure(self, error: Exception) -> Sequence[Output]:
+        if not isinstance(error, StrategyFailed):
+            return ()
+        self.at_fault = error.at_fault
+        self._conduct.note_faults(filter(None, [error.fault]))
+        return self._conduct.note_printed(error.printed)
 
     def count(self, result: Played) -> None:
         """Adds a chunk to the histogram of the figure's metric."""
@@ -144,6 +169,13 @@ class SimulationJob(Job):
     def _is_over(self) -> bool:
         """Whether time is up. A configuration with no games still gets a chunk, for its row."""
         return self._winding_down and self.amount > 0
+
+    def _logged(self) -> dict[str, int] | None:
+        """Gives the length of each plug-in's log, unless they have none. A program always has."""
+        has_program = any(name.startswith(programs.PROGRAM) for name in self._names)
+        if not (self.budget.is_logged or has_program):
+            return None
+        return {name: self._conduct.logged[name] for name in self._names}
 
     def _chunk_size(self, pace: Pace) -> int:
         if self._rate is None:

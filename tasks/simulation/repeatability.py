@@ -4,46 +4,65 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from parlour.base import WorkFailed
+from parlour.games import agents
 from parlour.games.contract import Ints, Table, simulation_of
-from parlour.tasks.players import suspects
+from parlour.tasks import programs
+from parlour.tasks.players import StrategyFailed, suspects
 
 if TYPE_CHECKING:
     from parlour.tasks.players import CompiledPlayers
 
+TableOf = Callable[["CompiledPlayers"], Table]
 _USE_MEMORY = (
     "To remember within a game, give the rule an argument `memory: Memory`, with Memory from "
     "parlour.games: that is scratch memory, private to its seat and cleared for each game."
 )
 _USE_RNG = "Go by the view alone, and take all randomness from the `rng` that is given."
+_USE_LUCK = "Go by the request alone, and take all randomness from its `luck`."
 _MOST_GAMES, _MOST_SECONDS = 64, 0.5
 
 
-def check_repeatable(compiled: "CompiledPlayers", games: range, cursor: Ints) -> None:
-    """Raises `WorkFailed` if these games do not repeat."""
+def check_repeatable(
+    compiled: "CompiledPlayers", table_of: TableOf, games: range, cursor: Ints
+) -> None:
+    """Raises `StrategyFailed` if these games do not repeat."""
     configuration = compiled.configuration
-    differs = _first_difference(compiled.table, games, cursor)
-    if differs is not None:
-        has_memory = simulation_of(configuration.game).clears_memory
-        remedy = _USE_MEMORY if has_memory else "This game has no scratch memory."
-        remedy = f"A rule must give the same answer to the same view. {remedy}"
-        raise WorkFailed(
-            f"game {differs} came out otherwise when it was played again in another order, so "
-            f"nothing was stored. {suspects(configuration)} keeps global state, or draws from a "
-            f"random source of its own. {_USE_RNG if compiled.is_by_state else remedy}"
-        )
+    if (differs := _first_difference(compiled, table_of, games, cursor)) is None:
+        return
+    own = {each.name: each.strategy for each in compiled.players if each.origin}
+    if len(own) > 1:  # Each is tried among stand-ins for the others.
+        alone = {name: compiled.without(own.keys() - {name}) for name in own}
+        found = (n for n in own if _first_difference(alone[n], table_of, games, cursor) is not None)
+        name = next(found, None)
+    else:
+        name = next(iter(own), None)
+    has_memory = simulation_of(configuration.game).clears_memory
+    remedy = _USE_MEMORY if has_memory else "This game has no scratch memory."
+    remedy = f"A rule must give the same answer to the same view. {remedy}"
+    if not name or isinstance(own[name], agents.StateStrategy):
+        is_program = name and isinstance(own[name], programs.Program)
+        remedy = _USE_LUCK if is_program else _USE_RNG if compiled.is_by_state else remedy
+    raise StrategyFailed(
+        f"game {differs} came out otherwise when it was played again in another order, so "
+        f"nothing was stored. {suspects(configuration, name)} keeps global state, or draws from a "
+        f"random source of its own. {remedy}",
+        at_fault=name,
+    )
 
 
-def _first_difference(new_table: Callable[[], Table], games: range, cursor: Ints) -> int | None:
+def _first_difference(
+    compiled: "CompiledPlayers", table_of: TableOf, games: range, cursor: Ints
+) -> int | None:
     """The number of a game, among the first of these, that comes out in two ways."""
-    table, results = new_table(), {}
-    table.play(0, 0, cursor)  # Compiles, off the clock.
-    deadline = time.process_time() + _MOST_SECONDS
+    table, results, has_program = table_of(compiled), {}, programs.has_program(compiled.players)
+    clock = time.perf_counter if has_program else time.process_time
+    table.play(games[0], int(has_program), cursor)  # Compiles or starts it, off the clock.
+    deadline = clock() + _MOST_SECONDS
     for game in games[:_MOST_GAMES]:
         results[game] = _result(table, game, cursor)
-        if time.process_time() > deadline:
+        if clock() > deadline:
             break
-    table = new_table()
+    table = table_of(compiled)
     return next((g for g in reversed(results) if _result(table, g, cursor) != results[g]), None)
 
 

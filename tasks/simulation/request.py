@@ -1,5 +1,6 @@
 """A request for a configuration's games."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Self
 
@@ -7,6 +8,7 @@ from parlour.base import BadInput, grid_blocks, total, without
 from parlour.games.contract import simulation_of
 from parlour.tasks import Request, Stored, StoredGames
 from parlour.tasks.simulation.budget import GamesBudget
+from parlour.tasks.simulation.conduct import Conduct
 from parlour.tasks.simulation.job import ENDLESS, MissingGames, SimulationJob
 
 
@@ -17,10 +19,12 @@ class GamesRequest(Request[GamesBudget]):
     def jobs(cls, requests: Sequence[Self], stored: Stored) -> Iterator[SimulationJob]:
         histograms = stored.histograms([each.key for each in requests if each.budget.precision])
         found = stored.games([each.configuration for each in requests])
+        conducts = defaultdict[str, Conduct](Conduct)
         for request, games in zip(requests, found, strict=True):
             configuration, missing = request.configuration, request._missing(games, histograms)
             read_data = stored.data_reader(configuration)
-            yield SimulationJob(configuration, request.budget, missing, read_data)
+            conduct = conducts[f"{configuration.game} {configuration.options}"]
+            yield SimulationJob(configuration, request.budget, missing, read_data, conduct)
 
     def check_beside(self, earlier: Self) -> None:
         if self.budget.precision != earlier.budget.precision:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -11,39 +11,44 @@ from parlour.base import digest, heading_of
 from parlour.games.contract import Figure, simulation_of
 from parlour.tasks import Configuration, Race, Rows
 from parlour.tasks.keys import titled
+from parlour.tasks.tournaments.seating import Seating, Tables, names_at
 from parlour.tasks.tournaments.standings import Standings
-
-Tables = Mapping[tuple[int, ...], Configuration]
-"""A table's key is its entrant's number. Among rivals it is two, the first seat's first."""
-
-
-def names_at(tables: Tables) -> dict[int, str]:
-    return {sides[0]: configuration.seats[0].name for sides, configuration in tables.items()}
 
 
 @dataclass(frozen=True)
 class Rated:
-    figure: Figure
+    seating: Seating
     tables: Tables
+    """Its tables, with the policies that were played at them."""
     standings: Standings
     deals: int
+    forfeits: Mapping[int, int]
+    """By entrant, the games that it has lost by a fault."""
+    left_out: Sequence[str]
+
+    @property
+    def figure(self) -> Figure:
+        return self.seating.figure
 
     @property
     def tournament_id(self) -> str:
-        return digest(self.figure.name, sorted(each.config_id for each in self.tables.values()))
+        config_ids = sorted(each.config_id for each in self.tables.values())
+        return digest(self.figure.name, config_ids, *self.seating.words)
 
     @property
     def title(self) -> str:
         first = self._first
-        rules = ", ".join(filter(None, titled(first.game, first.rules_label, first.options)))
+        rules = ", ".join(filter(None, titled(first.game, self.seating.label, first.options)))
         return f"The tournament of {rules}"
 
     def rows(self, run_id: str, *, is_cut_short: bool) -> dict[str, Rows]:
         """By kind."""
         shared = {"tournament_id": self.tournament_id, "rated_at": datetime.now(UTC)}
-        ranks = [shared | row | {"is_cut_short": is_cut_short} for row in self._ranks()]
+        pairs = self._pairs()
+        whole = {"is_cut_short": is_cut_short, "pairings": len(pairs)}
+        ranks = [shared | row | whole for row in self._ranks()]
         return {
-            "head_to_head": [shared | row for row in self._pairs()],
+            "head_to_head": [shared | row for row in pairs],
             "standings": ranks,
             "standings_history": [{"run_id": run_id, **row} for row in ranks],
         }
@@ -55,8 +60,9 @@ class Rated:
         leads = [self.standings.leads[best][n] for n in others]
         in_deals = [each._replace(games=self.deals) for each in leads]
         unit = "Elo" if self._is_elo else f"in {heading_of(self.figure.name)}"
+        rules = first.game, first.options, first.seed, self.figure.name, *self.seating.words
         return Race(
-            key=digest("tournament", first.game, first.options, first.seed, self.figure.name),
+            key=digest("tournament", *rules),
             title=self.title,
             names=names,
             leads=in_deals,
@@ -77,7 +83,7 @@ class Rated:
         return self._is_rivals and not self.figure.is_payoff
 
     def _pairs(self) -> list[dict[str, object]]:
-        names, standings = names_at(self.tables), self.standings
+        names, standings, met_at = names_at(self.tables), self.standings, self._meetings()
         return [
             {
                 "strategy": names[a],
@@ -85,19 +91,31 @@ class Rated:
                 "score": standings.scores[a, b],
                 "score_ci_low": _if_finite(standings.score_low[a, b]),
                 "score_ci_high": _if_finite(standings.score_high[a, b]),
-                "config_id": self.tables[(a, b) if self._is_rivals else (a,)].config_id,
+                "config_id": met_at[a, b].config_id,
             }
             for a, b in itertools.permutations(standings.order, 2)
+            if (a, b) in met_at
         ]
+
+    def _meetings(self) -> dict[tuple[int, int], Configuration]:
+        """Gives a table for each two who have met, with the first as early as it ever sits."""
+        if not self._is_rivals:
+            return {(a, b): each for (a,), each in self.tables.items() for (b,) in self.tables}
+        return {
+            (sides[seat], other): table
+            for seat in reversed(range(len(next(iter(self.tables)))))
+            for sides, table in self.tables.items()
+            for other in sides
+        }
 
     def _ranks(self) -> list[dict[str, object]]:
         first, names, standings = self._first, names_at(self.tables), self.standings
-        is_told_apart = standings.is_told_apart
+        is_told_apart, label = standings.is_told_apart, self.seating.label
         followed = zip(standings.order, [*standings.order[1:], None], strict=True)
         return [
             {
                 "game": first.game,
-                "label": first.rules_label,
+                "label": label,
                 "rank": rank,
                 "strategy": names[own],
                 "rating": standings.ratings[own],
@@ -109,6 +127,9 @@ class Rated:
                 "circle": [names[each] for each in standings.circle] or None,
                 "deals": self.deals,
                 "is_exact": standings.is_exact,
+                "forfeits": self.forfeits.get(own, 0),
+                "is_rival": self.seating.is_rival(own),
+                "left_out": list(self.left_out) or None,
                 "seed": first.seed,
                 "params": json.dumps(dict(first.options)),
             }

@@ -3,6 +3,7 @@
 That model gives A the chance 1 / (1 + 10^((B - A) / 400)) of beating B.
 """
 
+import itertools
 import math
 from collections.abc import Sequence
 
@@ -21,17 +22,24 @@ _MOST_STEPS = 200
 
 
 def rate_rivals(batches: Batches) -> Standings:
-    """`batches` is by entrant and opponent. A deal scores the share won of its two games."""
-    made_up = _MADE_UP * (1 - np.eye(len(batches.deals)))
+    """`batches` is by entrant and opponent. A deal scores the share won of its two games.
+
+    At mixed tables a game is half a deal, and counts for those pairs of whom one has won it.
+    """
+    has_games = batches.deals.any(axis=-1)
+    made_up = _MADE_UP * (has_games if batches.sizes is None else 1 - np.eye(len(has_games)))
     wins, residuals = 2 * batches.totals.sum(axis=-1) + made_up, 2 * batches.residuals
     strengths = _most_likely(wins)
     # The sandwich estimate, which holds even if the model does not. The made-up wins are as
     # uncertain as they are many, which is what counts where the real ones all went one way.
-    by_entrant, inverse = residuals.sum(axis=1), _inverse_information(wins, strengths)
+    shares = np.where(has_games, batches.means, 0.5)
+    misfit = shares - expit(strengths[:, None] - strengths)
+    by_entrant = (residuals + 2 * batches.surplus * misfit[..., None]).sum(axis=1)
+    inverse = _inverse_information(wins, strengths)
     covariance = inverse @ (by_entrant @ by_entrant.T + _laplacian(made_up)) @ inverse
     margins, ratings = _ELO * batches.margins(np.diag(covariance)), _MEAN_RATING + _ELO * strengths
 
-    shares, games = batches.means, np.maximum(2 * batches.deals.sum(axis=-1), 1)
+    games = np.maximum(2 * batches.deals.sum(axis=-1), 1)
     variances = ((residuals**2).sum(axis=-1) + 2 * made_up) / games**2
     return Standings(
         ratings=ratings,
@@ -48,11 +56,11 @@ def rate_rivals(batches: Batches) -> Standings:
     )
 
 
-def rate_by_payoff(batches: Batches) -> Standings:
-    """`batches` is by entrant and opponent. A rating is the mean payoff against all the others."""
-    payoffs, entrants = batches.means, len(batches.deals)
+def rate_by_payoff(batches: Batches, rivals: int = 0) -> Standings:
+    """`batches` is by entrant and opponent. The ratings are those of `mean_payoffs`."""
+    payoffs = batches.means
     errors = batches.residuals / np.maximum(batches.deals.sum(axis=-1), 1)[..., None]
-    ratings, by_entrant = payoffs.sum(axis=1) / (entrants - 1), errors.sum(axis=1) / (entrants - 1)
+    ratings, by_entrant = mean_payoffs(payoffs, rivals), mean_payoffs(errors, rivals)
     covariance, variances = by_entrant @ by_entrant.T, (errors**2).sum(axis=-1)
     unknown = 0 if batches.filled > 1 else np.inf
     margins, each = (batches.margins(v) + unknown for v in (np.diag(covariance), variances))
@@ -70,6 +78,49 @@ def rate_by_payoff(batches: Batches) -> Standings:
         score_high=payoffs + each,
         circle=shortest_circle(batches.leads(payoffs, variances + made_up)),
     )
+
+
+def mean_payoffs(by_pairing: Floats, rivals: int) -> Floats:
+    """Gives each entrant's mean over its opponents.
+
+    In a gauntlet the last are the `rivals`. They are put on the others' scale, with a mean of 0.
+    """
+    totals: Floats = by_pairing.sum(axis=1)
+    if not rivals:
+        return totals / (len(totals) - 1)
+    own = totals[-rivals:] / (len(totals) - rivals)
+    return np.concatenate([totals[:-rivals] / rivals, own - own.mean(axis=0)])
+
+
+def payoff_leads(tables: Sequence[Sequence[int]], first_seats: Floats) -> Floats:
+    """Gives by entrant and opponent how much more one is paid than the other where both sit.
+
+    `first_seats` is by table. It is scaled so that its mean over opponents is a mean payoff.
+    """
+    sides = np.array(tables)
+    entrants, seats = sides.max() + 1, sides.shape[1]
+    totals, shared = np.zeros((2, entrants, entrants, *first_seats.shape[1:]))
+    for seat in range(1, seats):
+        np.add.at(totals, (sides[:, 0], sides[:, seat]), first_seats)
+        np.add.at(shared, (sides[:, 0], sides[:, seat]), 1)
+    means = totals / np.maximum(shared, 1)
+    leads: Floats = (means - means.swapaxes(0, 1)) * ((seats - 1) / seats)
+    return leads
+
+
+def wins_at_mixed_tables(
+    tables: Sequence[Sequence[int]], named: Floats, sizes: Floats, *, is_a_win: bool
+) -> Batches:
+    """Breaks games into pairs: a winner has beaten each of the others, and a loser lost to each.
+
+    `named` counts, by table, seat and batch, the games that the seat has won or else lost. If a
+    seat's chance is in proportion to its strength, the pairs follow Bradley and Terry's model.
+    """
+    sides = np.array(tables)
+    wins = np.zeros((sides.max() + 1, sides.max() + 1, len(sizes)))
+    for seat, other in itertools.permutations(range(sides.shape[1]), 2):
+        np.add.at(wins, (sides[:, seat], sides[:, other]), named[:, seat if is_a_win else other])
+    return Batches((wins + wins.swapaxes(0, 1)) / 2, wins / 2, sizes)
 
 
 def _most_likely(wins: Floats) -> Floats:

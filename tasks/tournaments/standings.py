@@ -23,10 +23,12 @@ class Batches(NamedTuple):
 
     deals: Floats
     totals: Floats
+    sizes: Floats | None = None
+    """The deals in each batch, where `deals` counts only those that decided something."""
 
     @property
     def means(self) -> Floats:
-        means: Floats = self.totals.sum(axis=-1) / np.maximum(self.deals.sum(axis=-1), 1)
+        means: Floats = self.totals.sum(axis=-1) / np.maximum(self.deals.sum(axis=-1), 0.5)
         return means
 
     @property
@@ -34,6 +36,13 @@ class Batches(NamedTuple):
         """How far each batch's total is from what the mean gives, scaled so as to be unbiased."""
         unbiased = math.sqrt(self.filled / max(self.filled - 1, 1))
         return unbiased * (self.totals - self.deals * self.means[..., None])
+
+    @property
+    def surplus(self) -> Floats:
+        """How many more deals each batch has counted than its size would give."""
+        if self.sizes is None:
+            return np.zeros(self.deals.shape)
+        return self.deals - self.deals.sum(axis=-1, keepdims=True) * self.sizes / self.sizes.sum()
 
     @property
     def filled(self) -> int:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from parlour.base import digest, grid_blocks, total, union, without
 from parlour.games.contract import Figure
-from parlour.tasks import Records, Request, Stored, Work, estimate
+from parlour.tasks import Printed, Records, Request, Stored, Work, estimate
 from parlour.tasks.simulation import GamesBudget, MissingGames, Played, SimulationJob
 
 _KIND = "trial_games"
@@ -29,12 +29,12 @@ class TrialJob(SimulationJob):
         super().__init__(configuration, request.budget, missing, stored.data_reader(configuration))
         self.figure = request.figure
 
-    def accept(self, work: Work, result: Played) -> Sequence[Records]:
-        super().accept(work, result)
+    def accept(self, work: Work, result: Played) -> Sequence[Printed]:
+        outputs = super().accept(work, result)
         self.count(result)
         played = without(work.arguments[0].blocks, union(result.unplayed))
         self._played = union([*self._played, *played])
-        return ()
+        return [each for each in outputs if isinstance(each, Printed)]
 
     def unstored(self) -> Sequence[Records]:
         row = {

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from parlour.warehouse import BUNDLE_KIND_NAMED, RECORD_KIND_NAMED, GamesKind, Workspace
 from parlour.warehouse.files.bundles import add_bundle
+from parlour.warehouse.files.entrant_logs import EntrantLogs
 from parlour.warehouse.files.kept_games import add_games
 from parlour.warehouse.files.records import add_records
 from parlour.warehouse.files.schemas import filled_in
@@ -20,7 +21,7 @@ class Writer:
     """Takes results by the name of their kind. Rows wait a moment, so that many make one file."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+        self.workspace, self.logs = workspace, EntrantLogs(workspace)
         self._games: dict[GamesKind, list[pa.Table]] = {}
         self._records: dict[str, list[pa.Table]] = {}
         self._bytes, self._lock = 0, threading.Lock()

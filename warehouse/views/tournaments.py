@@ -15,7 +15,7 @@ TOURNAMENT_VIEWS = [
             WITH tournaments AS (
                 SELECT tournament_id, game, label, metric, figure, list(strategy) AS entrants,
                     list_sort(list(regexp_replace(strategy, '^(\\w+)@\\w+', '\\1'))) AS unmarked,
-                    max(deals) AS deals, max(rated_at) AS rated_at,
+                    max(deals) AS deals, max(rated_at) AS rated_at, max(pairings) AS pairings,
                     coalesce(bool_or(is_cut_short), false) AS is_cut_short
                 FROM _stored.standings() GROUP BY ALL
             ), whole AS (
@@ -24,7 +24,7 @@ TOURNAMENT_VIEWS = [
                         list_sort(list(DISTINCT revision)) AS revisions
                     FROM _stored.head_to_head() JOIN configs USING (config_id) GROUP BY ALL
                 ) USING (tournament_id)
-                WHERE pairs = len(entrants) * (len(entrants) - 1)
+                WHERE pairs = coalesce(pairings, len(entrants) * (len(entrants) - 1))
             ), outgrown AS (
                 SELECT small.tournament_id FROM whole AS small
                 JOIN whole AS large USING (game, label, metric)
@@ -49,12 +49,15 @@ TOURNAMENT_VIEWS = [
                 WHERE deals > short_deals AND coalesce(rated_at >= last_full_at, true)
                 GROUP BY short_id
             )
-            SELECT ranked.* EXCLUDE (figure, is_cut_short, is_exact),
+            SELECT ranked.* EXCLUDE (
+                    figure, is_cut_short, is_exact, forfeits, is_rival, left_out, pairings
+                ),
                 tournament_id IN (SELECT earlier_id FROM stand_ins) OR (
                     is_unchanged AND tournament_id NOT IN (FROM outgrown)
                     AND tournament_id NOT IN (SELECT short_id FROM stand_ins)
                 ) AS is_current, ranked.figure, whole.is_cut_short,
-                coalesce(is_exact, false) AS is_exact
+                coalesce(is_exact, false) AS is_exact, coalesce(forfeits, 0) AS forfeits,
+                coalesce(is_rival, false) AS is_rival, left_out
             FROM _stored.standings() AS ranked JOIN whole USING (tournament_id)
             ORDER BY ranked.rated_at, tournament_id, rank
         """,
@@ -79,6 +82,9 @@ TOURNAMENT_VIEWS = [
             "deals, the one before it stays current in its place.",
             "is_cut_short": "Whether time ran out before it had its deals or its precision.",
             "is_exact": "Whether the ratings were worked out without playing.",
+            "forfeits": "The games at its tables that it lost by a fault, under on_error=forfeit.",
+            "is_rival": "Whether it is one of those that a gauntlet is played against.",
+            "left_out": "The files and strategies that could not be ranked; else null.",
         },
     ),
     View(
@@ -86,10 +92,10 @@ TOURNAMENT_VIEWS = [
         comment="The standings as each run left them.",
         # Those from before there was a history are given to the run that was under way.
         sql="""
-            FROM _stored.standings_history() UNION ALL BY NAME
+            SELECT * EXCLUDE pairings FROM _stored.standings_history() UNION ALL BY NAME
             SELECT (
                 SELECT arg_max(run_id, started_at) FROM _stored.runs WHERE started_at <= rated_at
-            ) AS run_id, *
+            ) AS run_id, * EXCLUDE pairings
             FROM _stored.standings() WHERE tournament_id NOT IN (
                 SELECT tournament_id FROM _stored.standings_history()
             )
@@ -108,10 +114,11 @@ TOURNAMENT_VIEWS = [
             "strategy": "The strategy, as the view standings names it.",
             "opponent": "The other strategy.",
             "score": "Among rivals, the percentage of games won, or the mean payoff. "
-            "Else its figure less the other's.",
+            "Else its figure less the other's. At mixed tables, of the games that parted the two.",
             "score_ci_low": "The low end of the 95% interval of the score.",
             "score_ci_high": "The high end of the 95% interval of the score.",
-            "config_id": "The configuration that has the strategy in the first seat.",
+            "config_id": "The configuration that has the strategy in the first seat. At mixed "
+            "tables, one at which both sit.",
         },
     ),
 ]

@@ -1,10 +1,15 @@
 """Ratings and their intervals, on made-up results with known strengths."""
 
+from collections import Counter
+from itertools import permutations
+
 import numpy as np
 import pytest
 
 from parlour.games import Figure
-from parlour.tasks.tournaments.rivals import rate_rivals
+from parlour.tasks.tournaments.mixed_tables import mixed_tables
+from parlour.tasks.tournaments.rivals import payoff_leads, rate_by_payoff, rate_rivals
+from parlour.tasks.tournaments.rivals import wins_at_mixed_tables
 from parlour.tasks.tournaments.shared_deals import rate_by_figure
 from parlour.tasks.tournaments.standings import Batches
 
@@ -87,3 +92,62 @@ def test_on_shared_deals_a_small_lead_shows_through_much_luck():
         assert found.low[0] < found.high[1]
         apart.append(found.is_told_apart[0, 2])
     assert 0.02 < np.mean(apart) < 0.08
+
+
+def mixed(strengths, luck, seats=3, deals=100, *, shared=False, is_a_win=True):
+    """A seat wins, or else loses, by its share of the strength."""
+    tables = np.array(mixed_tables(len(strengths), seats))
+    weights = 10 ** (strengths[tables] / (400 if is_a_win else -400))
+    ends = (weights / weights.sum(axis=1, keepdims=True)).cumsum(axis=1)
+    draws = luck.random((1 if shared else len(tables), 1, deals))
+    named = (draws > ends[..., None]).sum(axis=1)[:, None] == np.arange(seats)[:, None]
+    counted = named.reshape(len(tables), seats, 50, -1).sum(axis=-1)
+    return wins_at_mixed_tables(tables, counted, np.full(50, deals / 50), is_a_win=is_a_win)
+
+
+@pytest.mark.parametrize("is_a_win", [True, False], ids=["wins", "losses"])
+@pytest.mark.parametrize("shared", [False, True], ids=["independent", "on shared luck"])
+def test_intervals_from_mixed_tables_cover_as_they_say(shared, is_a_win):
+    luck = np.random.default_rng(6)
+    found = [rate_rivals(mixed(ELO, luck, shared=shared, is_a_win=is_a_win)) for _ in range(400)]
+    covered = np.mean([(each.low <= ELO) & (each.high >= ELO) for each in found], axis=0)
+    assert covered.min() > 0.92
+    assert covered.mean() < 0.975
+
+
+def test_intervals_of_payoffs_from_mixed_tables_cover_as_they_say():
+    luck, skills = np.random.default_rng(7), np.array([0.3, 0.1, 0.0, -0.1, -0.3])
+    tables = np.array(mixed_tables(5, 3))
+    means = skills[tables[:, 0]] - skills[tables[:, 1:]].mean(axis=1)
+    truth = [means[tables[:, 0] == entrant].mean() for entrant in range(5)]
+    deals, covered = (1 - np.eye(5))[..., None] * np.ones(50), []
+    for _ in range(400):
+        first_seats = means[:, None] + luck.normal(size=50) + luck.normal(size=(len(tables), 50))
+        found = rate_by_payoff(Batches(deals, payoff_leads(tables, first_seats)))
+        covered.append((found.low <= truth) & (found.high >= truth))
+    assert 0.92 < np.mean(covered, axis=0).min() <= np.mean(covered) < 0.975
+
+
+def test_intervals_from_a_gauntlet_cover_as_they_say():
+    luck, is_rival = np.random.default_rng(8), np.isin(range(5), [1, 3])
+    meet = (is_rival[:, None] != is_rival)[..., None]
+    played = (duels(by_elo(ELO), luck, shared=True) for _ in range(400))
+    found = [rate_rivals(Batches(each.deals * meet, each.totals * meet)) for each in played]
+    covered = np.mean([(each.low <= ELO) & (each.high >= ELO) for each in found], axis=0)
+    assert 0.92 < covered.min() <= covered.mean() < 0.975
+
+
+@pytest.mark.parametrize(
+    ("entrants", "seats"), [(4, 3), (6, 4), (7, 3), (8, 3), (9, 5), (13, 6), (30, 3), (30, 4)]
+)
+def test_mixed_tables_are_balanced_over_seats_and_company(entrants, seats):
+    tables = mixed_tables(entrants, seats)
+    assert len(set(tables)) == len(tables) <= max(120, entrants * (entrants - 1))
+    assert {len(set(table)) for table in tables} == {seats}
+    sat = Counter(place for table in tables for place in enumerate(table))
+    assert (len(sat), len(set(sat.values()))) == (entrants * seats, 1)
+    met = Counter(pair for table in tables for pair in permutations(table, 2))
+    assert (len(met), len(set(met.values()))) == (entrants * (entrants - 1), 1)
+    judged = mixed_tables(entrants, seats, by_first_seat=True)
+    after_first = Counter((table[0], other) for table in set(judged) for other in table[1:])
+    assert (len(after_first), len(set(after_first.values()))) == (len(met), 1)
