@@ -3,7 +3,7 @@
 from parlour.games.contract import GameState, IllegalMove
 
 MOST_MOVES = 100_000
-"""A game that is longer is taken never to end."""
+"""A game that comes to so many is taken never to end."""
 
 
 class SeatFault(IllegalMove):
@@ -29,7 +29,7 @@ def deed_of(error: BaseException) -> str:
 
 def stuck(state: GameState) -> GameFault:
     """Gives the fault of a game that is not over, and has no legal move or has had too many."""
-    if state.legal_moves():
+    if len(state.history) >= MOST_MOVES:
         return GameFault(f"has not ended after {MOST_MOVES:,} moves")
     last = f"after the move {state.history[-1][1]!r}" if state.history else "at the start"
     return GameFault(f"gives seat {state.mover} no legal move {last}, and is not over")

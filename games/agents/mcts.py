@@ -6,19 +6,19 @@ and plays on at random. Every seat picks for its own payoff, so teams and lone p
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from math import inf, log, sqrt
+from math import inf, sqrt
 from random import Random
 from typing import Annotated, Any
 
 from annotated_types import Interval
 
 from parlour.games.agents.context import GameContext
-from parlour.games.agents.faults import MOST_MOVES, stuck
+from parlour.games.agents.faults import MOST_MOVES, GameFault, stuck
 from parlour.games.agents.strategies import Chooser, StateStrategy
 from parlour.games.compiler import Parameter
 from parlour.games.contract import GameState, Rules, Simulation
 
-EXPLORATION = 0.5
+EXPLORATION = 0.4
 MOST_SIMULATIONS = 1_000_000
 
 
@@ -31,6 +31,8 @@ class Branch:
     """The sum of the payoffs of the seat that makes the move."""
     offered: int = 1
     """How often it has been legal, which in its bound stands for the node's visits."""
+    is_winning: bool = True
+    """Whether at each visit it has ended the game in a win, with the seat's best payoff yet."""
 
     @property
     def mean(self) -> float:
@@ -46,53 +48,83 @@ class Search:
     def __init__(self, state: GameState, rng: Random, exploration: float = EXPLORATION) -> None:
         assert state.mover is not None
         self._state, self._seat, self._rng, self._exploration = state, state.mover, rng, exploration
+        self._moves = set(state.legal_moves())
         self.root: Node = {}
+        self.moves_made = 0
         self._nodes: dict[tuple[int, int, str], Node] = {}
         """By depth, mover, and the searcher's view. Two ways to the same view share a node."""
         self._lowest, self._highest = [inf] * state.seat_count, [-inf] * state.seat_count
-        """Each seat's payoffs so far, whose range is the scale of its exploring."""
 
-    def simulate(self) -> None:
-        """Plays one game, and adds its result to the moves that it took in the tree."""
+    def simulate(self, first: str | None = None) -> tuple[str, float]:
+        """Plays one game, and adds its result to the moves that it took in the tree.
+
+        It gives the first move, which can be chosen, and the searcher's payoff.
+        """
         game = self._state.redealt(self._seat, self._rng)
-        path = self._descend(game)
-        _play_on(game, self._rng.random)
+        if game.mover != self._seat or set(game.legal_moves()) != self._moves:
+            raise GameFault(f"has a `redeal` that changes the moves of seat {self._seat}")
+        path = self._descend(game, first)
+        played_on = _play_on(game, self._rng.random)
+        self.moves_made += len(path) + played_on
         payoffs = game.payoffs()
         self._lowest = list(map(min, self._lowest, payoffs))
         self._highest = list(map(max, self._highest, payoffs))
-        for seat, branch in path:
+        for depth, (seat, _, branch) in enumerate(path, 1):
             branch.visits += 1
             branch.total += payoffs[seat]
+            is_last = depth == len(path) and not played_on
+            has_won = is_last and min(payoffs) < payoffs[seat] == max(*payoffs, self._highest[seat])
+            branch.is_winning = branch.is_winning and has_won
+        return path[0][1], payoffs[self._seat]
 
-    def ranked(self) -> list[str]:
-        """Gives the moves that have been tried: the most tried first, and of equals the best."""
-        return sorted(self.root, key=lambda m: (-self.root[m].visits, -self.root[m].mean))
+    def best(self) -> str:
+        """Gives the move with the highest mean, less a margin for how seldom it was tried."""
+        margin, root = self.span(self._seat) / 2, self.root
+        return max(root, key=lambda move: root[move].mean - margin / sqrt(root[move].visits))
 
-    def _descend(self, game: GameState) -> list[tuple[int, Branch]]:
+    def span(self, seat: int) -> float:
+        """Gives the range of a seat's payoffs so far, which is the scale of its exploring."""
+        return max(self._highest[seat] - self._lowest[seat], 0)
+
+    def _descend(self, game: GameState, first: str | None) -> list[tuple[int, str, Branch]]:
         """Makes moves until one is new to the tree, and gives each with the seat that made it."""
         node, seat, path = self.root, self._seat, []
         while True:
             if not (moves := game.legal_moves()):
                 raise stuck(game)
-            move = self._pick(node, seat, moves)
+            move = self._pick(node, seat, moves if path or first is None else [first])
             game.make_move(move)
             game.history.append((seat, move))
-            path.append((seat, node[move]))
+            path.append((seat, move, node[move]))
             if game.mover is None or not node[move].visits:
                 return path
             seat = game.mover
             node = self._nodes.setdefault((len(path), seat, repr(game.view(self._seat))), {})
 
     def _pick(self, node: Node, seat: int, moves: Sequence[str]) -> str:
-        """Gives a move that is untried, or else the one with the highest upper bound (UCB1)."""
-        span = self._highest[seat] - self._lowest[seat]
-        scale, best, highest, untried = self._exploration * (span or 1), moves[0], -inf, []
+        """Gives a move that wins at once, or is untried, or has the highest upper bound.
+
+        That is UCB1's, with a square root for its logarithm, under which a move that has begun
+        with a few poor games would not be tried again in thousands of simulations.
+        Under chance a move may only seem to win. It is then made until it fails to.
+        """
+        # While all payoffs are equal, any scale takes the moves in turn.
+        scale, best, highest, untried = (
+            self._exploration * (self.span(seat) or 1),
+            moves[0],
+            -inf,
+            [],
+        )
         for move in moves:
             if (branch := node.get(move)) is None:
                 untried.append(move)
                 continue
+            if branch.is_winning and node is not self.root:
+                return move
             branch.offered += 1
-            bound = branch.total / branch.visits + scale * sqrt(log(branch.offered) / branch.visits)
+            bound = branch.total / branch.visits + scale * sqrt(
+                sqrt(branch.offered) / branch.visits
+            )
             if bound > highest:
                 best, highest = move, bound
         if untried:
@@ -100,16 +132,17 @@ class Search:
         return best
 
 
-def _play_on(game: GameState, random: Callable[[], float]) -> None:
-    """Plays a game to its end at random."""
+def _play_on(game: GameState, random: Callable[[], float]) -> int:
+    """Plays a game to its end at random, and gives the number of moves that took."""
     history = game.history
-    for _ in range(MOST_MOVES):
-        if (seat := game.mover) is None or not (moves := game.legal_moves()):
+    for made in range(MOST_MOVES):
+        if (seat := game.mover) is None:
+            return made
+        if not (moves := game.legal_moves()):
             break
         game.make_move(move := moves[int(random() * len(moves))])
         history.append((seat, move))
-    if game.mover is not None:
-        raise stuck(game)
+    raise stuck(game)
 
 
 class _Mcts(StateStrategy):
@@ -123,7 +156,7 @@ class _Mcts(StateStrategy):
             for _ in range(values["simulations"]):
                 search.simulate()
                 context.restart_clock()
-            return search.ranked()[0]
+            return search.best()
 
         return choose
 

@@ -56,8 +56,6 @@ class StateTable(Table):
                 watch(state, moves)
             state.make_move(move := choosers[seat](state, moves, context, turn))
             history.append((seat, move))
-        if state.mover is None:
-            return state
         raise stuck(state)
 
     def exact(self) -> Mapping[str, Mapping[int, float]]:

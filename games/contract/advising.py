@@ -30,9 +30,12 @@ class Position:
     def __contains__(self, key: str) -> bool:
         return key in self._given
 
-    def text(self, key: str) -> str:
+    def as_typed(self, key: str) -> str:
         self.require(key)
-        return self._given[key].strip().lower()
+        return self._given[key]
+
+    def text(self, key: str) -> str:
+        return self.as_typed(key).strip().lower()
 
     def require(self, *keys: str) -> None:
         for key in (key for key in keys if key not in self._given):
