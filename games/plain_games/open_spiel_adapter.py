@@ -26,7 +26,8 @@ _TYPE, _CHANCE, _OVER = (
     int(pyspiel.PlayerId.TERMINAL),
 )
 _FOR_PLAYERS = ("players", "num_players", "numPlayers")
-_TRIAL_GAMES, _TRIAL_MOVES = 3, 150
+_TRIED_AT = (0, 1, 3, 7, 15, 30, 60)
+"""The moves of a game before which a redeal is tried. In bridge, one takes nearly a second."""
 
 
 class _Options(CarriedRules):
@@ -96,6 +97,10 @@ class _HiddenState(_PerfectState):
 
 
 class _OpenSpielSimulation(PlainSimulation):
+    @property
+    def company(self) -> tuple[str, ...]:  # type: ignore[override]
+        return () if self.why_no_redeal(self.rules()) else PlainSimulation.company
+
     def why_no_redeal(self, rules: Rules) -> str | None:
         return _why_no_redeal(self, rules)
 
@@ -113,13 +118,15 @@ def adapted(name: CarriedGame, kind: Any, revision: int) -> Game:
     """Raises `BadInput`, with the reason, for a game that cannot be played here."""
     if kind.dynamics != _TYPE.Dynamics.SEQUENTIAL:
         raise BadInput(f"{name.written} cannot be played, as its players do not take turns.")
+    if not kind.default_loadable:
+        raise BadInput(f"{name.written} cannot be played, as it needs another game or a file.")
     if kind.chance_mode == _TYPE.ChanceMode.SAMPLED_STOCHASTIC:
         raise BadInput(
             f"{name.written} cannot be played, as it draws its own luck, so that a game could not "
             "be played again from its number."
         )
-    if not kind.default_loadable:
-        raise BadInput(f"{name.written} cannot be played, as it needs another game or a file.")
+    if kind.action_structs_only:
+        raise BadInput(f"{name.written} cannot be played, as it does not list its legal moves.")
     is_open = kind.information == _TYPE.Information.PERFECT_INFORMATION
     parts = {"readers": _readers(kind, is_open=is_open)}
     state_class = type(kind.short_name, (_PerfectState if is_open else _HiddenState,), parts)
@@ -133,10 +140,7 @@ def adapted(name: CarriedGame, kind: Any, revision: int) -> Game:
         revision=revision,
         options=options_of(rules),
     )
-    simulation = _OpenSpielSimulation(name, description, rules, state_class)
-    if simulation.why_no_redeal(rules()):
-        simulation.company = ()
-    return simulation.as_game()
+    return _OpenSpielSimulation(name, description, rules, state_class).as_game()
 
 
 def _readers(kind: Any, *, is_open: bool) -> dict[str, Any]:
@@ -160,7 +164,7 @@ def _rules_of(kind: Any) -> type[_Options]:
     names = {}
     for name, default in sorted(kind.parameter_specification.items()):
         key = re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-        key = f"game_{key}" if key in TAKEN or hasattr(_Options, key) else key
+        key = f"game_{key}" if key in TAKEN or hasattr(_Options, key) or key[0].isdigit() else key
         if name in _FOR_PLAYERS:
             most = min(kind.max_num_players, MOST_PLAYERS)
             fields[key := "players"] = int, Field(players, ge=kind.min_num_players, le=most)
@@ -189,13 +193,15 @@ def _loaded(rules: _Options) -> Any:
 
 @cache
 def _why_no_redeal(simulation: PlainSimulation, rules: Rules) -> str | None:
-    """Tries it all through a few games, as some can be redealt in only a part of the game."""
+    """Tries it at several points, as some games can be redealt in only a part of the game."""
     kind: Any = simulation.state_class
-    for rng in map(Random, range(_TRIAL_GAMES if issubclass(kind, _HiddenState) else 0)):
-        game = kind(rules, rng)
-        for _ in range(_TRIAL_MOVES):
-            if (seat := game.mover) is None:
-                break
+    if not issubclass(kind, _HiddenState):
+        return None
+    game = kind(rules, rng := Random(0))
+    for turn in range(max(_TRIED_AT) + 1):
+        if (seat := game.mover) is None:
+            break
+        if turn in _TRIED_AT:
             try:
                 with _quietly():
                     (other := game.copy()).redeal(seat, rng)
@@ -203,7 +209,7 @@ def _why_no_redeal(simulation: PlainSimulation, rules: Rules) -> str | None:
                 return f"OpenSpiel cannot draw its hidden parts again ({_first_line(error)})"
             if (other.view(seat), other.legal_moves()) != (game.view(seat), game.legal_moves()):
                 return "OpenSpiel's new draw of its hidden parts changes what a player has seen"
-            game.apply(rng.choice(game.legal_moves()), rng)
+        game.apply(rng.choice(game.legal_moves()), rng)
     return None
 
 

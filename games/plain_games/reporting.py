@@ -1,6 +1,6 @@
 """The metrics, figures, views, printed table and chart of any game in plain Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from parlour.games.contract import SIDE_COLUMNS, STRATEGY_OF_PLAYER, Chart, Figure, Printout
@@ -53,17 +53,38 @@ OF_RIVALS = (_MEAN_PAYOFF, _FIRST_SEAT_PAYOFF, _WIN_PCT, _MEAN_MOVES)
 
 def metrics_of(names: Sequence[str], payoffs: Sequence[float], moves: int) -> dict[str, int]:
     """Gives a game's metrics. A later strategy's payoff is named by its first seat."""
+    return {**_of_payoffs(tuple(names), tuple(payoffs)), "moves": moves}
+
+
+@lru_cache(maxsize=4096)
+def _of_payoffs(names: tuple[str, ...], payoffs: tuple[float, ...]) -> dict[str, int]:
     most = max(payoffs)
     winner = payoffs.index(most) if payoffs.count(most) == 1 < len(payoffs) else NO_WINNER
     metrics = {
         _FIRST_SEAT: round(_MILLION * payoffs[0]),
         "winner": winner,
         "won": int(winner != NO_WINNER and names[winner] == names[0]),
-        "moves": moves,
     }
-    for metric, seats in _sides(tuple(names)):
+    for metric, seats in _sides(names):
         metrics[metric] = round(_MILLION * sum(map(payoffs.__getitem__, seats)) / len(seats))
     return metrics
+
+
+def forfeited(
+    names: Sequence[str], out: Sequence[int], metrics: Mapping[str, int]
+) -> dict[str, int]:
+    """Gives those that are `out` the lowest payoff of the game, and the others the highest.
+
+    Where all had the same, they get one less.
+    """
+    paid = [metrics[metric] / _MILLION for metric, _ in _sides(tuple(names))]
+    lowest = min(paid) - (min(paid) == max(paid))
+    gone = {names[seat] for seat in out}
+    found = metrics_of(names, [lowest if n in gone else max(paid) for n in names], metrics["moves"])
+    winner = metrics["winner"]
+    if winner == NO_WINNER or names[winner] in gone:
+        winner = next((seat for seat, name in enumerate(names) if name not in gone), NO_WINNER)
+    return found | {"winner": winner, "won": int(winner != NO_WINNER and names[winner] == names[0])}
 
 
 @lru_cache(maxsize=64)

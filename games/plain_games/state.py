@@ -34,6 +34,8 @@ class Seating:
         self.table_seats.update((own, seat) for seat, own in enumerate(self.own_seats))
         self.has_copy = kind.copy is not GameState.copy or bool(kind.__slots__)
         self.has_redeal = kind.redeal is not GameState.redeal
+        self.gives_lists = False
+        """Whether the author's `legal_moves` has been seen to give a list, in a sweep."""
 
 
 class PlainState(GameState):
@@ -59,6 +61,14 @@ class PlainState(GameState):
         own.history = self._turns = list[tuple[int, str]]()
         own.__init__(seating.rules, luck)
         self._find_mover()
+
+    def hurry(self) -> None:
+        """Has `legal_moves` be the author's own, for a table, which only reads it."""
+        seating = self.seating
+        if seating.gives_lists:
+            self.legal_moves = self.own.legal_moves  # type: ignore[method-assign]
+        elif self.mover is not None:
+            seating.gives_lists = type(self.own.legal_moves()) is list
 
     def legal_moves(self) -> list[str]:
         return [] if self.mover is None else [*(self.own.legal_moves() or ())]
@@ -105,7 +115,8 @@ class PlainState(GameState):
         return own_seats[seat if seat in range(len(own_seats)) else self.check_seat(seat)]
 
     def payoffs(self) -> list[float]:
-        self.check_over()
+        if self.mover is not None:
+            self.check_over()
         given, own_seats = self.own.payoffs(), self.seating.own_seats
         try:
             paid = [float(given[seat]) for seat in own_seats]
@@ -147,9 +158,11 @@ class PlainState(GameState):
             own.__dict__ = copied(vars(old), made)
         new = object.__new__(kind or PlainState)
         vars(new).update(vars(self), own=own, luck=luck, _turns=turns, history=self.history.copy())
+        vars(new).pop("legal_moves", None)
         return new
 
     def as_dealt(self, game: str, seed: int, game_index: int) -> GameState:
+        vars(self).pop("legal_moves", None)
         self.game, self.dealt_by, self.__class__ = game, (seed, game_index), _OpenState
         return self
 

@@ -4,22 +4,38 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parlour.base import WorkFailed
-from parlour.games import plain_games
+from parlour.games import agents, plain_games
 from parlour.games.contract import Ints, Rules, simulation_of
+from parlour.tasks import programs
 from parlour.tasks.checks.conformance import representative_rules
 from parlour.tasks.checks.plugin_checks import Finding
+from parlour.tasks.keys import game_file_in
 from parlour.tasks.players import guarded
 from parlour.tasks.plugins import GameFile, Plugin
 
 
-def games_in(file: Path, only: str | None) -> list[GameFile]:
-    """Gives the games that a file defines itself, or the one that is named if it is a game."""
+def games_in(written: str) -> list[GameFile]:
+    """Gives the games in a file, or the one that is named if it is a game.
+
+    A game that a file of strategies only imports is not that file's.
+    """
+    if written.startswith(programs.PROGRAM) or not (named := game_file_in(written)):
+        return []
+    file, only = named
+    if programs.is_program(file):
+        return []
     names = Plugin.read(file).names()
-    found = plain_games.games_among(names).items()
-    own = [
-        n for n, kind in found if n == only or (not only and kind.__module__ == names["__name__"])
-    ]
-    return [GameFile.read(file, name) for name in own]
+    games = plain_games.games_among(names)
+    if has_strategies(str(file)):
+        games = {n: kind for n, kind in games.items() if kind.__module__ == names["__name__"]}
+    return [GameFile.read(file, name) for name in games if only in (None, name)]
+
+
+def has_strategies(written: str) -> bool:
+    """Whether a game's file also has strategies of its own, and no game in it is named."""
+    file, only = game_file_in(written) or (Path(written), None)
+    found = Plugin.read(file).strategies().values()
+    return not only and any(each not in agents.COMMON.values() for each in found)
 
 
 def check_game(game: GameFile, time_limit: float) -> Iterator[tuple[Rules, Finding]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from parlour.base import BadInput, WorkFailed
 from parlour.games.agents import StateStrategy, strategies_of
-from parlour.games.contract import Ints, all_games, simulation_of
+from parlour.games.contract import Ints, all_games, game_named, simulation_of
 from parlour.tasks import Configuration, programs
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 from parlour.tasks.keys import plays
@@ -35,7 +35,7 @@ def configurations_to_check(written: str, only_game: str | None = None) -> Itera
     A `Mix`, an `Agent` or a program does not say which game it is for. It is tried on each game's
     default rules, and the last two on the others too once their game is named.
     """
-    games = [n for n, game in all_games().items() if game.simulation and only_game in (None, n)]
+    games = [n for n in ([only_game] if only_game else all_games()) if game_named(n).simulation]
     if written.startswith(programs.PROGRAM) or programs.is_program(Path(written)):
         name = programs.PROGRAM + written.removeprefix(programs.PROGRAM)
         for game in (each for each in games if only_game or simulation_of(each).has_state):

@@ -6,6 +6,7 @@ compiling take nothing from the time limit. The first two words are the `cursor`
 """
 
 import mmap
+import os
 import socket
 import sys
 import tempfile
@@ -146,7 +147,9 @@ class _Guard:
             memory.truncate(_SHARED_BYTES)
             self.words = _words(memory.fileno())
             handles = (theirs.fileno(), memory.fileno())
-            self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2)
+            # With a fixed seed for hashes, a set of strings has one order on every worker.
+            settings = {**os.environ, "PYTHONHASHSEED": "0"}
+            self.process = start_child(__name__, *handles, pass_fds=handles, stdout=2, env=settings)
         self.connection = Connection(ours.detach())
         self._usage, self._counted = psutil.Process(self.process.pid), 0.0
 
