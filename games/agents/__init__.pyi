@@ -1,8 +1,9 @@
+from .chances import chances_of as chances_of
 from .context import GameContext as GameContext
 from .faults import MOST_MOVES as MOST_MOVES, GameFault as GameFault, SeatFault as SeatFault
 from .faults import deed_of as deed_of
 from .mcts import MCTS as MCTS
-from .seats import StateSeats as StateSeats
+from .seats import StateSeats as StateSeats, legal as legal, values_of as values_of
 from .strategies import RANDOM as RANDOM, Agent as Agent, Chooser as Chooser
 from .strategies import StateStrategy as StateStrategy
 from .table import COMMON as COMMON, StateTable as StateTable, is_by_state as is_by_state

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from parlour.base import quoted
+from parlour.games.agents import deed_of
 from parlour.games.compiler import Player
 from parlour.games.contract import CHOOSE, IllegalMove, Round, Rules, Solving
 from parlour.games.layout_games.mix import Mix
@@ -80,7 +81,7 @@ def tabulated(model: Model, mix: Mix, values: Mapping[str, Any]) -> Floats:
         try:
             given = mix._chances(player, name, moves, values)
         except Exception as error:
-            deed = f"raised {type(error).__name__}: {error}, at the infoset {quoted(name)}"
+            deed = f"{deed_of(error)}, at the infoset {quoted(name)}"
             raise IllegalMove(deed).with_traceback(error.__traceback__) from None
         if fault := _fault_in(given, moves):
             raise IllegalMove(
