@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from parlour.base import BadInput, WorkFailed, storable
-from parlour.games.agents import SeatFault, deed_of
-from parlour.games.contract import IllegalMove, Ints, simulation_of
+from parlour.games.agents import GameFault, SeatFault, deed_of
+from parlour.games.contract import CarriedGame, IllegalMove, Ints, simulation_of
 from parlour.tasks import Configuration, SeatChoice, programs
 from parlour.tasks.players.observing import NOBODY, asked
 
@@ -65,6 +65,9 @@ def failure(
     who: str = "",
 ) -> StrategyFailed:
     """Words a deed of the `seat` that was last asked. Lines after its first are details."""
+    # A carried game is played move by move, where each plug-in's seat is marked while it is asked.
+    if seat is None and isinstance(configuration.game, CarriedGame):
+        who = "the game"
     blamed = None if who else _to_blame(configuration, seat)
     who = who or suspects(configuration, blamed and blamed.name)
     deed, *details = what.split("\n")
@@ -88,8 +91,7 @@ def _to_blame(configuration: Configuration, seat: int | None) -> SeatChoice | No
         simulation_of(configuration.game).rivals or not configuration.is_mixed
     ):
         return configuration.seats[seat]
-    # A second plug-in may be the game itself.
-    return next(iter(own.values())) if len(own) == len(configuration.plugins) == 1 else None
+    return next(iter(own.values())) if len(own) == 1 else None
 
 
 @contextmanager
@@ -116,6 +118,7 @@ def blaming_strategies(
                 compiled.table(interpreted=True).play(index, 1, cursor)
             except (Exception, SystemExit) as again:
                 line = _line_of(configuration, again)
+        marked = NOBODY if isinstance(error, GameFault) else marked  # As in the view for a seat.
         seat = error.seat if isinstance(error, SeatFault) else None if marked == NOBODY else marked
         is_game = compiled.is_by_state and seat is None and not isinstance(error, IllegalMove)
         seconds = error.__cause__.seconds if isinstance(error.__cause__, programs.Stalled) else 0.0

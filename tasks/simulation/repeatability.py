@@ -8,6 +8,7 @@ from parlour.games import agents
 from parlour.games.contract import Ints, Table, simulation_of
 from parlour.tasks import programs
 from parlour.tasks.players import StrategyFailed, suspects
+from parlour.tasks.plugins import GameFile
 
 if TYPE_CHECKING:
     from parlour.tasks.players import CompiledPlayers
@@ -30,6 +31,17 @@ def check_repeatable(
     if (differs := _first_difference(compiled, table_of, games, cursor)) is None:
         return
     own = {each.name: each.strategy for each in compiled.players if each.origin}
+    came_out = (
+        f"game {differs} came out otherwise when it was played again in another order, so nothing "
+        "was stored."
+    )
+    if isinstance(game := configuration.game, GameFile) and (
+        not own or _first_difference(compiled.without(own), table_of, games, cursor) is not None
+    ):
+        raise StrategyFailed(
+            f"{came_out} The game keeps global state, or draws from a random source other than its "
+            f"`rng`. To find where: parlour check {game.written}"
+        )
     if len(own) > 1:  # Each is tried among stand-ins for the others.
         alone = {name: compiled.without(own.keys() - {name}) for name in own}
         found = (n for n in own if _first_difference(alone[n], table_of, games, cursor) is not None)
@@ -43,9 +55,8 @@ def check_repeatable(
         is_program = name and isinstance(own[name], programs.Program)
         remedy = _USE_LUCK if is_program else _USE_RNG if compiled.is_by_state else remedy
     raise StrategyFailed(
-        f"game {differs} came out otherwise when it was played again in another order, so "
-        f"nothing was stored. {suspects(configuration, name)} keeps global state, or draws from a "
-        f"random source of its own. {remedy}",
+        f"{came_out} {suspects(configuration, name)} keeps global state, or draws from a random "
+        f"source of its own. {remedy}",
         at_fault=name,
     )
 
