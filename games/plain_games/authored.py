@@ -21,7 +21,7 @@ TAKEN = frozenset({
     "game", "games", "seed", "strategy", "seats", "seat", "keep_games", "precision", "time_limit",
     "stop_after", "metric", "against", "trials", "game_index", "moves", "simulations", "label",
     "config_id", "params", "revision", "is_current", "source", "player", "first_seat", "seats_held",
-    "wins", "tie_pct", "position",
+    "wins", "tie_pct", "position", "tables", "on_error", "weights",
     *(figure.name + end for figure in OF_RIVALS for end in ("", "_ci_low", "_ci_high")),
 })  # fmt: skip
 """The keys and columns of Parlour's own, which no option may be named."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cache, partial
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,7 @@ class PlainSimulation(Simulation[Any]):
 
     default_strategy = "random"
     company = ("mcts",)
+    starter = Path(__file__).with_name("agent_starter.py")
     columns = reporting.COLUMNS
     games_view = reporting.GAMES
 
@@ -76,6 +78,11 @@ class PlainSimulation(Simulation[Any]):
 
     def metrics(self, state: GameState, names: Sequence[str]) -> Mapping[str, int]:
         return reporting.metrics_of(names, state.payoffs(), len(state.history))
+
+    def forfeited(
+        self, rules: Rules, names: Sequence[str], out: Sequence[int], metrics: Mapping[str, int]
+    ) -> Mapping[str, int]:
+        return reporting.forfeited(names, out, metrics)
 
     def words(self, rules: Rules, names: Sequence[str], person: int | None) -> PlainWords:
         return PlainWords(rules, names, person)

@@ -138,8 +138,9 @@ def _shortfall(ranking: Ranking) -> list[str]:
 def _judged_by(row: Mapping[str, Any]) -> str:
     """The figure of a tournament of rivals, unless it says who has won."""
     simulation = simulation_of(row["game"])
-    usual = (None, simulation.main_figure.name, simulation.compared_figure.name)
-    return "" if row["figure"] in usual else heading_of(row["figure"])
+    usual = (simulation.main_figure, simulation.compared_figure)
+    wins = (None, *(figure.name for figure in usual if figure.within))
+    return "" if row["figure"] in wins else heading_of(row["figure"])
 
 
 def _pairings(connection: Connection, ranking: Ranking) -> list[tuple[str, str, float, Any]]:

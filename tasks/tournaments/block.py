@@ -175,6 +175,9 @@ class TournamentBlock(Block):
             return main
         figure = figure_named(self._simulation, self._metric)
         if self._is_mixed and not (figure.seat_metric or figure.is_payoff):
+            is_amount = figure.higher_is_better and not figure.within
+            if is_amount and figure.name == self._simulation.compared_by:
+                return replace(figure, is_payoff=True)
             raise BadInput(
                 f"mixed tables are rated by who has won or by payoffs, and not by {figure.name}."
             )
