@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import PackageNotFoundError, version
+from importlib.util import find_spec
 from typing import Any
 
 from parlour.base import BadInput, unknown
@@ -34,6 +35,8 @@ class OpenSpielGame(CarriedGame):
     """The name `openspiel_go`, for what users call `openspiel:go`."""
 
     version: str
+    is_stored: bool
+    """Whether it is that of a stored result, which a later version may replay, with a warning."""
 
     @classmethod
     def named(cls, short_name: str, stored_version: str | None = None) -> OpenSpielGame:
@@ -41,6 +44,7 @@ class OpenSpielGame(CarriedGame):
         name = cls(f"openspiel_{short_name}")
         name.written = OPEN_SPIEL + short_name
         name.version = stored_version or installed_version() or ""
+        name.is_stored = stored_version is not None
         return name
 
     @property
@@ -48,13 +52,22 @@ class OpenSpielGame(CarriedGame):
         return {"name": self.written, "version": self.version}
 
     def game(self) -> Game:
-        return _game(self.written)
+        game = _game(self.written)
+        if not self.is_stored and self.version != installed_version():
+            raise BadInput(
+                f"a worker has OpenSpiel {installed_version()}, and this run has {self.version}. "
+                "Install the same version on all."
+            )
+        return game
 
 
 @cache
 def _game(written: str) -> Game:
-    if (revision := installed_revision()) is None:
-        raise BadInput(f"{written} needs OpenSpiel: pip install 'parlour[openspiel]'")
+    if (revision := installed_revision()) is None or not find_spec("pyspiel"):
+        raise BadInput(
+            f"{written} needs OpenSpiel, which is the extra parlour[openspiel]. In your clone of "
+            'Parlour, run: pip install -c constraints.txt ".[openspiel]"'
+        )
     from parlour.games.plain_games.open_spiel_adapter import adapted, kinds_of_game
 
     short_name = written.removeprefix(OPEN_SPIEL)
