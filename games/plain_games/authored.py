@@ -25,6 +25,14 @@ TAKEN = frozenset({
     *(figure.name + end for figure in OF_RIVALS for end in ("", "_ci_low", "_ci_high")),
 })  # fmt: skip
 """The keys and columns of Parlour's own, which no option may be named."""
+_ARGUMENTS = {
+    "__init__": "self, rules, rng",
+    "legal_moves": "self",
+    "apply": "self, move, rng",
+    "view": "self, seat",
+    "payoffs": "self",
+    "redeal": "self, seat, rng",
+}
 _KINDS_OF_BLOCK = ("solve", "train", "exploit", "playtest")
 """A summary is named after a game or after one of these."""
 
@@ -62,6 +70,7 @@ def game_of_class(name: CarriedGame, kind: type[GameState]) -> Game:
     if lacking := _unwritten(kind):
         raise BadInput(f"{kind.__name__} in {written} lacks the method {' and '.join(lacking)}.")
     try:
+        _check_arguments(kind)
         rules = _rules_of(kind)
         rules.__game__, options = name, options_of(rules)
     except BadInput as error:
@@ -82,6 +91,18 @@ def game_of_class(name: CarriedGame, kind: type[GameState]) -> Game:
 def _unwritten(kind: type[GameState]) -> list[str]:
     inherited = (n for n in ("__init__", "apply") if getattr(kind, n) is getattr(GameState, n))
     return sorted({*kind.__abstractmethods__, *inherited})
+
+
+def _check_arguments(kind: type[GameState]) -> None:
+    for name, arguments in _ARGUMENTS.items():
+        method = inspect.getattr_static(kind, name)
+        if not (inspect.isfunction(method) or isinstance(method, property)):
+            continue
+        try:
+            inspect.signature(method).bind(*arguments.split())
+        except TypeError:
+            line = getattr(method, "fget", method).__code__.co_firstlineno
+            raise BadInput(f"in line {line}, write `def {name}({arguments})`.") from None
 
 
 def _rules_of(kind: type[GameState]) -> type[CarriedRules]:

@@ -138,7 +138,7 @@ def _telling_attributes(state: PlainState, twin: PlainState, seed: int) -> list[
     telling, future = [], _future(state, seed)
     for name, value in vars(twin.own).items():
         with suppress(Exception):  # Half of one game and half of another may be no game.
-            if not isinstance(value, Random) and dumps(value) != dumps(getattr(state.own, name)):
+            if value is not twin.luck and dumps(value) != dumps(getattr(state.own, name)):
                 mixed = state.with_luck(Random(seed))
                 setattr(mixed.own, name, getattr(twin.with_luck(Random(seed)).own, name))
                 telling += [name] * (_future(mixed, seed) != future)

@@ -14,7 +14,7 @@ from typing import Any
 
 from parlour.base import digest
 from parlour.games.agents import MOST_MOVES, GameFault
-from parlour.games.contract import Ints, Rules
+from parlour.games.contract import GameState, Ints, Rules
 from parlour.games.plain_games.hiding import moment, secrets_in
 from parlour.games.plain_games.simulation import PlainSimulation
 from parlour.games.plain_games.state import PlainState, Seating
@@ -43,6 +43,8 @@ class Inspection:
         self._cursor, self._line_of = cursor, line_of
         self._state: PlainState | None = None
         """The one in play, for messages."""
+        self._redeal = ""
+        """Words for the redeal of that one, while the redealt copy is played on."""
         self._shared, self._time_limit = "", 0.0
         self.passed, self.games_per_second = 0, 0.0
 
@@ -90,7 +92,7 @@ class Inspection:
 
     @property
     def _when(self) -> str:
-        return f"{moment(self._state)}, " if self._state else ""
+        return f"{moment(self._state)}{self._redeal}, " if self._state else ""
 
     def _games_end(self) -> None:
         began = time.process_time()
@@ -124,6 +126,11 @@ class Inspection:
                         f"gives seat {seat} a view that is not plain data{self._at('view')}: "
                         f"{fault}. Use dicts, lists, text, numbers, booleans and None"
                     )
+            if _snapshot(state) != _snapshot(state):
+                raise GameFault(
+                    f"gives another answer when it is asked twice. Its view{self._at('view')}, "
+                    "legal_moves and payoffs must change nothing, and draw no luck"
+                )
 
         for seed in self._seeds():
             self._played(seed, _LONGEST, look)
@@ -182,13 +189,21 @@ class Inspection:
                     )
                 if seat == state.mover and set(other.legal_moves()) != set(state.legal_moves()):
                     raise GameFault(f"changes the moves of seat {seat} in its redeal{at}")
-                if _snapshot(other) != _snapshot(again):
+                self._redeal = f", and then a redeal for seat {seat}{at} and more moves"
+                ends = [self._end_of(each, seed) for each in (other, again)]
+                self._redeal = ""
+                if ends[0] != ends[1]:
                     raise GameFault(f"takes randomness from outside rng in its redeal{at}")
-                _play_on(other, picks, _LONGEST, self._check_moves)
 
         for seed in self._seeds() if self._seating.has_redeal else ():
             picks = Random(seed)
             self._played(seed, _LONGEST, look)
+
+    def _end_of(self, state: GameState, seed: int) -> tuple[str, str, int]:
+        """Plays on, and gives how it began and ended, which shows what no view does."""
+        first = _snapshot(state)
+        _play_on(state, Random(seed), _LONGEST, self._check_moves)
+        return first, _snapshot(state), len(state.history)
 
     def _secrets_are_redealt(self) -> None:
         self._state = None
@@ -304,7 +319,7 @@ def _shared_between(one: object, other: object) -> str:
         with suppress(TypeError):
             pairs += zip(value, theirs, strict=False)  # type: ignore[arg-type]
         is_shared = any(a is b and isinstance(a, list | dict | set | Random) for a, b in pairs)
-        if is_shared and name != "luck_of_game":
+        if is_shared and name not in ("luck_of_game", "history"):
             return f". Both have the same self.{name}, or the same things in it"
     return ""
 

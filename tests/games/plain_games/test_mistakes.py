@@ -8,6 +8,12 @@ from game_files import BRISCOLA, HANDS, RACE, write_game
 
 VIEW = "    def view"
 SHALLOW = f"    def copy(self):\n        import copy\n        return copy.copy(self)\n\n{VIEW}"
+REDEAL = """\
+    def redeal(self, seat, rng):
+        if seat == 1 and self.chosen:
+            self.chosen[0] = {}
+
+    def view"""
 MISTAKES = {
     "never ends": (RACE, (">= self.goal\n", "< 0\n"), r"never ends: after 100,000 .* were R"),
     "hangs": (
@@ -73,6 +79,21 @@ MISTAKES = {
         (", *self.hands[:seat], *self.hands[seat + 1 :]", ""),
         r"never changes self\.hands",
     ),
+    "luck in a redeal": (
+        HANDS,
+        (VIEW, REDEAL.format("__import__('random').randrange(3)")),
+        r"randomness from outside rng in its redeal \(race\.py, line 20\)",
+    ),
+    "broken by a redeal": (
+        HANDS,
+        (VIEW, REDEAL.format("None")),
+        r"then a redeal for seat 1 \(race\.py, line 20\) .* raised TypeError.*line 28",
+    ),
+    "view that moves": (
+        RACE,
+        ('"seat": seat', '"seat": self.places.append(0)'),
+        r"asked twice\. Its view \(race\.py, line 24\)",
+    ),
     "secret move": (HANDS, (), r"hides self\.chosen from seat 1 after move 1"),
 }
 
@@ -87,13 +108,12 @@ def test_check_names_the_mistake(cli, name):
 
 
 @pytest.mark.slow
-def test_the_new_game_and_the_example_pass(cli):
+def test_the_new_game_passes(cli):
+    """The manual's test checks the example."""
     assert "parlour check high-card.py" in cli("new", "--game", "high-card.py").out
     assert "class HighCard(GameState)" in Path("high-card.py").read_text()
-    for file in ("high-card.py", BRISCOLA):
-        checked = cli("check", file)
-        assert (checked.status, "FAILED" in checked.out) == (0, False), checked.out
-        assert checked.out.count("passed 6 checks") >= 3
+    checked = cli("check", "high-card.py")
+    assert (checked.status, checked.out.count("passed 6 checks")) == (0, 3), checked.out
 
 
 def test_a_files_agents_are_checked_on_its_game(cli):
