@@ -3,6 +3,7 @@
 from .block import Block as Block, Ended as Ended, Goal as Goal, RunContext as RunContext
 from .block import Skipped as Skipped, Steps as Steps, Upcoming as Upcoming
 from .block import refuse_too_many as refuse_too_many
+from .configuration import PLAYTEST as PLAYTEST, PLAYTEST_OF_SKILL as PLAYTEST_OF_SKILL
 from .configuration import Configuration as Configuration, SeatChoice as SeatChoice
 from .configuration import rules_in_label as rules_in_label, table_label as table_label
 from .configuration import unmarked as unmarked

@@ -14,6 +14,9 @@ from parlour.base import digest
 from parlour.games.contract import CarriedGame, Rules, simulation_of
 from parlour.tasks.plugins import DataFile, GameFile, Plugin, carried_game
 
+PLAYTEST, PLAYTEST_OF_SKILL = "playtest", "playtest_skill"
+"""The kinds of a playtest's two tables, which measure other things than a simulation does."""
+
 
 @dataclass(frozen=True)
 class SeatChoice:
@@ -86,7 +89,7 @@ class SeatChoice:
 @dataclass(frozen=True, kw_only=True)
 class Configuration:
     kind: str
-    """The key of the kind of block whose results it has: simulate, solve, train or exploit."""
+    """The kind of result that it has: simulate, solve, train, exploit, or one of a playtest's."""
     game: str
     """A `CarriedGame` if it is not installed."""
     options: Mapping[str, Any]

@@ -3,6 +3,7 @@ from .context import GameContext as GameContext
 from .faults import MOST_MOVES as MOST_MOVES, GameFault as GameFault, SeatFault as SeatFault
 from .faults import deed_of as deed_of
 from .mcts import MCTS as MCTS
+from .playtest_table import PlaytestTable as PlaytestTable, has_rivals as has_rivals
 from .seats import StateSeats as StateSeats, legal as legal, values_of as values_of
 from .strategies import RANDOM as RANDOM, Agent as Agent, Chooser as Chooser
 from .strategies import StateStrategy as StateStrategy

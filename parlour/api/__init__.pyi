@@ -4,6 +4,6 @@ from .experiments import run_search as run_search
 from .playing import ask as ask, review as review, start as start, table as table
 from .queries import advise as advise, moves as moves, plot as plot, policy as policy
 from .queries import report as report, sql as sql
-from .runs import card as card, compare as compare, exploit as exploit, run as run
-from .runs import simulate as simulate, solve as solve, tournament as tournament, train as train
-from .runs import tune as tune
+from .runs import card as card, compare as compare, exploit as exploit, playtest as playtest
+from .runs import run as run, simulate as simulate, solve as solve, tournament as tournament
+from .runs import train as train, tune as tune

@@ -13,7 +13,7 @@ from parlour.api.queries import sql
 from parlour.api.validation import checked
 from parlour.base import Location, taking
 from parlour.flows.execution import RunOptions, run_options
-from parlour.results import COUNTERS, TRAININGS, Outcome, ranking_sql, search_result
+from parlour.results import COUNTERS, TRAININGS, Outcome, playtests_sql, ranking_sql, search_result
 from parlour.tasks.keys import game_name, is_list, with_strategy
 from parlour.tasks.sweeps import sweep_at
 
@@ -50,9 +50,10 @@ def run(
 ) -> dict[str, DataFrame]:
     """Runs the flow `run_sweep` on a sweep file, a built-in sweep, or what such a file would hold.
 
-    Gives the sweep's rows of each summary view, and of `standings`, `trials`, `trainings` and
-    `exploits`, by the view's name. A Dask client or cluster that is given as `scheduler` is left
-    open. One that the file `cluster` describes is opened for the run, and closed after it.
+    Gives the sweep's rows of each summary view, and of `standings`, `trials`, `trainings`,
+    `exploits` and `playtests`, by the view's name. A Dask client or cluster that is given as
+    `scheduler` is left open. One that the file `cluster` describes is opened for the run, and
+    closed after it.
     """
     return frames_of(run_on_dask(sweep_at(sweep, stop_after), options))
 
@@ -142,6 +143,20 @@ def exploit(options: RunOptions, /, game: str, strategy: Any, **keys: Any) -> Da
     """
     outcome = run_block("exploit", game, with_strategy(keys, strategy), options)
     return _rows(outcome, COUNTERS.rows_sql(outcome.selection))
+
+
+@_experiment
+def playtest(options: RunOptions, /, game: str, **keys: Any) -> DataFrame:
+    """Asks of some rules what a designer asks, and gives their rows of `playtests`.
+
+    The keys are those of a `[[playtest]]` block, so a list is an axis. Each interval holds by
+    itself. `attrs["findings"]` says in words what is more than chance explains.
+    """
+    name = game_name(game)
+    outcome = run_block("playtest", game, keys, options)
+    frame = _rows(outcome, playtests_sql(name, outcome.selection))
+    frame.attrs = {"findings": [each.text for each in outcome.findings]}
+    return frame
 
 
 @_experiment

@@ -32,6 +32,7 @@ _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
         block_commands.tune,
         block_commands.train,
         block_commands.exploit,
+        block_commands.playtest,
         schedule_command.schedule,
         notify_command.notify,
         query_commands.summary,

@@ -171,6 +171,22 @@ def exploit(
     outcome.raise_any_error()
 
 
+@_block_command
+def playtest(flags: TableFlags, game: GameName, keys: Keys = None) -> None:
+    """Ask what a designer asks: is it fair, how soon does it end, and does skill count?
+
+    strategy= fills the table. Give a rule several values to learn what it does.
+
+    For example: parlour playtest perudo players=2,3 dice=1,2
+    """
+    from parlour.results import playtests_sql
+    from parlour.tasks.keys import game_name
+
+    name = game_name(game)
+    outcome = api.run_block("playtest", game, parse_keys(keys), flags.options)
+    show_outcome(outcome, flags.destination, lambda _, own: playtests_sql(name, own))
+
+
 @RunFlags.add_to
 @interruptible()
 def card(

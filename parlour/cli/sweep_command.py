@@ -23,6 +23,7 @@ _QUERIES = {
     "tune": "SELECT game, label, metric, value FROM trials",
     "train": "SELECT config_id, label, games, test_opponent, win_pct FROM trainings",
     "exploit": "SELECT game, label, win_pct, ci_low, ci_high FROM exploits",
+    "playtest": "SELECT game, label, first_mover_win_pct, fair_pct, mean_moves FROM playtests",
 }
 """One to try after a sweep that begins with such a block."""
 

@@ -13,6 +13,16 @@ _BY_VIEW = {
     "standings": {
         "rating": "Strength on the Elo scale, around 1500. A lead of 200 wins 76% of games.",
     },
+    "playtests": {
+        "first mover win %": "How often whoever moves first wins: none gets more, and some less.",
+        "fair %": "What a seat would win if all places in the order of play were equal.",
+        "first mover gain": "The first mover's payoff, less the mean of the table.",
+        "moves p95": "The fewest moves within which 95% of games end.",
+        "mean choices": "How many legal moves there are to choose from, on average.",
+        "skill win %": "How often one seat of the strategy wins among random players.",
+        "skill gain": "That seat's payoff less the mean of its table. Without rivals, the "
+        "strategy's payoff less that of random players.",
+    },
     "solve_summary": {
         "NashConv": "What all players together could gain a round by playing otherwise. At 0 the "
         "policy is an equilibrium.",

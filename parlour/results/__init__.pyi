@@ -13,6 +13,7 @@ from .outcome import Outcome as Outcome, say_where_results_are as say_where_resu
 from .overview import TOPICS as TOPICS, findings_of as findings_of
 from .overview import first_view_sql as first_view_sql, rows_sql as rows_sql, sheets as sheets
 from .overview import views_shown as views_shown
+from .playtests import playtests_sql as playtests_sql
 from .pooled import SEED as SEED, SOURCE as SOURCE, STRATEGY as STRATEGY, Pooled as Pooled
 from .pooled import alike_but_for as alike_but_for, read_pooled as read_pooled
 from .pooled import swept_keys as swept_keys, values_of as values_of

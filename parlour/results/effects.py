@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from parlour.base import spelled
 from parlour.games.contract import Figure
-from parlour.results.pooled import STRATEGY, Pooled, alike_but_for, swept_keys, values_of
+from parlour.results.pooled import STRATEGY, Pooled, settings_with, swept_keys
 from parlour.tasks import Lead
 from parlour.tasks.simulation import Matchup, ReadDifferences, leads_in
 
@@ -50,9 +50,7 @@ def lead_in_words(figure: Figure, lead: Lead) -> str:
 
 def _effect(figure: Figure, results: Sequence[Pooled], key: str) -> _Effect | None:
     """Sets its best value against its worst, among the settings that were played with most."""
-    groups = [{each.values[key]: each for each in own} for own in alike_but_for(results, key)]
-    values = values_of(max(groups, key=len).values(), key)
-    whole = [group for group in groups if group.keys() >= set(values)]
+    values, whole = settings_with(results, key)
     if len(values) < 2:
         return None
     samples = {value: [group[value].sample(figure) for group in whole] for value in values}

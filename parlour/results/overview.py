@@ -5,6 +5,7 @@ from dataclasses import replace
 from parlour.base import Sheet
 from parlour.results.counters import COUNTERS
 from parlour.results.findings import findings_by_game
+from parlour.results.playtests import PLAYTESTS
 from parlour.results.searches import SEARCHES
 from parlour.results.selection import Finding, Selection, shown_sql
 from parlour.results.standings import TOURNAMENTS
@@ -12,7 +13,7 @@ from parlour.results.summaries import sheets_of, summaries_of
 from parlour.results.trainings import TRAININGS
 from parlour.warehouse import Connection, literal
 
-TOPICS = (TOURNAMENTS, SEARCHES, TRAININGS, COUNTERS)
+TOPICS = (TOURNAMENTS, SEARCHES, TRAININGS, COUNTERS, PLAYTESTS)
 _NO_ROWS = "SELECT '' AS config_id WHERE false"
 
 

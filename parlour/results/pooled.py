@@ -61,7 +61,7 @@ def read_pooled(
     by_id = {}
     columns = "config_id, seats, seed, params, games"
     for row in named_rows(connection, f"SELECT {columns} {shown} ORDER BY position"):
-        new = _described(game, row, by_seed=by_seed)
+        new = described(game, row, by_seed=by_seed)
         own = pooled.setdefault((*new.seats, repr(new.rules), by_seed and row[SEED]), new)
         if row[SEED] not in own.seeds:  # Else it has the same deals as an earlier one.
             by_id[row["config_id"]], own.seeds[row[SEED]] = own, (row["config_id"], row["games"])
@@ -87,7 +87,8 @@ def read_pooled(
     return list(pooled.values())
 
 
-def _described(game: str, row: Mapping[str, Any], *, by_seed: bool) -> Pooled:
+def described(game: str, row: Mapping[str, Any], *, by_seed: bool) -> Pooled:
+    """Gives the table and the rules in a row of `configs`, with no games yet."""
     options, names = json.loads(row["params"]), row["seats"]
     listed = options.pop("seats", None) or [options.pop(STRATEGY)] * len(names)
     seats = [
@@ -152,3 +153,15 @@ def alike_but_for(results: Sequence[Pooled], *keys: str) -> list[list[Pooled]]:
         return list(groups.values())
 
     return min(grouped(by_default=False), grouped(by_default=True), key=len)
+
+
+def settings_with(
+    results: Sequence[Pooled], key: str, *along: str
+) -> tuple[list[Any], list[dict[Any, Pooled]]]:
+    """Gives the most values of a key that share a setting of the rest, and each such setting.
+
+    The keys `along` change with it, and are no part of the rest.
+    """
+    groups = [{r.values[key]: r for r in own} for own in alike_but_for(results, key, *along)]
+    values = values_of(max(groups, key=len).values(), key)
+    return values, [group for group in groups if group.keys() >= set(values)]

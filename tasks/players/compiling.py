@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from parlour.games.agents import StateSeats, is_by_state, strategies_of, table_of
+from parlour.games.agents import PlaytestTable, StateSeats, is_by_state, strategies_of, table_of
 from parlour.games.compiler import Player, Seats, Strategy, compiled, compiled_address
 from parlour.games.contract import Table, root_key, simulation_of
-from parlour.tasks import Configuration, SeatChoice, kept, programs
+from parlour.tasks import PLAYTEST, PLAYTEST_OF_SKILL, Configuration, SeatChoice, kept, programs
 from parlour.tasks.players.both_ways import THOROUGH, RecordingSeats
 from parlour.tasks.players.marking_seats import MarkingSeats
 from parlour.tasks.players.observing import NOBODY, asked
@@ -47,6 +47,8 @@ class CompiledPlayers:
     def table(self, *, interpreted: bool = False) -> Table:
         own, seats = self.configuration, self.seats(interpreted=interpreted)
         simulation, rules, key = simulation_of(own.game), own.rules, root_key(own.game, own.seed)
+        if own.kind in (PLAYTEST, PLAYTEST_OF_SKILL):
+            return PlaytestTable(simulation, rules, key, seats)
         cursor = np.zeros(1, np.int64)
         for seat, each in enumerate(self.players if self._has_suspects else ()):
             if each.origin and not (each.strategy.rules or self.is_by_state):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from parlour.tasks import Block
 from parlour.tasks.exploits import ExploitBlock
+from parlour.tasks.playtests import PlaytestBlock
 from parlour.tasks.simulation import SimulateBlock
 from parlour.tasks.solving import SolveBlock
 from parlour.tasks.tournaments import TournamentBlock
@@ -17,5 +18,6 @@ _KINDS: list[type[Block]] = [
     TuneBlock,
     TrainBlock,
     ExploitBlock,
+    PlaytestBlock,
 ]
 BLOCK_KINDS: Mapping[str, type[Block]] = {kind.key: kind for kind in _KINDS}

@@ -147,7 +147,9 @@ def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, 
         for game in catalog.simulated
     ]
     revisions += [
-        {"kind": "exploit", "game": g.name, "today": g.revision} for g in catalog.simulated
+        {"kind": kind, "game": game.name, "today": game.revision}
+        for game in catalog.simulated
+        for kind in ("exploit", "playtest", "playtest_skill")
     ]
     revisions += [
         {"kind": "train", "game": g.name, "today": g.learning_revision} for g in catalog.simulated

@@ -8,6 +8,7 @@ from parlour.warehouse.views.comparisons import compare_macro
 from parlour.warehouse.views.core import CORE_VIEWS
 from parlour.warehouse.views.descriptions import SimulatedGame, SolvedGame, View
 from parlour.warehouse.views.exploits import exploits_view
+from parlour.warehouse.views.playtests import playtest_views
 from parlour.warehouse.views.simulations import games_view, summary_view
 from parlour.warehouse.views.solves import solve_views
 from parlour.warehouse.views.tournaments import TOURNAMENT_VIEWS
@@ -35,5 +36,6 @@ class Catalog:
             *TOURNAMENT_VIEWS,
             *training_views(self.simulated),
             exploits_view(self.simulated),
+            *playtest_views(self.simulated),
             compare_macro(self.simulated),
         ]

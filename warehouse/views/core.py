@@ -84,7 +84,7 @@ CORE_VIEWS = [
         """,
         columns={
             "config_id": "A hash of the game, rules, strategies, seed and revision.",
-            "kind": "simulate, solve, train or exploit.",
+            "kind": "simulate, solve, train, exploit, playtest or playtest_skill.",
             "game": "The game's name.",
             "label": "The configuration in words, with whatever is not at its default.",
             "strategy": "The strategy's name; a+b for a mixed table.",

@@ -1,10 +1,10 @@
 """The plain descriptions of games from which views are made, and of a view itself."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from parlour.base import spelled
-from parlour.warehouse import GamesKind, identifier, literal
+from parlour.warehouse import REAL, TEXT, WHOLE, GamesKind, identifier, literal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,15 +43,24 @@ class OptionColumn:
 def shared_options(
     games: Mapping[str, Sequence[OptionColumn]], taken: Collection[str]
 ) -> tuple[list[str], dict[str, str]]:
-    """The columns for a view of several games, and their comments. Each is null for the others."""
+    """The columns for a view of several games, and their comments. Each is null for the others.
+
+    Where two games give one name to a number and to something else, its column is text.
+    """
     taken = {*taken, "config_id", "game", "label", "seed", "params", "revision"}
-    cases: dict[str, str] = {}
-    comments: dict[str, str] = {}
+    by_name: dict[str, dict[str, OptionColumn]] = {}
     for game, options in games.items():
         for each in (option for option in options if option.name not in taken):
-            cases[each.name] = f"{cases.get(each.name, '')} WHEN {literal(game)} THEN {each.sql}"
-            comments[each.name] = f"{comments.get(each.name, '')} {game}: {each.comment}".strip()
-    return [f"CASE game{own} END AS {identifier(name)}" for name, own in cases.items()], comments
+            by_name.setdefault(each.name, {})[game] = each
+    columns, comments = [], {}
+    for name, own in by_name.items():
+        types = {each.sql_type for each in own.values()}
+        if len(types) > 1 and types != {WHOLE, REAL}:
+            own = {game: replace(each, sql_type=TEXT) for game, each in own.items()}
+        cases = " ".join(f"WHEN {literal(game)} THEN {each.sql}" for game, each in own.items())
+        columns.append(f"CASE game {cases} END AS {identifier(name)}")
+        comments[name] = " ".join(f"{game}: {each.comment}" for game, each in own.items())
+    return columns, comments
 
 
 @dataclass(frozen=True, kw_only=True)
