@@ -1,4 +1,4 @@
-from .agents import Agent as Agent
+from .agents import Agent as Agent, PolicyAgent as PolicyAgent
 from .compiler import PASS as PASS, Answers as Answers, Memory as Memory, Parameter as Parameter
 from .compiler import Player as Player, PolicyTables as PolicyTables, Question as Question
 from .compiler import Rule as Rule, Seats as Seats, Strategy as Strategy, Weights as Weights
@@ -6,7 +6,7 @@ from .compiler import compiled as compiled, data_file as data_file, kernel as ke
 from .contract import CHANCE as CHANCE, CHOOSE as CHOOSE, YOU as YOU, AddedLater as AddedLater
 from .contract import Advice as Advice, Advising as Advising, BetOnCount as BetOnCount
 from .contract import BetOnTotal as BetOnTotal, Card as Card, Chart as Chart, Deal as Deal
-from .contract import Decision as Decision, Engine as Engine, Event as Event
+from .contract import Decision as Decision, Encoding as Encoding, Engine as Engine, Event as Event
 from .contract import Exploiting as Exploiting, Figure as Figure, Game as Game
 from .contract import GameState as GameState, HandValues as HandValues, IllegalMove as IllegalMove
 from .contract import Ints as Ints, Layout as Layout, Learning as Learning, Line as Line

@@ -1,8 +1,10 @@
 from .chances import chances_of as chances_of
 from .context import GameContext as GameContext
 from .faults import MOST_MOVES as MOST_MOVES, GameFault as GameFault, SeatFault as SeatFault
-from .faults import deed_of as deed_of
+from .faults import deed_of as deed_of, stuck as stuck
 from .mcts import MCTS as MCTS
+from .observing import Mask as Mask, Observation as Observation, Observer as Observer
+from .observing import PolicyAgent as PolicyAgent
 from .playtest_table import PlaytestTable as PlaytestTable, has_rivals as has_rivals
 from .seats import StateSeats as StateSeats, legal as legal, values_of as values_of
 from .strategies import RANDOM as RANDOM, Agent as Agent, Chooser as Chooser

@@ -45,11 +45,13 @@ class Agent(StateStrategy):
     `random.Random` that is new at each move. Further arguments, with defaults, are parameters.
     """
 
+    takes = "a view, the moves and an rng"
+
     def __init__(self, function: Callable[..., str], *, about: str = "") -> None:
         try:
             inspect.signature(function).bind_partial({}, [], None)
         except (TypeError, ValueError):
-            raise BadInput("Agent takes a function of a view, the moves and an rng.") from None
+            raise BadInput(f"{type(self).__name__} takes a function of {self.takes}.") from None
         from_the_rng: Any = partial(function, {}, [])
         from_the_rng.__name__ = name = getattr(function, "__name__", "the function")
         rule = Rule(from_the_rng)

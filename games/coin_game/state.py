@@ -4,6 +4,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from parlour.games.coin_game import engine
+from parlour.games.coin_game.encoding import encoding_of
 from parlour.games.coin_game.options import SpoofRules
 from parlour.games.coin_game.phrasebook import read_number
 from parlour.games.coin_game.view import GUESS, HIDE
@@ -27,6 +28,7 @@ class SpoofState(GameState):
 
     shared = ("rules", "_shown")
     rules: SpoofRules
+    encoding = staticmethod(encoding_of)
 
     def __init__(self, rules: SpoofRules, key: int, game_index: int) -> None:
         self.rules, (self._setup, self._places) = rules, engine.set_up(rules, key)

@@ -6,6 +6,7 @@ from .advising import Advice as Advice, Advising as Advising, PolicySource as Po
 from .advising import Position as Position, SolvedPolicy as SolvedPolicy
 from .advising import TrainedPlayer as TrainedPlayer, refuse_repeats as refuse_repeats
 from .coaching import Card as Card, Decision as Decision, RecordFormat as RecordFormat
+from .encoding import Encoding as Encoding, flags as flags
 from .engine import Engine as Engine, IllegalMove as IllegalMove, Ints as Ints, Moves as Moves
 from .engine import Table as Table, as_columns as as_columns, root_key as root_key
 from .exploiting import Exploiting as Exploiting

@@ -10,6 +10,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from parlour.base import BadInput
+from parlour.games.contract.encoding import Encoding
 
 if TYPE_CHECKING:
     from parlour.games.compiler import Player, Seats
@@ -150,6 +151,13 @@ class GameState(ABC):
         Views then have it, and `ask` does not gather it again. A second call gives nothing.
         """
         return []
+
+    def encoding(self, rules: Any) -> Encoding | None:
+        """Gives the way in which moves and views become numbers, in a game that has environments.
+
+        It must hold for every state under these rules, so write it as a static method.
+        """
+        return None
 
     def move_rows(self) -> list[dict[str, Any]]:
         """Gives a finished game's rows for `parlour.moves`. Each has `turn` and `seat` first."""

@@ -75,7 +75,7 @@ class LayoutSimulation(Simulation[Any]):
         from parlour.games.layout_games.state import LayoutState
         from parlour.games.layout_games.table import round_dealt
 
-        own = self.round_of(rules)
+        own = _round_rules(self, rules)
         dealt = round_dealt(self.solving, own, key, game_index)
         state = LayoutState(self.solving, own, dealt, key, game_index)
         state.rules = rules
@@ -157,3 +157,7 @@ def _worst_payoff(simulation: LayoutSimulation, rules: Rules) -> float:
         min(simulation.table(rules, 0, Seats(players)).exact()[reporting.PAYOFF])
         / reporting.MILLION
     )
+
+
+_round_rules = lru_cache(maxsize=4)(LayoutSimulation.round_of)
+"""To check the rules anew would take as long as the rest of a deal."""

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from parlour.games.compiler import Player, Seats
-from parlour.games.contract import CHANCE, Event, GameState, Round, Rules, Solving
+from parlour.games.contract import CHANCE, Encoding, Event, GameState, Round, Rules, Solving
+from parlour.games.layout_games.encoding import encoding_of
 from parlour.games.layout_games.engine import chances_action, players_action
+from parlour.games.layout_games.known_rounds import KnownRound, known_round, round_after
 from parlour.games.layout_games.policies import chances_at, policy_of
 from parlour.games.layout_games.reporting import PAYOFF
 from parlour.games.layout_games.table import metrics_of
@@ -19,8 +21,7 @@ from parlour.games.trees import model_of
 class LayoutState(GameState):
     """Seats take turns at going first: in game g, player p sits in seat (g + p) mod n."""
 
-    shared = ("rules", "round_rules", "round", "_solving", "_words")
-    round: Round
+    shared = ("rules", "round_rules", "_known", "_solving")
 
     def __init__(
         self, solving: Solving[Any], rules: Rules, round_: Round, key: int = 0, game_index: int = 0
@@ -28,29 +29,33 @@ class LayoutState(GameState):
         """`round_` has the deal, and any moves that were made before the state's own."""
         players = len(round_.layout.hands)
         self.rules = self.round_rules = rules
-        self._solving, self._words = solving, solving.phrasebook(rules)
+        self._solving = solving
         self._seats = [(game_index + player) % players for player in range(players)]
         self._strategies = [str(seat) for seat in range(players)]
         self._cards, self._luck = deal_stream(key, game_index), luck_stream(key, game_index)
         self._turned_up, self._likelihood = 0, 1.0
         """How many moves chance has made, and the chance of them all."""
         dealt = [self._hand_event(round_, player) for player in range(len(round_.deal))]
-        self.opening = [*dealt, *self._go_on_to(round_)]
+        self.opening = [*dealt, *self._go_on_to(known_round(solving, rules, round_))]
+
+    @property
+    def round(self) -> Round:
+        return self._known.round
 
     def legal_moves(self) -> list[str]:
-        return list(self._actions)
+        return list(self._known.actions)
 
     def read(self, text: str) -> str:
-        if text in self._actions:
+        if text in self._known.actions:
             return text
-        spelt = next((move for move in self._actions if move.lower() == text), None)
-        return spelt or self._words.move(self.round, self._words.read(self.round, text))
+        spelt = next((move for move in self._known.actions if move.lower() == text), None)
+        return spelt or self._known.words.move(self.round, self._known.words.read(self.round, text))
 
     def make_move(self, move: str) -> list[Event]:
-        before, action = self.round, self._actions[move]
-        after = before.after(action)
+        before, action = self.round, self._known.actions[move]
+        after = round_after(self._known, action)
         made = {"kind": "move", "seat": self.mover, "action": action}
-        event = self._hand_event(after, before.player) if before.is_choosing else made
+        event = self._hand_event(after.round, before.player) if before.is_choosing else made
         return [event, *self._go_on_to(after)]
 
     def view(self, seat: int) -> dict[str, Any]:
@@ -60,13 +65,16 @@ class LayoutState(GameState):
             "seat": seat,
             "player": player,
             "hand": round_.hand(player) if player < len(round_.deal) else None,
-            "actions": [move.name for move in round_.history],
-            "shown": self._by_seat(round_.hands) if round_.over else None,
+            "actions": self._known.names.copy(),
+            "shown": self._by_seat(round_.hands) if self.mover is None else None,
         }
+
+    def encoding(self, rules: Rules) -> Encoding:
+        return encoding_of(self.round.layout, self._known.words)
 
     def payoffs(self) -> list[float]:
         self.check_over()
-        return self._by_seat([float(each) for each in self.round.payoffs])
+        return self._by_seat(self._known.payoffs)
 
     def result(self) -> dict[str, int]:
         return {PAYOFF: int(metrics_of(self._strategies, np.array([self.payoffs()]))[PAYOFF][0])}
@@ -77,11 +85,12 @@ class LayoutState(GameState):
     def redeal(self, seat: int, rng: Random) -> None:
         seat = self.check_seat(seat)
         if not self.round.over:
-            self.round = self.round.redealt(self._seats.index(seat), rng)
+            redealt = self.round.redealt(self._seats.index(seat), rng)
+            self._known = known_round(self._solving, self.round_rules, redealt)
             self._cards, self._luck = rng.getrandbits(63), rng.getrandbits(63)
             self._likelihood, self.opening = 1.0, ()
             for player, (at, hand) in enumerate(self.round.picks[: len(self.history)]):
-                self.history[player] = self._seats[player], self._words.move(at, hand)
+                self.history[player] = self._seats[player], self._known.words.move(at, hand)
 
     def ask(self, seats: Seats) -> str:
         rules, solving = self.round_rules, self._solving
@@ -90,7 +99,7 @@ class LayoutState(GameState):
 
     def drawn(self, chances: Mapping[str, float]) -> str:
         """Gives the move that the mover's luck picks, from the chance of each legal action."""
-        round_, mix = self.round, np.array([chances[each] for each in self._actions.values()])
+        round_, mix = self.round, np.array([chances[each] for each in self._known.actions.values()])
         turn = round_.player if round_.is_choosing else len(self._seats) + len(round_.history) + 1
         return self.legal_moves()[players_action(mix, 0, 1, len(mix), self._luck, turn)]
 
@@ -109,20 +118,20 @@ class LayoutState(GameState):
         """The rules of a solve need not say how many play, so the layout does."""
         return len(self._seats)
 
-    def _go_on_to(self, round_: Round) -> list[Event]:
+    def _go_on_to(self, known: KnownRound) -> list[Event]:
         """Makes any moves of chance from there, and sets the mover."""
         events: list[Event] = []
-        while not round_.over and round_.player == CHANCE:
-            odds = [self._likelihood * chance for chance in round_.chances.values()]
+        while (player := known.player) == CHANCE:
+            odds = [self._likelihood * chance for chance in known.chances.values()]
             self._turned_up += 1
             place = chances_action(odds, len(odds), self._cards, self._turned_up)
-            events.append({"kind": "chance", "action": round_.actions[place]})
-            round_, self._likelihood = round_.after(round_.actions[place]), odds[place]
-        self.round, self.mover = round_, None if round_.over else self._seats[round_.player]
-        self._actions = {self._words.move(round_, action): action for action in round_.actions}
-        if round_.over:
-            shown = {"seats": list(self._seats), "hands": round_.hands}
-            events.append({"kind": "end", **shown, "payoffs": list(map(float, round_.payoffs))})
+            action = list(known.chances)[place]
+            events.append({"kind": "chance", "action": action})
+            known, self._likelihood = round_after(known, action), odds[place]
+        self._known, self.mover = known, None if player is None else self._seats[player]
+        if player is None:
+            shown = {"seats": list(self._seats), "hands": known.round.hands}
+            events.append({"kind": "end", **shown, "payoffs": known.payoffs.copy()})
         return events
 
     def _hand_event(self, round_: Round, player: int) -> Event:

@@ -11,6 +11,7 @@ from parlour.games.compiler import Seats
 from parlour.games.contract import Ints, Round, Rules, Solving, Table, all_deals
 from parlour.games.layout_games.engine import Setup, deal_drawn, play_games
 from parlour.games.layout_games.exact import endings
+from parlour.games.layout_games.known_rounds import layout_and_words
 from parlour.games.layout_games.policies import policy_of
 from parlour.games.layout_games.reporting import MILLION, PAYOFF
 from parlour.games.streams import deal_stream
@@ -61,7 +62,7 @@ def metrics_of(strategies: Sequence[str], payoffs: Floats) -> dict[str, Ints]:
 
 def round_dealt(solving: Solving[Any], rules: Rules, key: int, game_index: int) -> Round:
     """Gives the start of the game that a table plays under this number."""
-    layout, dealt_by = solving.layout(rules), _dealt_by(solving, rules)
+    (layout, _), dealt_by = layout_and_words(solving, rules), _dealt_by(solving, rules)
     if layout.chosen:
         return Round(layout)
     deal = deal_drawn(dealt_by, deal_stream(key, game_index))

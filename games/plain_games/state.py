@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from parlour.base import BadInput
 from parlour.games.agents import GameFault
-from parlour.games.contract import Event, GameState, Rules
+from parlour.games.contract import Encoding, Event, GameState, Rules
 from parlour.games.plain_games.copies import copied
 from parlour.games.plain_games.reporting import metrics_of
 
@@ -113,6 +113,10 @@ class PlainState(GameState):
     def seat_in_view(self, seat: int) -> int:
         own_seats = self.seating.own_seats
         return own_seats[seat if seat in range(len(own_seats)) else self.check_seat(seat)]
+
+    def encoding(self, rules: Rules) -> Encoding | None:
+        given: Encoding | None = self.own.encoding(rules)
+        return given
 
     def payoffs(self) -> list[float]:
         if self.mover is not None:

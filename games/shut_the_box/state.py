@@ -7,6 +7,7 @@ from typing import Any
 from parlour.base import BadInput, counted
 from parlour.games.compiler import Seats
 from parlour.games.contract import Event, GameState, numbers_in, yes_or_no
+from parlour.games.shut_the_box.encoding import encoding_of
 from parlour.games.shut_the_box.engine import ask_for_move, roll_dice
 from parlour.games.shut_the_box.options import TILES_A_WORD, TURN_BITS, ShutTheBoxRules
 from parlour.games.shut_the_box.positions import as_set, box_for, legal_sets, scores_after
@@ -26,6 +27,7 @@ class BoxState(GameState):
     """A move is a set to shut. Where one die is allowed, the number of dice is a move before it."""
 
     shared = ("rules", "box")
+    encoding = staticmethod(encoding_of)
     move_columns = ("turn", "seat", "shut", "roll", "dice", "open", "mean_score", "loss")
 
     def __init__(self, rules: ShutTheBoxRules, key: int, game_index: int) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from parlour.base import BadInput
 from parlour.games.compiler import Seats
 from parlour.games.contract import Event, GameState, numbers_in
+from parlour.games.liars_dice.rules.encoding import encoding_of
 from parlour.games.liars_dice.rules.engine import Ending, GameArrays, Moment, Stage, begin_game
 from parlour.games.liars_dice.rules.engine import begin_round, can_guess, end_round, ending_of
 from parlour.games.liars_dice.rules.engine import ending_of_duel, found_at, guess_of_seat, in_game
@@ -31,6 +32,7 @@ class DiceState(GameState):
     """Its arrays are Python's own, which plain Python reads far faster than NumPy's."""
 
     game = "liars_dice"
+    encoding = staticmethod(encoding_of)
     rules: LiarsDiceRules
     moment: Moment
     _legal: list[str] | None

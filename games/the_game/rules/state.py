@@ -11,6 +11,7 @@ from parlour.games.compiler import Player, Seats
 from parlour.games.contract import Event, GameState, Ints, yes_or_no
 from parlour.games.the_game.rules import engine
 from parlour.games.the_game.rules.cards import ALL_CARDS, DECK_SIZE, NO_CARDS, Cards
+from parlour.games.the_game.rules.encoding import encoding_of
 from parlour.games.the_game.rules.moves import END_TURN, PILES, card_of, gap, must_cover, pile_of
 from parlour.games.the_game.rules.moves import play, playable, unseen
 from parlour.games.the_game.rules.notation import all_signals, read_move, read_signals, spelt
@@ -26,6 +27,8 @@ _with_signals = engine.listener(SIGNAL.ask)
 
 class TheGameState(GameState):
     """The seats `start` or `pass`, and then play cards. A turn ends by itself when none fits."""
+
+    encoding = staticmethod(encoding_of)
 
     def __init__(self, rules: TheGameRules, table: View, hands: list[Cards], deck: Ints) -> None:
         """Sets the game in seat 0's turn, of which `table` is the view."""
