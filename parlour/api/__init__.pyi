@@ -1,3 +1,4 @@
+from .environments import gymnasium_env as gymnasium_env, pettingzoo_env as pettingzoo_env
 from .experiments import make_card as make_card, run_block as run_block
 from .experiments import run_comparison as run_comparison, run_on_dask as run_on_dask
 from .experiments import run_search as run_search
