@@ -12,8 +12,10 @@ from random import Random
 
 from parlour.games.plain_games.state import PlainState, Seating
 
-_TRIALS, _MOST_MOVES, _LONGEST = 300, 6000, 200
+_TRIALS, _MOST_MOVES, _LONGEST = 900, 6000, 200
 """The most twins, the moves of their first games, and the moves of one. No clock limits them."""
+_FUTURES = 2
+"""In how many ways each pair of twins is played on."""
 
 
 @dataclass(frozen=True)
@@ -71,17 +73,25 @@ def secrets_in(seating: Seating) -> Iterator[Secret]:
         choices, game = Random(-trial), PlainState(seating, luck := _NudgedRandom(trial))
         moves = [move for move, _ in _played_on(game, choices)]
         if trial % 2 and luck.draws:
-            nudged, changed = 1 + choices.randrange(luck.draws), None
+            nudged, changed = _draw_to_nudge(luck.draws, choices), None
         else:
             nudged, changed = 0, choices.randrange(len(moves) or 1)
         state = PlainState(seating, _NudgedRandom(trial))
         twin = PlainState(seating, _NudgedRandom(trial, nudged))
         if _walk_to_a_doubt(state, twin, moves, changed, nudged, choices):
-            future = _future(state, trial)
-            if future != _future(twin, trial) and future == _future(state, trial):
-                yield Secret(state, twin, _telling_attributes(state, twin, trial))
+            for seed in range(_FUTURES * trial, _FUTURES * (trial + 1)):
+                future = _future(state, seed)
+                if future != _future(twin, seed) and future == _future(state, seed):
+                    yield Secret(state, twin, _telling_attributes(state, twin, seed))
+                    break
         if (moves_left := moves_left - len(moves)) < 0:
             return
+
+
+def _draw_to_nudge(draws: int, choices: Random) -> int:
+    """Favours the first and last, as a shuffle's settle the ends of a deck, which are dealt."""
+    near_end = int((draws + 1) ** choices.random())
+    return choices.choice([near_end, draws + 1 - near_end, choices.randint(1, draws)])
 
 
 def _walk_to_a_doubt(
@@ -130,7 +140,8 @@ def _played_on(game: PlainState, choices: Random) -> Iterator[tuple[str, list[st
 def _future(state: PlainState, seed: int) -> list[object]:
     """Gives what the mover would see of one way for the game to go on."""
     game, seat = state.with_luck(Random(seed)), state.mover
-    seen = [(moves, game.mover, repr(game.view(seat))) for _, moves in _played_on(game, Random(0))]
+    played = _played_on(game, Random(f"moves {seed}"))
+    seen = [(moves, game.mover, repr(game.view(seat))) for _, moves in played]
     return [*seen, game.mover is None and game.payoffs()]
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from game_files import BRISCOLA, HANDS, RACE, write_game
 
+from parlour.games.plain_games import STARTER
+
 VIEW = "    def view"
 SHALLOW = f"    def copy(self):\n        import copy\n        return copy.copy(self)\n\n{VIEW}"
 REDEAL = """\
@@ -74,6 +76,7 @@ MISTAKES = {
         ("def redeal", "def unused"),
         r"hides self\.(stock|hands).* has no redeal",
     ),
+    "deck that is seldom read": (STARTER, ("def redeal", "def unused"), "has no redeal"),
     "half a redeal": (
         BRISCOLA,
         (", *self.hands[:seat], *self.hands[seat + 1 :]", ""),
