@@ -25,6 +25,7 @@ class WholeTableEnv(AECEnv):  # type: ignore[misc]
         """The move that each action stands for."""
         self._seats = {f"player_{seat}": seat for seat in range(episodes.rules.seat_count)}
         self.possible_agents, self.agents = list(self._seats), list[str]()
+        self.agent_selection = self.possible_agents[0]
         self.action_spaces = {agent: episodes.action_space() for agent in self._seats}
         self.observation_spaces = {
             agent: Dict(

@@ -122,6 +122,14 @@ class ProgramProcess:
             for handle in (self._unread, self._output, self._errors):
                 os.close(handle)
 
+    def disown(self) -> None:
+        """Leaves it to the process that started it, of which this one is a fork."""
+        if not self.has_ended and self._keeper.stdin:
+            self.has_ended = True
+            self._keeper.stdin.close()
+            for handle in (self._input, self._unread, self._output, self._errors):
+                os.close(handle)
+
     def _reply_to(self, request: str) -> bytes:
         if self._has_replied and self._read(0) and self._reply.partition(b"\n")[2]:
             self._refuse_more_lines()
@@ -253,6 +261,7 @@ class _Running:
         self._processes: dict[tuple[object, ...], ProgramProcess] = {}
         self._lock = threading.Lock()
         atexit.register(self.end_all)
+        os.register_at_fork(after_in_child=self._disown_all)
 
     def process(
         self, key: tuple[object, ...], start: Callable[[], ProgramProcess]
@@ -269,6 +278,12 @@ class _Running:
         with self._lock:
             while self._processes:
                 self._processes.popitem()[1].end()
+
+    def _disown_all(self) -> None:
+        """Has a fork start programs of its own, or it would read replies meant for its parent."""
+        self._lock = threading.Lock()
+        while self._processes:
+            self._processes.popitem()[1].disown()
 
 
 running = _Running()

@@ -5,6 +5,7 @@ import pickle
 import re
 import runpy
 import shutil
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -201,6 +202,40 @@ def test_a_vector_environment_plays_what_single_ones_would(vector):
         envs.close()
 
 
+PROGRAM = """
+import json, os, sys
+for line in sys.stdin:
+    with open(sys.argv[1], "a") as log:
+        print(os.getpid(), file=log)
+    print(json.loads(line)["moves"][-1], flush=True)
+"""
+FORKING = """
+import gymnasium, os, parlour
+
+def make():
+    rival = {"name": "program:last.py", "args": os.path.abspath("pids")}
+    return parlour.gymnasium_env("race.py", rival)
+
+(own := make()).reset(seed=0)
+own.step(0)
+envs = gymnasium.vector.AsyncVectorEnv([make] * 2, context="fork")
+envs.reset(seed=0)
+envs.step([0, 0])
+envs.close()
+own.step(0)
+"""
+
+
+@pytest.mark.slow
+def test_forked_environments_each_start_their_own_rival_program():
+    Path("last.py").write_text(f"#!{sys.executable}{PROGRAM}")
+    Path("last.py").chmod(0o755)
+    subprocess.run([sys.executable, "-c", FORKING], check=True)
+    first, *forked, last = Path("pids").read_text().split()
+    assert first == last
+    assert len({first, *forked}) == 3
+
+
 POLICY = """
 import numpy as np
 from parlour.games import PolicyAgent
@@ -267,6 +302,8 @@ def test_an_illegal_action_is_penalised_in_gymnasium_and_changes_nothing_in_pett
     assert not env.reset()[1]["illegal_action"]
 
     table = parlour.pettingzoo_env("leduc_poker")
+    with pytest.raises(BadInput, match="reset"):
+        table.last()
     table.reset(seed=0)
     before = table.last()
     for action, said in [
