@@ -102,7 +102,7 @@ class PolicyAgent(Agent):
             observer = self._observer = Observer(state)
         observation = observer.observation(state, state.mover or 0)
         answer = self._function(observation, observer.mask(moves), rng, **values)
-        if np.shape(answer) == (len(observer.moves),):
+        if list(np.shape(answer)) == [len(observer.moves)]:
             return _drawn(dict(zip(observer.moves, answer, strict=True)), moves, rng)
         try:
             return observer.move_of(answer)

@@ -81,7 +81,7 @@ class Episodes:
     def action_space(self) -> Discrete[np.int64]:
         return Discrete(len(self.observer.moves))
 
-    def observation_space(self) -> Box:
+    def observation_space(self) -> Box[Any]:
         low, high = self.observer.bounds or (-_LARGEST, _LARGEST)
         return Box(low, high, self.observer.shape, np.float32)
 
