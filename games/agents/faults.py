@@ -29,7 +29,7 @@ def deed_of(error: BaseException) -> str:
 
 def stuck(state: GameState) -> GameFault:
     """Gives the fault of a game that is not over, and has no legal move or has had too many."""
-    if len(state.history) >= MOST_MOVES:
+    if state.mover is None or state.legal_moves():
         return GameFault(f"has not ended after {MOST_MOVES:,} moves")
     last = f"after the move {state.history[-1][1]!r}" if state.history else "at the start"
     return GameFault(f"gives seat {state.mover} no legal move {last}, and is not over")

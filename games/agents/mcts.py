@@ -4,7 +4,7 @@ Each simulation redeals what the mover cannot know, walks down a tree of what th
 and plays on at random. Every seat picks for its own payoff, so teams and lone players need no more.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, sqrt
 from random import Random
@@ -64,7 +64,9 @@ class Search:
         if game.mover != self._seat or set(game.legal_moves()) != self._moves:
             raise GameFault(f"has a `redeal` that changes the moves of seat {self._seat}")
         path = self._descend(game, first)
-        played_on = _play_on(game, self._rng.random)
+        played_on = game.play_at_random(self._rng, MOST_MOVES)
+        if game.mover is not None:
+            raise stuck(game)
         self.moves_made += len(path) + played_on
         payoffs = game.payoffs()
         self._lowest = list(map(min, self._lowest, payoffs))
@@ -88,7 +90,7 @@ class Search:
 
     def _descend(self, game: GameState, first: str | None) -> list[tuple[int, str, Branch]]:
         """Makes moves until one is new to the tree, and gives each with the seat that made it."""
-        node, seat, path = self.root, self._seat, []
+        node, seat, path = self.root, self._seat, list[tuple[int, str, Branch]]()
         while True:
             if not (moves := game.legal_moves()):
                 raise stuck(game)
@@ -109,12 +111,8 @@ class Search:
         Under chance a move may only seem to win. It is then made until it fails to.
         """
         # While all payoffs are equal, any scale takes the moves in turn.
-        scale, best, highest, untried = (
-            self._exploration * (self.span(seat) or 1),
-            moves[0],
-            -inf,
-            [],
-        )
+        scale = self._exploration * (self.span(seat) or 1)
+        best, highest, untried = moves[0], -inf, []
         for move in moves:
             if (branch := node.get(move)) is None:
                 untried.append(move)
@@ -122,27 +120,13 @@ class Search:
             if branch.is_winning and node is not self.root:
                 return move
             branch.offered += 1
-            bound = branch.total / branch.visits + scale * sqrt(
-                sqrt(branch.offered) / branch.visits
-            )
+            visits = branch.visits
+            bound = branch.total / visits + scale * sqrt(sqrt(branch.offered) / visits)
             if bound > highest:
                 best, highest = move, bound
         if untried:
             node[best := untried[int(self._rng.random() * len(untried))]] = Branch()
         return best
-
-
-def _play_on(game: GameState, random: Callable[[], float]) -> int:
-    """Plays a game to its end at random, and gives the number of moves that took."""
-    history = game.history
-    for made in range(MOST_MOVES):
-        if (seat := game.mover) is None:
-            return made
-        if not (moves := game.legal_moves()):
-            break
-        game.make_move(move := moves[int(random() * len(moves))])
-        history.append((seat, move))
-    raise stuck(game)
 
 
 class _Mcts(StateStrategy):

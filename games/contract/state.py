@@ -122,6 +122,19 @@ class GameState(ABC):
         new.redeal(seat, rng)
         return new
 
+    def play_at_random(self, rng: Random, most: int) -> int:
+        """Makes random moves while there are any, up to so many, and gives their number.
+
+        A search does this with a copy, so a quicker way need keep only `mover` and `payoffs` right.
+        """
+        history, random = self.history, rng.random
+        for made in range(most):
+            if (seat := self.mover) is None or not (moves := self.legal_moves()):
+                return made
+            self.make_move(move := moves[int(random() * len(moves))])
+            history.append((seat, move))
+        return most
+
     def ask(self, seats: Seats) -> str:
         """Gives the move of the mover's strategy, as the engine would get it.
 

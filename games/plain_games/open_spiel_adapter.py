@@ -72,6 +72,15 @@ class _PerfectState(GameState):
         vars(new).update(vars(self), state=self.state.clone())
         return new
 
+    def play_at_random(self, rng: Random, most: int) -> int:
+        """Goes by the actions' numbers, as to name them takes most of a move's time."""
+        state, random, made, self._actions = self.state, rng.random, 0, None
+        while made < most and self.mover is not None and (actions := state.legal_actions()):
+            state.apply_action(actions[int(random() * len(actions))])
+            self._go_on(rng)
+            made += 1
+        return made
+
     def _by_name(self) -> dict[str, int]:
         """Actions that OpenSpiel gives the same name are told apart by their numbers."""
         if self._actions is None:

@@ -33,6 +33,7 @@ class Seating:
         self.table_seats: dict[int | None, int | None] = {None: None}
         self.table_seats.update((own, seat) for seat, own in enumerate(self.own_seats))
         self.has_copy = kind.copy is not GameState.copy or bool(kind.__slots__)
+        self.plays_at_random = kind.play_at_random is not GameState.play_at_random
         self.has_redeal = kind.redeal is not GameState.redeal
         self.gives_lists = False
         """Whether the author's `legal_moves` has been seen to give a list, in a sweep."""
@@ -134,7 +135,8 @@ class PlainState(GameState):
         )
 
     def copy(self) -> Self:
-        return self.with_luck(copy(self.luck), type(self))
+        new: Self = self.with_luck(copy(self.luck), type(self))
+        return new
 
     def redeal(self, seat: int, rng: Random) -> None:
         self.seating.before_redeal()
@@ -143,9 +145,16 @@ class PlainState(GameState):
 
     def redealt(self, seat: int, rng: Random) -> GameState:
         self.seating.before_redeal()
-        new = self.with_luck(rng, PlainState)
+        new: PlainState = self.with_luck(rng, PlainState)
         new._redeal_own(seat, rng)
         return new
+
+    def play_at_random(self, rng: Random, most: int) -> int:
+        if not self.seating.plays_at_random:
+            return super().play_at_random(rng, most)
+        made: int = self.own.play_at_random(rng, most)
+        self._find_mover()
+        return made
 
     def with_luck(self, luck: Random, kind: type[Any] | None = None) -> Any:
         """Gives a copy that draws from another generator, even where the author has kept theirs."""
@@ -191,7 +200,7 @@ class PlainState(GameState):
             self.own.redeal(own_seat, rng)
 
     def _find_mover(self) -> None:
-        mover = getattr(self.own, "mover", "not set")
+        mover: Any = getattr(self.own, "mover", "not set")
         try:
             self.mover = self.seating.table_seats[mover]
         except (KeyError, TypeError):
