@@ -1,3 +1,4 @@
+from .advice import SearchAdvising as SearchAdvising
 from .chances import chances_of as chances_of
 from .context import GameContext as GameContext
 from .faults import MOST_MOVES as MOST_MOVES, GameFault as GameFault, SeatFault as SeatFault

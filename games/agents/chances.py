@@ -139,13 +139,13 @@ class _Real:
     def __neg__(self) -> _Real:
         return self * -1
 
-    def __sub__(self, other: Any) -> _Real:
+    def __sub__(self, other: float) -> _Real:
         return self + -other
 
-    def __rsub__(self, other: Any) -> _Real:
+    def __rsub__(self, other: float) -> _Real:
         return -self + other
 
-    def __truediv__(self, other: Any) -> _Real:
+    def __truediv__(self, other: float) -> _Real:
         return self * (1 / other)
 
     __rmul__, __radd__ = __mul__, __add__

@@ -54,7 +54,7 @@ class Agent(StateStrategy):
             raise BadInput(f"{type(self).__name__} takes a function of {self.takes}.") from None
         from_the_rng: Any = partial(function, {}, [])
         from_the_rng.__name__ = name = getattr(function, "__name__", "the function")
-        rule = Rule(from_the_rng)
+        rule: Rule[Any, str] = Rule(from_the_rng)
         if given := rule.memory_argument or rule.weights_argument or rule.policy_tables_argument:
             raise BadInput(f"{name} cannot be given {given}: an Agent goes by its view alone.")
         super().__init__(about or about_of(function), rule.parameters)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
@@ -59,7 +60,15 @@ def all_games() -> Mapping[str, Game]:
             games.setdefault(game.name, completed(game))
         except Exception as error:  # Another package's fault must not lock users out of results.
             warnings.warn(f"The game {entry.value} did not load: {error!r}", stacklevel=1)
-    return games
+    return {name: _with_advice(game) for name, game in games.items()}
+
+
+def _with_advice(game: Game) -> Game:
+    """Gives a game that has a state, but no advice of its own, that of `mcts`."""
+    if game.advising or not (game.simulation and game.simulation.has_state):
+        return game
+    advising = import_module("parlour.games.agents").SearchAdvising(game.name, game.simulation)
+    return replace(game, advising=advising)
 
 
 def set_stored_games(games: Mapping[str, Game]) -> None:

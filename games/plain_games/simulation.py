@@ -59,6 +59,7 @@ class PlainSimulation(Simulation[Any]):
             title=self.description.title,
             about=self.description.about,
             simulation=self,
+            advising=agents.SearchAdvising(self.name, self) if self.state_class else None,
         )
 
     def strategies(self) -> Mapping[str, Strategy]:
@@ -98,7 +99,7 @@ class PlainSimulation(Simulation[Any]):
         """Unlike `why_no_redeal` this runs an author's code, so it waits for a guarded search."""
         seating = Seating(self.state_class, rules, 0)
         secret = None if seating.has_redeal else secret_in(seating)
-        return secret and secret.lacks_redeal
+        return secret.lacks_redeal if secret else None
 
 
 def _refuse_redeal(find_reason: Any) -> None:

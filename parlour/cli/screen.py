@@ -52,13 +52,13 @@ def ask(
             raise Left
         if text in ("help", "h", "?"):
             show(f"{guide}\nhelp shows this, and quit leaves.", "aside")
-        elif text in commands:
-            show(textwrap.indent(commands[text](), "  "), "aside")
-        else:
-            try:
+            continue
+        try:
+            if text not in commands:
                 return read(text)
-            except BadInput as mistake:
-                show(f"  {mistake}", "bad")
+            show(textwrap.indent(commands[text](), "  "), "aside")
+        except BadInput as mistake:
+            show(f"  {mistake}", "bad")
 
 
 def _typed(prompt: str) -> str:

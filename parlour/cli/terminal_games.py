@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from parlour.advice import Review
-from parlour.base import Location, WorkFailed, counted, print_sheet, say, sheet_of, wrapped
-from parlour.base import write_whole
+from parlour.base import BadInput, Location, WorkFailed, counted, print_sheet, say, sheet_of
+from parlour.base import wrapped, write_whole
 from parlour.cli.screen import Left, ask, show
 from parlour.games.contract import Event, Words, simulation_of
 from parlour.play import GameTable, SolvedRounds, text_to_save, usual_file
@@ -100,7 +100,10 @@ def offer_afterwards(review: Callable[[], Review] | None, save: Callable[[], Non
             if not offers.pop(word, None):
                 return
             if review and word == "review":
-                show_review(review())
+                try:
+                    show_review(review())
+                except BadInput as refusal:  # The game can still be saved.
+                    show(f"  {refusal}", "bad")
             elif save:
                 save()
 

@@ -1,10 +1,14 @@
 """`Agent`, `random` and `mcts` through the pipeline and the commands."""
 
+import shutil
 from pathlib import Path
 
 import pytest
+from game_files import HANDS
+from terminal import Session
 
 import parlour
+from parlour.games import plain_games
 
 AGENTS = """
 import random
@@ -101,6 +105,29 @@ def test_what_runs_in_compiled_code_refuses_them_with_the_reason(cli, command):
 def test_a_game_with_no_state_refuses_them(cli, pig_installed):
     assert "unknown strategy" in cli("simulate", "pig", "strategy=mcts").err
     assert "is not a strategy for pig" in cli("simulate", "pig", "strategy=mine.py:hasty").err
+
+
+def test_a_game_in_a_file_gets_its_hints_reviews_and_advice_from_mcts(cli):
+    shutil.copy(Path(plain_games.__file__).with_name("starter.py"), "draws.py")
+    advice = cli("advise", "draws.py", "limit=30", "seed=1", "moves=Draw", "--format", "json").rows
+    assert [row["move"] for row in advice] == ["draw", "stop"]
+    table = parlour.table("draws.py", seats="you+random", limit=30, seed=1)
+    assert table.hint().sentence == "Play draw."
+    table.play("stop")
+    [row] = parlour.review(table).to_dict("records")
+    assert (row["move"], row["best"], row["loss"] > 0.1) == ("stop", "draw", True)
+
+
+def test_a_refused_hint_or_review_gives_its_reason_and_the_game_goes_on(
+    capsys, monkeypatch, workspace
+):
+    Path("hides.py").write_text(HANDS)
+    play = Session(capsys, monkeypatch, workspace)
+    typed = ["hint", "rock", "review", "save"]
+    done = play("play", "hides.py", "seats=you+random", "seed=1", typed=typed)
+    assert done.status == 0, done.err
+    assert " ".join(done.out.split()).count("mcts can give no advice, as the game hides") == 2
+    assert "The game is saved" in done.out
 
 
 def test_a_person_sits_at_a_table_with_them():
