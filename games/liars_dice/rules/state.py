@@ -27,6 +27,9 @@ from parlour.games.liars_dice.rules.view import CALL, CALZA, GUESS, MOVE, Bid, E
 from parlour.games.liars_dice.rules.view import dice_in, earlier_bid, is_legal, lowest_quantity
 from parlour.games.liars_dice.rules.view import move_name, move_named, wild_after
 
+_ViewedRound = tuple[list[list[int]], list[tuple[int, str]], int | None]
+"""A finished round's hands, moves and loser."""
+
 
 class DiceState(GameState):
     """Its arrays are Python's own, which plain Python reads far faster than NumPy's."""
@@ -37,6 +40,10 @@ class DiceState(GameState):
     moment: Moment
     _legal: list[str] | None
     """The mover's moves, once they have been listed."""
+    _bidding: View | None
+    """The mover's view, once it has been made. Its hand is not read, as that may be set anew."""
+    _viewed: tuple[int, tuple[_ViewedRound, ...]] = 0, ()
+    """How much of the array `past` has been read for a view, and the rounds that were in it."""
 
     def __init__(self, rules: LiarsDiceRules, key: int = 0, game_index: int = 0) -> None:
         self.rules, (self.setup, arrays) = rules, set_up(rules, key)
@@ -114,7 +121,7 @@ class DiceState(GameState):
 
     def view(self, seat: int) -> dict[str, Any]:
         seat = self.check_seat(seat)
-        stage, seen = self.moment.stage, self.movers_view()
+        stage, seen = self.moment.stage, self._bidding_so_far()
         return {
             "seat": seat,
             "mover": self.mover,
@@ -126,12 +133,8 @@ class DiceState(GameState):
             "is_sudden_death": self.is_duel,
             "moves": [[each, move_name(move)] for each, move in _bids_of(seen)],
             "earlier_rounds": [
-                {
-                    "hands": hands,
-                    "moves": [[each, move_name(move)] for each, move in moves],
-                    "loser": None if ended.loser == NOBODY else ended.loser,
-                }
-                for ended, hands, moves in self._earlier_rounds()
+                {"hands": list(map(list, hands)), "moves": list(map(list, moves)), "loser": loser}
+                for hands, moves, loser in self._viewed_rounds()
             ],
         }
 
@@ -191,14 +194,19 @@ class DiceState(GameState):
         if self.is_duel:
             sums = range(2 * self.setup.faces + 1)
             return [str(guess) for guess in sums if can_guess(self.setup, self.moment, guess)]
-        view, moves = self.movers_view(), list[str]()
+        view, moves = self._bidding_so_far(), list[str]()
         for face in range(1, view.faces + 1):
             moves += _bids_on(face, lowest_quantity(view, view.last, face), view.in_play)
         return moves + ["call"] * is_legal(view, CALL) + ["calza"] * is_legal(view, CALZA)
 
+    def _bidding_so_far(self) -> View:
+        if self._bidding is None:
+            self._bidding = self.movers_view()
+        return self._bidding
+
     def _go_to(self, moment: Moment) -> None:
         self.moment, self.mover = moment, moment.seat if moment.stage.seated > 1 else None
-        self._legal = None
+        self._legal = self._bidding = None
 
     def _begin_round(self, game: int, stage: Stage) -> list[Event]:
         self._go_to(begin_round(self.setup, self.arrays, game, stage))
@@ -228,12 +236,22 @@ class DiceState(GameState):
         following = end_round(setup, arrays, stage, ending)
         return [event, *self._begin_round(self.moment.game, following)]
 
+    def _viewed_rounds(self) -> tuple[_ViewedRound, ...]:
+        """Gives the finished rounds. Each is read only once, as every later view has it again."""
+        (start, rounds), stage = self._viewed, self.moment.stage
+        if len(rounds) < stage.round:
+            for ended, hands, moves in self._earlier_rounds(len(rounds), start):
+                named = [(seat, move_name(move)) for seat, move in moves]
+                rounds += ((hands, named, None if ended.loser == NOBODY else ended.loser),)
+            self._viewed = stage.past, rounds
+        return rounds
+
     def _earlier_rounds(
-        self,
+        self, first: int = 0, start: int = 0
     ) -> Iterator[tuple[EarlierRound, list[list[int]], list[tuple[int, Bid]]]]:
         """Gives each finished round, with every seat's dice, and each move with its seat."""
-        players, start = self.setup.players, 0
-        for _ in range(self.moment.stage.round):
+        players = self.setup.players
+        for _ in range(first, self.moment.stage.round):
             ended, start = read_round(self.arrays.past, start, players, self.setup.faces)
             call = [(ended.caller, CALZA if ended.calza else CALL)] * (ended.caller != NOBODY)
             hands = ended.shown.reshape(players, -1).tolist()

@@ -76,3 +76,16 @@ def test_a_round_that_another_follows_has_not_ended_the_game():
     record = "Players: A, B, C\nB 1x1\nC call\nB wins\n\nC 3x6\nA 4x6\nB call\n\nB has 4\nB 1x4"
     [decision] = RECORDS.decisions(LiarsDiceRules(players=3, dice=2, sheds="winner"), record)
     assert decision.state.view(1)["dice_left"] == [1, 1, 2]
+
+
+def test_a_view_owes_nothing_to_earlier_views_or_to_what_was_done_to_them():
+    watched, unwatched = (parlour.start("perudo", players=3, dice=2, seed=5) for _ in range(2))
+    while watched.mover is not None:
+        view = watched.view(0)
+        assert view == unwatched.copy().view(0)
+        for ended in view["earlier_rounds"]:
+            ended["hands"][0].append(9)
+            ended["moves"][0].clear()
+        unwatched.play(move := watched.legal_moves()[-1])
+        watched.play(move)
+    assert len(view["earlier_rounds"]) > 2
