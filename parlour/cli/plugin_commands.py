@@ -141,5 +141,6 @@ def _show(heading: str, finding: "Finding") -> None:
     for failure in finding.failures:
         say(f"  FAILED  {failure}")
     if not finding.failures:
-        speed = f"{finding.games_per_second:,.0f} games/s on one core, {finding.how}"
+        rate = finding.games_per_second or 0
+        speed = f"{rate:{'.2g' if rate < 10 else ',.0f'}} games/s on one core, {finding.how}"
         say(f"  passed {finding.passed} checks; {speed}")

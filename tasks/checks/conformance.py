@@ -23,7 +23,7 @@ Metrics = Mapping[str, Ints]
 
 _GAMES_MOVE_BY_MOVE = 100
 _FEWEST_BY_THE_CLOCK = 15
-"""The games that a program plays, however crowded the machine is."""
+"""The games that a program plays however crowded the machine is, unless they are long ones."""
 _FAR_GAME = 10**12
 _TIMED_GAMES = 2**20 - 1
 
@@ -228,14 +228,14 @@ class _Trial:
         has_program = programs.has_program(self._players)
         clock = time.perf_counter if has_program else time.process_time
         table.play(0, int(has_program), self._cursor)  # Compiles or starts it, off the clock.
-        chunks, count, spent = [], 0, 0.0
+        chunks, count, spent, cpu_at_start = [], 0, 0.0, time.process_time()
         while True:
             size, start = min(count + 1, most - count), clock()
             chunks.append(table.play(count, size, self._cursor))
             took = max(clock() - start, 1e-9)
             count, spent = count + size, spent + took
-            is_enough = count >= _FEWEST_BY_THE_CLOCK or not has_program
-            if count >= most or (2 * spent >= self._seconds and is_enough):
+            used = spent if count >= _FEWEST_BY_THE_CLOCK else time.process_time() - cpu_at_start
+            if count >= most or 2 * used >= self._seconds:
                 return _joined(chunks), count, size / took
 
     def _difference(self, metrics: Metrics, how: str) -> str | None:

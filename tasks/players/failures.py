@@ -25,7 +25,7 @@ class Fault(NamedTuple):
     """As its seats have it."""
     message: str
     seconds: float = 0.0
-    """That a hang or a crash has cost."""
+    """That it has cost, by a wait or by a new process."""
 
     @property
     def log_entry(self) -> str:
@@ -121,7 +121,8 @@ def blaming_strategies(
         marked = NOBODY if isinstance(error, GameFault) else marked  # As in the view for a seat.
         seat = error.seat if isinstance(error, SeatFault) else None if marked == NOBODY else marked
         is_game = compiled.is_by_state and seat is None and not isinstance(error, IllegalMove)
-        seconds = error.__cause__.seconds if isinstance(error.__cause__, programs.Stalled) else 0.0
+        cause = error.__cause__
+        seconds = cause.seconds if isinstance(cause, programs.ProgramFault) else 0.0
         deed, end, details = deed_of(error).partition("\n")
         what, who = deed + line + end + details, "the game" * is_game
         if (

@@ -9,8 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from parlour.base import BadInput, quoted, refuse_unless_utf8
-from parlour.tasks.plugins.finding_data import absolute, copies_of
-from parlour.tasks.plugins.sources import Plugin
+from parlour.tasks.plugins import Plugin, absolute, copies_of
 from parlour.tasks.programs.process import SHEBANG
 
 PROGRAM = "program:"

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shlex
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from json.encoder import encode_basestring
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator
+from pydantic_core import to_json
 
-from parlour.base import quoted
+from parlour.base import quoted, write_whole
 from parlour.games.agents import Chooser, GameContext, GameFault, StateStrategy
 from parlour.games.compiler import Parameter, Player
 from parlour.games.contract import GameState
-from parlour.tasks.plugins import Plugin
-from parlour.tasks.plugins.data_files import DataFile, folder_with
+from parlour.tasks.plugins import DataFile, Plugin, folder_with
 from parlour.tasks.programs.process import SHEBANG, ProgramProcess, running
 
 
@@ -56,7 +57,7 @@ class Program(StateStrategy):
 
         def start() -> ProgramProcess:
             file = folder_with(self._plugin_id, self._data, links=False) / self._file
-            command = [*_interpreter_of(file), str(file), *shlex.split(arguments)]
+            command = [*_command_for(file), *shlex.split(arguments)]
             return ProgramProcess(command, file.parent, {**os.environ, **told}, running.limits)
 
         return running.process((self._plugin_id, arguments, seat, *told.values()), start)
@@ -77,25 +78,28 @@ def has_program(players: Iterable[Player]) -> bool:
 def _request(
     state: GameState, seat: int, moves: Sequence[str], context: GameContext, turn: int
 ) -> str:
+    """Gives one line. Only its own keys have a space after them, for bots that merely search it."""
     try:
-        request = {
-            "game_index": context.game_index,
-            "seat": state.seat_in_view(seat),
-            "view": state.view(seat),
-            "moves": moves,
-            "luck": context.luck(turn),
-        }
-        return _encode(request)
+        view = to_json(state.view(seat)).decode()
     except Exception as error:
         what = f"gives no view that can be sent as JSON: {type(error).__name__}: {error}"
         raise GameFault(what).with_traceback(error.__traceback__) from error
+    listed = ", ".join(map(encode_basestring, moves))
+    return (
+        f'{{"game_index": {context.game_index}, "seat": {state.seat_in_view(seat)}, '
+        f'"view": {view}, "moves": [{listed}], "luck": {context.luck(turn)}}}'
+    )
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+def _command_for(file: Path) -> list[str]:
+    """Reads a #! line as the system would. A script that was saved on Windows runs from a copy.
 
-
-def _interpreter_of(file: Path) -> list[str]:
-    """Reads a #! line as the system would, but also if it was saved on Windows."""
+    That has no byte order mark, which Node refuses, and no carriage returns, which a shell does.
+    """
     with file.open("rb") as stream:
-        line = SHEBANG.match(stream.readline(1024))
-    return os.fsdecode(line[1]).strip().split(None, 1) if line else []
+        if not (line := SHEBANG.match(stream.readline(1024))):
+            return [str(file)]
+    if line[0].startswith(BOM_UTF8) or line[0].endswith(b"\r"):
+        text = file.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+        write_whole(file := file.with_name(f"unix-{file.name}"), text)
+    return [*os.fsdecode(line[1]).strip().split(None, 1), str(file)]

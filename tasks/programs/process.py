@@ -28,7 +28,7 @@ _GRACE = 0.3
 """The seconds for which it may go on once its input is closed."""
 _KEEPER = ["/bin/sh", "-c", f"read line; sleep {_GRACE}; kill -s KILL 0"]
 """Leads the program's process group, and ends it when a pipe says that Parlour has gone."""
-_LOOK_EVERY, _START_UP = 0.1, 1.0
+_STAY_AWAKE, _LOOK_EVERY, _START_UP = 1e-4, 0.1, 1.0
 _PROBE_AFTER, _LEAST_SILENCE = 0.5, 2.0
 _MOST_REPLY, _MOST_ERROR_OUTPUT = 2**16, 2**24
 """In bytes, for one move."""
@@ -46,11 +46,11 @@ class TimeLimits(NamedTuple):
     clock: float
 
 
-class Stalled(IllegalMove):
-    """A program has given no reply in time."""
+class ProgramFault(IllegalMove):
+    """A program has given no legal move, and has been ended."""
 
     seconds = 0.0
-    """That have been lost by waiting for it."""
+    """That this costs: to start it again, and any wait for a reply that never came."""
 
 
 class ProgramProcess:
@@ -86,7 +86,8 @@ class ProgramProcess:
         self._poll.register(self._output, select.POLLIN)
         self._poll.register(self._errors, select.POLLIN)
         self._request, self._reply, self._last_errors, self._error_bytes = "", b"", b"", 0
-        self._has_replied = False
+        self._has_replied, self._seconds_to_start = False, 0.0
+        self._family: list[psutil.Process] = []
         self.begin_game(limits)
 
     def begin_game(self, limits: TimeLimits) -> None:
@@ -134,32 +135,33 @@ class ProgramProcess:
         if self._has_replied and self._read(0) and self._reply.partition(b"\n")[2]:
             self._refuse_more_lines()
         self._request, self._reply, self._error_bytes = request, b"", 0
-        self._cpu_at_look, self._idle_looks, self._has_probed = 0.0, 0, False
+        self._cpu_at_look, self._looks, self._idle_looks, self._has_probed = 0.0, 0, 0, False
         unsent = f"{request}\n".encode(errors="replace")
         while b"\n" not in self._reply:
             began = time.monotonic()
             if unsent:
                 with suppress(BlockingIOError):
                     unsent = unsent[os.write(self._input, unsent) :]
-            if not self._read(0.001 if unsent else _LOOK_EVERY) and b"\n" not in self._reply:
+            is_open = self._read(0.001 if unsent else _LOOK_EVERY)
+            # A laptop may have slept, so one wait counts for little more than it was meant to.
+            self._waited += min(time.monotonic() - began, 2 * _LOOK_EVERY)
+            if not is_open and b"\n" not in self._reply:
                 self._fail(self._ending() or "closed its output")
             if len(self._reply) > _MOST_REPLY or self._error_bytes > _MOST_ERROR_OUTPUT:
                 self._fail("wrote a flood of output in place of a move")
-            # A laptop may have slept, so one wait counts for little more than it was meant to.
-            self._waited += min(time.monotonic() - began, 2 * _LOOK_EVERY)
             if self._waited >= self._next_look:
                 self._look()
         if self._reply.partition(b"\n")[2]:
             self._refuse_more_lines()
         if not self._has_replied:
-            self._has_replied = True
+            self._has_replied, self._seconds_to_start = True, self._waited
             self.begin_game(self._limits)  # Starting is no part of a game.
         return self._reply
 
     def _read(self, seconds: float) -> bool:
         """Takes what it has written, or waits so long for it. Tells whether its output is open."""
         is_open = True
-        for handle, _ in self._poll.poll(1000 * seconds):
+        for handle, _ in self._ready(seconds):
             if not (written := os.read(handle, _MOST_REPLY + 1)):
                 is_open &= handle != self._output
                 if handle == self._errors:
@@ -171,6 +173,15 @@ class ProgramProcess:
                 self._last_errors = (self._last_errors + written)[-_SHOWN_ERROR_OUTPUT:]
                 sys.stderr.write(plain(written.decode(errors="replace")))
         return is_open
+
+    def _ready(self, seconds: float) -> list[tuple[int, int]]:
+        """Stays awake for a moment at first, as waking takes longer than a quick program does."""
+        until = time.monotonic() + min(seconds, _STAY_AWAKE)
+        while time.monotonic() < until:
+            os.sched_yield()
+            if ready := self._poll.poll(0):
+                return ready
+        return self._poll.poll(1000 * seconds)
 
     def _look(self) -> None:
         """Fails a program that has ended, has used up its time, or will never reply."""
@@ -200,10 +211,13 @@ class ProgramProcess:
     def _usage(self) -> tuple[float, bool]:
         """Gives the CPU seconds of it and all that it has started, and whether they all sleep."""
         assert self._process
-        seconds, is_asleep, family = 0.0, True, []
-        with suppress(psutil.Error):
-            family = [own := psutil.Process(self._process.pid), *own.children(recursive=True)]
-        for each in family:
+        seconds, is_asleep, self._looks = 0.0, True, self._looks + 1
+        # To find them takes a pass over the machine's processes, so that is done ever less often.
+        if self._looks.bit_count() == 1:
+            with suppress(psutil.Error):
+                own = psutil.Process(self._process.pid)
+                self._family = [own, *own.children(recursive=True)]
+        for each in self._family:
             with suppress(psutil.Error):
                 seconds += sum(each.cpu_times()[:4])
                 is_asleep &= each.status() != psutil.STATUS_RUNNING
@@ -238,9 +252,9 @@ class ProgramProcess:
             "Its error output ends:" if errors else "It wrote no error output.",
             *(f"  {line}" for line in errors),
         ]
-        error = (Stalled if has_stalled else IllegalMove)(plain("\n  ".join(lines)))
-        if isinstance(error, Stalled):
-            error.seconds = self._waited
+        error = ProgramFault(plain("\n  ".join(lines)))
+        is_wait_lost = has_stalled or not self._has_replied
+        error.seconds = self._seconds_to_start + self._waited * is_wait_lost
         raise error
 
 

@@ -8,13 +8,17 @@ from parlour.tasks import Printed
 from parlour.tasks.players import Fault
 
 _MOST_LOST_SECONDS = 600
-"""Of the workers' time, that one plug-in's hangs and crashes may cost a run."""
+"""Of the workers' time, that one plug-in's faults may cost a run."""
+_MORE_FOR_EACH_GAME = 0.001
+"""So that a rare fault puts nobody out of a long run."""
 
 
 class Conduct:
     def __init__(self) -> None:
         self.logged = Counter[str]()
         """By name, the characters that each has printed."""
+        self.games = Counter[str]()
+        """By name, the games that each has played."""
         self._lost_seconds: dict[str, float] = {}
 
     def note_printed(self, printed: Mapping[str, str]) -> list[Printed]:
@@ -31,10 +35,12 @@ class Conduct:
 
     def staller_among(self, names: Sequence[str]) -> str | None:
         """Gives any of these that would hold up the run for hours."""
-        return next((n for n in names if self._lost_seconds.get(n, 0) > _MOST_LOST_SECONDS), None)
+        most = {name: _MOST_LOST_SECONDS + _MORE_FOR_EACH_GAME * self.games[name] for name in names}
+        return next((name for name in names if self._lost_seconds.get(name, 0) > most[name]), None)
 
     def refusal_of(self, name: str) -> WorkFailed:
         return WorkFailed(
-            f"{name} has cost over {spoken_time(_MOST_LOST_SECONDS)} by hanging or crashing, so it "
-            "plays no more in this run. A lower time_limit makes a hang cost less."
+            f"{name} has cost over {spoken_time(_MOST_LOST_SECONDS)} by its faults, so it plays no "
+            "more in this run. A hang costs its time_limit, and a program is started again after "
+            "any fault. Its log lists them."
         )

@@ -128,12 +128,13 @@ class SimulationJob(Job):
         chunk: Chunk = work.arguments[0]
         self._out -= 1
         self.games_played += result.games
+        self._conduct.games.update(dict.fromkeys(self._names, result.games))
         self.seconds += result.seconds
         self.amount += result.games if chunk.counted else 0
         self.warnings = [
             *result.warnings,
             *(
-                f"{fault.name} has forfeited a game, and its log has any more: {fault.message}"
+                f"{fault.name} has forfeited, and its log lists each time: {fault.message}"
                 for fault in self._conduct.note_faults(result.faults)
             ),
         ]

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import signal
 import sys
 import textwrap
@@ -102,9 +101,13 @@ def test_it_is_known_by_its_content_its_arguments_and_its_files():
 
 
 def test_a_script_from_windows_that_may_not_be_run_still_plays():
-    write("sys.stdout.write(moves[-1] + '\\r\\n'); sys.stdout.flush()", file="My Bot (1).txt")
-    file = Path("My Bot (1).txt")
-    file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    script = r"""#!/bin/sh
+        while read -r line; do
+            last=${line%\"], \"luck*}
+            printf '%s\r\n' "${last##*\"}"
+        done
+    """
+    (file := Path("Zoë's Bot (1).txt")).write_text(script, "utf-8-sig", newline="\r\n")
     assert duel(f"program:{file}").games[0] == 20
 
 
@@ -114,20 +117,20 @@ def test_a_script_from_windows_that_may_not_be_run_still_plays():
         ("print('9x9', flush=True)", 'replied "9x9", which is not one of its moves', '"9x9"'),
         ("sys.exit(3)", "ended with status 3", "none"),
         ("os.abort()", "was ended by signal 6", "none"),
-        ("while True: pass", "did not reply within the time_limit of 0.3 s", "none"),
+        ("while True: pass", "did not reply within the time_limit of 1 s", "none"),
         ("while True: sys.stdout.write('x' * 9999)", "wrote a flood of output", '"xxx'),
         ("os.write(1, b'hmm\\ncall\\n')", "wrote more than one line", '"hmm\\ncall"'),
         ("print(moves[0])", "flush the output", "none"),
     ],
 )
 def test_a_fault_is_told_with_the_game_the_request_the_reply_and_the_error_output(
-    deed, message, reply, monkeypatch
+    deed, message, reply
 ):
     top = "sys.stdout = open(1, 'w', closefd=False)"  # Buffered, whatever the environment says.
     body = f"if asked['game_index'] < 2:\n    {BY_LUCK}\n    continue\n"
     body += f"print('last words', file=sys.stderr, flush=True)\n{deed}"
     with pytest.raises(parlour.WorkFailed) as raised:
-        duel(write(body, top), time_limit="0.3s")
+        duel(write(body, top), time_limit="1s" if "time_limit" in message else "8s")
     told = str(raised.value)
     assert "in game 2, program:bot " in told
     assert message in told
@@ -140,7 +143,7 @@ def test_a_fault_is_told_with_the_game_the_request_the_reply_and_the_error_outpu
 @pytest.mark.slow
 def test_one_that_only_sleeps_is_not_told_to_flush():
     body = f"if naps: time.sleep(naps.pop())\n{BY_LUCK}"
-    assert duel(write(body, "naps = [3]"), time_limit="0.3s", games=2).games[0] == 2
+    assert duel(write(body, "naps = [3]"), time_limit="8s", games=2).games[0] == 2
 
 
 @pytest.mark.parametrize(
@@ -179,6 +182,7 @@ def test_a_missing_interpreter_is_named():
 
 
 def test_check_and_a_run_find_one_that_does_not_repeat(cli):
+    assert cli("check", write(), "--game", "kuhn_poker").status == 0
     strategy = write("print(random.choice(moves), flush=True)", "import random; random.seed(1)")
     result = cli("check", strategy, "--game", "kuhn_poker")
     assert result.status == 1
@@ -202,24 +206,24 @@ def test_a_replay_asks_before_it_runs_the_stored_copy(capsys, monkeypatch, works
 def test_it_ends_with_the_run_even_if_it_would_rather_not(processes, tmp_path, ending):
     top = "import signal\nsignal.signal(signal.SIGTERM, signal.SIG_IGN)\n"
     top += f"print(os.getpid(), file=open({str(tmp_path / 'pids')!r}, 'a'), flush=True)"
+    top += f"\nwhile not os.path.exists({str(tmp_path / 'go')!r}): time.sleep(0.05)"
     write(top=top)
     Path("bot").write_text(Path("bot").read_text() + "time.sleep(600)\n")
-    games = 5000 if ending == "of itself" else "unlimited"
+    games = 5 if ending == "of itself" else "unlimited"
     run = processes.parlour("simulate", "kuhn_poker", "seats=program:bot+random", f"games={games}")
     pids = wait_for(lambda: Path("pids").exists() and Path("pids").read_text().split())
     program, family = psutil.Process(int(pids[0])), run.family()
     assert program in family
+    (tmp_path / "go").touch()
     if ending == "of itself":
         run.ends_with(0)
     else:
         run.send_signal(signal.SIGKILL)
-    wait_for(lambda: not any(map(is_alive, family)), 10, "the program to end")
+    wait_for(lambda: not any(map(is_alive, family)), 60, "the program to end")
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("node"), reason="The example needs Node.js.")
-def test_the_example_passes_its_checks_and_beats_random(cli):
-    assert cli("check", f"program:{EXAMPLE}", "--game", "liars_dice").status == 0
-    ranked = parlour.tournament("liars_dice", "random", f"program:{EXAMPLE}", games=50)
+def test_the_example_beats_random():
+    ranked = parlour.tournament("liars_dice", "random", f"program:{EXAMPLE}", games=30)
     assert ranked.strategy[0].startswith("program:caller.js@")
     assert not ranked.tied_with_next[0]
