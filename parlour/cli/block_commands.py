@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from parlour.games.contract import Figure
 
 _STRATEGY = "A strategy: a name, FILE:name, or with values, name(key=value)."
-_ENTRANTS = "From 2 to 64 of: a name, FILE:name, name(key=value). Else all the built-in ones."
+_ENTRANTS = "From 2 to 64 of: a name, FILE:name, program:PATH, a folder. Else the built-in ones."
 _BOTS = "A name, FILE:name, or name(key=value). Commas name several."
 _BEST_SHOWN, _WIDEST_PADDED = 5, 80
 _KEY = re.compile(r"strategy=|against=|(?!program:)[^=(]*=(?!.*\.py:)")

@@ -60,7 +60,7 @@ class TournamentBlock(Block):
         self._refuse_unless_enough(self._size + self._rivals, {})
         self._axes = {key: axis(key, keys[key]) for key in options if key in keys}
         if self._simulation.rivals and "players" in options:
-            usual = 3 if self._is_mixed else 2
+            usual = max(3 if self._is_mixed else 2, self._simulation.usual_players or 0)
             self._axes.setdefault("players", [max(usual, limit(options["players"], "ge") or 2)])
         self._seeds, self._metric = axis("seed", keys.get("seed", 0)), keys.get("metric")
 

@@ -17,13 +17,14 @@ from parlour.games.contract import Ints
 from parlour.tasks import code_stamp
 from parlour.tasks.keys import Lineup, Roster, as_table, is_list, plain_name, seats_in
 from parlour.tasks.players import Observer, guarded
-from parlour.tasks.plugins import Plugin
+from parlour.tasks.plugins import GameFile, Plugin
 from parlour.tasks.programs import PROGRAM, is_program
 
 _LEAST_TIME_TO_LOAD = 10.0
 _SOURCES = {
-    ".js", ".mjs", ".ts", ".c", ".cc", ".cpp", ".rs", ".go", ".java", ".jar", ".rb", ".sh", ".r",
-    ".jl", ".exe", ".ipynb", ".zip",
+    ".py", ".js", ".mjs", ".ts", ".c", ".cc", ".cpp", ".cs", ".rs", ".go", ".java", ".jar", ".kt",
+    ".swift", ".hs", ".rb", ".pl", ".php", ".lua", ".sh", ".bat", ".ps1", ".r", ".jl", ".exe",
+    ".ipynb", ".zip",
 }  # fmt: skip
 """The endings of files that somebody may have handed in as a bot."""
 
@@ -86,22 +87,27 @@ class Entrants:
             file = str(Path(folder, path.name))
             if not path.is_dir():
                 entrants += self._in_file(file)
-            elif any(each.suffix.lower() in {".py", *_SOURCES} for each in path.glob("*")):
+            elif any(_ending(each) in _SOURCES or is_program(each) for each in path.glob("*")):
                 self._leave_out(file, "it is a folder within the folder. Name it too.")
         if not entrants and len(self.left_out) == earlier:
             raise BadInput(f"the folder {quoted(folder)} holds no strategy and no program.")
         return entrants
 
     def _in_file(self, file: str) -> list[Any]:
-        path, names = self._path(file), list[str]()
+        path, names, game = self._path(file), list[str](), self._roster.game
+        own_file = isinstance(game, GameFile) and Path(game.plugin.folder, game.plugin.file)
+        if path.resolve() == own_file:
+            self._parts.add(str(Path(file)))
         if is_program(path):
             names = [f"{PROGRAM}{file}"]
         elif path.suffix == ".py":
             if (own := self._strategies_in(file)) == []:
-                self._leave_out(file, "it defines no strategy.")
+                self._leave_out(file, "it defines no strategy. A program begins with a #! line.")
             names = [f"{file}:{name}" for name in own or ()]
-        elif path.suffix.lower() in _SOURCES:
-            self._leave_out(file, "it is no program. Compile it, or begin it with a #! line.")
+        elif _ending(path) == ".py":
+            self._leave_out(file, "a plug-in's name must end in .py.")
+        elif _ending(path) in _SOURCES:
+            self._leave_out(file, "it is no program. Compile it here, or begin it with a #! line.")
         entrants, reason = [], ""
         for name in names:
             try:
@@ -148,6 +154,11 @@ class Entrants:
 def refuse_twice(names: Sequence[str]) -> None:
     for name in (name for name, times in Counter(names).items() if times > 1):
         raise BadInput(f"{name} is entered twice. To vary a strategy, write name(key=value).")
+
+
+def _ending(file: Path) -> str:
+    """Gives a file's suffix in small letters, from before any `.txt` that an editor has added."""
+    return Path(file.name.lower().removesuffix(".txt")).suffix
 
 
 def _named_with_its_folder(lineup: Lineup) -> Lineup:

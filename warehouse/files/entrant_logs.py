@@ -1,11 +1,13 @@
 """Keeps what each entrant has printed in a file of its own."""
 
 import re
+import unicodedata
 
 from parlour.base import LOG_LIMIT, digest, plain, storable
 from parlour.warehouse import Workspace
 
-_LONGEST_NAME = 100
+_LONGEST_NAME = 200
+"""In bytes."""
 _FULL = f"\n[The log is full at {LOG_LIMIT:,} characters. The rest of this run's is dropped.]\n"
 
 
@@ -30,7 +32,8 @@ class EntrantLogs:
 
 def _file_name(entrant: str) -> str:
     """Gives a name that any file system takes, and that no other entrant gets."""
-    name = re.sub(r"[^\w.@=,()-]+", "_", entrant.replace(", ", ","), flags=re.ASCII).lstrip(".-")
-    is_faithful = name == entrant.replace(", ", ",").replace(":", "_") and name == name.lower()
-    is_whole = is_faithful and len(name) <= _LONGEST_NAME
-    return name if is_whole else f"{name[:_LONGEST_NAME]}-{digest(entrant)[:6]}"
+    written = entrant.replace(", ", ",")
+    name = re.sub(r"[^\w.@=,()-]+", "_", unicodedata.normalize("NFC", written)).lstrip(".-")
+    name = name.encode()[:_LONGEST_NAME].decode(errors="ignore")
+    is_faithful = name == written.replace(":", "_") and name == name.lower()
+    return name if is_faithful else f"{name}-{digest(entrant)[:6]}"

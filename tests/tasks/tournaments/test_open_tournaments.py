@@ -14,6 +14,7 @@ from stored import last_run, rows, value
 import parlour
 from parlour.base import LOG_LIMIT
 from parlour.flows.execution.progress import Progress, progress_in_words
+from parlour.tasks.players import Fault
 from parlour.tasks.simulation import conduct
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -74,6 +75,7 @@ def test_all_in_a_folder_enter_and_what_does_not_load_is_named(cli):
         "empty.py": "",
         "spoof.py": "from parlour.games.coin_game import Bot\nmine = Bot(lambda view: 1)",
         "uncompiled.c": "",
+        "saved.py.txt": "",
         "notes.txt": "",
         "._ann.py": "\0",
     }.items():
@@ -87,6 +89,7 @@ def test_all_in_a_folder_enter_and_what_does_not_load_is_named(cli):
         "dies.py": "ended its process with status 4",
         "empty.py": "defines no strategy",
         "lacks.py": "line 1 failed to load. ModuleNotFoundError",
+        "saved.py.txt": "must end in .py",
         "spoof.py": "not a strategy for liars_dice",
         "typo.py": "typo.py, line 1",
         "uncompiled.c": "no program",
@@ -167,20 +170,27 @@ def test_a_crash_or_a_hang_loses_its_game_too(template, deed):
     holds = f"view.hand[{face}]" if template is RULED else f"view['hand'] == [{face}]"
     write("bad.py", template, f"if {holds}:\n    {deed}")
     write("good.py", RULED, "print(7)")
-    keys = {"dice": 1, "games": 4, "time_limit": "0.5s", "on_error": "forfeit"}
+    keys = {"dice": 1, "games": 4, "time_limit": "1s", "on_error": "forfeit"}
     parlour.tournament("liars_dice", "class", **keys)
     assert standings("forfeits") == {"bad.py:mine": hands.count(face), "good.py:mine": 0}
     assert value("SELECT min(deals) FROM standings") == 4
 
 
-@pytest.mark.slow
-def test_one_that_hangs_for_ever_is_given_up_on(cli, monkeypatch):
-    monkeypatch.setattr(conduct, "_MOST_LOST_SECONDS", 1)
-    stuck = write("stuck", PROGRAM, "while True: pass")
-    keys = "time_limit=0.2s", "on_error=forfeit", "games=1000"
-    result = cli("tournament", "liars_dice", stuck, "odds", "random", *keys)
-    assert "by hanging or crashing, so it plays no more" in result.err
+def test_a_program_that_must_be_started_again_for_every_game_is_given_up_on(cli, monkeypatch):
+    monkeypatch.setattr(conduct, "_MOST_LOST_SECONDS", 0.1)
+    wrong = write("wrong", PROGRAM, "asked['moves'] = ['no']", "import time; time.sleep(0.1)")
+    keys = "dice=1", "on_error=forfeit", "games=200"
+    result = cli("tournament", "liars_dice", wrong, "odds", "random", *keys)
+    assert "by its faults, so it plays no more" in result.err
     assert set(standings()) == {"odds", "random"}
+
+
+def test_a_long_run_bears_more_faults():
+    seen = conduct.Conduct()
+    seen.note_faults([Fault(0, "ann", "hung", seconds=700)])
+    assert seen.staller_among(["bo", "ann"]) == "ann"
+    seen.games["ann"] = 200_000
+    assert seen.staller_among(["bo", "ann"]) is None
 
 
 @pytest.mark.parametrize(
@@ -204,13 +214,25 @@ def test_a_faulty_mix_is_told_from_a_sound_one_and_a_spoofer_at_fault_loses():
     assert value("SELECT min(loss_pct) FROM coin_game_summary WHERE player LIKE 'never%'") == 100
 
 
+def test_a_game_in_a_file_has_forfeits_and_mixed_tables_too(cli):
+    write("never.py", AGENT, "return None")
+    write("last", PROGRAM)
+    assert cli("new", "--game", "class/race.py").status == 0
+    keys = {"games": 8, "on_error": "forfeit"}
+    parlour.tournament("class/race.py", "class", **keys)
+    score = value("SELECT score FROM head_to_head WHERE strategy LIKE 'never%'")
+    assert (score, value("SELECT count(left_out) FROM standings")) == (0, 0)
+    ranked = parlour.tournament("class/race.py", "class", "random", tables="mixed", **keys)
+    assert ranked.forfeits.tolist() == [0, 0, 48]
+
+
 def test_each_has_a_log_with_a_limit_and_nothing_reaches_the_terminal(capfd):
     top = f"import os, sys\nprint('loading {uuid.uuid4()}')"
     write("loud.py", AGENT, "print('LOUD' * 2000); os.write(1, b'RAW')", top)
-    write("soft.py", AGENT, "print('soft \\x1b[2J', file=sys.stderr)", "import sys")
+    write("Zoë.py", AGENT, "print('soft \\x1b[2J', file=sys.stderr)", "import sys")
     parlour.tournament("kuhn_poker", "class", games=30)
     assert not re.search("LOUD|RAW|soft |loading", "".join(capfd.readouterr()))
-    loud, soft = log_of("loud"), log_of("soft")
+    loud, soft = log_of("loud"), log_of("Zoë")
     assert LOG_LIMIT < len(loud) < LOG_LIMIT + 100
     assert ("loading" in loud, "The log is full" in loud, "soft " in loud) == (True, True, False)
     assert ("[game 29 of" in soft, "soft \\x1b[2J" in soft, "LOUD" in soft) == (True, True, False)
