@@ -1,34 +1,17 @@
-"""Rules of thumb that fit on a page, and the rules of the strategy `card`, which keeps to them."""
+"""Rules of thumb that fit on a page. The strategy `card` keeps to them."""
 
 from parlour.base import Sheet, counted
-from parlour.games.compiler import compiled, rule
 from parlour.games.contract import Card
-from parlour.games.shut_the_box.options import MOST_TILES, ShutTheBoxRules
-from parlour.games.shut_the_box.view import Choice, Turn, count, listed, total
+from parlour.games.shut_the_box.options import ShutTheBoxRules
+from parlour.games.shut_the_box.strategies import card_rating
+from parlour.games.shut_the_box.view import listed, total
 
 _MOST_LISTED = 7
 
 
-@compiled
-def _rating(tiles: int) -> float:
-    """Sets compare as numbers by their highest tiles."""
-    return -count(tiles) + tiles / (1 << MOST_TILES)
-
-
-@rule
-def fewest_and_highest(choice: Choice) -> float:
-    """Keeps to the page that `parlour card` prints: the fewest tiles, and then the highest."""
-    return _rating(choice.shut)
-
-
-@rule
-def one_die_if_it_can_do(turn: Turn) -> bool:
-    return total(turn.open) <= turn.sides
-
-
 def card_for(rules: ShutTheBoxRules) -> Card:
     allowed = (tiles for tiles in range(1, 2**rules.tiles) if tiles.bit_count() <= rules.most_tiles)
-    rows, sets = [], sorted(allowed, key=_rating, reverse=True)
+    rows, sets = [], sorted(allowed, key=card_rating, reverse=True)
     totals = list(map(total, sets))
     for roll in range(1, min(2 * rules.sides, max(totals)) + 1):
         own = [

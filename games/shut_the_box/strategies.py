@@ -6,9 +6,9 @@
 from collections.abc import Callable
 from typing import Concatenate
 
-from parlour.games.compiler import Strategy, about_of, rule
-from parlour.games.shut_the_box.card import fewest_and_highest, one_die_if_it_can_do
-from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, count
+from parlour.games.compiler import Strategy, about_of, compiled, rule
+from parlour.games.shut_the_box.options import MOST_TILES
+from parlour.games.shut_the_box.view import ONE_DIE, RATE, Choice, Turn, count, total
 
 
 @rule
@@ -79,6 +79,23 @@ def likeliest_shut(choice: Choice) -> float:
 @rule
 def one_die_if_likelier_shut(turn: Turn) -> bool:
     return turn.one_die.shut > turn.two_dice.shut
+
+
+@compiled
+def card_rating(tiles: int) -> float:
+    """Rates a set as the card does. Sets compare as numbers by their highest tiles."""
+    return -count(tiles) + tiles / (1 << MOST_TILES)
+
+
+@rule
+def fewest_and_highest(choice: Choice) -> float:
+    """Keeps to the page that `parlour card` prints: the fewest tiles, and then the highest."""
+    return card_rating(choice.shut)
+
+
+@rule
+def one_die_if_it_can_do(turn: Turn) -> bool:
+    return total(turn.open) <= turn.sides
 
 
 STRATEGIES = {
