@@ -52,6 +52,7 @@ def test_the_examples_run_and_print_what_the_page_shows(
         return lines_of(session.out)
 
     printed = check_the_demo(cli) if page.name == "README.md" else []
+    names = {}
     (workspace.parent / "examples").symlink_to(ROOT / "examples")
     for language, text in BLOCK.findall(page.read_text()):
         named = re.match(r"# (\S+\.(py|toml|txt))\n", text)
@@ -65,7 +66,7 @@ def test_the_examples_run_and_print_what_the_page_shows(
         elif language == "sql":
             assert not parlour.sql(text).empty, text
         elif language == "python" and not named:
-            exec(text, {})
+            exec(text, names)
         elif language == "sh":
             for line in re.findall(r"^parlour (.*)", text.replace("\\\n", ""), re.MULTILINE):
                 printed += run(line)
