@@ -69,7 +69,7 @@ def is_by_state(strategies: Iterable[Strategy | None]) -> bool:
 
 def table_of(simulation: Simulation[Any], rules: Rules, key: int, seats: Seats) -> Table:
     """Sets a game up: at its own table, which is the faster, if that can seat all the players."""
-    if is_by_state(player.strategy for player in seats.players):
+    if is_by_state(player.strategy for player in seats.players) and not simulation.seats_agents:
         return StateTable(simulation, rules, key, seats)
     return simulation.table(rules, key, seats)
 

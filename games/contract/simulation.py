@@ -33,6 +33,8 @@ class Simulation(Engine[RulesT], Reporting):
     """The strategies that fill the seats beside a person, in turn, if not the `adviser`."""
     usual_players: int | None = None
     """How many play in a tournament that does not say, if that is not as few as can."""
+    seats_agents = False
+    """Whether its own `table` can seat the strategies that answer from a state."""
     written = ""
     """What a user calls the game, if that is not its name: `race.py`."""
 

@@ -14,7 +14,7 @@ from parlour.games.contract import Game, GameState, Rules, Simulation, Table
 from parlour.games.plain_games import reporting
 from parlour.games.plain_games.descriptions import Description
 from parlour.games.plain_games.hiding import secret_in
-from parlour.games.plain_games.state import PlainState, Seating
+from parlour.games.plain_games.state import PlainState, Seating, seed_of
 from parlour.games.plain_games.words import PlainWords
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ class PlainSimulation(Simulation[Any]):
 
     default_strategy = "random"
     company = ("mcts",)
+    seats_agents = True
     starter = Path(__file__).with_name("agent_starter.py")
     columns = reporting.COLUMNS
     games_view = reporting.GAMES
@@ -66,13 +67,15 @@ class PlainSimulation(Simulation[Any]):
         return agents.COMMON
 
     def table(self, rules: Rules, key: int, seats: Seats) -> Table:
-        return agents.StateTable(self, rules, key, seats)
+        from parlour.games.plain_games.table import PlainTable
+
+        return PlainTable(self, rules, key, seats, self.seatings(rules))
 
     def start(self, rules: Rules, key: int, game_index: int) -> PlainState:
         latest, seatings = self._latest
         if rules is not latest:  # To hash the rules would take as long as several moves.
             self._latest = rules, (seatings := self.seatings(rules))
-        seed = int(game_index) << 64 | key
+        seed = seed_of(key, game_index)
         state = PlainState(seatings[game_index % len(seatings)], Random(seed))
         state.seed = seed
         return state

@@ -35,8 +35,34 @@ class Seating:
         self.has_copy = kind.copy is not GameState.copy or bool(kind.__slots__)
         self.plays_at_random = kind.play_at_random is not GameState.play_at_random
         self.has_redeal = kind.redeal is not GameState.redeal
-        self.gives_lists = False
-        """Whether the author's `legal_moves` has been seen to give a list, in a sweep."""
+        advice = ". For more seats, give its Options the field players"
+        self.advice = "" if hasattr(rules, "players") else advice
+        """What ends a complaint about the number of seats."""
+
+    def deal(self, luck: Random, turns: list[tuple[int, str]]) -> Any:
+        """Gives the author's object for a new game, with `turns` as its `history`."""
+        own: Any = object.__new__(self.kind)
+        own.rules, own.luck_of_game, own.history = self.rules, luck, turns
+        own.__init__(self.rules, luck)
+        return own
+
+    def by_table_seat(self, given: Any) -> list[float]:
+        """Checks the author's payoffs, and puts them in the order of the table's seats."""
+        try:
+            paid = [float(given[seat]) for seat in self.own_seats]
+            if len(given) == len(paid) and math.hypot(*paid) < 1e12:
+                return paid
+        except (LookupError, TypeError, ValueError, OverflowError):
+            pass
+        raise GameFault(
+            f"gives the payoffs {given!r:.60}, and not a number under 1e12 for each seat of "
+            f"{len(self.own_seats)}{self.advice}"
+        )
+
+
+def seed_of(key: int, game_index: int) -> int:
+    """Gives the seed of one game's luck."""
+    return int(game_index) << 64 | key
 
 
 class PlainState(GameState):
@@ -56,20 +82,9 @@ class PlainState(GameState):
 
     def __init__(self, seating: Seating, luck: Random) -> None:
         self.seating, self.rules, self.luck = seating, seating.rules, luck
-        self.history = []
-        self.own = own = object.__new__(seating.kind)
-        own.rules, own.luck_of_game = seating.rules, luck
-        own.history = self._turns = list[tuple[int, str]]()
-        own.__init__(seating.rules, luck)
+        self.history, self._turns = [], list[tuple[int, str]]()
+        self.own = seating.deal(luck, self._turns)
         self._find_mover()
-
-    def hurry(self) -> None:
-        """Has `legal_moves` be the author's own, for a table, which only reads it."""
-        seating = self.seating
-        if seating.gives_lists:
-            self.legal_moves = self.own.legal_moves  # type: ignore[method-assign]
-        elif self.mover is not None:
-            seating.gives_lists = type(self.own.legal_moves()) is list
 
     def legal_moves(self) -> list[str]:
         return [] if self.mover is None else [*(self.own.legal_moves() or ())]
@@ -122,17 +137,7 @@ class PlainState(GameState):
     def payoffs(self) -> list[float]:
         if self.mover is not None:
             self.check_over()
-        given, own_seats = self.own.payoffs(), self.seating.own_seats
-        try:
-            paid = [float(given[seat]) for seat in own_seats]
-            if len(given) == len(paid) and math.hypot(*paid) < 1e12:
-                return paid
-        except (LookupError, TypeError, ValueError, OverflowError):
-            pass
-        raise GameFault(
-            f"gives the payoffs {given!r:.60}, and not a number under 1e12 for each seat of "
-            f"{len(own_seats)}{self._no_players}"
-        )
+        return self.seating.by_table_seat(self.own.payoffs())
 
     def copy(self) -> Self:
         new: Self = self.with_luck(copy(self.luck), type(self))
@@ -171,11 +176,9 @@ class PlainState(GameState):
             own.__dict__ = copied(vars(old), made)
         new = object.__new__(kind or PlainState)
         vars(new).update(vars(self), own=own, luck=luck, _turns=turns, history=self.history.copy())
-        vars(new).pop("legal_moves", None)
         return new
 
     def as_dealt(self, game: str, seed: int, game_index: int) -> GameState:
-        vars(self).pop("legal_moves", None)
         self.game, self.dealt_by, self.__class__ = game, (seed, game_index), _OpenState
         return self
 
@@ -206,16 +209,11 @@ class PlainState(GameState):
         except (KeyError, TypeError):
             raise GameFault(
                 f"has the mover {mover!r:.40}, which must be None at the end and else a seat from "
-                f"0 to {self.seat_count - 1}{self._no_players}"
+                f"0 to {self.seat_count - 1}{self.seating.advice}"
             ) from None
 
     def _times_named(self, move: str, seat: int) -> int:
         return json.dumps(self.view(seat), default=repr).count(json.dumps(move))
-
-    @property
-    def _no_players(self) -> str:
-        advice = ". For more seats, give its Options the field players"
-        return "" if hasattr(self.rules, "players") else advice
 
 
 class _OpenState(PlainState):
