@@ -51,19 +51,23 @@ class SeatChoice:
 
     @property
     def solve_keys(self) -> Mapping[str, Any]:
-        """Those of the solve that it names, if it plays one other than the best."""
-        return self.parameters if self.policies is not None and not self.plugin else {}
+        """Those of the solve that it names, if it plays by nothing else, and not by the best."""
+        only_solves = self.policies is not None and self.weights is None and not self.plugin
+        return self.parameters if only_solves else {}
 
     def with_policies(self, versions: Sequence[str]) -> SeatChoice:
-        return replace(self, name=self.marked(versions), policies=tuple(versions))
+        """Seats the versions of some solves. With none, it is a seat that plays no solve."""
+        return replace(self, policies=tuple(versions) or None)._marked()
 
     def with_weights(self, version: str) -> SeatChoice:
-        return replace(self, name=self.marked(version), weights=version)
+        return replace(self, weights=version)._marked()
 
-    def marked(self, versions: object) -> str:
-        """Its name with a mark for what it plays, as a plug-in's has for its source."""
-        mark = "" if self.plugin or self.pin else f"@{mark_of(versions)}"
-        return self.name.replace(self.strategy, self.strategy + mark, 1)
+    def _marked(self) -> SeatChoice:
+        """Gives its name a mark for what it plays, as a plug-in's has for its source."""
+        if self.plugin or self.pin:
+            return self
+        marked = f"{self.strategy}@{mark_of(self.policies, self.weights)}"
+        return replace(self, name=unmarked(self.name).replace(self.strategy, marked, 1))
 
     @property
     def changed(self) -> list[str]:
@@ -227,9 +231,10 @@ class Configuration:
         return cls(options=options, seats=tuple(seats), **same)
 
 
-def mark_of(versions: object) -> str:
-    """Gives the six digits that stand in a seat's name for its weights, or its list of policies."""
-    return digest(versions)[:6]
+def mark_of(policies: Sequence[str] | None, weights: str | None) -> str:
+    """Gives the six digits that stand in a seat's name for its policies, its weights, or both."""
+    played = [each for each in (list(policies or ()), weights) if each]
+    return digest(*played)[:6]
 
 
 def unmarked(name: str) -> str:

@@ -21,19 +21,23 @@ def with_pinned_versions(configuration: Configuration, stored: Stored) -> Config
 
 def _pinned(game: str, rules: Rules, seat: SeatChoice, stored: Stored) -> SeatChoice:
     simulation, name = simulation_of(game), f"{seat.strategy}@{seat.pin}"
+    for params, options in _stored_seats(game, stored) if seat.policies is not None else ():
+        policies, weights = params.get("policies"), params.get("weights")
+        takes_the_same = policies and bool(weights) == (seat.weights is not None)
+        if takes_the_same and mark_of(policies, weights) == seat.pin:
+            own = simulation.rounds_played_by(seat.strategy, simulation.rules(**options))
+            if own != simulation.rounds_played_by(seat.strategy, rules):
+                raise BadInput(f"{name} was solved for other rules than these.")
+            return (seat.with_weights(weights) if weights else seat).with_policies(
+                params["policies"]
+            )
     if seat.weights is not None:
         learning = simulation.learning()
         trained = (each.version for each in stored.trainings(game))
         played = (params.get("weights", "") for params, _ in _stored_seats(game, stored))
         for version in (*(learning.shipped if learning else ()), *trained, *played):
-            if mark_of(version) == seat.pin:
-                return seat.with_weights(version)
-    for params, options in _stored_seats(game, stored) if seat.policies is not None else ():
-        if mark_of(params.get("policies")) == seat.pin:
-            own = simulation.solved_rounds(simulation.rules(**options))
-            if list(own) != list(simulation.solved_rounds(rules)):
-                raise BadInput(f"{name} was solved for other rules than these.")
-            return seat.with_policies(params["policies"])
+            if mark_of(None, version) == seat.pin:
+                return seat.with_weights(version).with_policies(())
     raise BadInput(
         f"no stored result of {game} has a seat {name}. To list them: "
         'parlour sql "SELECT DISTINCT game, unnest(seats) FROM configs"'

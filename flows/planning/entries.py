@@ -43,7 +43,9 @@ class Entry:
     def pinned_versions(self) -> list[str]:
         """The policies and weights that its seats were asked to play by their printed names."""
         seats = (seat for each in self.requests for seat in each.configuration.seats if seat.pin)
-        return sorted({each for seat in seats for each in seat.policies or [seat.weights or ""]})
+        return sorted(
+            {each for seat in seats for each in (*(seat.policies or ()), seat.weights) if each}
+        )
 
     @property
     def is_listed(self) -> bool:

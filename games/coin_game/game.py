@@ -71,7 +71,7 @@ class SpoofAdvising(Advising[SpoofRules]):
     )
     example = "players=4 hand=2 guesses=5,7"
     judged_by = "win_pct"
-    slight_loss = 1.0
+    slight_loss, grave_loss = 1.0, 10.0
     unshown = ()
     loss_method = (
         "A loss is how much likelier the best move was to win its round, in percentage points: by "

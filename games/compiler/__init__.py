@@ -6,10 +6,11 @@ from .kernels import borrowing as borrowing, compiled as compiled, kernel as ker
 from .kernels import native as native
 from .large_arrays import array_digest as array_digest
 from .linking import compiled_address as compiled_address
-from .questions import PASS as PASS, Answer as Answer, Answers as Answers, Question as Question
-from .questions import View as View
+from .questions import ADDRESSES as ADDRESSES, PASS as PASS, Answer as Answer, Answers as Answers
+from .questions import Question as Question, View as View
 from .read_only_arrays import lend as lend, lend_table as lend_table
 from .seats import Player as Player, Seats as Seats, forget as forget
+from .separate_kernels import separate_kernel as separate_kernel
 from .strategy import ByPlayers as ByPlayers, Memory as Memory, Parameter as Parameter
 from .strategy import PolicyTables as PolicyTables, Rule as Rule, Strategy as Strategy
 from .strategy import Weights as Weights, about_of as about_of, rule as rule

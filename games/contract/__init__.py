@@ -8,7 +8,7 @@ from .advising import TrainedPlayer as TrainedPlayer, refuse_repeats as refuse_r
 from .coaching import Card as Card, Decision as Decision, RecordFormat as RecordFormat
 from .encoding import Encoding as Encoding, flags as flags
 from .engine import Engine as Engine, IllegalMove as IllegalMove, Ints as Ints, Moves as Moves
-from .engine import Table as Table, as_columns as as_columns, root_key as root_key
+from .engine import PlayedRounds as PlayedRounds, Table as Table, root_key as root_key
 from .exploiting import Exploiting as Exploiting
 from .game import Game as Game
 from .layout import CHANCE as CHANCE, CHOOSE as CHOOSE, BetOnCount as BetOnCount

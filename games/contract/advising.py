@@ -126,6 +126,10 @@ class PolicySource:
         """The same, but where that can be waited for, it solves first what is not stored."""
         return self.stored(rules)
 
+    def made_if_possible(self, rules: Rules) -> SolvedPolicy | None:
+        """The same, for advice that can do without: it solves nothing that it could not store."""
+        return self.made(rules)
+
     def trained(self, rules: Rules, *, may_train: bool) -> TrainedPlayer:
         """For a game that can be learnt. It trains first only where that can be waited for."""
         raise NotImplementedError
@@ -143,7 +147,9 @@ class Advising(Generic[RulesT]):
     """The column of the advice by which a review judges a move."""
     higher_is_better = True
     slight_loss = 0.05
-    """A review tells of no loss under this."""
+    """A review blames no move for a loss under this."""
+    grave_loss = 0.5
+    """From this loss on, a mistake is a blunder."""
     loss_method = "A loss is how much more the best move was worth, by what the player could know."
     unshown: tuple[str, ...] = ("basis",)
     """The columns of a review that a table for people leaves out."""
@@ -175,11 +181,20 @@ class Advising(Generic[RulesT]):
         raise NotImplementedError
 
     def judged(self, state: GameState, move: str, solves: PolicySource) -> dict[str, Any] | None:
-        """Gives a review's row for a move, or None if there was no choice or nothing values it."""
+        """Gives a review's row for a move, or None if there was no choice or nothing values it.
+
+        Besides `move`, `best` and `loss`, it may have the `noise` that an estimated loss must pass
+        to be blamed, the `reason` for the loss in words, and the `habit` that the move would show.
+        """
         if len(state.legal_moves()) < 2:
             return None
         row = self.beside_the_best(move, self.advice_on(state, solves, is_hurried=True))
         return row and {**self.situation(state), **row}
+
+    def verdict(self, loss: float, noise: float) -> Literal["fine", "mistake", "blunder"]:
+        if loss < self.slight_loss or loss <= noise:
+            return "fine"
+        return "blunder" if loss >= self.grave_loss else "mistake"
 
     def values_in_round(
         self, rules: Any, round_: Round, solved: SolvedPolicy

@@ -32,6 +32,15 @@ class Moves(NamedTuple):
     """
 
 
+class PlayedRounds(NamedTuple):
+    """The rules of each solve that a strategy plays by."""
+
+    needed: Sequence[Rules]
+    """These are solved first, if need be."""
+    optional: Sequence[Rules] = ()
+    """These are played only if a good solve is stored."""
+
+
 class Table(ABC):
     """A game set up with its rules, seed and players, ready to play any game number."""
 
@@ -49,10 +58,6 @@ class Table(ABC):
     def moves(self, games: Ints, cursor: Ints) -> Moves | None:
         """Gives these games' moves from a log that `play` keeps, or None to leave it to a state."""
         return None
-
-
-def as_columns(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> dict[str, Sequence[Any]]:
-    return {name: [row[index] for row in rows] for index, name in enumerate(names)}
 
 
 class IllegalMove(Exception):
@@ -99,6 +104,10 @@ class Engine(ABC, Generic[RulesT]):
     def solved_rounds(self, rules: RulesT) -> Sequence[Rules]:
         """The rules of each solve whose policy goes into `PolicyTables`. Else raises `BadInput`."""
         raise BadInput("this game cannot seat a solved policy.")
+
+    def rounds_played_by(self, strategy: str, rules: RulesT) -> PlayedRounds:
+        """Gives the rounds in the `PolicyTables` of a strategy, by name, or raises `BadInput`."""
+        return PlayedRounds(self.solved_rounds(rules))
 
     def policy_tables(self, policies: Mapping[Any, Any]) -> PolicyTables:
         """Lays out the policy of each of the `solved_rounds`.

@@ -8,11 +8,10 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
-from parlour.base import spaced
 from parlour.games.contract import Advice, Advising, Card, Exploiting, Game, GameState, Ints
-from parlour.games.contract import Learning, Phrasebook, PolicySource, PolicyTree, Position
-from parlour.games.contract import RecordFormat, Round, Simulation, Size, SolvedPolicy, Solving
-from parlour.games.contract import Table, Words
+from parlour.games.contract import Learning, Phrasebook, PlayedRounds, PolicySource, PolicyTree
+from parlour.games.contract import Position, RecordFormat, Round, Simulation, Size, SolvedPolicy
+from parlour.games.contract import Solving, Table, Words
 from parlour.games.liars_dice import rules as rulebook, solving, words
 from parlour.games.liars_dice.learning import DiceLearning
 from parlour.games.liars_dice.results import LiarsDiceReporting
@@ -34,6 +33,7 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     starter = Path(__file__).with_name("starter.py")
     adviser = "reader"
     company = ("learned",)
+    slow_strategies = ("searcher",)
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.liars_dice.strategies import STRATEGIES
@@ -59,6 +59,11 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
 
     def solved_rounds(self, rules: LiarsDiceRules) -> list[DuelRules]:
         return rounds_of(rules)
+
+    def rounds_played_by(self, strategy: str, rules: LiarsDiceRules) -> PlayedRounds:
+        if strategy == "searcher":
+            return solving.endgames_of(rules)
+        return super().rounds_played_by(strategy, rules)
 
     def policy_tables(self, policies: Mapping[DuelRules, Sequence[PolicyTree]]) -> PolicyTables:
         return solving.policy_tables_of(policies)
@@ -89,14 +94,15 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         }
     )
     example = "hand=2,2,5,6,6 dice_left=5,4 bids=2x3,3x6"
-    slight_loss = 0.05
-    """A smaller loss may be the play-outs' noise, or a bluff that good play makes now and then."""
+    slight_loss, grave_loss = 0.15, 0.4
+    """A smaller loss is within what the models of the rivals can get wrong."""
     loss_method = (
-        "A loss is in dice: how much more the best move could be expected to gain on a rival, by "
-        "what the player could know. It is estimated by playing the round out against learned, or "
-        f"by a stored solve. A loss under {slight_loss} means little."
+        "A loss is in dice: how much more the advised play could be expected to gain on a rival, "
+        "by what the player could know. It is estimated by playing the round out against models "
+        f"of the rivals. A mistake loses {slight_loss} or more, and a blunder {grave_loss}, beyond "
+        "the noise of that estimate."
     )
-    unshown = ("read_pct", "basis")
+    unshown = ("true_pct", "read_pct", "risk_pct", "best_risk_pct", "basis")
 
     def implied(self, position: Position) -> Mapping[str, int]:
         dice_left = position.numbers("dice_left", 0, MOST_DICE)
@@ -108,7 +114,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
     def advice_on(self, state: Any, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
         from parlour.games.liars_dice.search import advice_on
 
-        return advice_on(state, solves)
+        return advice_on(state, solves, is_hurried=is_hurried)
 
     def advice_against(self, state: Any, seats: Seats, cursor: Ints) -> Advice:
         from parlour.games.liars_dice.search import advice_against
@@ -116,15 +122,9 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         return advice_against(state, seats, cursor)
 
     def judged(self, state: Any, move: str, solves: PolicySource) -> dict[str, Any] | None:
-        from parlour.games.liars_dice.search import advice_on
+        from parlour.games.liars_dice.search import judged
 
-        advice, seen = advice_on(state, solves, move), state.view(state.mover)
-        if not (row := self.beside_the_best(move, advice)):
-            return None
-        [read_pct] = (each["read_pct"] for each in advice.moves if each["move"] == move)
-        facing, basis = seen["moves"][-1][1] if seen["moves"] else None, row.pop("basis")
-        before = {"hand": spaced(seen["hand"]), "facing": facing}
-        return {**before, **row, "read_pct": read_pct, "basis": basis}
+        return judged(state, move, solves)
 
     def values_in_round(
         self, rules: DuelRules, round_: Round, solved: SolvedPolicy
@@ -141,7 +141,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         return (
             f"{place.capitalize()} {number}: with {row['hand']} and {facing}, {row['player']} "
             f"chose {row['move']}; {claim} was {row['read_pct']:.0f}% likely. "
-            f"The best was {row['best']}, by {row['loss']:.2f} of a die."
+            f"The best was {row['best']}, by {row['loss']:.2f} of a die. {row['reason']}"
         )
 
 

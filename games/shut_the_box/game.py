@@ -78,7 +78,7 @@ class BoxAdvising(Advising[ShutTheBoxRules]):
     example = "open=1,2,3,5,7,8 roll=8"
     judged_by = "mean_score"
     higher_is_better = False
-    slight_loss = 0.005
+    slight_loss, grave_loss = 0.005, 3.0
     loss_method = "A loss is the points that a move adds to the expected score. It is exact."
 
     def implied(self, position: Position) -> Mapping[str, int]:

@@ -63,7 +63,8 @@ class TheGameAdvising(Advising[TheGameRules]):
         }
     )
     example = "players=3 hand=12,19,35,58,71,90 tops=8,22,96,81 played=3,5,15,88,93,99"
-    judged_by, higher_is_better, slight_loss = "mean_cards_left", False, 0.5
+    judged_by, higher_is_better = "mean_cards_left", False
+    slight_loss, grave_loss = 0.5, 5.0
     loss_method = (
         "A loss is how many more cards a move leaves than the advised one, on average, when "
         "counter_signals plays on. It is 0 unless play-outs show it by three standard errors."

@@ -23,6 +23,10 @@ class WorkspacePolicies(PolicySource):
     def made(self, rules: Rules) -> SolvedPolicy | None:
         return self._policy(rules, may_begin=True) if self._may_wait else self.stored(rules)
 
+    def made_if_possible(self, rules: Rules) -> SolvedPolicy | None:
+        may_write = self._workspace.is_writable or not self._workspace.exists
+        return self.made(rules) if may_write else self.stored(rules)
+
     def trained(self, rules: Rules, *, may_train: bool) -> TrainedPlayer:
         from parlour.advice.trained_weights import trained_player
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.advice.seated_tables import with_policies_kept
 from parlour.base import BadInput, tell
-from parlour.games.contract import Advice, GameState, Ints, advising_of
+from parlour.games.contract import Advice, GameState, Ints, advising_of, simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.keys import Roster, is_list, seats_in
 from parlour.tasks.learning import learning_of
@@ -27,6 +27,8 @@ def advice_against(game: str, state: GameState, bot: Any, workspace: Workspace) 
     unseated = configuration_of(game, rules, next(lineup.tables(rules.seat_count)), 0)
     for seat in unseated.seats:
         refuse_unless_ruled(game, seat, "advice against a bot")
+        if seat.strategy in simulation_of(game).slow_strategies:
+            raise BadInput(f"{seat.strategy} is too slow to be asked about every hand. Try {own}.")
     seated = with_policies_kept(unseated, workspace)
     return here_or_guarded(_advise_here, (seated, state), seated, TIME_LIMIT, blames_rival=True)
 

@@ -8,8 +8,8 @@ from parlour.flows.planning import Plan, StoredInWorkspace
 from parlour.results.policies import keep_seated
 from parlour.tasks import Configuration, with_pinned_versions
 from parlour.tasks.learning import WeightsToPlay
-from parlour.tasks.simulation import named_solves, rounds_to_solve, with_stored_policies
-from parlour.tasks.solving import PoliciesToPlay, Solve
+from parlour.tasks.simulation import named_solves, policies_to_solve, with_stored_policies
+from parlour.tasks.solving import Solve
 from parlour.tasks.sweeps import Sweep
 from parlour.warehouse import Workspace
 
@@ -26,9 +26,8 @@ def with_policies_kept(configuration: Configuration, workspace: Workspace) -> Co
             error := execution.run_first(plan, "Making the solves that the seats name")
         ):
             raise WorkFailed(error)
-        best_solutions(
-            PoliciesToPlay(configuration.game, rounds_to_solve(configuration)), workspace
-        )
+        if policies := policies_to_solve([configuration]):
+            best_solutions(policies, workspace)
         configuration = with_stored_policies(configuration, StoredInWorkspace(workspace))
     if configuration.takes_weights:
         weights = WeightsToPlay.of([configuration])

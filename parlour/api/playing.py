@@ -1,6 +1,6 @@
 """The functions that play, advise on and review a game in progress."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from pydantic import InstanceOf, SkipValidation
 from parlour.api.validation import checked
 from parlour.base import BadInput, Location
 from parlour.games.contract import GameState
-from parlour.play import GameTable, move_of, review_of_file, review_of_state, started
+from parlour.play import GameTable, move_of, review_of_files, review_of_state, started
 from parlour.play import table_for_play, table_in_file, table_taken_up
 
 
@@ -54,24 +54,32 @@ def table(
 @checked
 def review(
     game: str | GameState | InstanceOf[GameTable],
-    file: Location | None = None,
+    file: Location | Sequence[Location] | None = None,
     *,
+    progress: Callable[[int, int], None] | None = None,
     workspace: Location | None = None,
     **keys: Any,
 ) -> DataFrame:
-    """Gives a row for each move of a game, with the `best` move and the `loss` against it.
+    """Gives a row for each move of a game, with the `best` move, the `loss` and the `verdict`.
 
-    It takes a game's name and a file, as `parlour review` does. Or it takes a state, for all seats'
-    moves, or a table, for yours. `attrs` has the `worst` moves in words, and the `method`.
+    It takes a game's name and a file or a list of them, as `parlour review` does. Or it takes a
+    state, for all seats' moves, or a table, for yours. `attrs` has the `worst` moves in words, a
+    row for each of the `players`, and the `method`. `progress(done, total)` is called at each move.
     """
     if isinstance(game, str) != bool(file) or (keys and not file):
         raise BadInput("review takes a game's name and a file, or else only a state or a table.")
     if isinstance(game, GameTable):
-        found = game.review()
+        found = game.review(progress)
     elif isinstance(game, GameState):
-        found = review_of_state(game, workspace)
+        found = review_of_state(game, workspace, progress)
     else:
-        found = review_of_file(game, Path(file or ""), keys, workspace)
+        files = [file] if isinstance(file, str) or not isinstance(file, Sequence) else file
+        paths = [Path(each or "") for each in files]
+        found = review_of_files(game, paths, keys, workspace, progress)
     frame = DataFrame(found.columns)
-    frame.attrs = {"worst": list(found.worst), "method": found.method}
+    frame.attrs = {
+        "worst": list(found.worst),
+        "players": list(found.players),
+        "method": found.method,
+    }
     return frame

@@ -1,5 +1,6 @@
 """The commands `advise` and `review`."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +10,7 @@ import typer
 from parlour.base import print_sheet, say, sheet_of, tell, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination, with_destination
+from parlour.cli.waiting import review_progress, tell_of_compiling
 
 if TYPE_CHECKING:
     from parlour.games.contract import Advice
@@ -33,6 +35,7 @@ def advise(
     """
     from parlour.advice import advice_columns, advice_for
 
+    tell_of_compiling()
     advice = advice_for(game, arguments.parse_keys(pairs), destination.workspace.root)
     if not destination.is_for_reading:
         tell(advice.sentence)
@@ -51,21 +54,28 @@ def review(
     destination: Destination,
     game: arguments.GameName,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The game, saved or jotted down.")],
-    pairs: arguments.Options = None,
+    more: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[FILE]... [KEY=VALUE]...", help="More games, and their options."),
+    ] = None,
 ) -> None:
-    """Go through a game that `parlour play` has saved, and say what each move cost.
+    """Go through games that `parlour play` has saved, and say what each move cost.
 
     A real game of Liar's Dice or Perudo may be jotted down, with a line for each step:
     "Players: A, B", "A has 2 2 4 5 6", "A 3x2", "B dudo".
     """
     from parlour.cli.terminal_games import show_review
-    from parlour.play import review_of_file
+    from parlour.play import review_of_files
 
-    found = review_of_file(game, file, arguments.parse_keys(pairs), destination.workspace.root)
+    pairs = [each for each in more or () if "=" in each and not os.path.isfile(each)]  # noqa: PTH113
+    files = [file, *(Path(each) for each in more or () if each not in pairs)]
+    with review_progress() as progress:
+        keys, workspace = arguments.parse_keys(pairs), destination.workspace.root
+        found = review_of_files(game, files, keys, workspace, progress)
     if destination.is_for_reading:
         show_review(found)
         return
-    for sentence in found.worst:
+    for sentence in (*found.worst, *found.summary):
         tell(sentence)
     destination.write_table(found.columns)
 

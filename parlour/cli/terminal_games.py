@@ -7,10 +7,11 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
-from parlour.advice import Review
+from parlour.advice import OnProgress, Review
 from parlour.base import BadInput, Location, WorkFailed, counted, print_sheet, say, sheet_of
 from parlour.base import wrapped, write_whole
 from parlour.cli.screen import Left, ask, show
+from parlour.cli.waiting import review_progress, tell_of_compiling
 from parlour.games.contract import Event, Words, simulation_of
 from parlour.play import GameTable, SolvedRounds, text_to_save, usual_file
 from parlour.tasks.keys import titled
@@ -76,6 +77,7 @@ def play_through(table: GameTable, words: Words[Any]) -> None:
         for line in (line for event in events for line in words.tell(event)):
             show(*line)
 
+    tell_of_compiling()
     tell(table.events)
     while True:
         tell(table.bots_moves())
@@ -89,7 +91,9 @@ def play_through(table: GameTable, words: Words[Any]) -> None:
         tell(ask(prompt.question, table.play, prompt.guide, **commands))
 
 
-def offer_afterwards(review: Callable[[], Review] | None, save: Callable[[], None] | None) -> None:
+def offer_afterwards(
+    review: Callable[[OnProgress], Review] | None, save: Callable[[], None] | None
+) -> None:
     """Offers a review of the person's moves, and to save the game, once each."""
     offers = {"review": "review to go through your moves"} if review else {}
     offers |= {"save": "save to keep the game"} if save else {}
@@ -101,7 +105,9 @@ def offer_afterwards(review: Callable[[], Review] | None, save: Callable[[], Non
                 return
             if review and word == "review":
                 try:
-                    show_review(review())
+                    with review_progress() as progress:
+                        found = review(progress)
+                    show_review(found)
                 except BadInput as refusal:  # The game can still be saved.
                     show(f"  {refusal}", "bad")
             elif save:
@@ -109,7 +115,7 @@ def offer_afterwards(review: Callable[[], Review] | None, save: Callable[[], Non
 
 
 def show_review(review: Review) -> None:
-    """Prints a review's table, its method and its worst moves."""
+    """Prints a review's table, its method, its worst moves and how each player did."""
     if not review.moves:
         say("There is no move to judge.")
         return
@@ -119,6 +125,7 @@ def show_review(review: Review) -> None:
     say("The worst moves:" if review.worst else "No move stands out as costly.")
     for sentence in review.worst:
         say(wrapped(f"- {sentence}"))
+    say(wrapped("\n".join(["", *review.summary])))
 
 
 def _save(table: GameTable, file: Path, mode: str) -> None:

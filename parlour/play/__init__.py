@@ -3,7 +3,7 @@
 from .bots import Bots as Bots
 from .move_tables import table_of_moves as table_of_moves
 from .rounds import SolvedRounds as SolvedRounds
-from .saved_games import review_of_file as review_of_file, table_in_file as table_in_file
+from .saved_games import review_of_files as review_of_files, table_in_file as table_in_file
 from .saved_games import text_to_save as text_to_save, usual_file as usual_file
 from .seating import check_keys as check_keys, seated_now as seated_now
 from .seating import table_for_play as table_for_play, table_of_bots as table_of_bots

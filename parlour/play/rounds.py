@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import Any
 
-from parlour.advice import Review, reviewed, solution_for_play
+from parlour.advice import OnProgress, Review, reviewed, solution_for_play
 from parlour.base import BadInput, Location, unknown
 from parlour.games.contract import YOU, Decision, PolicySource, Round, Rules, SolvedPolicy, Words
 from parlour.games.contract import game_named, root_key
@@ -69,9 +69,9 @@ class SolvedRounds(PolicySource):
             for state, move, _ in table.decisions():
                 yield Decision(state, move, {"round": number, "player": YOU})
 
-    def review(self) -> Review:
+    def review(self, progress: OnProgress | None = None) -> Review:
         """Sets each of the `decisions` beside the advice for it."""
-        return reviewed(self._advising, self.decisions(), self)
+        return reviewed(self._advising, self.decisions(), self, progress)
 
     def _by_the_policy(self, state: Any) -> str:
         return str(state.drawn(self._policy.chances(state.round)))

@@ -1,13 +1,14 @@
 """Writes a table to a file, and reads a game back from one: to go on with, or to review."""
 
 import json
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from parlour.advice import Review, WorkspacePolicies, reviewed
+from parlour.advice import OnProgress, Review, WorkspacePolicies, reviewed
 from parlour.base import BadInput, Location, read_users_text, spelled
-from parlour.games.contract import CarriedGame, game_named, simulation_of
+from parlour.games.contract import CarriedGame, Decision, advising_of, game_named, simulation_of
 from parlour.play.seating import table_taken_up
 from parlour.play.table import GameTable
 from parlour.tasks.keys import game_file_in, game_name, located, plain_name, rules_for
@@ -29,9 +30,7 @@ def text_to_save(table: GameTable, file: Path) -> str:
     return json.dumps(table.saved()) + "\n"
 
 
-def table_in_file(
-    written: str | None, file: Path, workspace: Location | None, *, may_wait: bool = False
-) -> GameTable:
+def table_in_file(written: str | None, file: Path, workspace: Location | None) -> GameTable:
     """Takes up the table that a file has saved, which must be of the game that is named, if any."""
     text = read_users_text(file)
     with located(str(file)):
@@ -43,7 +42,7 @@ def table_in_file(
             ) from None
         if written and isinstance(saved, dict) and _is_same_file(written, saved.get("game")):
             saved["game"] = written
-        table = table_taken_up(saved, workspace, may_wait=may_wait)
+        table = table_taken_up(saved, workspace)
         if written and game_name(written) != table.state.game:
             raise BadInput(f"it is a game of {table.source['game']}, and not of {written}.")
     return table
@@ -55,17 +54,37 @@ def _is_same_file(*games: object) -> bool:
     return len(names) == 1 and None not in names
 
 
-def review_of_file(
-    written: str, file: Path, keys: Mapping[str, Any], workspace: Location | None
+def review_of_files(
+    written: str,
+    files: Sequence[Path],
+    keys: Mapping[str, Any],
+    workspace: Location | None,
+    progress: OnProgress | None = None,
 ) -> Review:
-    """Reviews a game that a person has written down, or that a table has saved."""
+    """Reviews games that a person has written down, or that a table has saved, as one.
+
+    All are read before any is judged. A file that is named twice counts once.
+    """
+    files = list({os.path.realpath(file): file for file in files}.values())
+    decisions = [
+        Decision(state, move, {"file": str(file), **where} if files[1:] else where)
+        for file in files
+        for state, move, where in _decisions_in(written, file, keys, workspace)
+    ]
+    policies = WorkspacePolicies(game := game_name(written), workspace, may_wait=True)
+    return reviewed(advising_of(game), decisions, policies, progress)
+
+
+def _decisions_in(
+    written: str, file: Path, keys: Mapping[str, Any], workspace: Location | None
+) -> list[Decision]:
     game = game_name(written)
     simulation, advising = simulation_of(game), game_named(game).advising
     records = simulation.record_format()
     if not (records and advising) or file.suffix.lower() == _SAVED:
         for key in keys:
             raise BadInput(f"a saved game has its own rules, so {key} cannot be given.")
-        return table_in_file(written, file, workspace, may_wait=True).review()
+        return list(table_in_file(written, file, workspace).decisions())
     record = read_users_text(file)
     with located(str(file)):
         stated = records.stated(record)
@@ -73,5 +92,4 @@ def review_of_file(
             if plain_name(spelled(stated.get(key, value))) != plain_name(value):
                 raise BadInput(f"it has {key}={stated[key]}, but the command has {key}={value}.")
         rules = rules_for(written, simulation.rules, {**stated, **keys})
-        decisions = list(records.decisions(rules, record))
-    return reviewed(advising, decisions, WorkspacePolicies(game, workspace, may_wait=True))
+        return list(records.decisions(rules, record))

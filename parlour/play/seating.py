@@ -23,10 +23,8 @@ BOTS = ("Ada", "Bram", "Cleo", "Dov", "Edie", "Finn", "Gus", "Hana", "Ivo", "Jud
 """What the seats beside a person are called."""
 
 
-def table_for_play(
-    written: str, keys: Mapping[str, Any], workspace: Location | None, *, may_wait: bool = False
-) -> GameTable:
-    """Seats a person, or only bots, at a new game. Its advice waits for solves if it `may_wait`."""
+def table_for_play(written: str, keys: Mapping[str, Any], workspace: Location | None) -> GameTable:
+    """Seats a person, or only bots, at a new game. Its advice waits for no solve."""
     game, keys = game_name(written), with_seed(keys)
     simulation = simulation_of(game)
     options = simulation.rules.model_fields
@@ -52,17 +50,17 @@ def table_for_play(
         person=person,
         strategies=[player.name for player in bots.players],
         advising=game_named(game).advising,
-        policies=WorkspacePolicies(game, workspace, may_wait=may_wait),
+        policies=WorkspacePolicies(game, workspace, may_wait=False),
         record_format=simulation.record_format(),
         source={"game": written, "keys": keys},
     )
 
 
-def table_taken_up(saved: Any, workspace: Location | None, *, may_wait: bool = False) -> GameTable:
+def table_taken_up(saved: Any, workspace: Location | None) -> GameTable:
     """Sets a table again from what `GameTable.saved` gave."""
     match saved:
         case {"game": str(game), "keys": {"seed": int() | str()} as keys, "moves": list(moves)}:
-            table = table_for_play(game, keys, workspace, may_wait=may_wait)
+            table = table_for_play(game, keys, workspace)
             table.take_up(moves)
             return table
     raise BadInput("that is no saved game, which has a game, keys with a seed, and moves.")

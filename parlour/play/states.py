@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from parlour.advice import Review, WorkspacePolicies, reviewed
+from parlour.advice import OnProgress, Review, WorkspacePolicies, reviewed
 from parlour.base import BadInput, Location
 from parlour.games.contract import YOU, Decision, GameState, advising_of, dealt, simulation_of
 from parlour.play.bots import Bots
@@ -35,7 +35,9 @@ def move_of(strategy: Any, state: GameState, workspace: Location | None) -> str:
     return bots.move_in(state)
 
 
-def review_of_state(state: GameState, workspace: Location | None) -> Review:
+def review_of_state(
+    state: GameState, workspace: Location | None, progress: OnProgress | None = None
+) -> Review:
     """Reviews every seat's moves in a game that was dealt by a seed."""
     turns = zip(_earlier_states(state), state.history, strict=True)
     decisions = [
@@ -43,7 +45,7 @@ def review_of_state(state: GameState, workspace: Location | None) -> Review:
         for turn, (earlier, (seat, move)) in enumerate(turns)
     ]
     policies = WorkspacePolicies(state.game, workspace, may_wait=True)
-    return reviewed(advising_of(state.game), decisions, policies)
+    return reviewed(advising_of(state.game), decisions, policies, progress)
 
 
 def _earlier_states(state: GameState) -> Iterator[GameState]:

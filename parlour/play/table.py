@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from parlour.advice import Review, reviewed
+from parlour.advice import OnProgress, Review, reviewed
 from parlour.base import BadInput
 from parlour.games.contract import Advice, Advising, Decision, Event, GameState, PolicySource
 from parlour.games.contract import RecordFormat
@@ -66,9 +66,9 @@ class GameTable:
             return self.record_format.decisions(self.state.rules, self.record())
         return self._decisions
 
-    def review(self) -> Review:
+    def review(self, progress: OnProgress | None = None) -> Review:
         """Sets each of the person's moves so far beside the advice for it."""
-        return reviewed(self._adviser(), self.decisions(), self.policies)
+        return reviewed(self._adviser(), self.decisions(), self.policies, progress)
 
     def record(self) -> str:
         """Writes what the person has seen as people write this game down."""

@@ -162,6 +162,12 @@ class Roster:
         rules: Rules = rules_for(self._written, self.simulation.rules, given)
         return rules
 
+    def refuse_unsolvable(self, lineup: Lineup, rules: Rules) -> None:
+        """Raises `BadInput` if an entrant needs solves that cannot be made under these rules."""
+        for entrant in lineup.entrants:
+            if entrant.strategy.takes_policy_tables:
+                self.simulation.rounds_played_by(entrant.name, rules)
+
     def lineups(self, keys: Mapping[str, Any]) -> list[Lineup]:
         """Reads `strategy`, `seats` and every `strategy.<parameter>` among a block's keys."""
         if "seats" in keys and "strategy" in keys:

@@ -10,7 +10,7 @@ from .races import Side as Side, lead_at_table as lead_at_table, race_key as rac
 from .races import races_among as races_among, sides_at as sides_at
 from .request import GamesRequest as GamesRequest
 from .seating import Play as Play, named_solves as named_solves, policies_first as policies_first
-from .seating import rounds_to_solve as rounds_to_solve, seated as seated
+from .seating import policies_to_solve as policies_to_solve, seated as seated
 from .seating import seated_like as seated_like, with_best_policies as with_best_policies
 from .seating import with_stored_policies as with_stored_policies
 from .worker_calls import compile_kernels as compile_kernels

@@ -74,8 +74,7 @@ class SimulateBlock(Block):
             if lineup.by_seat and rules.seat_count != seats:
                 has = "players is" if implied else f"{self.game} has"
                 raise BadInput(f"seats names {seats} players, but {has} {rules.seat_count}.")
-            if any(entrant.strategy.takes_policy_tables for entrant in lineup.entrants):
-                self.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
+            self._roster.refuse_unsolvable(lineup, rules)
         return variants
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from parlour.games.contract import Rules, simulation_of
+from parlour.games.contract import PlayedRounds, simulation_of
 from parlour.tasks import AnyRequest, Configuration, Goal, RunContext, SeatChoice, Skipped, Steps
 from parlour.tasks import Stored, Upcoming, with_pinned_versions
 from parlour.tasks.learning import WeightsToPlay
@@ -19,8 +19,8 @@ def policies_first(requests: Sequence[AnyRequest], run: RunContext) -> Steps[Non
     waiting = [each for each in requests if each.configuration.may_wait]
     tables = [with_pinned_versions(each.configuration, run.stored) for each in waiting]
     is_listed, needs = any(each.is_listed for each in waiting), list[_Need]()
-    if rounds := [rules for each in tables for rules in rounds_to_solve(each)]:
-        needs.append(PoliciesToPlay(tables[0].game, rounds))
+    if policies := policies_to_solve(tables):
+        needs.append(policies)
     if with_nets := [each for each in tables if each.takes_weights]:
         needs.append(WeightsToPlay.of(with_nets))
     own = (request for need in needs for request in need.sweeps_own(run))
@@ -53,12 +53,13 @@ def with_best_policies(request: RequestT, stored: Stored) -> RequestT:
 
 def with_stored_policies(configuration: Configuration, stored: Stored) -> Configuration:
     def versions(seat: SeatChoice) -> list[str]:
-        game, rounds = configuration.game, _rounds(configuration)
+        game, (rounds, optional) = configuration.game, _rounds(configuration, seat)
+        policies = PoliciesToPlay(game, rounds, optional)
         if seat.solve_keys:
             named = [named_solve(game, rules, seat.solve_keys).configuration for rules in rounds]
             found = [stored.solutions(named).get(each.config_id) for each in named]
         else:
-            found = list(map(PoliciesToPlay(game, rounds).best(stored).get, rounds))
+            found = [*map(policies.best(stored).get, rounds), *policies.good_optional(stored)]
         if None in found:
             raise Skipped("waited for a solve, and had no games.")
         return [each.version for each in found if each]
@@ -88,18 +89,28 @@ class Play(Goal):
         yield [seated(self.requests[0], run.stored)]
 
 
-def rounds_to_solve(configuration: Configuration) -> Sequence[Rules]:
-    """Those of which some seat plays the best solve."""
-    plays_the_best = any(s.policies == () and not s.solve_keys for s in configuration.seats)
-    return _rounds(configuration) if plays_the_best else ()
+def policies_to_solve(tables: Sequence[Configuration]) -> PoliciesToPlay | None:
+    """Gives the rounds of which some seat plays the best solve, if there are any."""
+    played = [
+        _rounds(table, seat)
+        for table in tables
+        for seat in {each.name: each for each in table.seats}.values()
+        if seat.policies == () and not seat.solve_keys
+    ]
+    needed = [rules for each in played for rules in each.needed]
+    optional = [rules for each in played for rules in each.optional]
+    return PoliciesToPlay(tables[0].game, needed, optional) if needed or optional else None
 
 
 def named_solves(configuration: Configuration) -> list[AnyRequest]:
     """Those that its seats name. Raises `BadInput` if their keys are wrong."""
-    named = (seat.solve_keys for seat in configuration.seats if seat.solve_keys and not seat.pin)
-    game = configuration.game
-    return [named_solve(game, rules, keys) for keys in named for rules in _rounds(configuration)]
+    return [
+        named_solve(configuration.game, rules, seat.solve_keys)
+        for seat in configuration.seats
+        if seat.solve_keys and not seat.pin
+        for rules in _rounds(configuration, seat).needed
+    ]
 
 
-def _rounds(configuration: Configuration) -> Sequence[Rules]:
-    return simulation_of(configuration.game).solved_rounds(configuration.rules)
+def _rounds(configuration: Configuration, seat: SeatChoice) -> PlayedRounds:
+    return simulation_of(configuration.game).rounds_played_by(seat.strategy, configuration.rules)

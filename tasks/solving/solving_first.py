@@ -21,13 +21,21 @@ class PoliciesToPlay(Goal):
     """The policies of some rounds of one game, each of which has rules of its own.
 
     Compiled code and advice need a `LogitPolicy` wherever the game has one. With `any_form`, a
-    policy that is stored as rows will do there too.
+    policy that is stored as rows will do there too. The `optional` rounds are never solved here.
     """
 
     requests = ()
 
-    def __init__(self, game: str, rounds: Iterable[Rules], *, any_form: bool = False) -> None:
+    def __init__(
+        self,
+        game: str,
+        rounds: Iterable[Rules],
+        optional: Iterable[Rules] = (),
+        *,
+        any_form: bool = False,
+    ) -> None:
         self.game, self.rounds, self._any_form = game, list(dict.fromkeys(rounds)), any_form
+        self._optional = list(dict.fromkeys(optional))
 
     def steps(self, run: RunContext, *, is_listed: bool = True) -> Steps[None]:
         """Waits for the sweep's own solves of the rounds, and solves those that are still weak."""
@@ -46,6 +54,11 @@ class PoliciesToPlay(Goal):
     def best(self, stored: Stored) -> dict[Rules, Solution]:
         """The solution to play, for each round that has one."""
         return {rules: own[0] for rules, own in self._usable(self.rounds, stored).items() if own}
+
+    def good_optional(self, stored: Stored) -> list[Solution]:
+        """Gives the best solution of each optional round, where that is good enough to play."""
+        found = self._usable(self._optional, stored).values() if self._optional else ()
+        return [own[0] for own in found if any(map(_is_good_enough, own))]
 
     def warnings(self, stored: Stored) -> list[str]:
         """Says how weak the weakest policy is, if any misses its target."""
@@ -87,7 +100,7 @@ class PoliciesToPlay(Goal):
         if request.configuration.game != self.game:
             return False
         problem = Problem.of(request.configuration)
-        return problem.rules in self.rounds and (
+        return problem.rules in (*self.rounds, *self._optional) and (
             not self._needs_logit(problem.rules) or solver_of(problem).gives_logit_policy
         )
 

@@ -144,8 +144,7 @@ class TournamentBlock(Block):
             own = []
             try:
                 own = [table[0] for table in lineup.tables(rules.seat_count)]
-                if entrant.strategy.takes_policy_tables:
-                    self._simulation.solved_rounds(rules)
+                self._roster.refuse_unsolvable(lineup, rules)
                 refuse_unfit(self._roster.game, rules, own)
                 trials_of(self._roster.game, rules, own[0])
             except BadInput as error:

@@ -48,8 +48,8 @@ class TrainBlock(Block):
                 yield Play(TrainRequest(training, TrainingBudget(games, self._budget.time_limit)))
 
     def _rivals_under(self, rules: Rules) -> list[SeatChoice | None]:
-        if any(lineup.entrants[0].strategy.takes_policy_tables for lineup in self._rivals):
-            self._roster.simulation.solved_rounds(rules)  # Refuses those that cannot be solved.
+        for lineup in self._rivals:
+            self._roster.refuse_unsolvable(lineup, rules)
         tables = (table for lineup in self._rivals for table in lineup.tables(rules.seat_count))
         rivals = [table[0] for table in tables]
         for rival in rivals:

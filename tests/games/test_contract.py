@@ -43,10 +43,18 @@ NEWER_THAN_THE_DIGESTS = {"learned", "card", "searcher", "searcher_signals"}
 """They are left out of the options' digests, which so stay as they were released."""
 
 
+def table_of(game, strategy, rules):
+    """A slow strategy has only one seat among rivals."""
+    simulation = simulation_of(game)
+    is_alone = simulation.rivals and strategy in simulation.slow_strategies
+    other = simulation.default_strategy if is_alone else strategy
+    return [strategy, *[other] * (rules.seat_count - 1)]
+
+
 @pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
 def test_conformance(game, strategy):
     for rules in representative_rules(game):
-        players = [player(game, strategy)] * rules.seat_count
+        players = [player(game, each) for each in table_of(game, strategy, rules)]
         result = check_conformance(game, rules, players, games=300, seconds=0.03)
         assert [check for check in result.checks if not check.passed] == [], rules
         assert result.games_per_second > 0
@@ -112,7 +120,12 @@ def test_every_strategy_meets_the_same_deals(game, strategy):
 
 @pytest.mark.parametrize(("game", "strategy"), STRATEGIES)
 def test_results_change_only_with_the_revision(game, strategy):
-    played = [play(game, strategy, 30, **dict(rules)) for rules in representative_rules(game)]
+    played = []
+    for rules in representative_rules(game):
+        if len(set(seats := table_of(game, strategy, rules))) > 1:
+            played.append(play(game, seats, 3, **rules.model_dump(exclude={"players"})))
+        else:
+            played.append(play(game, strategy, 30, **dict(rules)))
     found = digest(*((name, each[name].tolist()) for each in played for name in sorted(each)))
     assert_golden(f"{game}-{simulation_of(game).revision}", strategy, found)
 
@@ -125,7 +138,7 @@ def test_every_strategy_conforms_under_an_option_added_later(game, option):
     simulation, options = simulation_of(game), ADDED_LATER[game, option]
     rules, played = simulation.rules(**options), []
     for strategy in simulation.strategies():
-        players = [player(game, strategy)] * rules.seat_count
+        players = [player(game, each) for each in table_of(game, strategy, rules)]
         assert check_conformance(game, rules, players, games=300, seconds=0.03).passed, strategy
         if strategy not in NEWER_THAN_THE_DIGESTS:
             played += [values.tolist() for values in play(game, strategy, 30, **options).values()]

@@ -117,7 +117,12 @@ def test_plug_ins_compile_and_conform(game, plug_in):
 
 def test_the_league_holds_every_pairing_of_the_rules_of_thumb():
     sweep = tomllib.loads((ROOT / "parlour/sweeps/dice-league.toml").read_text())
-    bots = simulation_of("liars_dice").strategies().keys() - {"solved", "learned", "card"}
+    bots = simulation_of("liars_dice").strategies().keys() - {
+        "solved",
+        "learned",
+        "card",
+        "searcher",
+    }
     pairs = list(itertools.permutations(bots, 2))
     assert sorted(seats for block in sweep["simulate"] for seats in block["seats"]) == sorted(
         [one] + [rest] * (players - 1) for one, rest in pairs for players in (2, 4, 6, 12)

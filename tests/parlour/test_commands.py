@@ -66,7 +66,9 @@ def test_a_dry_run_counts_what_is_stored_and_what_is_to_do(cli, workspace):
     assert "1,000 games stored, 9,000 to do." in cli("run", sweep, "--dry-run").out
 
 
-@pytest.mark.parametrize("sweep", ["baseline", "dice-league", "coin-atlas", "records"])
+@pytest.mark.parametrize(
+    "sweep", ["baseline", "dice-league", "dice-search", "coin-atlas", "records"]
+)
 def test_built_in_sweeps_are_listed_and_valid(cli, sweep):
     assert sweep in cli("list").out
     assert "to do" in cli("run", sweep, "--dry-run").out

@@ -20,7 +20,9 @@ def player(game, strategy, **values):
 
 def quickened(game, strategy):
     """Values with which a slow strategy searches only a little."""
-    return {"deals": 4, "last_cards": 10} if strategy in simulation_of(game).slow_strategies else {}
+    if strategy not in simulation_of(game).slow_strategies:
+        return {}
+    return {"play_outs": 12} if game == "liars_dice" else {"deals": 4, "last_cards": 10}
 
 
 def shipped_weights(game):

@@ -9,7 +9,7 @@ from annotated_types import MinLen
 from parlour.games.compiler import Memory, compiled, rule
 from parlour.games.contract import Ints
 from parlour.games.liars_dice.bots.odds import tail, wild_odds
-from parlour.games.liars_dice.bots.reader import JUMP, Pull, Share, Suspicion, best_move
+from parlour.games.liars_dice.bots.reader import JUMP, Floats, Pull, Share, Suspicion, best_move
 from parlour.games.liars_dice.bots.reader import chance_of_call, weigh_bids
 from parlour.games.liars_dice.rules import MOST_PLAYERS, Bid, EarlierRound, View, count_for
 from parlour.games.liars_dice.rules import earlier_bid, earlier_round, next_seat, revealed
@@ -20,12 +20,13 @@ _BIDS, _HONEST_BIDS, _WARINESS = range(3)
 _PROFILE = 3
 _ROUNDS_STUDIED = MOST_PLAYERS * _PROFILE
 """The place in memory after the profiles."""
+PROFILES_SIZE = _ROUNDS_STUDIED + 1
 
 
 @rule
 def profile_the_rivals(
     view: View,
-    memory: Annotated[Memory, MinLen(_ROUNDS_STUDIED + 1)],
+    memory: Annotated[Memory, MinLen(PROFILES_SIZE)],
     pull: Pull = 13.0,
     trust: Share = 0.94,
     suspicion: Suspicion = 0.32,
@@ -38,6 +39,21 @@ def profile_the_rivals(
     `trust` and `suspicion` are what it expects of a stranger. Each bid seen counts `bid_learning`
     as much as that, and each surprise moves the suspicion by `call_learning`.
     """
+    chances = weigh_by_profiles(view, memory, pull, trust, suspicion, bid_learning, call_learning)
+    return best_move(view, chances, bluff)
+
+
+@compiled
+def weigh_by_profiles(
+    view: View,
+    memory: Memory,
+    pull: float,
+    trust: float,
+    suspicion: float,
+    bid_learning: float,
+    call_learning: float,
+) -> Floats:
+    """Brings the profiles up to date, and gives the chances of `weigh_bids` by them."""
     for number in range(int(memory[_ROUNDS_STUDIED]), view.round):
         ended = earlier_round(view, number)
         _study_bids(ended, memory, pull, trust, bid_learning)
@@ -47,7 +63,7 @@ def profile_the_rivals(
     for seat in range(len(trusts)):
         trusts[seat] = _trust_in(seat, memory, trust, bid_learning)
     wary = _suspicion_of(next_seat(view), memory, suspicion)
-    return best_move(view, weigh_bids(view, pull, trusts, wary, JUMP), bluff)
+    return weigh_bids(view, pull, trusts, wary, JUMP)
 
 
 @compiled
@@ -70,6 +86,9 @@ def _study_bids(
     for number in range(1 if ended.palifico else len(ended.bids)):
         seat, bid = earlier_bid(ended, number)
         hand, wild, appeals = revealed(ended, seat), wild_after(ended, number - 1), 0.0
+        if hand[0]:  # Nobody saw it.
+            last = bid
+            continue
         for face in range(1, ended.faces + 1):
             appeals += _appeal(hand, face, last, wild, pull)
         share = _appeal(hand, bid.face, last, wild, pull) / appeals
@@ -94,6 +113,8 @@ def _study_calls(
         bid, is_called = earlier_bid(ended, number)[1], number == len(ended.bids) - 1
         seat = ended.caller if is_called else earlier_bid(ended, number + 1)[0]
         hand, wild = revealed(ended, seat), wild_after(ended, number)
+        if hand[0]:
+            continue
         odds, unseen = wild_odds(view, bid.face, wild), int(ended.shown.sum() - hand.sum())
         plain = tail(odds, unseen, bid.quantity - count_for(hand, bid.face, wild))
         expected = chance_of_call(plain, _suspicion_of(seat, memory, suspicion))

@@ -24,11 +24,3 @@ def policy_at(view: View, weights: Weights, choice: Choice) -> Floats:
     """Fills in the choice, and gives the chance of each of its moves."""
     rows = describe(view, choice)
     return move_chances(weights, SHAPE, choice.context, choice.rows[: rows * SHAPE.move])
-
-
-def mix_at(view: View, weights: Weights) -> dict[Bid, float]:
-    """The moves that it makes here, with their chances."""
-    chances = policy_at(view, weights, choice := choice_for(view.faces)).astype(float)
-    chances[chances < LEAST_PLAYED * chances.max()] = 0
-    played = enumerate((chances / chances.sum()).tolist())
-    return {move_at(choice, row): chance for row, chance in played if chance}

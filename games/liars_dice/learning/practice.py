@@ -11,11 +11,12 @@ from parlour.games.liars_dice.learning.features import Choice, choice_for, clipp
 from parlour.games.liars_dice.learning.features import move_at
 from parlour.games.liars_dice.learning.learned import policy_at
 from parlour.games.liars_dice.learning.nets import SHAPE
+from parlour.games.liars_dice.learning.rewards import reward_of
 from parlour.games.liars_dice.rules import CALL, GUESS, MOVE, Bid, Duel, Ending, GameArrays
-from parlour.games.liars_dice.rules import LiarsDiceRules, Moment, Setup, View, change_of_dice
-from parlour.games.liars_dice.rules import count_for, dice_of, ending_of, found_at, found_for
-from parlour.games.liars_dice.rules import legal_move, lowest_quantity, next_seat, play_game
-from parlour.games.liars_dice.rules import rivals_of, seat_after, set_up, view_at
+from parlour.games.liars_dice.rules import LiarsDiceRules, Moment, Setup, View, count_for, dice_of
+from parlour.games.liars_dice.rules import ending_of, found_at, found_for, legal_move
+from parlour.games.liars_dice.rules import lowest_quantity, next_seat, play_game, rivals_of
+from parlour.games.liars_dice.rules import seat_after, set_up, view_at
 from parlour.games.nets import Experience, Floats, add_decision, pick
 from parlour.games.streams import below, uniform
 
@@ -114,7 +115,7 @@ def _reward(setup: Setup, arrays: GameArrays, table: _Table, ending: Ending) -> 
     for seat in range(table.learners):
         decision = table.unrewarded[seat]
         if decision >= 0:
-            table.experience.rewards[decision] = _reward_of(setup, arrays.dice_left, seat, ending)
+            table.experience.rewards[decision] = reward_of(setup, arrays.dice_left, seat, ending)
         table.unrewarded[seat] = -1
 
 
@@ -147,7 +148,7 @@ def _record(
             _describe_hidden(setup, arrays, view, move, features)
         else:
             ending = ending_of(moment, move, found_at(setup, arrays, moment))
-            experience.known[row] = _reward_of(setup, arrays.dice_left, view.seat, ending)
+            experience.known[row] = reward_of(setup, arrays.dice_left, view.seat, ending)
         row += 1
 
 
@@ -178,33 +179,3 @@ def _describe_hidden(
         held - dice_of(view, after) * match_chance(view, bid.face),
     )  # fmt: skip
     fill(features, _MOVE, numbers)
-
-
-@borrowing
-def _reward_of(setup: Setup, dice_left: Ints, seat: int, ending: Ending) -> float:
-    """Values the end of a round by how it moves a player's chance of winning.
-
-    It is 0 if an average rival's dice go down by one, and -1 if the player's own do. Where the
-    winner sheds, that is 1. The scale is so the same at every table and stage.
-    """
-    usual, rivals = 0.0, 0
-    for rival in range(setup.players):
-        if rival != seat and dice_left[rival]:
-            usual, rivals = usual + _prospect(setup, dice_left, seat, rival, -1), rivals + 1
-    usual /= rivals
-    changed, change = change_of_dice(setup, dice_left, ending)
-    own = _prospect(setup, dice_left, seat, seat, -1)
-    return (_prospect(setup, dice_left, seat, changed, change) - usual) / abs(own - usual)
-
-
-@borrowing
-def _prospect(setup: Setup, dice_left: Ints, seat: int, changed: int, change: int) -> float:
-    """A rough chance of winning once one seat's dice have changed: by the squares of the dice."""
-    own = strengths = 0.0
-    for each in range(setup.players):
-        dice = float(dice_left[each] + change * (each == changed))
-        if setup.winner_sheds and each == changed and not dice:
-            return 1.0 if each == seat else 0.0
-        strength = 1 / (dice * dice) if setup.winner_sheds and dice else dice * dice
-        own, strengths = strength if each == seat else own, strengths + strength
-    return own / strengths

@@ -1,12 +1,13 @@
-from .engine import Ending as Ending, GameArrays as GameArrays, Moment as Moment, Setup as Setup
-from .engine import Stage as Stage, answer_to as answer_to, begin_game as begin_game
-from .engine import begin_round as begin_round, bid_to_the_end as bid_to_the_end
-from .engine import change_of_dice as change_of_dice, die_face as die_face, duel_at as duel_at
-from .engine import end_round as end_round, ending_of as ending_of, found_at as found_at
-from .engine import found_for as found_for, hand_key as hand_key, in_game as in_game
-from .engine import legal_move as legal_move, make_move as make_move, opening_of as opening_of
-from .engine import play_game as play_game, round_key as round_key, set_up as set_up
-from .engine import stage_with as stage_with, view_at as view_at, view_with as view_with
+from .engine import TALLIES as TALLIES, Ending as Ending, GameArrays as GameArrays
+from .engine import Moment as Moment, Setup as Setup, Stage as Stage, answer_to as answer_to
+from .engine import begin_game as begin_game, begin_round as begin_round
+from .engine import bid_to_the_end as bid_to_the_end, change_of_dice as change_of_dice
+from .engine import die_face as die_face, duel_at as duel_at, end_round as end_round
+from .engine import ending_of as ending_of, found_at as found_at, found_for as found_for
+from .engine import hand_key as hand_key, in_game as in_game, legal_move as legal_move
+from .engine import make_move as make_move, opening_of as opening_of, play_game as play_game
+from .engine import round_key as round_key, set_up as set_up, stage_with as stage_with
+from .engine import view_at as view_at, view_with as view_with
 from .illegal_moves import why_no_calza as why_no_calza, why_not as why_not
 from .options import MOST_DICE as MOST_DICE, MOST_PLAYERS as MOST_PLAYERS
 from .options import MOST_SOLVED_DICE as MOST_SOLVED_DICE, BiddingRule as BiddingRule

@@ -1,4 +1,5 @@
-"""Advice by reading hands and playing rounds out, and the search for a counter."""
+"""The search that `searcher` plays by and the coach advises by, and the search for a counter."""
 
-from .advice import advice_against as advice_against, advice_on as advice_on
-from .counters import LiarsDiceExploiting as LiarsDiceExploiting
+from parlour.base import lazy_exports
+
+__getattr__, __dir__, __all__ = lazy_exports(__name__, __file__)

@@ -1,87 +1,52 @@
-"""Advice on a position of Liar's Dice: from a stored solve of the round, or else from `learned`."""
+"""Advice on a position of Liar's Dice: the mix that the search finds, and why."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import reduce
-from typing import NamedTuple
-
-import numpy as np
-from pydantic import ValidationError
 
 from parlour.base import spaced
 from parlour.games.compiler import Seats
-from parlour.games.contract import Advice, Ints, PolicySource, Round, SolvedPolicy, TrainedPlayer
-from parlour.games.contract import mix_in_words
-from parlour.games.liars_dice.bots import bid_chance, exact_chance, guess_the_middle, must_raise
-from parlour.games.liars_dice.learning import mix_at
-from parlour.games.liars_dice.rules import CALL, CALZA, Bid, DiceState, LiarsDiceRules, View
-from parlour.games.liars_dice.rules import dice_in, duel_at, earlier_bid, move_name, move_named
-from parlour.games.liars_dice.rules import next_seat
-from parlour.games.liars_dice.search.play_outs import Outlook, outlooks
-from parlour.games.liars_dice.solving import DuelLayout, DuelRules, values_of_moves
+from parlour.games.contract import Advice, Ints, PolicySource
+from parlour.games.liars_dice.bots import guess_the_middle
+from parlour.games.liars_dice.rules import CALL, CALZA, Bid, DiceState, duel_at, move_name
+from parlour.games.liars_dice.rules import move_named
+from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook
 
-_CHANCES = (
+_COLUMNS = (
     "True % is the bid's exact chance by your dice alone. Read % allows for the bids, if your "
-    "rivals play as {} does."
+    "rivals play {}. Risk % is the chance that you lose the round, and a value is the dice that "
+    "you can expect to gain on a rival."
 )
-_PLAYED_OUT = (
-    "A value is the dice that you can expect to gain on a rival, with the round played out."
-)
+_ROUGH_PLAY_OUTS, _MOST_ROUGH_DEALS, _CLOSE_DEALS = 8000, 200, 2000
+_CLOSELY_VALUED = 12
+"""So many of the first moves are valued on `_CLOSE_DEALS`, and the rest share the rough ones."""
 _SHOWN_DIFFERENCE = 5e-5
 
 
-class _Valued(NamedTuple):
-    chance: float
-    """That the move is made."""
-    value: float
-    read: float
-    """The chance that its bid is true, given the bids so far. For calza, that it is exact."""
+def advice_on(state: DiceState, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
+    """Advises the mix of the search. In a hurry, only the moves of that mix are valued closely."""
+    if state.is_duel:
+        return _guess(state)
+    search = CoachsSearch.of(state, solves)
+    found = _valued(state, search, search.mix, 0 if is_hurried else _CLOSELY_VALUED)
+    advice = _ranked(search, search.mix, found, _method(search))
+    caveat = "" if is_hurried else _why_not_the_highest(found, next(iter(search.mix)))
+    if not search.is_net_fit and search.basis != "solve":
+        caveat += " This is by a net that was trained under other rules."
+    return replace(advice, sentence=advice.sentence + caveat)
 
 
 def advice_against(state: DiceState, seats: Seats, cursor: Ints) -> Advice:
-    """Values the mover's moves against the bot that has all the other seats."""
+    """Advises the move that does best against the bot that has all the other seats."""
     if state.is_duel:
         return _guess(state)
-    rules, view = state.rules, state.movers_view()
-    rival = seats.players[view.seat - 1].name
+    search = CoachsSearch.against(state, seats, cursor)
+    found, rival = _valued(state, search, {}, _CLOSELY_VALUED), seats.players[search.view.seat - 1]
+    best = min(found, key=lambda move: (-found[move].value, move))
     method = (
-        f"{_CHANCES.format(rival)} {_PLAYED_OUT} In those play-outs you go on as learned does. "
+        f"{_COLUMNS.format(f'as {rival.name} does')} In the play-outs you go on as learned does. "
         "Rivals who notice what you do could take advantage of it."
     )
-    return _ranked(view, _by_value(outlooks(rules, view, seats, set(), cursor)), method)
-
-
-def advice_on(state: DiceState, solves: PolicySource, *of_note: str) -> Advice:
-    """Values the mover's moves. Those `of_note` are valued closely, however poor they are."""
-    if state.is_duel:
-        return _guess(state)
-    rules, view = state.rules, state.movers_view()
-    duel = _duel_of(view)
-    solved = solves.stored(duel) if duel else None
-    if duel and solved:
-        valued, is_expected = _by_solve(view, duel, solved)
-        method = (
-            f"{_CHANCES.format('the solve')} {solved.method} A value runs from -1 for losing the "
-            "round to 1 for winning it."
-        )
-        advice = _ranked(view, valued, method, solved)
-        if is_expected:
-            return advice
-        # Off its own lines a policy may call anything, which its proof allows and sense does not.
-        if not (valued[CALL].chance and must_raise(view)):
-            [other, *_] = _by_learned(rules, view, solves.trained(rules, may_train=False), "").moves
-            caveat = "But the solution never bids as your rival has, so it reads nothing into that."
-            sentence = f"{advice.sentence} {caveat} The move of learned is {other['move']}."
-            return replace(advice, sentence=sentence)
-    more = ""
-    if solved:
-        more = " The stored solve never meets these bids, and would call one that you can prove."
-    elif duel:
-        options = duel.model_dump(exclude_defaults=True) | {"dice": duel.dice}
-        keys = spaced(f"{key}={value}" for key, value in sorted(options.items()))
-        more = f" For the equilibrium, first run:\n  parlour solve liars_dice {keys}"
-    trained = solves.trained(rules, may_train=not solved)
-    return _by_learned(rules, view, trained, more, *map(move_named, of_note))
+    return _ranked(search, {best: 1.0}, found, method)
 
 
 def _guess(state: DiceState) -> Advice:
@@ -97,102 +62,91 @@ def _guess(state: DiceState) -> Advice:
     )
 
 
-def _duel_of(view: View) -> DuelRules | None:
-    """The rules of the round, if two are left in it and it is not too large to solve."""
-    dice = [int(view.dice_left[seat]) for seat in (view.seat, next_seat(view))]
-    opener, other = dice[::-1] if len(view.bids) % 2 else dice
-    wild = "none" if not view.wild else "ones" if view.wild == 1 else "highest"
-    rules = {"faces": view.faces, "wild": wild, "bidding": "perudo" if view.perudo else "plain"}
-    try:
-        return (
-            DuelRules.model_validate({"dice": opener, "opponent_dice": other, **rules})
-            if sum(dice) == view.in_play and not (view.wild_until_bid or view.calza_for_two)
-            else None
-        )
-    except ValidationError:
-        return None
+def _valued(
+    state: DiceState, search: CoachsSearch, mix: Mapping[Bid, float], closely: int
+) -> dict[Bid, Outlook]:
+    """Values every legal move, and closely those of the mix and so many of the best."""
+    moves, close = list(map(move_named, state.legal_moves())), set[Bid]()
+    found = search.outlooks(moves, min(max(2, _ROUGH_PLAY_OUTS // len(moves)), _MOST_ROUGH_DEALS))
+    while rough := {*mix, *sorted(moves, key=lambda move: -found[move].value)[:closely]} - close:
+        found |= search.outlooks(sorted(rough), _CLOSE_DEALS)
+        close |= rough
+    return found
 
 
-def _by_solve(
-    view: View, rules: DuelRules, solved: SolvedPolicy
-) -> tuple[dict[Bid, _Valued], bool]:
-    """Also gives whether the rival has bid as the solution might."""
-    layout, player = DuelLayout(rules), len(view.bids) % 2
-    hand = layout.rolls[player].index(dice_in(*view.hand.tolist()))
-    history = [move_name(earlier_bid(view, number)[1]) for number in range(len(view.bids))]
-    found = values_of_moves(rules, solved.trees[1 - player], hand, history)
-    round_ = reduce(Round.after, history, Round(layout, (0, hand) if player else (hand, 0)))
-    mix = solved.chances(round_)
-    moves = (CALL if bid == view.last else Bid(*bid) for bid in rules.bids)
-    return {
-        move: _Valued(mix[move_name(move)], value, true)
-        for move, value, true in zip(moves, found.values.tolist(), found.true.tolist(), strict=True)
-        if move_name(move) in mix
-    }, found.is_expected
+def _method(search: CoachsSearch) -> str:
+    start = "It starts from the moves of learned."
+    if search.solved and search.basis == "solve":
+        start = f"It starts f{search.solved.method.removeprefix('F')}"
+    elif search.solved:
+        start += " The round's solve does not lead to these bids."
+    elif duel := search.duel:
+        options = duel.model_dump(exclude_defaults=True) | {"dice": duel.dice}
+        keys = spaced(f"{key}={value}" for key, value in sorted(options.items()))
+        start += f" To start from the equilibrium, first run:\n  parlour solve liars_dice {keys}"
+    columns = _COLUMNS.format("like the models that have been fitted to them")
+    return f"{columns} The advice is the search of searcher, which plays the round out. {start}"
 
 
-def _by_learned(
-    rules: LiarsDiceRules, view: View, trained: TrainedPlayer, more: str, *of_note: Bid
-) -> Advice:
-    """A net that was trained under other rules only plays the round out, by the right ones."""
-    player, is_fit = trained
-    mix, seats = mix_at(view, player.weights), Seats([player] * rules.players)
-    found = outlooks(rules, view, seats, {*mix, *of_note}, np.zeros(1, np.int64))
-    valued = {move: _Valued(mix.get(move, 0.0), *outlook) for move, outlook in found.items()}
-    method = f"{_CHANCES.format('learned')} The moves are those of learned, which is no solve."
-    advice = _ranked(view, valued if is_fit else _by_value(found), f"{method} {_PLAYED_OUT}{more}")
-    caveat = "" if is_fit else " This is by a net that was trained under other rules."
-    return replace(advice, sentence=advice.sentence + caveat)
-
-
-def _by_value(found: Mapping[Bid, Outlook]) -> dict[Bid, _Valued]:
-    best = min(found, key=lambda move: (-found[move].value, move))
-    return {move: _Valued(float(move == best), *outlook) for move, outlook in found.items()}
-
-
-def _why_not_the_highest(valued: Mapping[Bid, _Valued], first: Bid, *, is_solved: bool) -> str:
-    highest = max(valued, key=lambda move: valued[move].value)
-    lead, name = valued[highest].value - valued[first].value, move_name(highest)
-    if lead < _SHOWN_DIFFERENCE:
+def _why_not_the_highest(found: Mapping[Bid, Outlook], first: Bid) -> str:
+    highest = max(found, key=lambda move: found[move].value)
+    if (lead := found[highest].value - found[first].value) < _SHOWN_DIFFERENCE:
         return ""
-    why = (
-        "only against a rival who keeps to the solve, whose own mix is what its proof covers"
-        if is_solved
-        else "only in play-outs against learned itself, whose own choice is meant for any rival"
+    return (
+        f" The value of {move_name(highest)} is {lead:.2g} higher, but the advice also leans to "
+        "the moves that are sound against any rival."
     )
-    return f" The value of {name} is {lead:.2g} higher, but {why}."
+
+
+def _reasons(search: CoachsSearch, move: Bid, outlook: Outlook) -> list[str]:
+    """Says how likely the bids are, what the rivals' bids tell, and what a move risks."""
+
+    def odds(about: Bid) -> str:
+        (plain, read), bid = search.chances(about), about if about.quantity else search.view.last
+        given = f", and {read:.0%} given the bids" * bool(search.view.last.quantity)
+        exact = " to be exact" * (about == CALZA)
+        return f"{move_name(bid)} is {plain:.0%} likely{exact} by your dice{given}."
+
+    told = search.what_the_bids_tell(move.face if move.quantity else search.view.last.face)
+    if not move.quantity:
+        return [odds(move), told, f"A {move_name(move)} loses {outlook.lost:.0%} of the time."]
+    risk = (
+        f"Expect {move_name(move)} to be called at once {outlook.called:.0%} of the time, and to "
+        f"lose the round {outlook.lost:.0%} of the time."
+    )
+    return [odds(CALL) if search.view.last.quantity else "", odds(move), told, risk]
 
 
 def _ranked(
-    view: View, valued: Mapping[Bid, _Valued], method: str, solved: SolvedPolicy | None = None
+    search: CoachsSearch, mix: Mapping[Bid, float], found: Mapping[Bid, Outlook], method: str
 ) -> Advice:
-    plain = {CALL: bid_chance(view, view.last), CALZA: exact_chance(view, view.last)}
-    moves = sorted(
-        valued,
-        key=lambda move: (-round(valued[move].chance, 3), -round(valued[move].value, 9), move),
-    )
-    mix = mix_in_words(
-        {f"{'bid ' * bool(m.quantity)}{move_name(m)}": valued[m].chance for m in moves}
-    )
-    odds = ""
-    if CALL in valued:
-        odds = f" {move_name(view.last)} is {plain[CALL]:.0%} likely by your dice, "
-        odds += f"and {valued[CALL].read:.0%} given the bids."
-    why = _why_not_the_highest(valued, moves[0], is_solved=bool(solved))
+    rest = sorted(found.keys() - mix.keys(), key=lambda move: (-round(found[move].value, 9), move))
+    first, *others = mix
+    named = {move: f"{'bid ' * bool(move.quantity)}{move_name(move)}" for move in mix}
+    mixed = " or ".join(f"{named[move]} ({mix[move]:.0%} of the time)" for move in others)
+    sentences = [
+        f"{named[first].capitalize()}.",
+        *_reasons(search, first, found[first]),
+        f"To be hard to read, sometimes {mixed}." * bool(others),
+    ]
+    solved = search.solved if search.basis == "solve" else None
     return Advice(
         moves=[
             {
                 "move": move_name(move),
-                "play_pct": 100 * valued[move].chance,
-                "value": valued[move].value,
-                "true_pct": 100 * (plain[move] if move in plain else bid_chance(view, move)),
-                "read_pct": 100 * valued[move].read,
+                "play_pct": 100 * mix.get(move, 0.0),
+                "value": found[move].value,
+                "true_pct": 100 * search.chances(move)[0],
+                "read_pct": 100 * search.chances(move)[1],
+                "called_pct": 100 * found[move].called,
+                "risk_pct": 100 * found[move].lost,
             }
-            for move in moves
+            for move in (*mix, *rest)
         ],
         basis="solve" if solved else "learned",
         nash_conv=solved.nash_conv if solved else None,
         method=method,
-        sentence=f"{mix.capitalize()}.{odds}{why}",
+        sentence=spaced(filter(None, sentences)),
+        shown=("move", "play_pct", "value", "true_pct", "read_pct", "risk_pct"),
         always_shown=("call", "calza"),
     )

@@ -67,15 +67,24 @@ def _index_of(dice: int, opponent_dice: int, player: int) -> int:
 
 
 @borrowing
+def _first_page(view: View, tables: PolicyTables) -> int:
+    mine, theirs = dice_of(view, view.seat), dice_of(view, next_seat(view))
+    if mine + theirs < view.in_play or max(mine, theirs) > MOST_SOLVED_DICE or not len(tables):
+        return OFF_TREE
+    place = _index_of(theirs, mine, 1) if len(view.bids) % 2 else _index_of(mine, theirs, 0)
+    return int(tables[place])
+
+
+@borrowing
+def has_solve(view: View, tables: PolicyTables) -> bool:
+    """Whether two players are left, and the tables have their round."""
+    return _first_page(view, tables) != OFF_TREE
+
+
+@borrowing
 def page_for(view: View, tables: PolicyTables) -> int:
     """The page of the turn at hand, or `OFF_TREE`."""
-    mine, theirs, player = (
-        dice_of(view, view.seat),
-        dice_of(view, next_seat(view)),
-        len(view.bids) % 2,
-    )
-    place = _index_of(theirs, mine, 1) if player else _index_of(mine, theirs, 0)
-    page = int(tables[place]) if place < len(tables) else OFF_TREE
+    page = _first_page(view, tables)
     for number in range(len(view.bids)):
         made, known, page = bid_code(0, earlier_bid(view, number)[1]), page, OFF_TREE
         for line in range(known + 1, known + 1 + _LINE * tables[known] if known else 0, _LINE):
@@ -87,10 +96,7 @@ def page_for(view: View, tables: PolicyTables) -> int:
 @borrowing
 def move_on(page: int, view: View, tables: PolicyTables) -> Bid:
     """Draws the player's move from a page."""
-    hand, left = 0, int(uniform(view.luck, 0) * _CERTAIN)
-    for face in range(1, view.faces + 1):
-        for _ in range(view.hand[face]):
-            hand = hand * _HAND_BASE + face
+    hand, left = _hand_code(view), int(uniform(view.luck, 0) * _CERTAIN)
     for line in range(page + 1, page + 1 + _LINE * tables[page] if page else 0, _LINE):
         left -= _chance_of(
             hand, tables, int(tables[line + _FIRST_ENTRY]), int(tables[line + _ENTRIES])
@@ -98,6 +104,28 @@ def move_on(page: int, view: View, tables: PolicyTables) -> Bid:
         if left < 0:
             return Bid(int(tables[line + _BID]) // BYTE, int(tables[line + _BID]) % BYTE)
     return CALL
+
+
+@borrowing
+def chance_on(page: int, view: View, tables: PolicyTables, move: Bid) -> float:
+    """Gives the chance that `move_on` draws a move."""
+    hand, left = _hand_code(view), _CERTAIN
+    for line in range(page + 1, page + 1 + _LINE * tables[page] if page else 0, _LINE):
+        first, count = int(tables[line + _FIRST_ENTRY]), int(tables[line + _ENTRIES])
+        chance = _chance_of(hand, tables, first, count)
+        if tables[line + _BID] == bid_code(0, move):
+            return chance / _CERTAIN
+        left -= chance
+    return max(left, 0) / _CERTAIN if move == CALL else 0.0
+
+
+@borrowing
+def _hand_code(view: View) -> int:
+    code = 0
+    for face in range(1, view.faces + 1):
+        for _ in range(view.hand[face]):
+            code = code * _HAND_BASE + face
+    return code
 
 
 @borrowing

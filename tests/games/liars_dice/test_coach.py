@@ -108,8 +108,10 @@ def test_a_game_that_is_played_can_be_reviewed_and_saved(capsys, monkeypatch, wo
         return offered[1] if offered else "1 2" if "Your bid" in prompt else "call"
 
     run, name = Session(capsys, monkeypatch, workspace), game.split()[0]
+    run("play", *game.split(), "strategy=odds", "seed=3", typed=typed)
+    reviewed = run("review", name, f"{name}-3.txt").out  # It solves the small rounds.
+    Path(f"{name}-3.txt").unlink()
     played = run("play", *game.split(), "strategy=odds", "seed=3", typed=typed).out
-    reviewed = run("review", name, f"{name}-3.txt").out
     assert (run.status, "loss" in reviewed, reviewed in played) == (0, True, True)
 
 

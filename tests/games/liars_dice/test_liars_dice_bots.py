@@ -145,7 +145,7 @@ def test_guesses_are_always_legal(faces):
         assert set(map(guess_the_middle, duels)) <= sums - {taken}
 
 
-@pytest.mark.parametrize("name", STRATEGIES)
+@pytest.mark.parametrize("name", sorted(STRATEGIES.keys() - {"searcher"}))
 def test_equal_seats_win_equally(name):
     winners = play(GAME, [name] * 3, 4000, dice=3, sudden_death=True)["winner"]
     assert chisquare(np.bincount(winners)).pvalue > 1e-3

@@ -22,13 +22,15 @@ def _quick_hints(monkeypatch):
 def following_hints(screen):
     """Asks for a hint at every prompt, and does what it says."""
     *_, hint, prompt = screen.splitlines()
-    if not re.match(r"  (Shut \d|Roll \w+ di|Play|End|Yes|No\.|Say|Bid|Call |Calza|Guess)", hint):
+    if not re.match(r"  (Shut \d|Roll \w+ di|Play|End|Yes|No\.|Say|Bid|Call|Calza|Guess)", hint):
         return "hint"
     if prompt.startswith("Roll one die"):
         return hint.split()[1]
     if hint.startswith(("  Shut", "  Play", "  Guess", "  Bid")):
         return " ".join(re.findall(r"\d+", re.split(r"[.(]", hint)[0]))
-    return hint.partition(": ")[2] or re.search(r"End|Yes|No|Call|Calza", hint)[0]
+    if hint.startswith(("  Call", "  Calza")):
+        return hint.partition(".")[0]
+    return hint.partition(": ")[2] or re.search(r"End|Yes|No", hint)[0]
 
 
 def simulated(run, game, column, **keys):

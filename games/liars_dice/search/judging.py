@@ -1,0 +1,74 @@
+"""Judges a move of Liar's Dice against the advised mix, and says what was wrong with it."""
+
+from typing import Any
+
+import numpy as np
+
+from parlour.base import spaced
+from parlour.games.contract import PolicySource
+from parlour.games.liars_dice.rules import CALL, CALZA, Bid, DiceState, dice_in, lowest_bid
+from parlour.games.liars_dice.rules import move_name, move_named
+from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook
+
+_BATCHES, _DEALS_A_BATCH = 8, 60
+_ERRORS_TO_BLAME = 3
+_MUCH_LIKELIER = 0.1
+
+
+def judged(state: DiceState, name: str, solves: PolicySource) -> dict[str, Any] | None:
+    """Gives a review's row for a bid, a call or a calza. A move of the advised mix has no loss."""
+    if state.is_duel:
+        return None
+    search, move = CoachsSearch.of(state, solves), move_named(name)
+    view, mix, best = search.view, search.mix, next(iter(search.mix))
+    moves = list(dict.fromkeys([move, best] if move in mix else [move, *mix]))
+    starts = range(0, _BATCHES * _DEALS_A_BATCH, _DEALS_A_BATCH)
+    batches = [search.outlooks(moves, _DEALS_A_BATCH, first) for first in starts]
+    made, advised = (Outlook(*np.mean([b[m] for b in batches], 0).tolist()) for m in (move, best))
+    loss = noise = 0.0
+    if move not in mix:
+        losses = [sum(p * b[m].value for m, p in mix.items()) - b[move].value for b in batches]
+        loss = max(0.0, float(np.mean(losses)))
+        noise = _ERRORS_TO_BLAME * float(np.std(losses, ddof=1)) / _BATCHES**0.5
+    plain, read = search.chances(move)
+    return {
+        "hand": spaced(dice_in(*view.hand.tolist())),
+        "facing": move_name(view.last) if view.last.quantity else None,
+        "move": name,
+        "best": move_name(best),
+        "loss": loss,
+        "noise": noise,
+        "true_pct": 100 * plain,
+        "read_pct": 100 * read,
+        "risk_pct": 100 * made.lost,
+        "best_risk_pct": 100 * advised.lost,
+        "habit": _habit(search, move, best),
+        "reason": _reason(search, move, made, best, advised),
+        "basis": search.basis,
+    }
+
+
+def _reason(search: CoachsSearch, move: Bid, made: Outlook, best: Bid, advised: Outlook) -> str:
+    def deed(each: Bid) -> str:
+        return move_name(each) if each.quantity else f"a {move_name(each)}"
+
+    bid, exact = move if move.quantity else search.view.last, " to be exact" * (move == CALZA)
+    odds = f"By the hand alone, {move_name(bid)} is {search.chances(move)[0]:.0%} likely{exact}."
+    risk = f"{deed(move).capitalize()} loses the round {made.lost:.0%} of the time"
+    if best != move:
+        true = f", which is {search.chances(best)[1]:.0%} likely," * bool(best.quantity)
+        risk += f", and {deed(best)}{true} loses it {advised.lost:.0%} of the time"
+    return spaced(filter(None, [odds, search.what_the_bids_tell(bid.face), f"{risk}."]))
+
+
+def _habit(search: CoachsSearch, move: Bid, best: Bid) -> str:
+    """Names the way in which a move departs from the advised one."""
+    if not move.quantity:
+        return "calling too soon" if move == CALL else "claiming calza against the odds"
+    if not best.quantity:
+        return "raising when a call is better" if best == CALL else "passing up a good calza"
+    if search.chances(move)[1] > search.chances(best)[1] - _MUCH_LIKELIER:
+        return "making safe bids that come back round"
+    lowest = lowest_bid(search.view, move.face)
+    is_jump = search.chances(lowest)[1] > search.chances(move)[1] + _MUCH_LIKELIER
+    return "jumping too high" if is_jump else "bidding on a weak face"
