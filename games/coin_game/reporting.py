@@ -41,7 +41,15 @@ LOSSES = Printout(
     sql="""
     SELECT CASE first_seat WHEN 0 THEN label ELSE '' END AS seats, player AS strategy,
         loss_pct, loss_pct_ci_low, loss_pct_ci_high, fair_pct
-    FROM shown ORDER BY position, first_seat
+    FROM shown WHERE seats_held < players ORDER BY position, first_seat
+    """,
+)
+
+LENGTHS = Printout(
+    title="Spoof with one strategy in every seat: how long a game is",
+    sql="""
+    SELECT label AS seats, games, COLUMNS('^mean_rounds')
+    FROM shown WHERE seats_held = players ORDER BY position
     """,
 )
 
@@ -94,7 +102,7 @@ class SpoofReporting(Reporting):
     compared_by = "first_seat_loss_pct"
     summary = SUMMARY
     games_view = GAMES
-    printouts = (LOSSES,)
+    printouts = (LOSSES, LENGTHS)
     charts = (TABLES,)
     terms = MappingProxyType({"fair %": "What the strategy would lose if all seats were equal."})
     main_row = "first_seat = 0"

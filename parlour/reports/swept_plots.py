@@ -31,6 +31,8 @@ def plots_of_what_was_swept(results: Sequence[Pooled]) -> Iterator[Plot]:
         return
     simulation = simulation_of(results[0].game)
     figure, drawn = simulation.main_figure, {chart.x.lower() for chart in simulation.charts}
+    if figure.seat_metric:  # Among its own kind, a strategy wins or loses every game.
+        results = [each for each in results if len(set(each.seats)) > 1]
     keys = [
         key for key in swept_keys(results) if len(max(alike_but_for(results, key), key=len)) > 1
     ]

@@ -95,7 +95,9 @@ def _side_by_side(
 def _among_rivals(results: Sequence[Pooled], risk: float) -> tuple[list[Pooled], str]:
     game, figure = results[0].game, simulation_of(results[0].game).seat_figure
     if not (mixed := [each for each in results if len(set(each.seats)) > 1]):
-        advice = f"Try: parlour tournament {simulation_of(game).written or game}"
+        simulation = simulation_of(game)
+        advice = "`parlour playtest` says whether it pays to move first. " * simulation.has_state
+        advice += f"To rank strategies: parlour tournament {simulation.written or game}"
         return [results[0]], f"no two strategies met, so none leads. {advice}"
     if not figure or not all(_decided(figure, each) for each in mixed):
         text = f"{mixed[0].seats[0]} {_first_seats_claims(mixed[0])} at the table {mixed[0].name}."

@@ -94,24 +94,32 @@ GAMES = SqlView(
     },
 )
 
+_NAMED = r"""
+    SELECT *, CASE WHEN bidding = 'perudo' AND (players = 2 OR palifico AND calza)
+        THEN regexp_replace(
+            label, ' wild=ones( \S+)? bidding=perudo( palifico=true calza=true)?', ' Perudo\1'
+        ) ELSE label END AS named
+    FROM shown
+"""
+
 PRINTOUTS = (
     Printout(
         title="Liar's Dice: games won, bids that were false, and calls that were right",
         # A mixed table's label shows its size already.
-        sql=rf"""
-        SELECT
-            CASE WHEN first_seat > 0 THEN '' WHEN seats_held = players THEN named
-                ELSE {without_options("named", "players")} END AS seats,
+        sql=f"""
+        SELECT CASE first_seat WHEN 0 THEN {without_options("named", "players")} ELSE '' END
+                AS seats,
             player AS strategy, win_pct, win_pct_ci_low, win_pct_ci_high, fair_pct,
             false_bid_pct AS false_pct, right_call_pct AS right_pct
-        FROM (
-            SELECT *, CASE WHEN bidding = 'perudo' AND (players = 2 OR palifico AND calza)
-                THEN regexp_replace(
-                    label, ' wild=ones( \S+)? bidding=perudo( palifico=true calza=true)?',
-                    ' Perudo\1'
-                ) ELSE label END AS named
-            FROM shown
-        ) ORDER BY position, first_seat
+        FROM ({_NAMED}) WHERE seats_held < players ORDER BY position, first_seat
+        """,
+    ),
+    Printout(
+        title="Liar's Dice with one strategy in every seat: length, false bids and right calls",
+        sql=f"""
+        SELECT named AS seats, COLUMNS('^mean_rounds'), bids / games AS mean_bids,
+            false_bid_pct AS false_pct, right_call_pct AS right_pct
+        FROM ({_NAMED}) WHERE seats_held = players ORDER BY position
         """,
     ),
 )
@@ -155,6 +163,7 @@ class LiarsDiceReporting(Reporting):
     terms = MappingProxyType(
         {
             "fair %": "What the strategy would win if all seats were equal.",
+            "mean bids": "Mean bids in a game, of all seats together.",
             "false %": "Percentage of its bids that were false.",
             "right %": "Percentage of its calls that caught a false bid.",
         }
