@@ -54,6 +54,7 @@ CALLS = {
     "tournament": {"game": "the_game", "strategy": ["best", "simple"], "players": 2},
     "tune": {"game": "the_game", "strategy": "simple", "strategy.reach": "0..3", "trials": 1},
     "exploit": {"game": "liars_dice", "strategy": "odds", "dice": 1, "games": 1, "scheduler": None},
+    "playtest": {"game": "kuhn_poker", "strategy": "random", "players": 2, "games": 1},
     "advise": {"game": "shut_the_box", "open": [1, 2], "roll": 3, "tiles": 9},
     "moves": {"config_id": "abc", "games": 1, "trust": True},
     "sql": {"query": "FROM runs"},

@@ -15,6 +15,7 @@ CALLS = {
     "tune": (["the_game", "simple"], {"strategy.reach": "1..2", "games": 20}),
     "train": (["liars_dice"], {"dice": 1, "games": 100}),
     "exploit": (["kuhn_poker", "random"], {}),
+    "playtest": (["kuhn_poker"], {"strategy": "random", "games": 20}),
     "card": (["shut_the_box"], {"games": 20}),
 }
 QUICK = ("simulate", "compare", "card")

@@ -48,6 +48,7 @@ def read_with(tmp_path_factory):
     for game in ("kuhn_poker", "leduc_poker"):
         parlour.simulate(game, strategy="random", games=100, workspace=place)
     parlour.exploit("kuhn_poker", "random", workspace=place)
+    parlour.playtest("kuhn_poker", strategy="random", games=100, workspace=place)
     place.with_name("table.txt").write_text("1")
     place.with_name("mine.py").write_text(PLUG_IN)
     bots = "greedy", f"{place.with_name('mine.py')}:mine"

@@ -30,8 +30,8 @@ _MEANS = """
 # The interval of a percentile runs between two ranks. Past the longest game it has no end.
 _LONG_GAMES = """
     SELECT config_id, min(value) FILTER (20 * up_to >= 19 * n) AS moves_p95,
-        min(value) FILTER (up_to >= floor(0.95 * n - reach)) AS moves_p95_ci_low,
-        min(value) FILTER (up_to >= ceil(0.95 * n + reach) + 1) AS moves_p95_ci_high
+        min(value) FILTER (up_to >= round(0.95 * n - reach)) AS moves_p95_ci_low,
+        min(value) FILTER (up_to >= round(0.95 * n + reach) + 1) AS moves_p95_ci_high
     FROM (
         SELECT config_id, value, sum(games) OVER (PARTITION BY config_id ORDER BY value) AS up_to,
             sum(games) OVER (PARTITION BY config_id) AS n, _stored.z() * sqrt(0.0475 * n) AS reach
