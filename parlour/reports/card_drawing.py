@@ -111,11 +111,11 @@ class _Pen:
         self._axes.set_axis_off()
 
     def box(self, left: float, top: float, width: float, height: float, **style: Any) -> None:
-        style = {"color": COLOURS["felt"], "linewidth": 0} | style
+        style = {"color": COLOURS["felt"], "linewidth": 0, **style}
         self._axes.add_patch(Rectangle((left, top), width, height, **style))
 
     def text(self, x: float, middle: float, text: str, size: float, **style: Any) -> None:
-        style = {"color": COLOURS["ink"], "family": _FONT, "parse_math": False} | style
+        style = {"color": COLOURS["ink"], "family": _FONT, "parse_math": False, **style}
         self._axes.text(x, middle + 0.36 * size, text, size=size, **style)
 
     def badge(self, x: float, y: float, number: int, size: float) -> None:
