@@ -28,6 +28,7 @@ class Spoof(SpoofReporting, Simulation[SpoofRules]):
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
     company = ("reader", "likeliest")
+    levels = ("random", "likeliest", "reader")
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.coin_game.strategies import STRATEGIES

@@ -31,6 +31,8 @@ class Simulation(Engine[RulesT], Reporting):
     """The built-in strategy that stands behind a person's seat, if not the default one."""
     company: tuple[str, ...] = ()
     """The strategies that fill the seats beside a person, in turn, if not the `adviser`."""
+    levels: tuple[str, ...] = ()
+    """The strategies beside a person at `level=easy`, `medium` and `hard`, if it has such."""
     usual_players: int | None = None
     """How many play in a tournament that does not say, if that is not as few as can."""
     seats_agents = False

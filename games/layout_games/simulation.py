@@ -39,6 +39,7 @@ def completed(game: Game) -> Game:
 
 class LayoutSimulation(Simulation[Any]):
     default_strategy = "solved"
+    levels = ("random", "solved(algorithm=cfr, iterations=10)", "solved")
     rivals = True
     columns = (reporting.PAYOFF,)
     has_exact = True

@@ -33,6 +33,7 @@ class LiarsDice(LiarsDiceReporting, Simulation[LiarsDiceRules]):
     starter = Path(__file__).with_name("starter.py")
     adviser = "reader"
     company = ("learned",)
+    levels = ("personality", "reader", "searcher")
     slow_strategies = ("searcher",)
 
     def strategies(self) -> Mapping[str, Strategy]:

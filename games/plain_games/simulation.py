@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from parlour.games.compiler import Seats, Strategy
 
 REVISION = 1
+_WEAKEST_FIRST = ("random", "mcts(simulations=30)", "mcts(simulations=1000)")
 
 
 class PlainSimulation(Simulation[Any]):
@@ -46,6 +47,7 @@ class PlainSimulation(Simulation[Any]):
         self.summary = reporting.summary_of(description.title, rivals=self.rivals)
         self.printouts = (reporting.printout_of(description.title, rivals=self.rivals),)
         self.figures = reporting.OF_RIVALS if self.rivals else reporting.OF_A_TEAM
+        self.levels = _WEAKEST_FIRST if self.rivals else _WEAKEST_FIRST[::-1]
         if self.rivals:
             self.compared_by, self.main_row = "first_seat_payoff", "first_seat = 0"
             self.charts = (reporting.chart_of(name),)

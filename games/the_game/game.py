@@ -27,6 +27,8 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     starter = Path(__file__).with_name("starter.py")
     adviser = "counter_signals"
     company = ("counter_signals",)
+    levels = ("counter_signals", "best_full_signals", "simple_signals")
+    """The better a person's partners are, the easier the game is."""
 
     def strategies(self) -> Mapping[str, Strategy]:
         from parlour.games.the_game.strategies import STRATEGIES

@@ -20,7 +20,7 @@ def play(
     game: arguments.GameName,
     pairs: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[KEY=VALUE]...", help="The game's options, strategy, seat, seed."),
+        typer.Argument(metavar="[KEY=VALUE]...", help="The game's options, level, strategy, seed."),
     ] = None,
     save: Annotated[
         Path | None,
@@ -77,7 +77,7 @@ def _is_one_round(game: Game, written: str, keys: Mapping[str, Any]) -> bool:
         return "seats" not in keys and plain_name(keys.get("seat", 0)) != "none"
     if game.solving is None:
         return plain_name(keys.get("strategy")) == "solved"
-    if "seats" in keys or plain_name(keys.get("strategy", "solved")) != "solved":
+    if keys.keys() & {"seats", "level"} or plain_name(keys.get("strategy", "solved")) != "solved":
         return False
     if game.plays_one_round:
         return plain_name(written) == game.name

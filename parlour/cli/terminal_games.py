@@ -50,7 +50,7 @@ def play_rounds(written: str, keys: Mapping[str, Any], workspace: Location | Non
     solved = f"the policy {solve.config_id}, of NashConv {nash_conv:.1e}"
     show(f"{rounds.game.title}: {solve.label}, seed={keys['seed']}", "heading")
     show(f"At the table: {', '.join(rounds.names)}.")
-    show(f"The others play {keys['strategy'] if rounds.bots else solved}.")
+    show(f"The others play {rounds.strategy if rounds.bots else solved}.")
     show("Type help, hint or quit at any time.", "aside")
     try:
         for number in islice(count(1), rounds.most):

@@ -11,7 +11,7 @@ from parlour.games.contract import YOU, Decision, PolicySource, Round, Rules, So
 from parlour.games.contract import game_named, root_key
 from parlour.games.layout_games import LayoutAdvising, LayoutSimulation, LayoutState, LayoutWords
 from parlour.play.bots import Bots
-from parlour.play.seating import BOTS, check_keys, seated_now
+from parlour.play.seating import BOTS, check_keys, seated_now, with_level_seated
 from parlour.play.table import GameTable
 from parlour.results.policies import solved_policy
 from parlour.tasks.keys import game_name, plain_name, refuse_unsolved_options, rules_for, seats_in
@@ -28,7 +28,8 @@ class SolvedRounds(PolicySource):
             raise BadInput(f"{game.name} has no solved policy to play against.")
         self._solving, self._seed, options = game.solving, keys["seed"], game.solving.rules
         refuse_unsolved_options(game.name, keys)
-        check_keys(written, keys, [*options.model_fields, "strategy", "seat", "rounds", "seed"])
+        own = ["strategy", "level", "seat", "rounds", "seed"]
+        check_keys(written, keys, [*options.model_fields, *own])
         given = {key: keys[key] for key in options.model_fields if key in keys}
         self._rules = rules_for(written, options, given)
         self._layout = game.solving.layout(self._rules)
@@ -37,7 +38,8 @@ class SolvedRounds(PolicySource):
         self.most = whole_number("rounds", keys["rounds"], 1) if "rounds" in keys else None
         self.names = list(islice(cycle(BOTS), players - 1))
         self.names.insert(self.person, YOU)
-        self.bots = self._named_bots(keys.get("strategy", "solved"), workspace)
+        self.strategy = with_level_seated(written, players, keys).get("strategy", "solved")
+        self.bots = self._named_bots(self.strategy, workspace)
         self.solution = solution_for_play(game.name, self._rules, workspace_at(workspace))
         self._policy = solved_policy(workspace_at(workspace), self.solution)
         self._advising = LayoutAdvising(game.solving, whole_game=game.advising)

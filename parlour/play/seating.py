@@ -21,6 +21,7 @@ from parlour.warehouse import workspace_at
 
 BOTS = ("Ada", "Bram", "Cleo", "Dov", "Edie", "Finn", "Gus", "Hana", "Ivo", "Jude", "Kit", "Lena")
 """What the seats beside a person are called."""
+_LEVELS = ("easy", "medium", "hard")
 
 
 def table_for_play(written: str, keys: Mapping[str, Any], workspace: Location | None) -> GameTable:
@@ -29,12 +30,13 @@ def table_for_play(written: str, keys: Mapping[str, Any], workspace: Location | 
     simulation = simulation_of(game)
     options = simulation.rules.model_fields
     parameters = [key for key in keys if key.startswith("strategy.")]
-    own = ["strategy", "seats", "seat", "seed", "game_index"]
+    own = ["strategy", "level", "seats", "seat", "seed", "game_index"]
     check_keys(written, keys, [*options, *own, *parameters])
     given = {key: keys[key] for key in options if key in keys}
     if "players" in options and (implied := _players_implied(keys)):
         given.setdefault("players", implied)
     rules = rules_for(written, simulation.rules, given)
+    keys = with_level_seated(written, rules.seat_count, keys)
     state = dealt(
         game, rules, keys["seed"], whole_number("game_index", keys.get("game_index", 0), 0)
     )
@@ -83,6 +85,23 @@ def with_seed(keys: Mapping[str, Any]) -> dict[str, Any]:
     """Respells some keys, and gives them a random seed unless they have one."""
     keys = by_name(keys)
     return keys | {"seed": whole_number("seed", keys.get("seed", secrets.randbelow(10**6)), 0)}
+
+
+def with_level_seated(written: str, players: int, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """Gives the keys with the `strategy` that a `level` stands for, which is what is then saved."""
+    if "level" not in keys:
+        return dict(keys)
+    keys = dict(keys)
+    level, simulation = plain_name(keys.pop("level")), game_named(game_name(written)).simulation
+    if level not in _LEVELS:
+        raise unknown("level", level, _LEVELS)
+    for key in keys.keys() & {"strategy", "seats"}:
+        raise BadInput(f"a level chooses the bots, so {key} cannot be given with it.")
+    if players == 1:
+        raise BadInput("a level chooses the bots, and this game is played alone.")
+    if not (simulation and simulation.levels):
+        raise BadInput(f"{written} has no levels. Name the bots with strategy=.")
+    return keys | {"strategy": simulation.levels[_LEVELS.index(level)]}
 
 
 def check_keys(written: str, keys: Mapping[str, Any], known: Sequence[str]) -> None:
