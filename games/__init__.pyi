@@ -7,11 +7,12 @@ from .contract import CHANCE as CHANCE, CHOOSE as CHOOSE, YOU as YOU, AddedLater
 from .contract import Advice as Advice, Advising as Advising, BetOnCount as BetOnCount
 from .contract import BetOnTotal as BetOnTotal, Card as Card, Chart as Chart, Deal as Deal
 from .contract import Decision as Decision, Encoding as Encoding, Engine as Engine, Event as Event
-from .contract import Exploiting as Exploiting, Figure as Figure, Game as Game
-from .contract import GameState as GameState, HandValues as HandValues, IllegalMove as IllegalMove
-from .contract import Ints as Ints, Layout as Layout, Learning as Learning, Line as Line
-from .contract import LogitModel as LogitModel, LogitPolicy as LogitPolicy, LogitTurn as LogitTurn
-from .contract import Move as Move, Moves as Moves, NetShape as NetShape, Phrasebook as Phrasebook
+from .contract import Exploiting as Exploiting, Figure as Figure, FollowedGame as FollowedGame
+from .contract import Game as Game, GameState as GameState, HandValues as HandValues
+from .contract import IllegalMove as IllegalMove, Ints as Ints, Layout as Layout
+from .contract import Learning as Learning, Line as Line, LogitModel as LogitModel
+from .contract import LogitPolicy as LogitPolicy, LogitTurn as LogitTurn, Move as Move
+from .contract import Moves as Moves, NetShape as NetShape, Phrasebook as Phrasebook
 from .contract import PolicySource as PolicySource, PolicyTree as PolicyTree, Position as Position
 from .contract import Practice as Practice, Printout as Printout, Prompt as Prompt
 from .contract import RecordFormat as RecordFormat, Reporting as Reporting, Round as Round

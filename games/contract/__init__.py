@@ -5,7 +5,8 @@ from parlour.base import AddedLater as AddedLater
 from .advising import Advice as Advice, Advising as Advising, PolicySource as PolicySource
 from .advising import Position as Position, SolvedPolicy as SolvedPolicy
 from .advising import TrainedPlayer as TrainedPlayer, refuse_repeats as refuse_repeats
-from .coaching import Card as Card, Decision as Decision, RecordFormat as RecordFormat
+from .coaching import Card as Card, Decision as Decision, FollowedGame as FollowedGame
+from .coaching import RecordFormat as RecordFormat
 from .encoding import Encoding as Encoding, flags as flags
 from .engine import Engine as Engine, IllegalMove as IllegalMove, Ints as Ints, Moves as Moves
 from .engine import PlayedRounds as PlayedRounds, Table as Table, root_key as root_key

@@ -106,7 +106,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
     unshown = ("true_pct", "read_pct", "risk_pct", "best_risk_pct", "basis")
 
     def implied(self, position: Position) -> Mapping[str, int]:
-        dice_left = position.numbers("dice_left", 0, MOST_DICE)
+        dice_left = words.dice_left_in(position, MOST_DICE)
         return {"players": max(2, len(dice_left)), "dice": max(5, *dice_left)} if dice_left else {}
 
     def state_of(self, rules: LiarsDiceRules, position: Position) -> GameState:

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.base import BadInput, Location
 from parlour.games.contract import Advice, GameState, PolicySource, Rules, SolvedPolicy
-from parlour.games.contract import TrainedPlayer, advising_of
+from parlour.games.contract import TrainedPlayer, advising_of, game_named
 from parlour.tasks.keys import by_name, game_name, read_position
 from parlour.warehouse import workspace_at
 
@@ -64,6 +64,15 @@ def advice_for(
     if isinstance(given, GameState):
         return advising.advice_on(given, solves)
     return advising.advise(rules, position, solves)
+
+
+def can_follow(written: str, keys: Mapping[str, Any]) -> bool:
+    """Whether a real game can be followed by these keys, which then give no whole position."""
+    game = game_named(game_name(written))
+    records = game.simulation.record_format() if game.simulation else None
+    if not (records and game.advising) or records.first_keys is None:
+        return False
+    return keys.keys() & game.advising.keys.keys() <= set(records.first_keys)
 
 
 def advice_columns(advice: Advice) -> dict[str, list[Any]]:

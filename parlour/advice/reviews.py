@@ -26,6 +26,8 @@ class Review:
     """The costliest mistakes, each in words."""
     players: Sequence[_Row]
     """A row for each player, with their `accuracy_pct` and their costliest `habit`, if any."""
+    warnings: Sequence[str] = ()
+    """The lines of a record that could not be read or could be meant otherwise, each in words."""
 
     @property
     def columns(self) -> dict[str, list[Any]]:

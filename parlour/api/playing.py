@@ -8,7 +8,7 @@ from pandas import DataFrame
 from pydantic import InstanceOf, SkipValidation
 
 from parlour.api.validation import checked
-from parlour.base import BadInput, Location
+from parlour.base import BadInput, Location, tell
 from parlour.games.contract import GameState
 from parlour.play import GameTable, move_of, review_of_files, review_of_state, started
 from parlour.play import table_for_play, table_in_file, table_taken_up
@@ -64,7 +64,8 @@ def review(
 
     It takes a game's name and a file or a list of them, as `parlour review` does. Or it takes a
     state, for all seats' moves, or a table, for yours. `attrs` has the `worst` moves in words, a
-    row for each of the `players`, and the `method`. `progress(done, total)` is called at each move.
+    row for each of the `players`, the `method`, and any `warnings` about a record's lines.
+    `progress(done, total)` is called at each move.
     """
     if isinstance(game, str) != bool(file) or (keys and not file):
         raise BadInput("review takes a game's name and a file, or else only a state or a table.")
@@ -76,10 +77,13 @@ def review(
         files = [file] if isinstance(file, str) or not isinstance(file, Sequence) else file
         paths = [Path(each or "") for each in files]
         found = review_of_files(game, paths, keys, workspace, progress)
+    for warning in found.warnings:
+        tell(f"Warning: {warning}")
     frame = DataFrame(found.columns)
     frame.attrs = {
         "worst": list(found.worst),
         "players": list(found.players),
         "method": found.method,
+        "warnings": list(found.warnings),
     }
     return frame

@@ -10,9 +10,14 @@ from parlour.base.errors import BadInput
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
-def read_users_text(file: Path) -> str:
+def read_users_text(file: Path, most_bytes: int | None = None) -> str:
+    """Gives a file's text. One that is past `most_bytes` is refused, and read no further."""
     try:
-        return decoded(file.read_bytes())
+        with file.open("rb") as opened:
+            data = opened.read(most_bytes and most_bytes + 1)
+        if most_bytes and len(data) > most_bytes:
+            raise BadInput(f"it is larger than the limit of {most_bytes:,} bytes.")
+        return decoded(data)
     except (OSError, BadInput) as error:
         why = f"{error.strerror}." if isinstance(error, OSError) else error
         raise BadInput(f"cannot read {Path(without_secrets(str(file))).name}: {why}") from None

@@ -1,13 +1,14 @@
 """The commands `advise` and `review`."""
 
 import os
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from parlour.base import print_sheet, say, sheet_of, tell, wrapped
+from parlour.base import BadInput, print_sheet, say, sheet_of, tell, wrapped
 from parlour.cli import arguments
 from parlour.cli.output import Destination, with_destination
 from parlour.cli.waiting import review_progress, tell_of_compiling
@@ -28,15 +29,35 @@ def advise(
             metavar="[KEY=VALUE]...", help="The position: `parlour list GAME` has the keys."
         ),
     ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new file for a real game's record.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with the real game in this record.")
+    ] = None,
 ) -> None:
     """List the moves of a position, best first, with their values.
 
     For example: parlour advise shut_the_box open=1,2,3,5,7,8 roll=8
+
+    With no hand, `parlour advise perudo` follows a real game as you type it in.
     """
-    from parlour.advice import advice_columns, advice_for
+    from parlour.advice import advice_columns, advice_for, can_follow
 
     tell_of_compiling()
-    advice = advice_for(game, arguments.parse_keys(pairs), destination.workspace.root)
+    keys = arguments.parse_keys(pairs)
+    may_follow = save or resume or (sys.stdin and sys.stdin.isatty())
+    if may_follow and destination.is_for_reading and can_follow(game, keys):
+        from parlour.cli.real_games import follow_real_game
+
+        follow_real_game(game, keys, destination.workspace, save=save, resume=resume)
+        return
+    if save or resume:
+        raise BadInput(
+            "--save and --resume are for following a real game, which takes no position and no "
+            "format. For example: parlour advise perudo --save friday.txt"
+        )
+    advice = advice_for(game, keys, destination.workspace.root)
     if not destination.is_for_reading:
         tell(advice.sentence)
         destination.write_table(advice_columns(advice))
@@ -74,10 +95,13 @@ def review(
         found = review_of_files(game, files, keys, workspace, progress)
     if destination.is_for_reading:
         show_review(found)
-        return
-    for sentence in (*found.worst, *found.summary):
-        tell(sentence)
-    destination.write_table(found.columns)
+    else:
+        for sentence in (*found.worst, *found.summary):
+            tell(sentence)
+        destination.write_table(found.columns)
+    sys.stdout.flush()
+    for warning in found.warnings:
+        tell(f"Warning: {warning}")
 
 
 def _shown_first(advice: "Advice") -> list[Mapping[str, Any]]:

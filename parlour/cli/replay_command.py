@@ -118,7 +118,7 @@ def _ask_leave(configuration: Configuration) -> None:
             "Run it? (yes/no/show)",
             lambda text: yes_or_no(text or "no"),
             "yes runs the code, no leaves, and show prints it.",
-            show=lambda: "\n".join(f"# {file}\n{source}" for file, source in sources),
+            {"show": lambda: "\n".join(f"# {file}\n{source}" for file, source in sources)},
         )
     except Left:
         agreed = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -40,22 +40,28 @@ def show(text: str = "", tone: Tone = "plain") -> None:
 
 
 def ask(
-    prompt: str, read: Callable[[str], Answer], guide: str, **commands: Callable[[], str]
+    prompt: str,
+    read: Callable[[str], Answer],
+    guide: str,
+    commands: Mapping[str, Callable[[], str]] | None = None,
+    *,
+    keeps_case: bool = False,
 ) -> Answer:
-    """Asks until `read` raises no `BadInput`. It is given the line stripped, in lower case.
+    """Asks until `read` raises no `BadInput`. It gets the line stripped, by default in lower case.
 
     `help` shows the guide, `quit` leaves, and each command's name shows what it gives.
     """
     while True:
-        text = _typed(f"{printable(prompt, sys.stdout)} > ").strip().lower()
+        line = _typed(f"{printable(prompt, sys.stdout)} > ").strip()
+        text = line.lower()
         if text in ("quit", "q", "exit"):
             raise Left
         if text in ("help", "h", "?"):
             show(f"{guide}\nhelp shows this, and quit leaves.", "aside")
             continue
         try:
-            if text not in commands:
-                return read(text)
+            if not commands or text not in commands:
+                return read(line if keeps_case else text)
             show(textwrap.indent(commands[text](), "  "), "aside")
         except BadInput as mistake:
             show(f"  {mistake}", "bad")

@@ -88,7 +88,7 @@ def play_through(table: GameTable, words: Words[Any]) -> None:
             show(*line)
         commands = {"hint": lambda: table.hint().sentence} if table.advising else {}
         commands |= {"list": partial(str, prompt.listing)} if prompt.listing else {}
-        tell(ask(prompt.question, table.play, prompt.guide, **commands))
+        tell(ask(prompt.question, table.play, prompt.guide, commands))
 
 
 def offer_afterwards(

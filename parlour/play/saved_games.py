@@ -2,13 +2,15 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from parlour.advice import OnProgress, Review, WorkspacePolicies, reviewed
 from parlour.base import BadInput, Location, read_users_text, spelled
-from parlour.games.contract import CarriedGame, Decision, advising_of, game_named, simulation_of
+from parlour.games.contract import CarriedGame, Decision, RecordFormat, Rules, advising_of
+from parlour.games.contract import game_named, simulation_of
 from parlour.play.seating import table_taken_up
 from parlour.play.table import GameTable
 from parlour.tasks.keys import game_file_in, game_name, located, plain_name, rules_for
@@ -66,17 +68,24 @@ def review_of_files(
     All are read before any is judged. A file that is named twice counts once.
     """
     files = list({os.path.realpath(file): file for file in files}.values())
-    decisions = [
-        Decision(state, move, {"file": str(file), **where} if files[1:] else where)
-        for file in files
-        for state, move, where in _decisions_in(written, file, keys, workspace)
-    ]
+    decisions, warnings = list[Decision](), list[str]()
+    for file in files:
+        told = list[str]()
+        decisions += [
+            Decision(state, move, {"file": str(file), **where} if files[1:] else where)
+            for state, move, where in _decisions_in(written, file, keys, workspace, told.append)
+        ]
+        warnings += [f"{file}: {each}" for each in told]
     policies = WorkspacePolicies(game := game_name(written), workspace, may_wait=True)
-    return reviewed(advising_of(game), decisions, policies, progress)
+    return replace(reviewed(advising_of(game), decisions, policies, progress), warnings=warnings)
 
 
 def _decisions_in(
-    written: str, file: Path, keys: Mapping[str, Any], workspace: Location | None
+    written: str,
+    file: Path,
+    keys: Mapping[str, Any],
+    workspace: Location | None,
+    warn: Callable[[str], None],
 ) -> list[Decision]:
     game = game_name(written)
     simulation, advising = simulation_of(game), game_named(game).advising
@@ -85,11 +94,19 @@ def _decisions_in(
         for key in keys:
             raise BadInput(f"a saved game has its own rules, so {key} cannot be given.")
         return list(table_in_file(written, file, workspace).decisions())
-    record = read_users_text(file)
+    record = read_users_text(file, records.most_bytes)
     with located(str(file)):
-        stated = records.stated(record)
-        for key, value in keys.items():
-            if plain_name(spelled(stated.get(key, value))) != plain_name(value):
-                raise BadInput(f"it has {key}={stated[key]}, but the command has {key}={value}.")
-        rules = rules_for(written, simulation.rules, {**stated, **keys})
-        return list(records.decisions(rules, record))
+        rules = rules_of_record(written, records, record, keys)
+        return list(records.decisions(rules, record, warn))
+
+
+def rules_of_record(
+    written: str, records: RecordFormat[Any], record: str, keys: Mapping[str, Any]
+) -> Rules:
+    """Gives the rules that a record and a command state between them, which must agree."""
+    stated = records.stated(record)
+    for key, value in keys.items():
+        if plain_name(spelled(stated.get(key, value))) != plain_name(value):
+            raise BadInput(f"the game has {key}={stated[key]}, but the command has {key}={value}.")
+    rules: Rules = rules_for(written, simulation_of(game_name(written)).rules, {**stated, **keys})
+    return rules

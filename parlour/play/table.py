@@ -40,7 +40,8 @@ class GameTable:
     def play(self, move: str) -> list[Event]:
         """Makes the person's move, and gives what they see of it."""
         self._check_turn()
-        return self._make(move)
+        records = self.record_format
+        return self._make(records.without_names(str(move), self.names) if records else move)
 
     def bots_moves(self) -> Iterator[Event]:
         """Plays the bots' moves one by one, until the person is to move or the game is over."""

@@ -8,7 +8,7 @@ from .engine import hand_key as hand_key, in_game as in_game, legal_move as lega
 from .engine import make_move as make_move, opening_of as opening_of, play_game as play_game
 from .engine import round_key as round_key, set_up as set_up, stage_with as stage_with
 from .engine import view_at as view_at, view_with as view_with
-from .illegal_moves import why_no_calza as why_no_calza, why_not as why_not
+from .illegal_moves import MOST_ROUNDS as MOST_ROUNDS, why_no_calza as why_no_calza
 from .options import MOST_DICE as MOST_DICE, MOST_PLAYERS as MOST_PLAYERS
 from .options import MOST_SOLVED_DICE as MOST_SOLVED_DICE, BiddingRule as BiddingRule
 from .options import LiarsDiceRules as LiarsDiceRules, perudo_options as perudo_options
@@ -16,10 +16,16 @@ from .options import refuse_perudo_without_wild_ones as refuse_perudo_without_wi
 from .options import wild_face_of as wild_face_of
 from .past_rounds import NOBODY as NOBODY, earlier_round as earlier_round, read_round as read_round
 from .past_rounds import revealed as revealed
+from .refusals import bid_with_its_fault as bid_with_its_fault
 from .state import DiceState as DiceState
 from .table import LiarsDiceTable as LiarsDiceTable, metrics_of_state as metrics_of_state
-from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO, palifico_in_words as palifico_in_words
-from .typed_moves import read_move as read_move
+from .typed_moves import DICE as DICE, FACE as FACE, HAS as HAS, NUMBER as NUMBER
+from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO, PLURAL as PLURAL, answer_in as answer_in
+from .typed_moves import bid_in as bid_in, dice_of_text as dice_of_text
+from .typed_moves import move_pattern as move_pattern, number_of as number_of
+from .typed_moves import palifico_in_words as palifico_in_words, read_bid_list as read_bid_list
+from .typed_moves import read_dice as read_dice, read_move as read_move, tidied as tidied
+from .typed_moves import with_digits as with_digits
 from .view import BYTE as BYTE, CALL as CALL, CALZA as CALZA, GUESS as GUESS, MOVE as MOVE
 from .view import TAIL_COLUMNS as TAIL_COLUMNS, TAIL_ROWS as TAIL_ROWS, Bid as Bid, Duel as Duel
 from .view import EarlierRound as EarlierRound, View as View, bid_code as bid_code

@@ -1,7 +1,7 @@
 """A game of Liar's Dice in progress, which takes the engine's steps as plain Python."""
 
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from functools import cache
 from random import Random
@@ -22,7 +22,8 @@ from parlour.games.liars_dice.rules.illegal_moves import MOST_ROUNDS, refuse_end
 from parlour.games.liars_dice.rules.illegal_moves import why_no_calza
 from parlour.games.liars_dice.rules.options import LiarsDiceRules
 from parlour.games.liars_dice.rules.past_rounds import HEADING, NOBODY, read_round
-from parlour.games.liars_dice.rules.typed_moves import read_move, why_refused
+from parlour.games.liars_dice.rules.refusals import why_refused
+from parlour.games.liars_dice.rules.typed_moves import read_move, with_digits
 from parlour.games.liars_dice.rules.view import CALL, CALZA, GUESS, MOVE, Bid, EarlierRound, View
 from parlour.games.liars_dice.rules.view import dice_in, earlier_bid, is_legal, lowest_quantity
 from parlour.games.liars_dice.rules.view import move_name, move_named, wild_after
@@ -52,10 +53,24 @@ class DiceState(GameState):
         self.opening = [{"kind": "start"}, *self._begin_round(game_index, stage)]
 
     def begin_at(self, dice_left: Sequence[int], opener: int, is_palifico: bool = False) -> None:
-        """Begins the game with a round in which the seats have so many dice."""
+        """Begins this round afresh, with so many dice in the seats. The earlier rounds stay."""
         for seat, dice in enumerate(dice_left):
             self.arrays.dice_left[seat] = dice
-        self.opening = self._begin_round(0, stage_with(dice_left, opener, is_palifico))
+        now, stage = self.moment.stage, stage_with(dice_left, opener, is_palifico)
+        stage = stage._replace(round=now.round, past=now.past, fallen=now.fallen | stage.fallen)
+        self.opening = self._begin_round(0, stage)
+
+    def after(self, ending: Ending, shown: Collection[int]) -> Self:
+        """Gives a copy in which a real game's round has ended so, with only these seats' dice seen.
+
+        The others go into the past with the face 0, so that nothing is learnt from made-up dice.
+        """
+        other = self.copy()
+        for seat, dice in enumerate(self.arrays.dice_left):
+            if seat not in shown:
+                other.set_hand(seat, [0] * dice)
+        other._end_round({}, ending)
+        return other
 
     def hand(self, seat: int) -> list[int]:
         stretch = self.setup.faces + 1
@@ -88,17 +103,17 @@ class DiceState(GameState):
             return text
         if self.is_duel:
             expected = f"Type one sum from 2 to {2 * self.setup.faces}."
-            guess, *more = numbers_in(text, expected)
+            guess, *more = numbers_in(with_digits(text), expected)
             is_taken = not more and 0 < guess == self.moment.last.quantity
             move, why = "" if more else str(guess), f"{guess} is taken." if is_taken else expected
-        elif text.rstrip("!") in ("calza", "exact"):
-            move, why = "calza", f"Not now: {why_no_calza(self.movers_view(), self.rules.calza)}."
-        elif bid := read_move(text):
-            move, why = "{}x{}".format(*bid), why_refused(self.movers_view(), *bid)
-        else:
-            move, why = "call", "There is no bid to call yet: you open."
-        if move not in legal:
-            raise BadInput(why)
+            if move not in legal:
+                raise BadInput(why)
+        elif (move := read_move(text, move_name(self.moment.last))) not in legal:
+            if move == "call":
+                raise BadInput("There is no bid to call yet: you open.")
+            if move == "calza":
+                raise BadInput(f"Not now: {why_no_calza(self.movers_view(), self.rules.calza)}.")
+            raise BadInput(why_refused(self.movers_view(), move_named(move)))
         return move
 
     def make_move(self, move: str) -> list[Event]:

@@ -35,11 +35,12 @@ class DuelPhrases(Phrasebook):
         return f"Raise {round_.history[-1].name}, or call?" if round_.history else "Your bid?"
 
     def read(self, round_: Round, text: str) -> str:
-        bid = read_move(text)
-        action = "{}x{}".format(*bid) if bid else "call"
+        action = read_move(text, round_.history[-1].name if round_.history else None)
         if action in round_.actions:
             return action
-        if not bid:
+        if action == "calza":
+            raise BadInput("There is no calza in a solved round.")
+        if action == "call":
             raise BadInput("There is no bid to call yet: you open.")
         bids = [each for each in round_.actions if each != "call"]
         if not bids:

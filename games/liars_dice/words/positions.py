@@ -1,11 +1,10 @@
 """Makes a state of a position that a user has typed, or says what is wrong with it."""
 
-import re
-
-from parlour.base import BadInput, counted, quoted
+from parlour.base import BadInput, counted, quoted, spaced
 from parlour.games.contract import Position
-from parlour.games.liars_dice.rules import Bid, DiceState, LiarsDiceRules, can_bid, move_name
-from parlour.games.liars_dice.rules import why_not
+from parlour.games.liars_dice.rules import Bid, DiceState, LiarsDiceRules, bid_with_its_fault
+from parlour.games.liars_dice.rules import can_bid, move_name, read_bid_list, read_dice
+from parlour.games.liars_dice.rules import with_digits
 
 
 def state_of(rules: LiarsDiceRules, position: Position) -> DiceState:
@@ -22,22 +21,27 @@ def state_of(rules: LiarsDiceRules, position: Position) -> DiceState:
     state.set_hand(0, hand)
     for bid in bids:
         if not can_bid(view := state.movers_view(), bid):
-            raise BadInput(f"bids has {why_not(view, bid)}.")
+            raise BadInput(f"bids has {bid_with_its_fault(view, bid)}.")
         state.play(move_name(bid))
     return state
 
 
+def dice_left_in(position: Position, most: int) -> list[int]:
+    """Gives the numbers of the key `dice_left`, or none if it is not given."""
+    text = with_digits(position.text("dice_left")) if "dice_left" in position else ""
+    return Position({"dice_left": text}).numbers("dice_left", 0, most)
+
+
 def _hand(rules: LiarsDiceRules, position: Position) -> list[int]:
-    text = position.text("hand")
-    if rules.faces < 10 and text.isdecimal():  # As a policy names it: 22566.
-        position = Position({"hand": ",".join(text)})
+    if dice := read_dice(position.text("hand"), rules.faces):
+        position = Position({"hand": spaced(dice)})
     return position.numbers("hand", 1, rules.faces)
 
 
 def _dice_left(rules: LiarsDiceRules, position: Position, held: int) -> list[int]:
     if not 1 <= held <= rules.dice:
         raise BadInput(f"hand must have from 1 to {rules.dice} dice, got {held}.")
-    dice_left = position.numbers("dice_left", 0, rules.dice)
+    dice_left = dice_left_in(position, rules.dice)
     if sum(map(bool, dice_left)) < 2:
         raise BadInput("dice_left must give the dice of two players or more: yours, then theirs.")
     if len(dice_left) > rules.players:
@@ -56,8 +60,8 @@ def _dice_left(rules: LiarsDiceRules, position: Position, held: int) -> list[int
 
 def _bids(position: Position) -> list[Bid]:
     bids = []
-    for word in position.words("bids"):
-        if not (parts := re.fullmatch(r"([0-9]{1,6})[x×*]([0-9]{1,6})", word)):
-            raise BadInput(f"a bid is written 3x5 for three fives, got {quoted(word)}.")
-        bids.append(Bid(int(parts[1]), int(parts[2])))
+    for bid in read_bid_list(position.text("bids") if "bids" in position else ""):
+        if isinstance(bid, str):
+            raise BadInput(f"a bid is written 3x5 for three fives, got {quoted(bid)}.")
+        bids.append(Bid(*bid))
     return bids

@@ -130,4 +130,4 @@ def test_perudo_is_listed_named_and_played_as_itself(cli):
     assert "odds+2×random faces=8 Perudo" in shown
     assert "Perudo, players=3 faces=8: " in shown
     assert "Perudo" not in cli("simulate", "perudo", "calza=false", "games=20").out
-    assert read_move("dudo!") is None
+    assert read_move("dudo!", None) == "call"
