@@ -109,7 +109,7 @@ def test_games_that_were_stored_from_wrapped_play_are_not_given_back(monkeypatch
         return found.exact_mean_score[0]
 
     with monkeypatch.context() as earlier_release:
-        earlier_release.setattr(vetting, "_differs", lambda *_: False)
+        earlier_release.setattr(vetting, "known_to_depart", lambda _: False)
         wrapped = exact_score("wraps")
     assert exact_score("wraps") == exact_score("plain") != wrapped
     assert rows("SELECT games FROM configs WHERE strategy = 'mine.py:wraps'") == [(50,), (50,)]

@@ -109,7 +109,7 @@ def test_its_own_files_and_those_of_libraries_are_allowed(cli, deed, top):
 
 @pytest.mark.slow
 def test_a_reading_that_the_first_games_miss_fails_the_configuration(cli, monkeypatch):
-    monkeypatch.setattr(vetting, "_differs", lambda *_: False)
+    monkeypatch.setattr(vetting, "known_to_depart", lambda _: False)
     write('with contextlib.suppress(Exception): open(HOME + "t.txt").read()')
     for _ in range(2):
         status, said = simulate(cli)
