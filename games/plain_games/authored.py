@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ValidationError, create_model, model_validator
 
@@ -21,7 +21,7 @@ TAKEN = frozenset({
     "game", "games", "seed", "strategy", "seats", "seat", "keep_games", "precision", "time_limit",
     "stop_after", "metric", "against", "trials", "game_index", "moves", "simulations", "label",
     "config_id", "params", "revision", "is_current", "source", "player", "first_seat", "seats_held",
-    "wins", "tie_pct", "position", "tables", "on_error", "weights",
+    "wins", "tie_pct", "position", "tables", "on_error", "weights", "level",
     *(figure.name + end for figure in OF_RIVALS for end in ("", "_ci_low", "_ci_high")),
 })  # fmt: skip
 """The keys and columns of Parlour's own, which no option may be named."""
@@ -96,12 +96,12 @@ def _unwritten(kind: type[GameState]) -> list[str]:
 def _check_arguments(kind: type[GameState]) -> None:
     for name, arguments in _ARGUMENTS.items():
         method = inspect.getattr_static(kind, name)
-        if not (inspect.isfunction(method) or isinstance(method, property)):
+        if not inspect.isfunction(function := getattr(method, "fget", method)):
             continue
         try:
-            inspect.signature(method).bind(*arguments.split())
+            inspect.signature(method).bind(*arguments.split())  # A property has no signature.
         except TypeError:
-            line = getattr(method, "fget", method).__code__.co_firstlineno
+            line = function.__code__.co_firstlineno
             raise BadInput(f"in line {line}, write `def {name}({arguments})`.") from None
 
 
@@ -120,7 +120,8 @@ def _rules_of(kind: type[GameState]) -> type[CarriedRules]:
             raise BadInput(f"{key} is a key or a column of Parlour's own, so rename that option.")
         if field.is_required():
             raise BadInput(f"the option {key} needs a default.")
-    rules: type[CarriedRules] = create_model("Options", __base__=(_Checked, given))
+    bases: Any = _Checked, given
+    rules: type[CarriedRules] = create_model("Options", __base__=bases)
     try:
         rules(**rules().model_dump(warnings=False))
     except ValidationError as errors:

@@ -73,17 +73,20 @@ class Inspection:
         except GameFault as fault:
             return f"{self._when}the game {fault}."
         except _Overdue as error:
-            line = f" ({line})" if (line := self._line_of(error)) else ""
+            line = self._line_in_words(error)
             limit = f"the time limit of {self._time_limit:g} s of CPU time"
             return f"{self._when}the game never ends: it is still running after {limit}{line}."
         except (Exception, SystemExit) as error:
-            line = f" ({line})" if (line := self._line_of(error)) else ""
+            line = self._line_in_words(error)
             return f"{self._when}the game raised {type(error).__name__}: {error}{line}."
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             signal.signal(signal.SIGVTALRM, earlier)
         self.passed += 1
         return None
+
+    def _line_in_words(self, error: BaseException) -> str:
+        return f" ({line})" if (line := self._line_of(error)) else ""
 
     def _restart_clock(self) -> None:
         """Restarts the guard's too, which would give no line."""
@@ -334,11 +337,11 @@ def _noting_other_luck(kind: type) -> Iterator[list[str]]:
         if event != "c_call" or not isinstance(source, Random):
             return
         line = None
-        while frame and not isinstance(state := frame.f_locals.get("self"), PlainState):
+        while frame and not isinstance(frame.f_locals.get("self"), PlainState):
             if not line and _is_authors(frame.f_code.co_filename, kind):
                 line = _place(frame.f_code.co_filename, frame.f_lineno)
             frame = frame.f_back
-        if frame and line and source is not state.luck:
+        if frame and line and source is not frame.f_locals["self"].luck:
             lines.append(line)
 
     earlier = sys.getprofile()

@@ -23,7 +23,7 @@ class MyGame(GameState):
         rng.shuffle(self.deck)
         self.hands = [[self.deck.pop()] for _ in range(rules.players)]
         # The seat to move, from 0. Parlour has the players take turns at being seat 0.
-        self.mover: int = 0
+        self.mover: Any = 0
 
     def legal_moves(self) -> list[str]:
         is_under = sum(self.hands[self.mover]) < self.rules.limit

@@ -37,9 +37,16 @@ class PlainTable(StateTable):
         rows, numbers, lengths = list[dict[str, int]](), [], []
         known: dict[tuple[object, ...], int] = {}
         """By the seating and the author's payoffs, the row that has their metrics."""
+        luck = _LateRandom()
         for game_index in range(first, first + count):
             cursor[0], seating = game_index, seatings[game_index % len(seatings)]
-            own = seating.deal(_LateRandom(seed_of(key, game_index)), turns := [])
+            if type(luck) is _LateRandom:
+                luck.late_seed = seed_of(key, game_index)
+            else:  # As `luck.seed` does, less its checks.
+                super(Random, luck).seed(seed_of(key, game_index))
+                luck.gauss_next = None
+            turns: list[tuple[int, str]] = []
+            own = seating.deal(luck, turns)
             if (length := _played(own, turns, seating, GameContext(key, game_index))) is None:
                 self.finished(game_index, cursor)  # The usual way says what is wrong with it.
                 raise GameFault("goes otherwise when it is played again")
@@ -81,7 +88,7 @@ def _played(
 
 def _once_seeded(name: str) -> Callable[..., Any]:
     def method(self: Any, *given: Any, **named: Any) -> Any:
-        if type(self) is _LateRandom:  # It is not, if the game has kept this method.
+        if self.__class__ is not Random:  # It is already, if the game has kept this method.
             self.__class__ = Random
             super(Random, self).seed(self.late_seed)
         return getattr(self, name)(*given, **named)
@@ -90,10 +97,10 @@ def _once_seeded(name: str) -> Callable[..., Any]:
 
 
 class _LateRandom(Random):
-    """Turns into `Random(seed)` at its first use. Seeding takes as long as a few moves."""
+    """Turns into `Random(late_seed)` at its first use. Seeding takes as long as a few moves."""
 
-    def __init__(self, seed: int = 0) -> None:
-        self.late_seed, self.gauss_next = seed, None
+    def __init__(self) -> None:
+        self.late_seed, self.gauss_next = 0, None
 
     random, getrandbits = map(_once_seeded, ("random", "getrandbits"))
     seed, getstate, setstate = map(_once_seeded, ("seed", "getstate", "setstate"))

@@ -69,7 +69,8 @@ def failure(
     if seat is None and isinstance(configuration.game, CarriedGame):
         who = "the game"
     blamed = None if who else _to_blame(configuration, seat)
-    who = who or suspects(configuration, blamed and blamed.name)
+    name = blamed.name if blamed else None
+    who = who or suspects(configuration, name)
     deed, *details = what.split("\n")
     if game_index == WORKING_OUT:
         first = f"while its exact distribution was worked out, {who} {deed.rstrip('.')}."
@@ -81,7 +82,7 @@ def failure(
     message = storable("\n".join([first, *details]))
     if blamed and blamed.plugin:
         return StrategyFailed(message, fault=Fault(game_index, blamed.name, message, seconds))
-    return StrategyFailed(message, blamed and blamed.name)
+    return StrategyFailed(message, name)
 
 
 def _to_blame(configuration: Configuration, seat: int | None) -> SeatChoice | None:
