@@ -5,6 +5,7 @@ Each line of a `text` block must be in what the page's examples have printed bef
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,8 @@ def test_the_examples_run_and_print_what_the_page_shows(
         elif language == "python" and not named:
             exec(text, names)
         elif language == "sh":
+            for example in re.findall(r"^cp \S*(examples/\S+) \.$", text, re.MULTILINE):
+                shutil.copy(example, ".")
             for line in re.findall(r"^parlour (.*)", text.replace("\\\n", ""), re.MULTILINE):
                 printed += run(line)
         elif language == "text":
