@@ -5,8 +5,7 @@ from parlour.base import AddedLater as AddedLater
 from .advising import Advice as Advice, Advising as Advising, PolicySource as PolicySource
 from .advising import Position as Position, SolvedPolicy as SolvedPolicy
 from .advising import TrainedPlayer as TrainedPlayer, refuse_repeats as refuse_repeats
-from .coaching import Card as Card, Decision as Decision, FollowedGame as FollowedGame
-from .coaching import RecordFormat as RecordFormat
+from .coaching import Card as Card, Decision as Decision
 from .encoding import Encoding as Encoding, flags as flags
 from .engine import Engine as Engine, IllegalMove as IllegalMove, Ints as Ints, Moves as Moves
 from .engine import PlayedRounds as PlayedRounds, Table as Table, root_key as root_key
@@ -24,6 +23,7 @@ from .logit_model import LogitPolicy as LogitPolicy, LogitTurn as LogitTurn
 from .options import Rules as Rules, RulesT as RulesT
 from .phrasebook import Phrasebook as Phrasebook, mix_in_words as mix_in_words
 from .policy_tree import SLIP as SLIP, PolicyTree as PolicyTree
+from .record_format import FollowedGame as FollowedGame, RecordFormat as RecordFormat
 from .registry import CarriedGame as CarriedGame, advising_of as advising_of
 from .registry import all_games as all_games, dealt as dealt, game_named as game_named
 from .registry import known_games as known_games, set_stored_games as set_stored_games

@@ -8,11 +8,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from parlour.games.contract.coaching import Card, RecordFormat
+from parlour.games.contract.coaching import Card
 from parlour.games.contract.engine import Engine
 from parlour.games.contract.exploiting import Exploiting
 from parlour.games.contract.learning import Learning
 from parlour.games.contract.options import RulesT
+from parlour.games.contract.record_format import RecordFormat
 from parlour.games.contract.reporting import Figure, Reporting
 from parlour.games.contract.state import GameState
 from parlour.games.contract.words import Words
