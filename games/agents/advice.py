@@ -62,7 +62,6 @@ class SearchAdvising(Advising[Any]):
     """Values each move by what it paid in a search. A position is a seed and the moves since."""
 
     example = "seed=7"
-    slight_loss = 1e-9
     loss_method = (
         "A loss is how much more the best move paid when mcts played both out, by what the player "
         "could know. It is 0 unless two searches both show it by three standard errors, and by a "

@@ -115,7 +115,7 @@ def test_a_game_in_a_file_gets_its_hints_reviews_and_advice_from_mcts(cli):
     assert table.hint().sentence == "Play draw."
     table.play("stop")
     [row] = parlour.review(table).to_dict("records")
-    assert (row["move"], row["best"], row["loss"] > 0.1) == ("stop", "draw", True)
+    assert (row["move"], row["best"], row["verdict"]) == ("stop", "draw", "blunder")
 
 
 def test_a_refused_hint_or_review_gives_its_reason_and_the_game_goes_on(
