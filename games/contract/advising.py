@@ -183,8 +183,8 @@ class Advising(Generic[RulesT]):
     def judged(self, state: GameState, move: str, solves: PolicySource) -> dict[str, Any] | None:
         """Gives a review's row for a move, or None if there was no choice or nothing values it.
 
-        Besides `move`, `best` and `loss`, it may have the `noise` that an estimated loss must pass
-        to be blamed, the `reason` for the loss in words, and the `habit` that the move would show.
+        Besides `move`, `best` and `loss`, it may have the `noise` of an estimated loss, the
+        `reason` for it in words, the `habit` that the move would show, and a `verdict` of its own.
         """
         if len(state.legal_moves()) < 2:
             return None
@@ -192,9 +192,10 @@ class Advising(Generic[RulesT]):
         return row and {**self.situation(state), **row}
 
     def verdict(self, loss: float, noise: float) -> Literal["fine", "mistake", "blunder"]:
-        if loss < self.slight_loss or loss <= noise:
+        """Grades the part of a loss that is past its noise."""
+        if loss - noise < self.slight_loss:
             return "fine"
-        return "blunder" if loss >= self.grave_loss else "mistake"
+        return "blunder" if loss - noise >= self.grave_loss else "mistake"
 
     def values_in_round(
         self, rules: Any, round_: Round, solved: SolvedPolicy

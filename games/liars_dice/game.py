@@ -101,7 +101,7 @@ class DiceAdvising(Advising[LiarsDiceRules]):
         "A loss is in dice: how much more the advised play could be expected to gain on a rival, "
         "by what the player could know. It is estimated by playing the round out against models "
         f"of the rivals. A mistake loses {slight_loss} or more, and a blunder {grave_loss}, beyond "
-        "the noise of that estimate."
+        "the noise of that estimate, and would lose as much against strangers."
     )
     unshown = ("true_pct", "read_pct", "risk_pct", "best_risk_pct", "basis")
 

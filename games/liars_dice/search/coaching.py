@@ -73,6 +73,11 @@ class CoachsSearch:
         weights = seats.players[view.seat].weights
         return cls(view, knowledge_of(weights, _NO_TABLES, np.zeros(MEMORY_SIZE)), known, seats)
 
+    def among_strangers(self) -> Self:
+        """Gives the search of the same position, with nothing learnt from earlier rounds."""
+        knowledge = self._knowledge._replace(memory=np.zeros(MEMORY_SIZE))
+        return type(self)(self.view._replace(round=0), knowledge, self._known, self._seats)
+
     @cached_property
     def mix(self) -> dict[Bid, float]:
         """The moves to play with their chances, the likeliest first."""

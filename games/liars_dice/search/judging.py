@@ -1,5 +1,6 @@
 """Judges a move of Liar's Dice against the advised mix, and says what was wrong with it."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,25 +12,29 @@ from parlour.games.liars_dice.rules import move_name, move_named
 from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook
 
 _BATCHES, _DEALS_A_BATCH = 8, 60
-_ERRORS_TO_BLAME = 3
+_ERRORS_TO_BLAME = 2
 _MUCH_LIKELIER = 0.1
 
 
 def judged(state: DiceState, name: str, solves: PolicySource) -> dict[str, Any] | None:
-    """Gives a review's row for a bid, a call or a calza. A move of the advised mix has no loss."""
+    """Gives a review's row for a bid, a call or a calza. A move of the advised mix has no loss.
+
+    The noise is the error of the play-outs, or if that is more, the part of the loss that rests on
+    what was learnt of these rivals. So nobody is blamed for missing a trick that fools only them.
+    """
     if state.is_duel:
         return None
     search, move = CoachsSearch.of(state, solves), move_named(name)
     view, mix, best = search.view, search.mix, next(iter(search.mix))
     moves = list(dict.fromkeys([move, best] if move in mix else [move, *mix]))
-    starts = range(0, _BATCHES * _DEALS_A_BATCH, _DEALS_A_BATCH)
-    batches = [search.outlooks(moves, _DEALS_A_BATCH, first) for first in starts]
+    batches = _batches(search, moves)
     made, advised = (Outlook(*np.mean([b[m] for b in batches], 0).tolist()) for m in (move, best))
     loss = noise = 0.0
     if move not in mix:
-        losses = [sum(p * b[m].value for m, p in mix.items()) - b[move].value for b in batches]
-        loss = max(0.0, float(np.mean(losses)))
-        noise = _ERRORS_TO_BLAME * float(np.std(losses, ddof=1)) / _BATCHES**0.5
+        loss, noise = _loss_and_error(move, mix, batches)
+    if loss > noise and view.round:
+        to_strangers, _ = _loss_and_error(move, mix, _batches(search.among_strangers(), moves))
+        noise = max(noise, loss - to_strangers)
     plain, read = search.chances(move)
     return {
         "hand": spaced(dice_in(*view.hand.tolist())),
@@ -46,6 +51,19 @@ def judged(state: DiceState, name: str, solves: PolicySource) -> dict[str, Any] 
         "reason": _reason(search, move, made, best, advised),
         "basis": search.basis,
     }
+
+
+def _batches(search: CoachsSearch, moves: Sequence[Bid]) -> list[dict[Bid, Outlook]]:
+    starts = range(0, _BATCHES * _DEALS_A_BATCH, _DEALS_A_BATCH)
+    return [search.outlooks(moves, _DEALS_A_BATCH, first) for first in starts]
+
+
+def _loss_and_error(
+    move: Bid, mix: Mapping[Bid, float], batches: Sequence[Mapping[Bid, Outlook]]
+) -> tuple[float, float]:
+    losses = [sum(p * b[m].value for m, p in mix.items()) - b[move].value for b in batches]
+    error = _ERRORS_TO_BLAME * float(np.std(losses, ddof=1)) / _BATCHES**0.5
+    return max(0.0, float(np.mean(losses))), error
 
 
 def _reason(search: CoachsSearch, move: Bid, made: Outlook, best: Bid, advised: Outlook) -> str:

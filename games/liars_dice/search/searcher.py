@@ -59,7 +59,7 @@ def search_the_round(
     weights: Weights,
     tables: PolicyTables,
     memory: Annotated[Memory, MinLen(MEMORY_SIZE)],
-    play_outs: Annotated[int, Interval(ge=1, le=1_000_000)] = 1000,
+    play_outs: Annotated[int, Interval(ge=1, le=1_000_000)] = 800,
 ) -> Bid:
     """Learns each rival from the dice that are shown, and plays its likeliest moves out."""
     if must_call(view):

@@ -50,8 +50,8 @@ def test_the_best_move_is_the_advised_one_and_the_advised_mix_costs_nothing():
 
 def test_a_loss_within_its_noise_is_not_blamed():
     verdict = advising_of(GAME).verdict
-    assert [verdict(loss, 0.05) for loss in (0.1, 0.2, 0.5)] == ["fine", "mistake", "blunder"]
-    assert verdict(0.5, 0.6) == "fine"
+    assert [verdict(loss, 0.05) for loss in (0.18, 0.42, 0.5)] == ["fine", "mistake", "blunder"]
+    assert verdict(0.5, 0.4) == "fine"
 
 
 def test_several_files_end_in_each_players_accuracy_and_costliest_habit(cli):

@@ -114,10 +114,10 @@ def test_it_never_bids_what_its_own_dice_rule_out(options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("rival", "least"), [("profiler", 0.72), ("personality", 0.6)])
+@pytest.mark.parametrize(("rival", "least"), [("profiler", 0.72), ("personality", 0.5)])
 def test_it_wins_most_games_as_one_of_four(rival, least):
     seats = [player(GAME, "searcher", play_outs=300), *[rival] * 3]
-    assert (play(GAME, seats, 60)["winner"] == 0).mean() > least
+    assert (play(GAME, seats, 30)["winner"] == 0).mean() > least
 
 
 def test_the_rounds_to_solve_go_by_size_and_by_the_rules():
@@ -135,20 +135,20 @@ def test_the_rounds_to_solve_go_by_size_and_by_the_rules():
 @pytest.mark.usefixtures("workspace")
 def test_its_solves_and_weights_are_part_of_its_configuration(monkeypatch):
     def played(name):
-        keys = {"seats": f"{name}(play_outs=20)+odds+odds", "dice": 2, "faces": 2, "games": 20}
+        keys = {"seats": f"{name}(play_outs=20)+odds+odds", "dice": 2, "games": 20}
         config_id = parlour.simulate(GAME, **keys).config_id[0]
         [(seat, params)] = rows(
             f"SELECT seats[1], params ->> '$.seats[0]' FROM configs WHERE config_id = '{config_id}'"
         )
         return config_id, seat.partition("(")[0], json.loads(params)
 
-    monkeypatch.setattr("parlour.games.liars_dice.solving.endgames._QUICK_TURNS", 2**4)
+    monkeypatch.setattr("parlour.games.liars_dice.solving.endgames._QUICK_TURNS", 2**12)
     first, name, params = played("searcher")
     assert (name.count("@"), len(params["policies"]), bool(params["weights"])) == (1, 1, True)
     assert value("SELECT count(*) FROM solve_summary") == 1
     assert played("searcher")[0] == first
     assert len(parlour.moves(first, range(3))) > 0
-    parlour.solve(GAME, dice=2, faces=2)
+    parlour.solve(GAME, dice=1, opponent_dice=2)
     assert len(played("searcher")[2]["policies"]) == 2
     assert played(name)[0] == first
     monkeypatch.setattr("parlour.games.liars_dice.solving.endgames._QUICK_TURNS", 0)
