@@ -50,6 +50,8 @@ class Observer:
 class Printing(io.RawIOBase):
     """A guarded process's standard output and error. What a plug-in prints is never a result."""
 
+    name = "<stderr>"
+
     def __init__(self, cursor: Ints, send: Callable[[Printed], None]) -> None:
         self._cursor, self._send, self._observer = cursor, send, Observer()
         self._room: dict[str, int] = {}

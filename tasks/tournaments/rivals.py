@@ -26,8 +26,9 @@ def rate_rivals(batches: Batches) -> Standings:
 
     At mixed tables a game is half a deal, and counts for those pairs of whom one has won it.
     """
-    has_games = batches.deals.any(axis=-1)
-    made_up = _MADE_UP * (has_games if batches.sizes is None else 1 - np.eye(len(has_games)))
+    has_games = batches.deals.sum(axis=-1) > 0
+    have_met = has_games if batches.sizes is None else 1 - np.eye(len(has_games))
+    made_up: Floats = np.where(have_met, _MADE_UP, 0.0)
     wins, residuals = 2 * batches.totals.sum(axis=-1) + made_up, 2 * batches.residuals
     strengths = _most_likely(wins)
     # The sandwich estimate, which holds even if the model does not. The made-up wins are as

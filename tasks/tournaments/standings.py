@@ -42,7 +42,8 @@ class Batches(NamedTuple):
         """How many more deals each batch has counted than its size would give."""
         if self.sizes is None:
             return np.zeros(self.deals.shape)
-        return self.deals - self.deals.sum(axis=-1, keepdims=True) * self.sizes / self.sizes.sum()
+        even: Floats = self.deals.sum(axis=-1, keepdims=True) * self.sizes / self.sizes.sum()
+        return self.deals - even
 
     @property
     def filled(self) -> int:
