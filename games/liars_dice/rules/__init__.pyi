@@ -20,8 +20,8 @@ from .refusals import bid_with_its_fault as bid_with_its_fault
 from .state import DiceState as DiceState
 from .table import LiarsDiceTable as LiarsDiceTable, metrics_of_state as metrics_of_state
 from .typed_moves import DICE as DICE, FACE as FACE, HAS as HAS, NUMBER as NUMBER
-from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO, PLURAL as PLURAL, answer_in as answer_in
-from .typed_moves import bid_in as bid_in, dice_of_text as dice_of_text
+from .typed_moves import ONES_IN_PERUDO as ONES_IN_PERUDO, OPENS as OPENS, PLURAL as PLURAL
+from .typed_moves import answer_in as answer_in, bid_in as bid_in, dice_of_text as dice_of_text
 from .typed_moves import move_pattern as move_pattern, number_of as number_of
 from .typed_moves import palifico_in_words as palifico_in_words, read_bid_list as read_bid_list
 from .typed_moves import read_dice as read_dice, read_move as read_move, tidied as tidied

@@ -36,19 +36,21 @@ NUMBER = rf"(?:{_DIGITS}|(?:{_TENS})[ -](?:{_UNITS})|{_TENS}|{_TEENS}|{_UNITS})"
 FACE = rf"(?:{_DIGITS}|twenty|{_TEENS}|{_UNITS}|ace|paco|deuce|trey)"
 PLURAL = "(?:'?e?s)"
 _QUANTITY = rf"(?:{NUMBER}|(?:a )?pair|an?)"
-_TIMES = "(?: ?[x*-] ?| of | )"
+_TIMES = "(?: ?[x*-] ?| of | |(?<=[0-9])(?=[a-z]))"
 BID = rf"(?P<quantity>{_QUANTITY}){_TIMES}(?P<face>{FACE}){PLURAL}?"
 _PAIR = rf"[\[({{]? ?(?P<first>{_DIGITS})[ ,+x]+(?P<second>{_DIGITS})(?: ?[\])}}])?"
-_BIDS = "bids?|bidding|says?|said|goes|go|went|(?:raise[sd]?)(?: to)?|(?:opens?|opened)(?: with)?"
-_CALLS = "calls?|called|claims?|claimed|says?|said|goes|go"
-_CALZA = "calza|calzo|exact(?:ly)?|(?:spot|dead|bang)[ -]?on"
-_CALL = "call(?:s|ed)?|dudo|liar|challenge[sd]?|doubt(?:s|ed)?"
+OPENS = "(?:opens?|opened|starts?|started|begins?|began)(?: the (?:bidding|round))?"
+_SAYS = "bids?|says?|said|(?:claim|shout)(?:s|ed)?|declare[sd]?|(?:goes|go|went)(?: for| with)?"
+_BIDS = f"{_SAYS}|bidding|raise[sd]?(?: to)?|{OPENS}(?: with| on| at)?"
+_CALLS = f"{_SAYS}|calls?|called"
+_CALZA = "calzas?|calzo|exact(?:ly)?|(?:spot|dead|bang)[ -]?on"
+_CALL = "call(?:s|ed)?|dudos?|liar|bullshit|bs|challenge[sd]?|doubt(?:s|ed)?"
 _DIE = rf"(?:{_QUANTITY}{_TIMES}{FACE}{PLURAL}|(?:an? )?{FACE})"
 _BETWEEN_DICE = "(?:,? (?:and|&) | ?[,+/-] ?| )"
 DICE = rf"[\[({{]? ?(?P<dice>[0-9]{{7,20}}|{_DIE}(?:{_BETWEEN_DICE}{_DIE}){{0,19}})(?: ?[\])}}])?"
 HAS = (
-    "(?:has|have|had|holds?|held|rolls?|rolled|(?:has |have |'s |'ve )?got|(?:'s )?(?:dice|hand))"
-    "(?: (?:are|were|is|was))?"
+    "(?:has|have|'ve|had|holds?|held|rolls|rolled|(?:has |have |'s |'ve )?got"
+    "|(?:'s )?(?:dice|hand|roll))(?: (?:are|were|is|was))?"
 )
 _SPEAKER = r"(?:(?:i|me|my|you)\b[ :,-]*)?"
 
@@ -57,7 +59,7 @@ def move_pattern(player: str) -> str:
     """Gives the pattern of a bid, a call or a calza, given that of the player who is answered."""
     answer = (
         rf"(?:(?:{_CALLS})(?: it)?[ :]+)?(?:(?P<calza>{_CALZA})|(?P<call>{_CALL}))"
-        rf"(?: (?:on|to|against))?(?: (?P<bidder>{player})(?:'s)?)?"
+        rf"(?: (?:on|to|against|out))?(?: (?P<bidder>{player})(?:'s)?)?"
         r"(?: (?:(?:the|a) )?(?:bid|bluff|liar|lie|out|it)\b)?(?: (?:of|on))?"
     )
     return rf"(?:(?:(?P<verb>{_BIDS})[ :]*)|{answer}(?: |\b))?(?:{BID}|{_PAIR})?(?<=\S)"
@@ -117,10 +119,11 @@ def read_move(text: str, last_bid: str | None) -> str:
 
 def read_bid_list(text: str) -> list[tuple[int, int] | str]:
     """Gives each bid of a list as its quantity and face, and whatever is no bid as text."""
+    text = re.sub(r"-?>|[→&/|()\[\]]", ",", tidied(text))
     bid = rf"{_SPEAKER}(?:(?:{_BIDS})[ :]*)?{BID}(?![^ ,;+.!])"
     return [
         found["rest"] or (number_of(found["quantity"]), number_of(found["face"]))
-        for found in re.finditer(rf"{bid}|(?:then|and)\b|(?P<rest>[^ ,;+.!][^,;+]*)", tidied(text))
+        for found in re.finditer(rf"{bid}|(?:then|and)\b|- |(?P<rest>[^ ,;+.!][^,;+]*)", text)
         if found["rest"] or found["face"]
     ]
 

@@ -7,28 +7,30 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from parlour.base import BadInput, quoted
-from parlour.games.liars_dice.rules import DICE, FACE, HAS, NUMBER, PLURAL, Bid, answer_in, bid_in
-from parlour.games.liars_dice.rules import dice_of_text, move_named, move_pattern, number_of
-from parlour.games.liars_dice.rules import tidied, with_digits
+from parlour.games.liars_dice.rules import DICE, FACE, HAS, NUMBER, OPENS, PLURAL, Bid, answer_in
+from parlour.games.liars_dice.rules import bid_in, dice_of_text, move_named, move_pattern
+from parlour.games.liars_dice.rules import number_of, tidied, with_digits
 
-_ME = ("i", "me", "my", "myself", "you", "your")
-_MARKED_AS_ME = re.compile(r" ?\((?:me|i|myself)\)$", re.IGNORECASE)
+_ME = ("i", "me", "my", "myself", "mine", "you", "your")
+_MARKED_AS_ME = re.compile(r" ?\((?:me|i|myself|you)\)$", re.IGNORECASE)
 _LIST_MARK = re.compile(
     r"(?:[-*•·>]+ ?|[0-9]{1,3}[.)] |\[?[0-9]{1,2}(?::[0-9]{2}){1,2}(?: ?[ap]m)?\]?[ -]+)+"
 )
 _ROUND = re.compile(rf"[-=_* ]*(?:(?:new|next) )?round(?: ?({NUMBER}))?\b[-=_*:.,() ]*|[-=_*]+$")
 _DICE_LEFT = re.compile(r"dice(?: left| remaining| counts?)? ?[:=-] ?(.*?)\.?")
-_REMARK = re.compile(r"(?:date|place|title|notes?) ?:")
+_REMARK = re.compile(r"(?:date|place|title|notes?) ?:|(?:game over|the end)[.!]*$")
+_SCORED = re.compile(r" ([-+])1(?: die)?(?=$|[.,;)](?! ?[0-9]))")
+"""`Ann -1`, which would otherwise be a dash and a hand of one die."""
 _EMOJI = "\U0001f300-\U0001faff\u2700-\u27bf\u200d"
 _BETWEEN = re.compile(rf"(?:[ ,;.!/|()>→{_EMOJI}-]|(?:and|then|but|so)\b)*")
-_A_DIE = r"(?: (?:a|one|1|another|(?:the|my|his|her|their)(?: last)?) (?:die|dice)| one| 1)"
+_A_DIE = r"(?: (?:a|one|1|another|(?:the|my|his|her|their)(?: last)?) (?:die|dice|life)| one| 1)"
 _LOSES = rf"(?:loses?|lost){_A_DIE}?|(?:drops?|dropped){_A_DIE}"
 _WINS = (
     rf"(?:wins?|won|(?:re)?gain(?:s|ed)?)(?:{_A_DIE}(?: back)?)?"
-    rf"|(?:gets?|got|takes?|took){_A_DIE} back|puts?{_A_DIE} away"
+    rf"|(?:gets?|got|takes?|took|wins?|won)(?:{_A_DIE} back| back{_A_DIE})|puts?{_A_DIE} away"
 )
 _IS = "(?:is|am|are|was|were|'s|'m) "
-_THE_ROUND = "(?: the (?:round|call|challenge))?"
+_THE_ROUND = "(?: the (?:round|call|challenge|bid))?"
 
 
 @dataclass(frozen=True)
@@ -124,22 +126,26 @@ class LineReader:
         whole = {self._tidied(name): seat for seat, name in enumerate(self.names)}
         short = {(form, seat) for name, seat in whole.items() for form in _short_forms(name)}
         uses, writer = Counter(form for form, _ in short), seat_of_writer(names)
-        self._seats = {} if writer is None else dict.fromkeys(_ME, writer)
+        self._seats: dict[str, int] = {}
+        if writer is not None:
+            marked = map(self._tidied, (names[writer], f"Me ({self.names[writer]})"))
+            self._seats = dict.fromkeys([*_ME, *marked], writer)
         self._seats |= {form: seat for form, seat in short if uses[form] == 1} | whole
         forms = "|".join(map(re.escape, sorted(self._seats, key=len, reverse=True)))
         player = rf"(?:{forms})(?!\w)"
-        self._subject = re.compile(rf"({player})(?:[ :,=>-]*)")
+        self._subject = re.compile(rf"({player})\.?[ :,=>-]*(?:(?<=: )i\b ?)?")
         end = rf"(?= ?(?:$|[,;!/|()>→{_EMOJI}]|\.(?![0-9]))| (?:-|(?:and|then|but|so)\b|{player}))"
         patterns = {
-            "dice_left": rf"(?:(?:now )?(?:{HAS}|{_IS}down to) )?(?P<count>{NUMBER}) "
-            "(?:(?:dice|die)(?: left)?|left)",
+            "dice_left": rf"(?:(?:now )?(?:{HAS}|(?P<down>(?:{_IS})?down to)) )?(?P<count>{NUMBER})"
+            "(?: (?:(?:dice|die)(?: left)?|left)|(?(down)|(?!)))",
             "hand": rf"(?:(?P<shows>show(?:s|ed)?|reveal(?:s|ed)?)|{HAS})[ :=-]*{DICE}",
-            "bare_hand": rf"\[? ?(?P<dice>{FACE}(?P<gap>[ ,-]+){FACE}(?:(?P=gap){FACE}){{1,18}}"
-            r"|[0-9]{1,20}(?![0-9 ,]*[0-9]))(?: ?\])?",
+            "bare_hand": rf"[\[(]? ?(?P<dice>{FACE}(?P<gap>[ ,-]+){FACE}(?:(?P=gap){FACE}){{1,18}}"
+            rf"|[0-9]{{1,20}}(?![0-9 ,/-]*{FACE}{PLURAL}?\b))(?: ?[\])])?",
             "move": move_pattern(f"(?:{player}|him|her|them|his|their)"),
             "game_won": "(?:wins?|won) the (?:game|match)",
-            "outcome": rf"(?:(?P<lost>{_LOSES}|{_IS}(?:wrong|out))|{_WINS}|{_IS}right){_THE_ROUND}",
-            "opener": "opens?|opened|starts?|started|begins?|(?:goes|go|went) first",
+            "outcome": rf"(?:(?P<lost>{_LOSES}|{_IS}(?:wrong|out))|{_WINS}|{_IS}(?:right|correct))"
+            + _THE_ROUND,
+            "opener": f"{OPENS}|(?:goes|go|went) first",
         }
         of_the_table = {
             "palifico": rf"(?:{_IS})?(?P<no>no |not )?(?:a )?palifico(?: round)?"
@@ -161,7 +167,7 @@ class LineReader:
 
     def statements(self, line: int, written: str, speaker: int | None = None) -> list[Statement]:
         """Gives all that a line says, or raises `BadInput`. The `speaker` needs no name in it."""
-        text, said = self._tidied(written), list[Statement]()
+        text, said = _SCORED.sub(_in_words, self._tidied(written)), list[Statement]()
         if not self._subject.match(text):
             if heading := _ROUND.match(text):
                 number = number_of(heading[1]) if heading[1] else None
@@ -183,6 +189,9 @@ class LineReader:
                     self._why_unread(written, text[at:], is_first=not at, speaker=speaker)
                 )
             kind, clause = found
+            if kind == "move" and has_moved and _is_call(said[-1]) and not answer_in(clause):
+                why = "could be the next bid or the count. Write `Ann 4x2`, or `there were 4x2`"
+                raise BadInput(f"{quoted(clause[0])}, after a call, {why}")
             said += self._meaning(line, kind, clause, speaker or 0, has_moved=has_moved)
             at, has_moved = _skip(text, clause.end()), kind == "move"
         return said
@@ -239,6 +248,8 @@ class LineReader:
         if (named := each.findall(text)) and _BETWEEN.fullmatch(each.sub("", text)):
             return [RecordedDiceLeft(line, self._seats[who], number_of(n)) for who, n in named]
         counts = re.findall(r"[^ ,;&/\[\]-]+", with_digits(text).replace("and", ""))
+        if counts[1:] == ["each"]:
+            counts = counts[:1] * len(self.names)
         if len(counts) != len(self.names) or not all(re.fullmatch("[0-9]{1,6}", n) for n in counts):
             raise BadInput(f"the dice left are a number for each of {', '.join(self.names)}")
         return [RecordedDiceLeft(line, seat, int(count)) for seat, count in enumerate(counts)]
@@ -247,10 +258,19 @@ class LineReader:
         what = quoted(written) if is_first else f"{quoted(rest)}, in {quoted(written)},"
         if self._subject.match(rest) or (is_first and speaker is not None):
             examples = "has 2 2 4 5 6, 3x2, three 2s, call, dudo, calza or loses"
-            return f"{what} is not understood. After a name comes: {examples}"
+            name = "a name" if self._subject.match(rest) else f"{', '.join(self.names)} or no name"
+            return f"{what} is not understood. After {name} comes: {examples}"
         if re.match(r"(?:i|me|my)\b", rest):
             return f"{what} does not say who is meant. Among the players, write: Ann (me)"
         return f"{what} does not give one of {', '.join(self.names)} and a move"
+
+
+def _in_words(scored: re.Match[str]) -> str:
+    return " loses" if scored[1] == "-" else " wins"
+
+
+def _is_call(said: Statement) -> bool:
+    return isinstance(said, RecordedMove) and not said.move.quantity
 
 
 def _skip(text: str, at: int) -> int:
@@ -266,5 +286,5 @@ def _unaccented(text: str) -> str:
 def _short_forms(name: str) -> set[str]:
     spacings = {name, name.replace(". ", "."), name.replace(".", ". ").replace("  ", " ").strip()}
     forms = {form for each in spacings for form in (each, each.replace(".", ""), each.rstrip("."))}
-    forms |= {first for first in name.split()[:1] if "." not in first}
+    forms |= {first.rstrip(",") for first in name.split()[:1] if "." not in first}
     return {form.strip() for form in forms} - {name, ""}

@@ -251,11 +251,13 @@ class Replay:
         answer = recorded.moves[-1].move if recorded.is_called else CALL
         endings = list(dict.fromkeys(ending_of(state.moment, answer, count) for count in counts))
         for outcome in recorded.all(RecordedOutcome):
-            if not (endings := [each for each in endings if _agrees(each, outcome)]):
+            if not (agreeing := [each for each in endings if _agrees(each, outcome)]):
                 what = f"{self._name(outcome.seat)} cannot {'lose' if outcome.has_lost else 'win'}"
                 bid = f"{self._name(view.bidder)} bid {move_name(view.last)}"
                 answered = f"{self._name(view.seat)} answered"
                 raise LineFault(outcome.line, f"{what}: {bid}, {answered}, and {evidence}")
+            if agreeing != endings:
+                endings, evidence = agreeing, f"line {outcome.line} says how that ended"
         return endings
 
     def _endings_without_bids(self, state: DiceState, recorded: RecordedRound) -> list[Ending]:

@@ -112,7 +112,7 @@ def _refuse_too_long(rounds: Sequence[RecordedRound], reviewed: Sequence[int]) -
 
 def _remarks_on(replay: Replay) -> Iterator[str]:
     """Gives the faults and the notes, in the order of their lines."""
-    remarks = sorted([(fault.line, fault.why) for fault in replay.faults] + replay.notes)
+    remarks = sorted({(fault.line, fault.why) for fault in replay.faults} | {*replay.notes})
     yield from (f"line {line}: {text}." for line, text in remarks[:_MOST_REMARKS])
     if more := remarks[_MOST_REMARKS:]:
         yield f"There are {len(more):,} more, from line {more[0][0]} on."

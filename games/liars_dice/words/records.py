@@ -8,15 +8,18 @@ from itertools import pairwise
 from typing import TypeVar
 
 from parlour.base import BadInput, spaced, spelled
-from parlour.games.liars_dice.rules import LiarsDiceRules, tidied
+from parlour.games.liars_dice.rules import LiarsDiceRules, tidied, with_digits
 from parlour.games.liars_dice.words.record_lines import LineReader, RecordedDiceLeft, RecordedHand
 from parlour.games.liars_dice.words.record_lines import RecordedMatches, RecordedMove
 from parlour.games.liars_dice.words.record_lines import RecordedOutcome, RoundBreak, Statement
 from parlour.games.liars_dice.words.record_lines import unmarked
 
 _MOST_LINES = 10_000
-_HEADING = re.compile(r"(players|rules|review)\s*(?:[:=：]|[–—-] )\s*(.*)", re.IGNORECASE)
-_BETWEEN_NAMES = re.compile(r"[,;&]| (?:and|vs?\.?) ", re.IGNORECASE)
+_HEADING = re.compile(
+    r"(players|rules|review) ?(?:\([^()]*\) ?)?(?:[:=：]|[–—-] ) ?(.*)", re.IGNORECASE
+)
+_BETWEEN_NAMES = (r",(?! ?[JS]r\.)|[;&]| (?i:and|vs?\.?) ", r"-?>|[/|+→]| [-–—] ", r" (?!\()")
+"""The first of these that a list has is what parts its names."""
 _ABBREVIATED = re.compile(r"(?:\b[js]r|[ .]\w)\.$", re.IGNORECASE)
 Kind = TypeVar("Kind", bound=Statement)
 
@@ -96,9 +99,9 @@ def names_listed(text: str) -> list[str]:
     """Splits `Ann, Bob & Cy Jr.` into names, or `Ann Bob Cy` if nothing else parts them."""
     text = unicodedata.normalize("NFC", text.strip())
     text = text if _ABBREVIATED.search(text) else text.rstrip(".!")
-    parts = (
-        _BETWEEN_NAMES.split(text) if _BETWEEN_NAMES.search(text) else re.split(r" (?!\()", text)
-    )
+    text = re.sub(r"(?i)\bme \(([^()]+)\)", r"\1 (me)", text)
+    splits = (re.split(between, text) for between in _BETWEEN_NAMES)
+    parts = next((each for each in splits if each[1:]), [text])
     return [part.strip() for part in parts if tidied(part)]
 
 
@@ -125,7 +128,7 @@ def rules_in(record: str) -> dict[str, str | int]:
     """Gives the options that a record states, with the number of its players."""
     (line, text), players = heading(record, "rules") or (0, ""), len(names_in(record))
     stated: dict[str, str | int] = {}
-    for word in re.findall(r"[^\s,;]+", re.sub(" ?[=:] ?", "=", tidied(text).rstrip(".!"))):
+    for word in re.findall(r"[^\s,;]+", re.sub(" ?[=:] ?", "=", with_digits(text).rstrip(".!"))):
         key, _, value = word.partition("=")
         if not value:
             raise LineFault(line, "rules are written as key=value, such as dice=3 wild=ones")
@@ -157,7 +160,8 @@ def statements_in(record: str, reader: LineReader) -> list[Statement]:
                 said += (found := reader.statements(line, text))
                 is_title &= not any(isinstance(each, RecordedMove) for each in found)
             except BadInput as error:
-                said += [UnreadLine(line, str(error))] * (not is_title)
+                is_meant = not is_title or tidied(text).startswith("dice left")
+                said += [UnreadLine(line, str(error))] * is_meant
     moves = [each.line for each in said if isinstance(each, RecordedMove)]
     is_double_spaced = not any(one and other for (_, one), (_, other) in pairwise(lines))
     if is_double_spaced and len(set(moves)) == len(moves):

@@ -93,6 +93,14 @@ def with_warnings(record, **options):
         GAME.replace("A", "Paco").replace("B", "Player 2").replace("C", "Six"),
         GAME.replace("A", "Zoe").replace("B", "Zoë"),
         GAME.replace("A, B, C", "A, B, and C.\nRules: dice = 5, players: 3"),
+        GAME.replace(": A, B, C", " (3): A / B / C\nRules: players=three\nDice left: 5 each"),
+        GAME.replace("A, B, C", "Me (A) → B → C").replace("A has 1", "I’ve 1") + "Game over!",
+        GAME.replace("A", "Ann (me)"),
+        GAME.replace("C", "Cy, Jr.").replace("B ", "B. "),
+        GAME.replace("B 4x2", "B: “I bid 4 – 2s”").replace("B dudo", "B: I doubt it"),
+        GAME.replace("A 3x2", "A starts with 3twos").replace("calza", "declares spot on"),
+        GAME.replace("dudo", "calls out A").replace("loses", "loses the bid, down to 4"),
+        GAME.replace("A loses", "A -1").replace("has 1 3 3 6", "(1 3 3 6)") + "A +1",
     ],
 )
 def test_a_record_as_it_is_really_jotted_reads_the_same(record):
@@ -114,6 +122,9 @@ def test_a_record_as_it_is_really_jotted_reads_the_same(record):
         ("C 4x5", "I bid 4x5", r"line 6: .* write: Ann \(me\)"),
         ("B dudo", "B calls C", "line 8: only the last bid .* A's 5x2"),
         ("B dudo", "B calls 5x3", "line 8: only the last bid .* A's 5x2"),
+        ("B dudo", "B dudo (4 twos)", "^line 8: .* the next bid or the count"),
+        ("A loses", "A loses\nB loses", "line 10: B cannot lose: .* line 9 says"),
+        ("Players", "Dice left: 5, 4\nPlayers", "line 1: .* a number for each"),
         ("A loses", "C loses", "line 9: C cannot lose"),
         ("A loses", "There were 13 twos", "line 9: 13 cannot match"),
         ("1 3 3 6", "1 3 3 6 6", "line 11: A has 4 dice here"),
@@ -192,6 +203,11 @@ def test_two_bare_numbers_are_a_hand_only_where_the_record_shows_it():
     assert decisions(f"{start}I have 3 5\nMe 1 5\nB 2 5\nMe 3 5")[1][1] == "3x5"
     habit = "Players: Me, B\nDice left: 3, 3\nMe: 2 2 2\nMe 6x3, B dudo\nMe: 3 5\nB 1x4, me 1x5"
     assert with_warnings(habit)[0][1] == (2, "1x5", [3, 5], [2, 3])
+
+
+def test_a_lost_die_is_not_taken_for_a_hand_of_one():
+    record = "Players: A, B\nDice left: 2, 2\nA has 3 3\nA 1x3, B dudo\nB -1\n\nB 1x4"
+    assert with_warnings(record) == ([(1, "1x3", [3, 3], [2, 2])], "")
 
 
 def test_only_the_dice_that_were_written_down_are_in_the_past():
@@ -280,6 +296,7 @@ def position(**keys):
     "keys",
     [
         {"bids": "three 2s, 4-2’s and then two Aces", "hand": "two twos, a 4, five and six"},
+        {"bids": "[3x2 → 4x2 - 2aces]"},
         {"bids": "3 x 2; 4×2 2 pacos", "hand": "[6 5 4 2 2]", "dice_left": "five, five, one"},
     ],
 )
