@@ -28,6 +28,8 @@ class Simulation(Engine[RulesT], Reporting):
     file of its own, and names that class before this one among its bases.
     """
 
+    playtest_games = 2000
+    """The games of a playtest by default. Fewer suit a game that is slow to play move by move."""
     adviser: str | None = None
     """The built-in strategy that stands behind a person's seat, if not the default one."""
     company: tuple[str, ...] = ()

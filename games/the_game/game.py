@@ -25,6 +25,7 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     rivals = False
     clears_memory = True
     starter = Path(__file__).with_name("starter.py")
+    playtest_games = 200
     adviser = "counter_signals"
     company = ("counter_signals",)
     levels = ("counter_signals", "best_full_signals", "simple_signals")

@@ -12,7 +12,7 @@ from parlour.tasks import PLAYTEST, PLAYTEST_OF_SKILL, Block, Configuration, Goa
 from parlour.tasks.keys import Roster, axis, seats_in
 from parlour.tasks.simulation import GamesRequest, Play, SimulateBlock
 
-_GAMES, _GAMES_OF_A_SEARCH = 2000, 200
+_GAMES_OF_A_SEARCH = 200
 _SIMULATIONS = 30
 """Fewer than `mcts` has by default, since a question of fairness needs many games."""
 
@@ -48,12 +48,12 @@ class PlaytestBlock(Block):
         return 2 * self._tables.count
 
     def goals(self) -> Iterator[Goal]:
-        slow = ("mcts", *self._simulation.slow_strategies)
+        slow, usual = ("mcts", *self._simulation.slow_strategies), self._simulation.playtest_games
         for table in self._tables.requests():
             own, budget = replace(table.configuration, kind=PLAYTEST), table.budget
             if not self._has_budget:
                 is_slow = own.seats[0].strategy in slow
-                budget = replace(budget, games=_GAMES_OF_A_SEARCH if is_slow else _GAMES)
+                budget = replace(budget, games=_GAMES_OF_A_SEARCH if is_slow else usual)
             yield Play(PlaytestRequest(own, budget))
             yield Play(PlaytestRequest(self._test_of_skill(own), budget))
 
