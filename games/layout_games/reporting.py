@@ -4,6 +4,8 @@ from parlour.games.contract import SIDE_COLUMNS, STRATEGY_OF_PLAYER, Chart, Figu
 from parlour.games.contract import SqlView
 
 PAYOFF, MILLION = "payoff_millionths", 1_000_000
+OPENERS_PAYOFF = "opener_millionths"
+"""A metric that is only worked out exactly, at a table with one strategy in every seat."""
 
 MEAN_PAYOFF = Figure(
     name="mean_payoff",
@@ -48,23 +50,41 @@ def summary_of(title: str) -> SqlView:
         SELECT config_id, label, first_seat, measured.* EXCLUDE (config_id, label) REPLACE (
                 {STRATEGY_OF_PLAYER} AS strategy, mean AS mean_payoff,
                 mean - margin AS mean_payoff_ci_low, mean + margin AS mean_payoff_ci_high
-            ), exact_mean_payoff, player, seats_held
+            ), exact_mean_payoff, player, seats_held, exact_opener_payoff
         FROM measured JOIN sides USING (config_id) JOIN played USING (config_id, metric)
-        LEFT JOIN exact USING (config_id, metric)
+        LEFT JOIN exact USING (config_id, metric) LEFT JOIN (
+            SELECT config_id, exact_mean_payoff AS exact_opener_payoff FROM exact
+            WHERE metric = '{OPENERS_PAYOFF}'
+        ) USING (config_id)
         """,
-        columns={**SIDE_COLUMNS, "exact_mean_payoff": "The same, worked out without playing."},
+        columns={
+            **SIDE_COLUMNS,
+            "exact_mean_payoff": "The same, worked out without playing.",
+            "exact_opener_payoff": "What the player who goes first wins on average, worked out "
+            "without playing. Null unless one strategy has every seat.",
+        },
     )
 
 
-def printout_of(title: str) -> Printout:
-    return Printout(
+def printouts_of(title: str) -> tuple[Printout, ...]:
+    """A strategy that only wins from itself has a mean of 0, which is left out."""
+    payoffs = Printout(
         title=f"{title}: payoffs",
         sql="""
         SELECT CASE first_seat WHEN 0 THEN label ELSE '' END AS seats, player AS strategy,
             mean_payoff, mean_payoff_ci_low, mean_payoff_ci_high, exact_mean_payoff AS exact
-        FROM shown ORDER BY position, first_seat
+        FROM shown WHERE exact_opener_payoff IS NULL OR abs(exact_mean_payoff) > 1e-6
+        ORDER BY position, first_seat
         """,
     )
+    opener = Printout(
+        title=f"{title} with one strategy in every seat: what it pays to go first",
+        sql="""
+        SELECT label AS seats, exact_opener_payoff
+        FROM shown WHERE exact_opener_payoff IS NOT NULL ORDER BY position
+        """,
+    )
+    return payoffs, opener
 
 
 def chart_of(name: str) -> Chart:

@@ -51,7 +51,7 @@ class LayoutSimulation(Simulation[Any]):
     def __init__(self, name: str, title: str, solving: Solving[Any]) -> None:
         self.solving, self.revision = solving, solving.revision
         self.summary = reporting.summary_of(title)
-        self.printouts, self.charts = (reporting.printout_of(title),), (reporting.chart_of(name),)
+        self.printouts, self.charts = reporting.printouts_of(title), (reporting.chart_of(name),)
 
     @cached_property
     def rules(self) -> type[Any]:  # type: ignore[override]

@@ -13,7 +13,7 @@ from parlour.games.layout_games.engine import Setup, deal_drawn, play_games
 from parlour.games.layout_games.exact import endings
 from parlour.games.layout_games.known_rounds import layout_and_words
 from parlour.games.layout_games.policies import policy_of
-from parlour.games.layout_games.reporting import MILLION, PAYOFF
+from parlour.games.layout_games.reporting import MILLION, OPENERS_PAYOFF, PAYOFF
 from parlour.games.streams import deal_stream
 from parlour.games.trees import Floats, deal_weights, model_of, own_chances, payoffs_by_deal
 
@@ -34,7 +34,10 @@ class LayoutTable(Table):
         chances: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
         for first_seat in range(self._model.players):
             for chance, paid in endings(self._setup, first_seat):
-                for metric, values in metrics_of(self._names, paid[chance > 0]).items():
+                metrics = metrics_of(self._names, paid[chance > 0])
+                if len(set(self._names)) == 1 < len(self._names):
+                    metrics[OPENERS_PAYOFF] = _millionths(paid[chance > 0, first_seat])
+                for metric, values in metrics.items():
                     distinct, places = np.unique(values, return_inverse=True)
                     totals = np.bincount(places, chance[chance > 0]) / self._model.players
                     for value, total in zip(distinct.tolist(), totals.tolist(), strict=True):
@@ -57,7 +60,11 @@ def metrics_of(strategies: Sequence[str], payoffs: Floats) -> dict[str, Ints]:
         for seat, name in enumerate(names)
         if name not in names[:seat]
     }
-    return {name: np.rint(MILLION * own).astype(np.int64) for name, own in means.items()}
+    return {name: _millionths(own) for name, own in means.items()}
+
+
+def _millionths(payoffs: Floats) -> Ints:
+    return np.rint(MILLION * payoffs).astype(np.int64)
 
 
 def round_dealt(solving: Solving[Any], rules: Rules, key: int, game_index: int) -> Round:

@@ -13,6 +13,7 @@ from scipy import stats
 
 import parlour
 from parlour.results.findings_of_playtests import findings_of_playtests
+from parlour.tasks.playtests import PlaytestBlock
 
 LINES = [{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}]
 COUNTDOWN = """\
@@ -252,3 +253,15 @@ def test_one_strategy_in_every_seat_is_not_said_to_win_or_lose_every_game(cli, g
     assert "mean rounds" in said
     assert "parlour playtest" in said
     assert not any(text in said for text in ("win %", "loss %", "100.0"))
+
+
+def test_one_strategy_in_every_seat_of_poker_shows_what_it_pays_to_go_first(cli):
+    said = flowing(cli("simulate", "kuhn_poker", "strategy=random", "games=10"))
+    assert "random players=2 0.125" in said  # An eighth, by counting the six deals.
+    assert "mean payoff" not in said
+
+
+@pytest.mark.parametrize(("game", "games"), [("the_game", 200), ("spoof", 2000)])
+def test_a_game_that_is_slow_move_by_move_gets_fewer_games(game, games):
+    goals = PlaytestBlock(game, {}, Path()).goals()
+    assert [goal.requests[0].budget.games for goal in goals] == [games, games]
