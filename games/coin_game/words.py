@@ -22,7 +22,7 @@ class SpoofWords(Words[SpoofRules]):
         yield from ()
 
     def on_guess(self, seat: int, total: int) -> Iterator[Line]:
-        if seat != self.person:
+        if self.tells_moves_of(seat):
             yield Line(f"  {self.does(seat, 'guess')} {total}.")
 
     def on_hands(

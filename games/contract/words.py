@@ -35,6 +35,9 @@ class Prompt(NamedTuple):
 class Words(Generic[RulesT]):
     """Tells one game to one person, or to someone who watches and may see everything."""
 
+    repeats_own_moves = False
+    """Whether the person is told their own moves too. At a table they have only just typed them."""
+
     def __init__(self, rules: RulesT, names: Sequence[str], person: int | None) -> None:
         self.rules, self.names, self.person = rules, names, person
 
@@ -52,6 +55,10 @@ class Words(Generic[RulesT]):
         """Asks the person for one of their legal moves."""
         seen = [Line(f"  {key}: {value}", "aside") for key, value in view.items()]
         return Prompt(f"Your move? ({', '.join(moves)})", "Type one of the moves.", before=seen)
+
+    def tells_moves_of(self, seat: int) -> bool:
+        """Tells whether a seat's moves are put into words."""
+        return self.repeats_own_moves or seat != self.person
 
     def does(self, seat: int, phrase: str) -> str:
         """Says what a seat does: `You bid`, or `Ada bids`."""

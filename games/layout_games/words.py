@@ -20,7 +20,7 @@ class LayoutWords(Words[Rules]):
             yield Line(f"  You hold {self._phrases.hand(hand)}.")
 
     def on_move(self, seat: int, action: str) -> Iterator[Line]:
-        if seat != self.person:
+        if self.tells_moves_of(seat):
             yield Line(f"  {self.does(seat, self._phrases.move(self._round, action))}.")
         self._round = self._round.after(action)
 

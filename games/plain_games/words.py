@@ -13,7 +13,7 @@ class PlainWords(Words[Rules]):
     def on_move(self, seat: int, move: str | None, view: Any = None) -> Iterator[Line]:
         if self.person is None and view is not None:
             yield from _shown(view)
-        if seat != self.person:
+        if self.tells_moves_of(seat):
             yield Line(f"  {self.does(seat, 'move' if move is None else f'play {move}')}.")
 
     def on_view(self, view: Any) -> Iterator[Line]:

@@ -43,8 +43,9 @@ class BoxWords(Words[ShutTheBoxRules]):
         yield Line(f"  {'Rolls' if self.person is None else 'You roll'} {shown} {sum(dice)}.")
 
     def on_shut(self, tiles: Sequence[int], open_tiles: Sequence[int]) -> Iterator[Line]:
+        if self.tells_moves_of(0):
+            yield Line(f"  {'Shuts' if self.person is None else 'You shut'} {spaced(tiles)}.")
         if self.person is None:
-            yield Line(f"  Shuts {spaced(tiles)}.")
             ahead = scores_after(box_for(self.rules), as_set(open_tiles), sum(tiles))
             best = min(ahead, key=ahead.__getitem__)
             if (loss := ahead[as_set(tiles)] - ahead[best]) >= 0.005:

@@ -143,7 +143,10 @@ class Episodes:
         person = self.rivals.learner if self.rivals else None
         names = [YOU if n == person else f"Seat {n}" for n in range(self.rules.seat_count)]
         words = simulation_of(self.game).words(self.rules, names, person)
+        words.repeats_own_moves = True
         again = dealt(self.game, self.rules, *self.state.dealt_by or (0, 0))
+        people = [] if person is None else [person]
+        again.take_seats([Player(name, RANDOM) for name in names], people)
         events = list(again.opening)
         for _, move in self.state.history:
             events += again.play(move)
@@ -187,7 +190,7 @@ class Episodes:
             raise self._worded(kind, fault) from fault.__cause__
 
     def _worded(self, kind: type[Exception], fault: GameFault) -> Exception:
-        return kind(f"{self.game} {fault}.")
+        return kind(f"{simulation_of(self.game).written or self.game} {fault}.")
 
 
 def whole_tables(written: str, keys: Mapping[str, Any]) -> Episodes:

@@ -79,7 +79,7 @@ class DiceWords(Words[LiarsDiceRules]):
             yield from self._shown([[]] * seat + [dice])
 
     def on_bid(self, seat: int, move: str, ends_wild: bool) -> Iterator[Line]:
-        if seat != self.person:
+        if self.tells_moves_of(seat):
             yield Line(f"  {self.does(seat, 'bid')} {move}.")
         if ends_wild:
             yield Line("  Nothing is wild for the rest of this round.", "aside")
@@ -111,7 +111,7 @@ class DiceWords(Words[LiarsDiceRules]):
             yield Line("  You are out, and the others play on.", "aside")
 
     def on_guess(self, seat: int, move: str) -> Iterable[Line]:
-        return [Line(f"  {self.does(seat, 'guess')} {move}.")] * (seat != self.person)
+        return [Line(f"  {self.does(seat, 'guess')} {move}.")] * self.tells_moves_of(seat)
 
     def on_sum(
         self, total: int, opener: int, hands: list[list[int]], loser: int | None, **_: Any

@@ -48,7 +48,7 @@ class TheGameWords(Words[TheGameRules]):
             yield self._holds(seat, cards)
 
     def on_offer(self, seat: int) -> Iterable[Line]:
-        if seat != self.person:
+        if self.tells_moves_of(seat):
             yield Line(f"  {self.does(seat, 'offer')} to start.")
 
     def on_turn(self, seat: int, number: int, deck_size: int) -> Iterable[Line]:

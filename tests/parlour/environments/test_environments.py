@@ -324,6 +324,24 @@ def test_the_learner_takes_any_seat_and_is_shown_only_its_own_hand():
     assert re.findall(r"card (\d)", env.render()) == [view["hand"]]
 
 
+@each_game
+def test_the_learner_is_shown_its_own_moves(game, rules, rivals):
+    env, luck = parlour.gymnasium_env(game, rivals, render_mode="ansi", **rules), Random(0)
+    env.reset(seed=1)
+    while not env.step(any_action(env.action_masks(), luck))[2]:
+        pass
+    assert re.search(r"You (play|shut|bid|guess|check|bet|call|fold) ?(\d|roll|\.)", env.render())
+
+
+def test_a_file_that_hides_moves_is_rendered_without_the_rivals_secrets():
+    hiding = "    def redeal(self, seat, rng):\n        pass\n\n    @staticmethod"
+    Path("race.py").write_text(RACE.replace("    @staticmethod", hiding))
+    env = parlour.gymnasium_env("race.py", render_mode="ansi")
+    env.reset(seed=1)
+    env.step(0)
+    assert env.render().split("\n") == ["  You play roll.", "  Seat 1 moves."]
+
+
 @pytest.mark.parametrize(
     ("keys", "said"),
     [
@@ -345,7 +363,7 @@ def test_bad_keys_are_refused(keys, said):
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("def encoding", "def other", "has no method `encoding`"),
+        ("def encoding", "def other", "race.py has no method `encoding`"),
         (
             'Encoding(["roll", "step"]',
             'Encoding(["roll"]',
