@@ -20,7 +20,7 @@ from parlour.warehouse import Connection, identifier, literal, named_rows
 Ranking = Sequence[dict[str, Any]]
 """One tournament's rows of `standings`, best first."""
 _MOST_FINDINGS, _MOST_UPSETS = 5, 3
-_EXACT_PLACES = 4
+_EXACT_PLACES, _ROUNDING = 4, 1e-9
 
 
 def _rankings(connection: Connection, selection: Selection) -> list[Ranking]:
@@ -107,10 +107,15 @@ def _leader_in_words(ranking: Ranking) -> str:
         lead = f"{Lead.exact(gap).in_words} in {heading_of(first['metric'])}"
         return f"{heads}. It leads {second['strategy']} by {lead}."
     if first["tied_with_next"]:
+        stands = (
+            f"is ahead of {second['strategy']} by {lead}, which over {deals} is too little to "
+            "tell them apart"
+            if gap > _ROUNDING
+            else f"is level with {second['strategy']} over {deals}"
+        )
         return (
             f"{_title(ranking)}: no strategy clearly leads a tournament of {len(ranking)}. "
-            f"{first['strategy']} is ahead of {second['strategy']} by {lead}, which over {deals} "
-            "is too little to tell them apart."
+            f"{first['strategy']} {stands}."
         )
     return (
         f"{heads}. It leads {second['strategy']} by {lead}, which over {deals} is more than "

@@ -10,7 +10,7 @@ from parlour.games.contract import Ints, all_games, game_named, simulation_of
 from parlour.tasks import Configuration, programs
 from parlour.tasks.checks.conformance import check_conformance, representative_rules
 from parlour.tasks.keys import plays
-from parlour.tasks.players import compile_players, guarded
+from parlour.tasks.players import Observer, compile_players, guarded
 from parlour.tasks.plugins import Plugin
 from parlour.tasks.simulation import SimulateBlock
 
@@ -77,8 +77,11 @@ def check_configuration(configuration: Configuration, time_limit: float) -> Find
     def blame(game_index: int, what: str) -> WorkFailed:
         return WorkFailed(f"in game {game_index}, the strategy {what}")
 
+    # A program's error output would bury the findings, and the end of it comes with any fault.
+    is_program = configuration.seats[0].strategy.startswith(programs.PROGRAM)
+    observer = Observer.logging(()) if is_program else None
     try:
-        return guarded(_check_here, configuration, time_limit, blame)
+        return guarded(_check_here, configuration, time_limit, blame, observer=observer)
     except WorkFailed as error:
         return Finding(failures=(str(error),))
 

@@ -210,6 +210,8 @@ class Roster:
         plugin: Plugin | None
         if text.strip().startswith(programs.PROGRAM):
             name, strategy, plugin = self._program(text, table)
+        elif plain_name(text) not in self.strategies and programs.is_program(self.folder / text):
+            raise BadInput(f"{text} is a program, so write {quoted(programs.PROGRAM + text)}.")
         else:
             name, strategy, plugin = self._plugged(text) if ".py" in text else self._built_in(text)
         _check_mark(mark, name, strategy, plugin)

@@ -21,7 +21,7 @@ _MOST_SEARCHED = 10 * 2**20
 
 def is_program(file: Path) -> bool:
     """Tells by its content, as an archive or an email may have lost the right to run it."""
-    if not file.is_file():
+    if not os.path.isfile(file):  # noqa: PTH113 (it may be no path)
         return False
     with suppress(OSError), file.open("rb") as stream:
         start = stream.read(2**16)

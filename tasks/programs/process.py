@@ -101,9 +101,11 @@ class ProgramProcess:
             except BaseException:  # Even after Ctrl-C, a late reply must not pass for the next.
                 self.end(grace=0)
                 raise
-            if reply not in moves:
+            if reply in moves:
+                return reply
+            if not (meant := [move for move in moves if move.strip() == reply]):
                 self._fail(f"replied {quoted(reply)}, which is not one of its moves")
-            return reply
+            return meant[0]
 
     def end(self, grace: float = _GRACE) -> None:
         """Closes its input, and after `grace` seconds kills it with all that it has started."""

@@ -9,12 +9,14 @@ from pathlib import Path
 
 import psutil
 import pytest
+from game_files import RACE, write_game
 from hypothesis import given, strategies as st
 from processes import is_alive, wait_for
 from stored import last_run, rows, value
 from terminal import Session
 
 import parlour
+from parlour.cli.app import run_command
 from parlour.tasks.programs import split_command
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -100,6 +102,13 @@ def test_it_is_known_by_its_content_its_arguments_and_its_files():
     assert duel("program:bot(args=0, files=extra)").bids[0] == by_argument.bids[0]
 
 
+def test_it_can_make_moves_that_end_in_a_space_and_two_alike_are_level(cli):
+    game = write_game("race.py", RACE, '"Rest"', '"Rest "')
+    twins = [write("print(moves[-1], flush=True)", file=name) for name in ("ann", "bob")]
+    ranked = cli("tournament", game, *twins, "goal=2", "games=4")
+    assert (ranked.status, "is level with" in " ".join(ranked.out.split())) == (0, True)
+
+
 def test_a_script_from_windows_that_may_not_be_run_still_plays():
     script = r"""#!/bin/sh
         while read -r line; do
@@ -149,6 +158,7 @@ def test_one_that_only_sleeps_is_not_told_to_flush():
 @pytest.mark.parametrize(
     ("strategy", "message"),
     [
+        ("bot", 'bot is a program, so write "program:bot"'),
         ("program:", "a program is written"),
         ("program:nothing", 'there is no program "nothing"'),
         ("program:bot.c", "bot.c is no program"),
@@ -181,8 +191,13 @@ def test_a_missing_interpreter_is_named():
         duel("program:bot")
 
 
+def test_check_passes_one_without_showing_its_error_output(capfd):
+    chatty = write(f"print('thinking', file=sys.stderr, flush=True)\n{BY_LUCK}")
+    assert run_command(["check", chatty, "--game", "kuhn_poker"]) == 0
+    assert "thinking" not in "".join(capfd.readouterr())
+
+
 def test_check_and_a_run_find_one_that_does_not_repeat(cli):
-    assert cli("check", write(), "--game", "kuhn_poker").status == 0
     strategy = write("print(random.choice(moves), flush=True)", "import random; random.seed(1)")
     result = cli("check", strategy, "--game", "kuhn_poker")
     assert result.status == 1
