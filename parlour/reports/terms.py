@@ -12,6 +12,7 @@ _OF_GAMES = {
 _BY_VIEW = {
     "standings": {
         "rating": "Strength on the Elo scale, around 1500. A lead of 200 wins 76% of games.",
+        "payoff above mean": "How much more a strategy gets than the mean of those at its tables.",
     },
     "playtests": {
         "first mover win %": "How often whoever moves first wins: none gets more, and some less.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from parlour.base import BadInput, quoted, unknown
-from parlour.games.contract import Figure, Rules
+from parlour.games.contract import CarriedGame, Figure, Rules
 from parlour.tasks import Block, Goal, SeatChoice
 from parlour.tasks.comparisons import figure_named
 from parlour.tasks.keys import Lineup, Roster, axis, count_of, is_list, limit, plain_name
@@ -17,7 +17,7 @@ from parlour.tasks.learning import learning_of
 from parlour.tasks.players import TIME_LIMIT, refuse_unfit, trials_of
 from parlour.tasks.simulation import games_budget, refuse_unknown_keys
 from parlour.tasks.tournaments.entrants import Entrants, refuse_twice
-from parlour.tasks.tournaments.seating import Seating
+from parlour.tasks.tournaments.seating import Seating, is_amount
 from parlour.tasks.tournaments.tournament import TablesWithoutSolves, Tournament
 
 MOST_ENTRANTS = 64
@@ -174,8 +174,9 @@ class TournamentBlock(Block):
             return main
         figure = figure_named(self._simulation, self._metric)
         if self._is_mixed and not (figure.seat_metric or figure.is_payoff):
-            is_amount = figure.higher_is_better and not figure.within
-            if is_amount and figure.name == self._simulation.compared_by:
+            # With a strategy in one seat, a carried game's mean payoff is that of the first seat.
+            is_carried = isinstance(self._roster.game, CarriedGame)
+            if is_amount(figure) and (is_carried or figure.name == self._simulation.compared_by):
                 return replace(figure, is_payoff=True)
             raise BadInput(
                 f"mixed tables are rated by who has won or by payoffs, and not by {figure.name}."

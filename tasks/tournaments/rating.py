@@ -2,23 +2,29 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from parlour.games.contract import simulation_of
+from parlour.games.contract import CarriedGame, simulation_of
 from parlour.tasks import DealScores, Stored, is_interval_sound
 from parlour.tasks.players import FORFEITED
 from parlour.tasks.tournaments.exact_ratings import exact_standings
 from parlour.tasks.tournaments.result_rows import Rated
-from parlour.tasks.tournaments.seating import Seating, Tables
+from parlour.tasks.tournaments.seating import Seating, Tables, is_amount
 from parlour.tasks.tournaments.shared_deals import rate_by_figure
 from parlour.tasks.tournaments.standings import BATCHES, Batches, Floats, Standings
+
+_WIN_DRAW_OR_LOSS = {-1, -0.5, 0, 0.5, 1}
+"""The payoffs that say no more than who has won. A forfeit of a draw pays 1 less than the draw."""
 
 
 def rate(
     seating: Seating, tables: Tables, stored: Stored, left_out: Sequence[str]
 ) -> tuple[Rated | None, bool]:
     """Gives any ratings, and whether enough games have differed for their intervals to be sound."""
+    if _pays_amounts(seating, tables, stored):
+        seating = replace(seating, figure=replace(seating.figure, is_payoff=True))
     figure = seating.figure
     scores = stored.deal_scores(figure, tables, BATCHES)
     if not len(scores.deals):
@@ -30,6 +36,17 @@ def rate(
     forfeits = _forfeits(tables, stored) if seating.forfeit_after else {}
     is_sound = bool(exact) or all(is_interval_sound(figure, each) for each in scores.histograms)
     return Rated(seating, tables, standings, int(sizes.sum()), forfeits, left_out), is_sound
+
+
+def _pays_amounts(seating: Seating, tables: Tables, stored: Stored) -> bool:
+    """Tells by the stored games, for a game that does not say whether it is played for a score."""
+    simulation, is_carried = simulation_of(seating.game), isinstance(seating.game, CarriedGame)
+    if not (is_carried and simulation.rivals and is_amount(seating.figure)):
+        return False
+    paid = simulation.compared_figure
+    counted = stored.histograms([each.config_id for each in tables.values()])
+    values = (n for (_, metric), own in counted.items() if metric == paid.metric for n in own)
+    return any(value / paid.divisor not in _WIN_DRAW_OR_LOSS for value in values)
 
 
 def _standings(seating: Seating, tables: Tables, scores: DealScores, sizes: Floats) -> Standings:

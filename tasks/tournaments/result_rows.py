@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from parlour.base import digest, heading_of
-from parlour.games.contract import Figure, simulation_of
+from parlour.games.contract import CarriedGame, Figure, simulation_of
 from parlour.tasks import Configuration, Race, Rows
 from parlour.tasks.keys import titled
 from parlour.tasks.tournaments.seating import Seating, Tables, names_at
@@ -59,7 +59,7 @@ class Rated:
         # Many looks are counted in deals, though the error comes from batches of them.
         leads = [self.standings.leads[best][n] for n in others]
         in_deals = [each._replace(games=self.deals) for each in leads]
-        unit = "Elo" if self._is_elo else f"in {heading_of(self.figure.name)}"
+        unit = "Elo" if self._is_elo else f"in {heading_of(self._metric)}"
         rules = first.game, first.options, first.seed, self.figure.name, *self.seating.words
         return Race(
             key=digest("tournament", *rules),
@@ -81,6 +81,14 @@ class Rated:
     @property
     def _is_elo(self) -> bool:
         return self._is_rivals and not self.figure.is_payoff
+
+    @property
+    def _metric(self) -> str:
+        """What a rating is. Only where payoffs add up to 0 is it the payoff itself."""
+        if self._is_elo:
+            return "elo"
+        is_lead = self.figure.is_payoff and isinstance(self.seating.game, CarriedGame)
+        return "payoff_above_mean" if is_lead else self.figure.name
 
     def _pairs(self) -> list[dict[str, object]]:
         names, standings, met_at = names_at(self.tables), self.standings, self._meetings()
@@ -121,7 +129,7 @@ class Rated:
                 "rating": standings.ratings[own],
                 "rating_ci_low": _if_finite(standings.low[own]),
                 "rating_ci_high": _if_finite(standings.high[own]),
-                "metric": "elo" if self._is_elo else self.figure.name,
+                "metric": self._metric,
                 "figure": self.figure.name,
                 "tied_with_next": after is not None and not is_told_apart[own, after],
                 "circle": [names[each] for each in standings.circle] or None,

@@ -82,6 +82,11 @@ class Seating:
         return configuration_of(self.game, self.rules, tuple(seats), self.seed, vets=False)
 
 
+def is_amount(figure: Figure) -> bool:
+    """Tells whether a figure is the mean of something of which more is better, and no share."""
+    return figure.higher_is_better and not figure.within
+
+
 def names_at(tables: Tables) -> dict[int, str]:
     """Gives each entrant's name by its number, with the mark of any policies that it plays."""
     return {n: each.seats[at].name for sides, each in tables.items() for at, n in enumerate(sides)}

@@ -27,8 +27,8 @@ TOURNAMENT_VIEWS = [
                 WHERE pairs = coalesce(pairings, len(entrants) * (len(entrants) - 1))
             ), outgrown AS (
                 SELECT small.tournament_id FROM whole AS small
-                JOIN whole AS large USING (game, label, metric)
-                WHERE coalesce(small.figure = large.figure, true)
+                JOIN whole AS large USING (game, label)
+                WHERE coalesce(small.figure = large.figure, small.metric = large.metric)
                     AND large.is_unchanged AND large.pairs > small.pairs
                     AND list_has_all(large.entrants, small.entrants)
             ), forerunners AS (
@@ -70,7 +70,7 @@ TOURNAMENT_VIEWS = [
             "in a game of payoffs the mean payoff against the others. Else the figure.",
             "rating_ci_low": "The low end of the 95% interval of the rating.",
             "rating_ci_high": "The high end of the 95% interval of the rating.",
-            "metric": "elo, or the figure that is the rating.",
+            "metric": "elo, payoff_above_mean, or the figure that is the rating.",
             "figure": "The figure that deals were judged by; null if that was not kept.",
             "tied_with_next": "Whether it cannot be told apart from the next in rank.",
             "circle": "Strategies of which each beats the next and the last the first; else null.",

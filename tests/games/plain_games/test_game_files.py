@@ -140,8 +140,21 @@ def test_a_tournament_goes_by_payoffs_where_no_seat_wins_alone(cli):
     entrants = ("race.py:roller", "random", "race.py:roller(share=0)")
     keys = ("race.py", *entrants, "players=3", "games=60")
     assert "the row had the better first seat payoff" in cli("tournament", *keys).out
-    ranked = cli("tournament", *keys, "tables=mixed", "--format=json").rows
+    ranked = cli("tournament", *keys, "tables=mixed", "metric=mean_payoff", "--format=json").rows
+    assert ranked[0]["metric"] == "payoff_above_mean"
     assert [row["strategy"][-4:] for row in ranked[1:]] == ["ndom", "0.0)"]
+
+
+def test_a_tournament_goes_by_the_amounts_where_a_game_pays_more_than_a_win(cli):
+    """A roll pays less than a rest in five games of six, and yet three times as much in all."""
+    paid = ("int(place >= self.goal)", "18 * (place == 6) + ((seat, 'Rest') in self.history)")
+    seats = ("for place in self.places]", "for seat, place in enumerate(self.places)]")
+    ends = ("self.places[self.mover] >= self.goal", "self.mover == 1")
+    write_game("race.py", RACE + AGENT, *paid, *seats, *ends)
+    keys = ("race.py:roller", "race.py:roller(share=0)", "games=400", "--format=json")
+    rolls, rests = cli("tournament", "race.py", *keys).rows
+    assert (rests["strategy"][-4:], rolls["metric"]) == ("0.0)", "payoff_above_mean")
+    assert 0 < rolls["rating_ci_low"] < 1 < rolls["rating_ci_high"]
 
 
 def test_a_team_has_no_winner_and_is_compared_by_its_payoff(cli):
