@@ -28,7 +28,7 @@ _GRACE = 0.3
 """The seconds for which it may go on once its input is closed."""
 _KEEPER = ["/bin/sh", "-c", f"read line; sleep {_GRACE}; kill -s KILL 0"]
 """Leads the program's process group, and ends it when a pipe says that Parlour has gone."""
-_STAY_AWAKE, _LOOK_EVERY, _START_UP = 1e-4, 0.1, 1.0
+_LOOK_EVERY, _START_UP = 0.1, 1.0
 _PROBE_AFTER, _LEAST_SILENCE = 0.5, 2.0
 _MOST_REPLY, _MOST_ERROR_OUTPUT = 2**16, 2**24
 """In bytes, for one move."""
@@ -163,7 +163,7 @@ class ProgramProcess:
     def _read(self, seconds: float) -> bool:
         """Takes what it has written, or waits so long for it. Tells whether its output is open."""
         is_open = True
-        for handle, _ in self._ready(seconds):
+        for handle, _ in self._poll.poll(1000 * seconds):
             if not (written := os.read(handle, _MOST_REPLY + 1)):
                 is_open &= handle != self._output
                 if handle == self._errors:
@@ -175,15 +175,6 @@ class ProgramProcess:
                 self._last_errors = (self._last_errors + written)[-_SHOWN_ERROR_OUTPUT:]
                 sys.stderr.write(plain(written.decode(errors="replace")))
         return is_open
-
-    def _ready(self, seconds: float) -> list[tuple[int, int]]:
-        """Stays awake for a moment at first, as waking takes longer than a quick program does."""
-        until = time.monotonic() + min(seconds, _STAY_AWAKE)
-        while time.monotonic() < until:
-            os.sched_yield()
-            if ready := self._poll.poll(0):
-                return ready
-        return self._poll.poll(1000 * seconds)
 
     def _look(self) -> None:
         """Fails a program that has ended, has used up its time, or will never reply."""
