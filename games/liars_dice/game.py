@@ -138,11 +138,10 @@ class DiceAdvising(Advising[LiarsDiceRules]):
     def mistake_in_words(self, row: Mapping[str, Any]) -> str:
         place, number = next(iter(row.items()))
         facing = f"facing {row['facing']}" if row["facing"] else "to open"
-        claim = {"call": row["facing"], "calza": "an exact count"}.get(row["move"], "that")
         return (
             f"{place.capitalize()} {number}: with {row['hand']} and {facing}, {row['player']} "
-            f"chose {row['move']}; {claim} was {row['read_pct']:.0f}% likely. "
-            f"The best was {row['best']}, by {row['loss']:.2f} of a die. {row['reason']}"
+            f"chose {row['move']}. The best was {row['best']}, by {row['loss']:.2f} of a die. "
+            f"{row['reason']}"
         )
 
 

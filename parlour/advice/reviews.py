@@ -115,4 +115,4 @@ def _player_in_words(row: _Row) -> str:
     if not row["habit"]:
         return words
     cost = f"{row['habit_loss']:.2f} in {counted(row['habit_moves'], 'move')}"
-    return f"{words} Costliest habit: {row['habit']}, which lost {cost}."
+    return f"{words} Costliest habit: {row['habit']}, with a loss of {cost}."

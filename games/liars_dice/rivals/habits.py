@@ -5,6 +5,7 @@ to open. A move says something of each kind apart, so a dozen moves tell million
 """
 
 import math
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
@@ -51,7 +52,7 @@ _STRAY = 0.6
 def _first_weights() -> list[Floats]:
     """Gives for each kind how common each habit is taken to be, before any move is seen."""
     limits = [1 / (1 + ((step - 7) / 5) ** 4) for step in range(_LIMITS)]
-    factors = [
+    factors: list[list[Sequence[float]]] = [
         [[12, 1, 1, 1, 1, 1]],
         [[3, 1, 1, 1, 1, 3, 1, 1, 1, 1], [4, 3, 1], limits],
         [[3, 1, 1, 2, 2, 1, 1, 1, 1, 1], [6, 1, 1, 1, 1, 1, 1], [3, 2, 1]],

@@ -7,9 +7,8 @@ from parlour.base import spaced
 from parlour.games.compiler import Seats
 from parlour.games.contract import Advice, Ints, PolicySource
 from parlour.games.liars_dice.bots import guess_the_middle
-from parlour.games.liars_dice.rules import CALL, CALZA, Bid, DiceState, duel_at, move_name
-from parlour.games.liars_dice.rules import move_named
-from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook
+from parlour.games.liars_dice.rules import CALL, Bid, DiceState, duel_at, move_name, move_named
+from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook, in_percent
 
 _COLUMNS = (
     "True % is the bid's exact chance by your dice alone. Read % allows for the bids, if your "
@@ -19,7 +18,8 @@ _COLUMNS = (
 _ROUGH_PLAY_OUTS, _MOST_ROUGH_DEALS, _CLOSE_DEALS = 8000, 200, 2000
 _CLOSELY_VALUED = 12
 """So many of the first moves are valued on `_CLOSE_DEALS`, and the rest share the rough ones."""
-_SHOWN_DIFFERENCE = 5e-5
+_SHOWN_DIFFERENCE, _CLOSE_NOISE = 5e-5, 0.03
+"""Two values from `_CLOSE_DEALS` may differ by about the second through luck alone."""
 
 
 def advice_on(state: DiceState, solves: PolicySource, *, is_hurried: bool = False) -> Advice:
@@ -92,29 +92,24 @@ def _why_not_the_highest(found: Mapping[Bid, Outlook], first: Bid) -> str:
     highest = max(found, key=lambda move: found[move].value)
     if (lead := found[highest].value - found[first].value) < _SHOWN_DIFFERENCE:
         return ""
-    return (
-        f" The value of {move_name(highest)} is {lead:.2g} higher, but the advice also leans to "
-        "the moves that are sound against any rival."
-    )
+    why = "the search that chose had other deals, and leans to the moves that it started from"
+    if lead < _CLOSE_NOISE:
+        why = "that is within the noise"
+    return f" The value of {move_name(highest)} is {lead:.2g} higher, but {why}."
 
 
 def _reasons(search: CoachsSearch, move: Bid, outlook: Outlook) -> list[str]:
     """Says how likely the bids are, what the rivals' bids tell, and what a move risks."""
-
-    def odds(about: Bid) -> str:
-        (plain, read), bid = search.chances(about), about if about.quantity else search.view.last
-        given = f", and {read:.0%} given the bids" * bool(search.view.last.quantity)
-        exact = " to be exact" * (about == CALZA)
-        return f"{move_name(bid)} is {plain:.0%} likely{exact} by your dice{given}."
-
     told = search.what_the_bids_tell(move.face if move.quantity else search.view.last.face)
+    odds = search.odds_in_words(move)
     if not move.quantity:
-        return [odds(move), told, f"A {move_name(move)} loses {outlook.lost:.0%} of the time."]
+        return [odds, told, f"A {move_name(move)} loses {in_percent(outlook.lost)} of the time."]
+    called, lost = (in_percent(each, is_estimate=True) for each in (outlook.called, outlook.lost))
     risk = (
-        f"Expect {move_name(move)} to be called at once {outlook.called:.0%} of the time, and to "
-        f"lose the round {outlook.lost:.0%} of the time."
+        f"Expect {move_name(move)} to be called at once {called} of the time, and to lose the "
+        f"round {lost} of the time."
     )
-    return [odds(CALL) if search.view.last.quantity else "", odds(move), told, risk]
+    return [search.odds_in_words(CALL) if search.view.last.quantity else "", odds, told, risk]
 
 
 def _ranked(

@@ -11,8 +11,9 @@ from parlour.games.contract import Ints, PolicySource, SolvedPolicy
 from parlour.games.liars_dice.bots import bid_chance, exact_chance, match_chance
 from parlour.games.liars_dice.rivals import MEMORY_SIZE, Knowledge, KnownBot, no_known_bot
 from parlour.games.liars_dice.rivals import read_hands
-from parlour.games.liars_dice.rules import CALZA, MOVE, Bid, DiceState, View, dice_of, earlier_bid
-from parlour.games.liars_dice.rules import next_seat
+from parlour.games.liars_dice.rules import CALZA, MOVE, Bid, DiceState, View, dice_in, dice_of
+from parlour.games.liars_dice.rules import earlier_bid, earlier_round, move_name, next_seat
+from parlour.games.liars_dice.rules import revealed
 from parlour.games.liars_dice.search.play_outs import chance_by_reading, in_dice, play_out
 from parlour.games.liars_dice.search.searcher import knowledge_of, searched_mix
 from parlour.games.liars_dice.solving import DuelRules, is_quick_to_solve, policy_tables_of
@@ -24,6 +25,7 @@ _ASKED = 40_000
 _INTERPRETED = 30
 """An interpreted bot is asked so many times less, as it is far slower."""
 _NO_TABLES = np.zeros(0, np.int32)
+_ROUNDING_ERROR = 1e-14
 _TELLING = 0.15
 """Bids that move the expected count of a face by less than this say little of it."""
 
@@ -52,7 +54,7 @@ class CoachsSearch:
     @classmethod
     def of(cls, state: DiceState, solves: PolicySource) -> Self:
         """Searches against rivals who are learnt from the state's earlier rounds."""
-        view, solved = state.movers_view(), None
+        view, solved = _view_to_search(state), None
         dice = [dice_of(view, seat) for seat in (view.seat, next_seat(view))]
         opener, other = dice[::-1] if len(view.bids) % 2 else dice
         if duel := round_of_two(state.rules, opener, other) if sum(dice) == view.in_play else None:
@@ -109,6 +111,13 @@ class CoachsSearch:
         plain = chance_of(self.view, move if move.quantity else self.view.last)
         return plain, chance_by_reading(self.view, self.reading, move)
 
+    def odds_in_words(self, move: Bid) -> str:
+        """Gives the `chances` in a sentence."""
+        bid, exact = move if move.quantity else self.view.last, " to be exact" * (move == CALZA)
+        plain, read = map(in_percent, self.chances(move))
+        given = f", and {read} given the bids" * bool(self.view.last.quantity)
+        return f"{move_name(bid)} is {plain} likely{exact} by the hand alone{given}."
+
     def what_the_bids_tell(self, face: int) -> str:
         """Says what the rivals' bids suggest of their matches for a face, if they have bid."""
         view = self.view
@@ -123,3 +132,30 @@ class CoachsSearch:
             f"The bids point to {'more' if read > usual else 'fewer'} {face}s than usual in the "
             f"other hands: about {read:.1f} in place of {usual:.1f}{wilds}."
         )
+
+
+def in_percent(chance: float, *, is_estimate: bool = False) -> str:
+    """Spells a chance, and as 0% or 100% only if it is certain."""
+    doubt = min(chance, 1 - chance)
+    if doubt > 0.005 or (doubt < _ROUNDING_ERROR and not is_estimate):
+        return f"{chance:.0%}"
+    return "under 1%" if chance < 0.5 else "over 99%"
+
+
+def _view_to_search(state: DiceState) -> View:
+    """Gives the mover's view. Until a rival's dice have been seen, it is that of a typed position.
+
+    The search's luck goes by seat and round, and advice must not change with those alone.
+    """
+    view, players = state.movers_view(), state.rules.players
+    rivals = [(view.seat + step) % players for step in range(1, players)]
+    ended = (earlier_round(view, number) for number in range(view.round))
+    if any(revealed(each, seat)[1:].any() for each in ended for seat in rivals):
+        return view
+    dice = [held for seat in (view.seat, *rivals) if (held := dice_of(view, seat))]
+    typed = DiceState(state.rules)
+    typed.begin_at(dice + [0] * (players - len(dice)), -len(view.bids) % len(dice), view.palifico)
+    typed.set_hand(0, dice_in(*view.hand.tolist()))
+    for turn in range(len(view.bids)):
+        typed.play(move_name(earlier_bid(view, turn)[1]))
+    return typed.movers_view()

@@ -7,9 +7,9 @@ import numpy as np
 
 from parlour.base import spaced
 from parlour.games.contract import PolicySource
-from parlour.games.liars_dice.rules import CALL, CALZA, Bid, DiceState, dice_in, lowest_bid
-from parlour.games.liars_dice.rules import move_name, move_named
-from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook
+from parlour.games.liars_dice.rules import CALL, Bid, DiceState, dice_in, lowest_bid, move_name
+from parlour.games.liars_dice.rules import move_named
+from parlour.games.liars_dice.search.coaching import CoachsSearch, Outlook, in_percent
 
 _BATCHES, _DEALS_A_BATCH = 8, 60
 _ERRORS_TO_BLAME = 2
@@ -70,13 +70,17 @@ def _reason(search: CoachsSearch, move: Bid, made: Outlook, best: Bid, advised: 
     def deed(each: Bid) -> str:
         return move_name(each) if each.quantity else f"a {move_name(each)}"
 
-    bid, exact = move if move.quantity else search.view.last, " to be exact" * (move == CALZA)
-    odds = f"By the hand alone, {move_name(bid)} is {search.chances(move)[0]:.0%} likely{exact}."
-    risk = f"{deed(move).capitalize()} loses the round {made.lost:.0%} of the time"
+    def lost(each: Bid, outlook: Outlook) -> str:
+        return in_percent(outlook.lost, is_estimate=bool(each.quantity))
+
+    risk = f"{deed(move).capitalize()} loses the round {lost(move, made)} of the time"
     if best != move:
-        true = f", which is {search.chances(best)[1]:.0%} likely," * bool(best.quantity)
-        risk += f", and {deed(best)}{true} loses it {advised.lost:.0%} of the time"
-    return spaced(filter(None, [odds, search.what_the_bids_tell(bid.face), f"{risk}."]))
+        true = f", which is {in_percent(search.chances(best)[1])} likely," * bool(best.quantity)
+        risk += f", and {deed(best)}{true} loses it {lost(best, advised)} of the time"
+        if advised.lost > made.lost and advised.value > made.value:
+            risk += ", but gains more otherwise"
+    told = search.what_the_bids_tell(move.face if move.quantity else search.view.last.face)
+    return spaced(filter(None, [search.odds_in_words(move), told, f"{risk}."]))
 
 
 def _habit(search: CoachsSearch, move: Bid, best: Bid) -> str:

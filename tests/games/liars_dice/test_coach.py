@@ -38,7 +38,8 @@ def test_a_blunder_is_found_and_told(cli):
     opening, blunder = result.rows
     assert (opening["move"], 0 <= opening["loss"] < 0.15) == ("3x2", True)
     assert (blunder["move"], blunder["line"], blunder["loss"] > 0.7) == ("12x3", 7, True)
-    assert f"A chose 12x3; that was 0% likely. The best was {blunder['best']}" in result.err
+    assert f"A chose 12x3. The best was {blunder['best']}" in result.err
+    assert "12x3 is 0% likely by the hand alone" in result.err
 
 
 def test_a_record_is_judged_around_its_wrong_lines_but_not_past_its_size(cli):

@@ -89,7 +89,7 @@ def test_a_plug_in_can_be_that_rival(cli, tmp_path):
         "mine = Bot(move)\n"
     )
     command = ["advise", "liars_dice", "dice_left=2,1", "bids=1x4", "against=Liar.py:mine"]
-    assert "and 0% given the bids" in cli(*command, "hand=2,3").out
+    assert "and under 1% given the bids" in cli(*command, "hand=2,3").out
     assert cli(*command, "hand=2,9").status == 2
 
 

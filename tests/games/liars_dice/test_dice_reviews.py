@@ -48,6 +48,23 @@ def test_the_best_move_is_the_advised_one_and_the_advised_mix_costs_nothing():
     assert (set(review.columns["loss"]), set(review.columns["verdict"])) == ({0}, {"fine"})
 
 
+def test_the_best_move_is_that_of_the_typed_position_in_any_seat_and_round():
+    Path("a.txt").write_text(
+        "Players: A, B, C\nC has 3 1 1 1 6\nC 2x3\nA 3x4\nB 4x6\nC 5x6\nA dudo\nA loses\n\n"
+        "B has 2 5 1 3 1\nA 2x3\nB 3x4\n"
+    )
+    positions = [
+        ("31116", "5,5,5", ""),
+        ("31116", "5,5,5", "2x3,3x4,4x6"),
+        ("25131", "5,5,4", "2x3"),
+    ]
+    advised = [
+        parlour.advise("perudo", hand=hand, dice_left=dice_left, bids=bids).move[0]
+        for hand, dice_left, bids in positions
+    ]
+    assert parlour.review("perudo", "a.txt").best.tolist() == advised
+
+
 def test_a_loss_within_its_noise_is_not_blamed():
     verdict = advising_of(GAME).verdict
     assert [verdict(loss, 0.05) for loss in (0.18, 0.42, 0.5)] == ["fine", "mistake", "blunder"]
