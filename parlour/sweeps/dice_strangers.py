@@ -1,11 +1,11 @@
-"""Three simple players that `searcher` has no model of, for the sweep `dice-search`.
+"""Five simple players that `searcher` has no model of, for the sweep `dice-search`.
 
 They are there to judge it, so never tune it on them.
 """
 
 from parlour.games import below, uniform
 from parlour.games.liars_dice import CALL, Bid, Bot, View, bid_chance, can_bid, earlier_bid
-from parlour.games.liars_dice import lowest_bid, match_chance, matches, safest_raise
+from parlour.games.liars_dice import lowest_bid, match_chance, matches, next_seat, safest_raise
 
 
 def believed_count(view: View, face: int) -> float:
@@ -53,4 +53,35 @@ def lose_patience(view: View) -> Bid:
     return jump if can_bid(view, jump) and bid_chance(view, jump) > 0.45 else bid
 
 
+def change_moods(view: View) -> Bid:
+    """Bluffs and trusts in odd rounds; is honest and suspicious in even ones."""
+    odd = view.round % 2
+    if view.last.quantity and bid_chance(view, view.last) < (0.15 if odd else 0.42):
+        return CALL
+    if odd:
+        bid = lowest_bid(view, 2 + below(view.luck, 0, view.faces - 1))
+        if can_bid(view, bid) and bid_chance(view, bid) > 0.35:
+            return bid
+    return safest_raise(view)
+
+
+def lean_on_the_weak(view: View) -> Bid:
+    """Leans on a next player with fewer dice, loves sixes, and doubts bidders with few dice."""
+    if (
+        view.last.quantity
+        and bid_chance(view, view.last) < 0.45 - 0.05 * view.dice_left[view.bidder]
+    ):
+        return CALL
+    bid = lowest_bid(view, 6)
+    if not (can_bid(view, bid) and bid_chance(view, bid) > 0.55):
+        bid = safest_raise(view)
+    if bid.quantity and view.dice_left[next_seat(view)] < view.dice_left[view.seat]:
+        for _ in range(6):
+            up = Bid(bid.quantity + 1, bid.face)
+            if can_bid(view, up) and bid_chance(view, up) > 0.5:
+                bid = up
+    return bid
+
+
 follower, hider, hothead = Bot(follow_the_crowd), Bot(hide_the_hand), Bot(lose_patience)
+moody, bully = Bot(change_moods), Bot(lean_on_the_weak)
