@@ -15,7 +15,7 @@ from .strategy import ByPlayers as ByPlayers, Memory as Memory, Parameter as Par
 from .strategy import PolicyTables as PolicyTables, Rule as Rule, Strategy as Strategy
 from .strategy import Weights as Weights, about_of as about_of, rule as rule
 from .vectors import HALF_WIDE as HALF_WIDE, LANES as LANES, WIDE as WIDE, Cells as Cells
-from .vectors import Vector as Vector, filled as filled, larger as larger, load as load
-from .vectors import load_half as load_half, load_wide as load_wide, multiply_add as multiply_add
-from .vectors import rounded as rounded, store as store, total as total, where_above as where_above
+from .vectors import filled as filled, larger as larger, load as load, load_half as load_half
+from .vectors import load_wide as load_wide, multiply_add as multiply_add, rounded as rounded
+from .vectors import store as store, total as total, where_above as where_above
 from .vectors import wide_zeros as wide_zeros

@@ -14,6 +14,8 @@ from parlour.games.compiler.linking import compiled_address, interpreted_answer
 from parlour.games.compiler.questions import ADDRESSES, Answer, Answers, Question, View
 from parlour.games.compiler.strategy import Memory, PolicyTables, Strategy, Weights
 
+_CACHE_LINE = 64
+
 
 @dataclass(frozen=True)
 class Player:
@@ -94,6 +96,7 @@ def _lender(players: Sequence[Player]) -> Callable[[], _Lent]:
 def _lent_to(players: Sequence[Player]) -> _Lent:
     ends = np.cumsum([player.strategy.memory_size for player in players])
     lent = _Lent(np.zeros(ends[-1]), [], [])
+    nets = {each.weights.tobytes(): _aligned(each.weights) for each in players}
     for player, memory in zip(players, np.split(lent.memory, ends[:-1]), strict=True):
         given = (
             player.values.get(name, parameter.default_for(len(players)))
@@ -101,11 +104,20 @@ def _lent_to(players: Sequence[Player]) -> _Lent:
         )
         values = [math.nan if value is None else float(value) for value in given]
         # An address has under 53 bits, so a float holds it.
-        arrays = (player.policy_tables, memory, player.weights)
+        arrays = (player.policy_tables, memory, nets[player.weights.tobytes()])
         places = [number for a in arrays for number in (a.ctypes.data, len(a))]
         lent.compiled.append(np.array(values + places, np.float64))
         lent.interpreted.append([*values, *(each for a in arrays for each in (a, len(a)))])
     return lent
+
+
+def _aligned(weights: Weights) -> Weights:
+    """Copies weights to the start of a cache line. A net is a quarter slower from anywhere else."""
+    room = np.empty(weights.nbytes + _CACHE_LINE, np.uint8)
+    copy = np.frombuffer(room.data, weights.dtype, len(weights), -room.ctypes.data % _CACHE_LINE)
+    copy[:] = weights
+    copy.flags.writeable = weights.flags.writeable
+    return copy
 
 
 def _bound(

@@ -1,8 +1,9 @@
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
-from parlour.games import Question, Seats, Strategy, kernel, rule
+from parlour.games import Question, Seats, Strategy, Weights, kernel, rule
 from parlour.games.compiler.linking import compiled_address
 from parlour.games.compiler.questions import PASS
 from parlour.games.compiler.seats import Player
@@ -82,3 +83,18 @@ def test_other_defaults_share_compiled_code_and_other_sources_do_not():
     address = compiled_address(COLLATZ, FIRST, "")
     assert compiled_address(Strategy({FIRST: [halve_even, scale(by=9)]}), FIRST, "") == address
     assert compiled_address(COLLATZ, FIRST, "a plug-in's hash") != address
+
+
+def test_seats_share_one_copy_of_a_net_that_starts_on_a_cache_line():
+    given = []
+
+    def noting(view, weights: Weights):
+        given.append(weights)
+        return 0
+
+    strategy, cells = Strategy({FIRST: [noting]}), np.zeros(40, np.float32)
+    players = [Player("it", strategy, weights=cells[start : start + 32]) for start in (1, 2)]
+    for answer in Seats(players, interpreted=True).answers(FIRST):
+        answer(View(0))
+    assert given[0] is given[1]
+    assert (given[0].ctypes.data % 64, len(given[0])) == (0, 32)
