@@ -35,7 +35,7 @@ class Cluster:
 
     def _worker(self, host):
         own = ["--host", host.address, "--name", host.port, "--nthreads", 1, *QUIET]
-        return host.start("dask", "worker", self.address, *own, env=PATIENT)
+        return host.start("dask", "worker", self.address, *own, env={**PATIENT, "IS_WORKER": "1"})
 
     def run(self, sweep):
         return self.coordinator.start("parlour", "run", sweep, "--scheduler", self.address)
@@ -77,8 +77,9 @@ def test_workers_that_cannot_reach_each_other_each_get_the_data(processes, tmp_p
         'REACH = np.load(pathlib.Path(__file__).with_name("reach.npy"))\n'
         f"SEEN = {str(tmp_path / 'seen')!r}\n"
         "def meet(view):\n"
-        "    os.makedirs(f'{SEEN}/{os.getppid()}', exist_ok=True)\n"
-        "    time.sleep(0.0005 * (len(os.listdir(SEEN)) < 2))\n"
+        "    if 'IS_WORKER' in os.environ:  # The coordinator tries a few games too.\n"
+        "        os.makedirs(f'{SEEN}/{os.getppid()}', exist_ok=True)\n"
+        "        time.sleep(0.001 * (len(os.listdir(SEEN)) < 2))\n"
         "    return play_close_card(view, int(REACH[0]))\n"
         "mine = Ruleset(moves=[play_trick, meet, stop_if_allowed, play_smallest_gap])\n"
     )
