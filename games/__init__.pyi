@@ -13,13 +13,13 @@ from .contract import IllegalMove as IllegalMove, Ints as Ints, Layout as Layout
 from .contract import Learning as Learning, Line as Line, LogitModel as LogitModel
 from .contract import LogitPolicy as LogitPolicy, LogitTurn as LogitTurn, Move as Move
 from .contract import Moves as Moves, NetShape as NetShape, Phrasebook as Phrasebook
-from .contract import PolicySource as PolicySource, PolicyTree as PolicyTree, Position as Position
-from .contract import Practice as Practice, Printout as Printout, Prompt as Prompt
-from .contract import RecordFormat as RecordFormat, Reporting as Reporting, Round as Round
-from .contract import Rules as Rules, Simulation as Simulation, Size as Size
-from .contract import SolvedPolicy as SolvedPolicy, Solving as Solving, SqlView as SqlView
-from .contract import Stake as Stake, Table as Table, Tone as Tone, TrainedPlayer as TrainedPlayer
-from .contract import Words as Words
+from .contract import PlayedRounds as PlayedRounds, PolicySource as PolicySource
+from .contract import PolicyTree as PolicyTree, Position as Position, Practice as Practice
+from .contract import Printout as Printout, Prompt as Prompt, RecordFormat as RecordFormat
+from .contract import Reporting as Reporting, Round as Round, Rules as Rules
+from .contract import Simulation as Simulation, Size as Size, SolvedPolicy as SolvedPolicy
+from .contract import Solving as Solving, SqlView as SqlView, Stake as Stake, Table as Table
+from .contract import Tone as Tone, TrainedPlayer as TrainedPlayer, Words as Words
 from .layout_games import Mix as Mix
 from .streams import below as below, deal_stream as deal_stream, draw as draw
 from .streams import luck_stream as luck_stream, uniform as uniform
