@@ -19,6 +19,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("‐‑‒–—―−", "-")
     | dict.fromkeys('"“”„«»¡', " ")
     | dict.fromkeys("×✕✖", "x")
+    | dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "^")  # Or 1² would be normalised to 12.
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufe0f\ufeff", "")
     | {die: f" {face} " for face, die in enumerate("⚀⚁⚂⚃⚄⚅", 1)}
 )
