@@ -83,7 +83,8 @@ def test_every_option_that_names_a_file_is_known_to_be_read_or_written():
         for name, each in inspect.signature(command.callback, eval_str=True).parameters.items()
         if "Path" in str(each.annotation)
     }
-    assert names == {"output", "save"} | {"workspace", "cluster", "file", "others", "resume"}
+    written, read = {"output", "save", "game_file"}, {"workspace", "cluster", "file", "others"}
+    assert names == written | read | {"resume"}
 
 
 def test_a_workspaces_files_are_kept_under_any_name(cli, workspace):

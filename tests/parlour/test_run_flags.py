@@ -62,7 +62,7 @@ def test_the_flags_say_where_the_work_is_done(cli, workspace, servers, shared_da
         assert flow_runs() == before + 2
         if output:
             assert in_threads == on_the_cluster == Path("card.txt")
-            assert "A card for" in in_threads.read_text()
+            assert "Shut the Box. Rules of thumb" in in_threads.read_text()
         else:
             assert list(in_threads) == list(on_the_cluster)
             assert len(in_threads) == len(on_the_cluster) > 0

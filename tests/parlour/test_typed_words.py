@@ -44,6 +44,7 @@ WITH_A_MISSPELT_KEY = [
     "tune the_game simple strategy.reach=0..3 plyers=2",
     "tune the_game simple strategy.plyers=0..3",
     "train perudo plyers=2",
+    "playtest perudo plyers=2",
     "exploit liars_dice odds plyers=2",
     "exploit kuhn_poker random plyers=2",
     "schedule night.toml --cron=*\t*\t*\t*\t*",

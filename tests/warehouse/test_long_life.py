@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from long_life import REOPEN, Model, check_nothing_is_doubled
+from stored import rows
 
 from parlour.warehouse.connection import over_tables
 from parlour.warehouse.files import kept_games, upkeep
@@ -55,6 +56,13 @@ def test_a_long_life(cli, servers, no_report, workspace, merges, monkeypatch):
         result = cli(*command.split())
         assert (result.status, "Warning" in result.err) == (0, False), (command, result.err)
         model.check()
+    cli("new", "--game", "mine_too.py")
+    for games in range(1, 5):
+        with Path("mine_too.py").open("a") as file:
+            file.write(f"# Edit {games}\n")
+        assert cli("simulate", "mine_too.py", "strategy=random", f"games={games}").status == 0
+    played = "SELECT list(games ORDER BY games) FROM configs WHERE game = 'mine_too'"
+    assert [list(each) for (each,) in rows(played)] == [[1, 2, 3, 4]]
     for kind in [*(kind.name for kind in RECORD_KINDS), "games/shut_the_box"]:
         assert merges[kind] >= 3, kind
 
