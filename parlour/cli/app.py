@@ -13,12 +13,13 @@ from parlour.base import BadInput, WorkFailed, logged, never_an_input, say, tell
 from parlour.cli import advice_commands, block_commands, list_command, merge_command
 from parlour.cli import notify_command, play_command, plugin_commands, prune_command
 from parlour.cli import query_commands, replay_command, report_command, schedule_command
-from parlour.cli import status_command, sweep_command
+from parlour.cli import serve_command, status_command, sweep_command
 from parlour.cli.arguments import WorkspaceFolder, choose_workspace
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "To play": (
         play_command.play,
+        serve_command.serve,
         advice_commands.advise,
         advice_commands.review,
         block_commands.card,

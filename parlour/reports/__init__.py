@@ -2,4 +2,5 @@
 
 from .asked_plots import draw_plot as draw_plot
 from .cards import check_card_file as check_card_file, write_card as write_card
-from .page import refresh_report as refresh_report, write_report as write_report
+from .page import page_templates as page_templates, refresh_report as refresh_report
+from .page import write_report as write_report

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 import jinja2
@@ -52,15 +51,20 @@ def replace_file(file: Path, content: bytes) -> None:
 
 def rendered(template: str, **values: object) -> str:
     """A page, in which every value stays text."""
-    environment = jinja2.Environment(
+    return page_templates().get_template(template).render(**values)
+
+
+def page_templates(*packages: str) -> jinja2.Environment:
+    """Returns this folder's templates, and those in each package's `templates/`."""
+    loaders = [jinja2.PackageLoader(__package__, "."), *map(jinja2.PackageLoader, packages)]
+    return jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         finalize=lambda value: plain(value) if type(value) is str else value,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    source = files(__package__).joinpath(template).read_text(encoding="utf-8")
-    return environment.from_string(source).render(**values)
 
 
 def _page(workspace: Workspace, run: str | None) -> str:
