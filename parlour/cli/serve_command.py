@@ -24,7 +24,9 @@ def serve(
     ] = None,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help="Also offer this plug-in or program. May be repeated."),
+        typer.Option(
+            metavar="NAME", help="Also offer FILE.py:NAME or program:FILE. May be repeated."
+        ),
     ] = None,
     sign_out: Annotated[
         bool, typer.Option("--sign-out", help="Have every browser give a token again.")

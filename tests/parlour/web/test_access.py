@@ -59,17 +59,20 @@ def test_a_body_over_the_limit_is_refused(workspace):
     assert "1,000,000 bytes" in response.text
 
 
-def test_only_the_command_lines_files_are_offered(workspace, tmp_path):
+def test_only_the_command_lines_files_are_offered(cli, tmp_path):
     for name in ("mine.py", "other.py"):
-        (tmp_path / name).write_text("")
-    offers = Offers(strategies=[f"{tmp_path}/mine.py:bold"])
-    assert offers.strategy("mine.py:bold") == f"{tmp_path}/mine.py:bold"
+        cli("new", "shut_the_box", name)
+    (tmp_path / "bot").write_text("#!/bin/sh\n")
+    offers = Offers(strategies=[f"{tmp_path}/mine.py:mine", f"program:{tmp_path}/bot -x"])
+    assert list(offers.strategies) == ["mine.py:mine", "program:bot -x"]
+    assert offers.strategy("mine.py:mine") == f"{tmp_path}/mine.py:mine"
     assert offers.strategy("odds", ["odds"]) == "odds"
     for choose in (offers.game, offers.strategy):
         with pytest.raises(BadInput, match="unknown"):
-            choose("other.py")
-    with pytest.raises(BadInput, match="no such file"):
-        Offers(strategies=["lost.py"])
+            choose("other.py:other")
+    for wrong in ("lost.py:lost", "mine.py:lost", "mine.py", "program:lost"):
+        with pytest.raises(BadInput):
+            Offers(strategies=[wrong])
 
 
 def test_the_qr_code_holds_the_tables_token(workspace, capsys, monkeypatch):
