@@ -57,6 +57,8 @@ class Run(BaseModel):
     sweep_text: _Text | None = None
     host: _Text | None = None
     git_commit: _Text | None = None
+    prefect_url: Annotated[_Text | None, Field(exclude_if=lambda url: url is None)] = None
+    """The flow run's page, if it ran in a flow."""
 
     @property
     def was_killed(self) -> bool:

@@ -39,6 +39,7 @@ class Recording:
             sweep_text=sweep.text,
             host=platform.node(),
             git_commit=_commit_of(sweep.folder),
+            prefect_url=plan.prefect_url,
         )
         self.record = RunRecord(self.workspace, run)
         self.failures: dict[Job, str] = {}

@@ -9,11 +9,13 @@ from pathlib import Path
 from typing import Annotated, Any, cast
 
 from prefect import Flow
+from prefect.runtime import flow_run
+from prefect.settings import get_current_settings
 from prefect.states import Cancelled
 from pydantic import InstanceOf, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
-from parlour.base import BadInput, RunCancelled
+from parlour.base import BadInput, RunCancelled, without_secrets
 from parlour.flows.execution import Run, RunOptions, open_run
 from parlour.flows.execution.pools import open_dask_pool
 from parlour.flows.launching.launchers import CallersSweep, Launcher
@@ -35,6 +37,9 @@ def open_run_on_dask(plan: Plan, options: RunOptions, launcher: Launcher) -> Ite
     """A run that Prefect's UI shows and can cancel."""
     watcher = options.watcher
     launcher.messenger.follow(plan)
+    if ui_url := get_current_settings().ui_url:
+        page = f"{ui_url.rstrip('/')}/runs/flow-run/{flow_run.id}"
+        plan.prefect_url = without_secrets(page, keep_links=True)
     open_pool = partial(
         open_dask_pool, options.cluster, watcher.note, watcher.warn, launcher.cluster
     )

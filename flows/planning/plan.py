@@ -62,6 +62,8 @@ class Plan:
         for request in (request for goal in sweep.goals for request in goal.requests):
             known[request.task].append(request)
         self.context = RunContext(new_run_id(), self.stored, known)
+        self.prefect_url: str | None = None
+        """The page of the flow run that carries the plan out, if one does."""
         self.entries = Entries()
         self.planned: list[Planned] = []
         """Every job that had work to do, so far."""

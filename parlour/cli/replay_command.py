@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import BadInput, WorkFailed
+from parlour.base import BadInput
 from parlour.cli import arguments
 from parlour.cli.output import Destination
 from parlour.cli.screen import Left, ask, show
 from parlour.warehouse import Workspace, workspace_at
 
 if TYPE_CHECKING:
-    from parlour.games.contract import Rules
     from parlour.tasks import Configuration
 
 
@@ -45,62 +43,13 @@ def replay(
 
 
 def _show_game(workspace: Workspace, prefix: str, game_index: int, *, trust: bool) -> None:
-    from parlour.play import find_games, made_ready
-    from parlour.tasks.keys import titled
-    from parlour.tasks.players import has_forfeits
+    from parlour.cli.waiting import tell_of_compiling
+    from parlour.play import replayed
 
-    stored = find_games(workspace, prefix, [game_index])
-    if not stored.holds(game_index):
-        raise stored.lacks(game_index)
-    configuration = stored.configuration
-    rules = made_ready(configuration, workspace, None if trust else _ask_leave)
-    title, label = titled(configuration.game, configuration.label, configuration.options)
-    show(f"{title}: {label}, game {game_index}", "heading")
-    names = [seat.name for seat in configuration.seats]
-    names[0] = "counter" if configuration.counter_key else names[0]
-    for number, name in enumerate(names if len(set(names)) > 1 else ()):
-        show(f"  Seat {number}: {name}")
-    try:
-        result = _told(configuration, rules, game_index, may_have_failed=stored.has_failed)
-    except WorkFailed as error:
-        if not has_forfeits(configuration) or game_index not in stored.results:
-            raise
-        show(f"{error}\nSo it has forfeited the game: {stored.worded(stored.results[game_index])}")
-        return
-    stored.check(game_index, result)
-    if game_index in stored.results:
-        show(f"Matches the stored result: {stored.worded(stored.results[game_index])}")
-        return
-    why = "kept one by one" if game_index < stored.games else "stored"
-    show(f"This game was not {why}, so there is nothing to check.")
-    show(f"Result: {stored.worded(result)}")
-
-
-def _told(
-    configuration: Configuration, rules: Rules, game_index: int, *, may_have_failed: bool
-) -> Mapping[str, int]:
-    """Shows a game move by move, and gives its result. A game with no state gives only that.
-
-    An engine may ask a strategy more than the moves need, so it too plays a game that may fail.
-    """
-    import numpy as np
-
-    from parlour.cli.terminal_games import play_through
-    from parlour.games.agents import table_of
-    from parlour.games.contract import root_key, simulation_of
-    from parlour.play import Bots, table_of_bots
-
-    simulation, bots = simulation_of(configuration.game), Bots(configuration)
-    key = root_key(configuration.game, configuration.seed)
-    if simulation.start(rules, key, game_index):
-        table = table_of_bots(configuration, rules, game_index, bots.players, bots.move_in)
-        table.listen = bots.signals_in
-        play_through(table, simulation.words(rules, table.names, None))
-        if not may_have_failed:
-            return table.state.result()
-    with bots.blamed():
-        played = table_of(simulation, rules, key, bots).play(game_index, 1, np.zeros(1, np.int64))
-    return {name: int(values[0]) for name, values in played.items()}
+    tell_of_compiling()
+    for lines in replayed(workspace, prefix, game_index, None if trust else _ask_leave):
+        for line in lines:
+            show(*line)
 
 
 def _ask_leave(configuration: Configuration) -> None:

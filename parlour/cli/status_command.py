@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from parlour.base import BadInput, spoken_time
+from parlour.base import BadInput, print_sheet, say, wrapped
 from parlour.cli.output import Destination, with_destination
 
 if TYPE_CHECKING:
     from parlour.warehouse import Run, ScheduleState, Workspace
 
 _RUNS_SHOWN = 15
-_COLUMNS = [
-    "run", "sweep", "status", "started", "time", "done", "games", "games/s", "failed", "blocks",
-]  # fmt: skip
 
 
 @with_destination
@@ -35,13 +31,11 @@ def status(
     ] = False,
 ) -> None:
     """Show the latest runs, with progress, rate and failures, and the next scheduled run."""
-    from parlour.results import catalog_of
-    from parlour.warehouse import read_runs, schedule_states
-    from parlour.warehouse.snapshot import opened
+    from parlour.results import RUN_HEADINGS, run_row, runs_and_schedules, schedule_in_words
+    from parlour.results import troubles_in_words
 
     place = destination.workspace
-    with opened(place, catalog_of(place)):  # Which notices the runs that have died.
-        runs, schedules = read_runs(place), schedule_states(place)
+    runs, schedules = runs_and_schedules(place)
     if run_id is not None:
         _show_one(run_id, runs, destination, place, check=check)
         return
@@ -49,15 +43,13 @@ def status(
     if not destination.is_for_reading:
         destination.write_query("FROM runs")
     elif runs:
-        destination.show_rows(f"Runs in {place.root}", _COLUMNS, list(map(_row, shown)))
+        destination.show_rows(f"Runs in {place.root}", RUN_HEADINGS, list(map(run_row, shown)))
     else:
         destination.say(f"There are no runs in {place.root}. Try: parlour run baseline")
     for schedule in schedules:
-        destination.say(_schedule_in_words(schedule))
-    for run in shown if destination.is_for_reading else ():
-        is_latest = run is next(each for each in reversed(runs) if each.sweep == run.sweep)
-        for trouble in filter(None, [run.error, run.shortfall_in_words * is_latest]):
-            destination.say(f"{run.sweep}, {_started(run)} (run {run.run_id}): {trouble}")
+        destination.say(schedule_in_words(schedule))
+    for trouble in troubles_in_words(shown) if destination.is_for_reading else ():
+        destination.say(trouble)
     if check:
         troubles = list(_troubles(runs, schedules))
         destination.say(f"Check failed: {'; '.join(troubles)}." if troubles else "Check passed.")
@@ -67,15 +59,31 @@ def status(
 def _show_one(
     run_id: str, runs: Sequence[Run], destination: Destination, place: Workspace, *, check: bool
 ) -> None:
-    from parlour.cli.run_details import print_run, run_starting_with
+    from parlour.results import run_starting_with
 
     if check:
         raise BadInput("--check judges the latest runs, so it takes no run's id.")
     run = run_starting_with(run_id, runs)
     if destination.is_for_reading:
-        print_run(run, place)
+        _print_run(run, place)
     else:
         destination.write_query(f"FROM runs WHERE run_id = '{run.run_id}'")
+
+
+def _print_run(run: Run, workspace: Workspace) -> None:
+    from parlour.results import configurations_sheet, news_in, news_in_words, read_results
+    from parlour.results import run_facts
+
+    sheet, news = read_results(
+        workspace, lambda db: (configurations_sheet(db, run.run_id), news_in(db, run.run_id))
+    )
+    say("\n".join(f"{name:<10}{fact}" for name, fact in run_facts(run).items()))
+    for words in filter(None, [run.error, run.shortfall_in_words, news_in_words(news)]):
+        say(f"\n{wrapped(words)}")
+    if sheet.rows:
+        print_sheet(sheet)
+    if run.sweep_text:
+        say(f"\nThe sweep:\n\n{run.sweep_text.rstrip()}")
 
 
 def _troubles(runs: Sequence[Run], schedules: Sequence[ScheduleState]) -> Iterator[str]:
@@ -90,30 +98,3 @@ def _troubles(runs: Sequence[Run], schedules: Sequence[ScheduleState]) -> Iterat
         if not each.is_served or each.overdue_since:
             trouble = "overdue" if each.is_served else "no longer served"
             yield f"the schedule of {each.notice.sweep} is {trouble}"
-
-
-def _schedule_in_words(schedule: ScheduleState) -> str:
-    notice = schedule.notice
-    if not schedule.is_served:
-        return (
-            f"The schedule of {notice.sweep} is no longer served. Start it again, or if it is "
-            f"over, delete {schedule.file}."
-        )
-    if notice.is_paused:
-        return f"The schedule of {notice.sweep} is paused in Prefect."
-    if late := schedule.overdue_since:
-        return f"The schedule of {notice.sweep} is overdue: it was due on {late:%b %d at %H:%M}."
-    due = datetime.fromisoformat(notice.next_run)
-    return f"Next scheduled run: {notice.sweep} at {due:%Y-%m-%d %H:%M} {notice.timezone}"
-
-
-def _row(run: Run) -> list[object]:
-    end = run.finished_at or datetime.now(UTC)
-    took = spoken_time((end - run.started_at).total_seconds())
-    done = None if run.progress_pct is None else f"{int(run.progress_pct)}%"
-    work = [run.games_played, round(run.games_per_second), run.failures, run.blocks]
-    return [run.run_id[:6], run.sweep, run.status, _started(run), took, done, *work]
-
-
-def _started(run: Run) -> str:
-    return f"{run.started_at.astimezone():%b %d %H:%M}"

@@ -3,6 +3,7 @@
 from .bots import Bots as Bots
 from .move_tables import table_of_moves as table_of_moves
 from .real_table import RealTable as RealTable, RecordFile as RecordFile
+from .replays import replayed as replayed
 from .rounds import SolvedRounds as SolvedRounds
 from .saved_games import review_of_files as review_of_files, table_in_file as table_in_file
 from .saved_games import text_to_save as text_to_save, usual_file as usual_file

@@ -38,7 +38,7 @@ def draw_plot(
             raise BadInput(f"a plot's file ends in {', '.join(_ENDINGS)}, got {output}.")
     catalog_of(workspace)  # Makes the stored games known.
     game = stored_game(workspace, written) or game_name(written)
-    plot = _plot(game, written, by_name(keys), workspace)
+    plot = asked_plot(game, written, by_name(keys), workspace)
     for part in plot.left_out:
         workspace.warn(f"Only the first {part} are drawn. Pick others with KEY=VALUE.")
     from parlour.reports.figures import figure_of, house_style
@@ -51,7 +51,8 @@ def draw_plot(
     return figure
 
 
-def _plot(game: str, written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
+def asked_plot(game: str, written: str, keys: dict[str, Any], workspace: Workspace) -> Plot:
+    """Returns the plot of a game's stored results that these keys ask for."""
     simulation, asked = simulation_of(game), {k: keys.pop(k) for k in _OWN_KEYS if k in keys}
     for key in (key for key, value in asked.items() if is_list(value)):
         raise BadInput(f"{key} takes one name, got {quoted(asked[key])}.")

@@ -89,10 +89,12 @@ class Contents:
 
 def read_contents(connection: Connection, run: str | None = None) -> Contents:
     run, selection = (None, Selection()) if run is None else selection_of_run(connection, run)
-    reader, its = _Reader(connection, selection, run), f"run_id = {literal(run)}" if run else "true"
+    its = f"run_id = {literal(run)}" if run else "true"
+    asked = f"SELECT config_id FROM main.run_configs WHERE {its}" if run else None
+    reader = SectionReader(connection, selection, asked)
     totals = _TOTALS.format(shown_sql("configs", selection.config_ids))
     [(configurations, games, outdated)] = connection.sql(totals).fetchall()
-    runs, failures = connection.sql(_RUNS.format(its)), connection.sql(_FAILURES.format(its))
+    runs = connection.sql(_RUNS.format(its))
     sections = [*map(reader.of_topic, TOPICS)]
     sections += map(reader.of_summary, summaries_of(connection, selection.config_ids))
     sections = [section for section in sections if section.sheets or section.plots]
@@ -107,27 +109,37 @@ def read_contents(connection: Connection, run: str | None = None) -> Contents:
             for run_id, sweep, time, error in alarms
             if run in (None, run_id)
         ],
-        changes=[each for each in _latest_changes(connection) if run in (None, each.run_id)],
+        changes=[each for each in latest_changes(connection) if run in (None, each.run_id)],
         findings=[each.text for each in findings_of(connection, selection)],
         warnings=far_from_exact(connection, selection.config_ids),
         terms=terms_in([section.view for section in sections]),
         runs=sheet_of("", runs.columns, runs.fetchall()),
-        failures=[(what, error or "") for what, error, _ in failures.fetchall()],
+        failures=read_failures(connection, its),
         sections=sections,
     )
 
 
-def _latest_changes(connection: Connection) -> list[Change]:
+def read_failures(connection: Connection, condition: str = "true") -> list[tuple[str, str]]:
+    """Returns what still fails, and why, among the runs that meet a condition in SQL."""
+    failures = connection.sql(_FAILURES.format(condition)).fetchall()
+    return [(what, error or "") for what, error, _ in failures]
+
+
+def latest_changes(connection: Connection) -> list[Change]:
+    """Returns those of the week up to the latest run, the latest run's first."""
     [(latest,)] = connection.sql("SELECT epoch(max(started_at)) FROM runs").fetchall()
     changes = changes_since(connection, datetime.fromtimestamp((latest or _WEEK) - _WEEK, UTC))
     return sorted(changes, key=lambda change: change.time, reverse=True)
 
 
 @dataclass(frozen=True)
-class _Reader:
+class SectionReader:
+    """Reads the tables and plots of some results."""
+
     connection: Connection
     selection: Selection
-    run: str | None
+    asked: str | None
+    """A query for the ids of the selection's configurations, unless it is all that are current."""
 
     def of_topic(self, topic: Topic) -> Section:
         sheets = topic.sheets(self.connection, self.selection)
@@ -154,14 +166,13 @@ class _Reader:
         return list(filter(None, (plot_of(self.connection, self._narrowed(c)) for c in charts)))
 
     def _narrowed(self, chart: Chart) -> Chart:
-        """For one run, the views that its query reads have just that run's rows, as current."""
-        if not self.run:
+        """Has the views that a chart's query reads hold just the asked rows, as current."""
+        if not self.asked:
             return chart
         views = self.connection.sql(_VIEWS_OF_CONFIGURATIONS).fetchall()
-        asked = f"SELECT config_id FROM main.run_configs WHERE run_id = {literal(self.run)}"
         own = [
             f"{view} AS (\n    SELECT * REPLACE (true AS is_current) FROM main.{view}\n"
-            f"    WHERE config_id IN ({asked})\n)"
+            f"    WHERE config_id IN ({self.asked})\n)"
             for (view,) in views
             if re.search(rf"\b{view}\b", chart.sql)
         ]

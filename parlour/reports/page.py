@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 
 from parlour.base import BadInput, WorkFailed, counted, plain, worded, write_whole
 from parlour.reports.contents import Section, read_contents
+from parlour.reports.plots import Plot
 from parlour.results import read_results
 from parlour.warehouse import Workspace
 
@@ -73,21 +74,21 @@ def _page(workspace: Workspace, run: str | None) -> str:
         "page.html",
         contents=contents,
         counted=counted,
-        figures={section.view: _figures(section) for section in contents.sections},
+        figures={
+            section.view: drawings_of(section.plots, section.view) for section in contents.sections
+        },
         most_rows=_most_rows(contents.sections),
         written=datetime.now(UTC),
         version=version("parlour"),
     )
 
 
-def _figures(section: Section) -> list[Markup]:
+def drawings_of(plots: Sequence[Plot], name: str) -> list[Markup]:
+    """Draws plots as elements for a page, in which `name` keeps their ids apart from others'."""
     from parlour.reports.figures import svg
 
     styles: dict[str, int] = {}
-    return [
-        Markup(svg(plot, styles, f"{section.view}{number}"))
-        for number, plot in enumerate(section.plots)
-    ]
+    return [Markup(svg(plot, styles, f"{name}{number}")) for number, plot in enumerate(plots)]
 
 
 def _most_rows(sections: Sequence[Section]) -> int:

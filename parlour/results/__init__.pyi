@@ -18,6 +18,12 @@ from .pooled import SEED as SEED, SOURCE as SOURCE, STRATEGY as STRATEGY, Pooled
 from .pooled import alike_but_for as alike_but_for, read_pooled as read_pooled
 from .pooled import swept_keys as swept_keys, values_of as values_of
 from .rates import seconds_a_unit as seconds_a_unit
+from .run_reports import RUN_HEADINGS as RUN_HEADINGS, configurations_sheet as configurations_sheet
+from .run_reports import run_facts as run_facts, run_row as run_row
+from .run_reports import run_starting_with as run_starting_with
+from .run_reports import runs_and_schedules as runs_and_schedules
+from .run_reports import schedule_in_words as schedule_in_words
+from .run_reports import troubles_in_words as troubles_in_words
 from .searches import SEARCHES as SEARCHES, search_result as search_result
 from .selection import Selection as Selection, Topic as Topic, selection_of_run as selection_of_run
 from .selection import shown_sql as shown_sql

@@ -36,16 +36,26 @@ def export(connection: Connection, query: str, *, form: str, file: Path) -> None
             writers[form](Rows(connection, query), stream)
 
 
-def _table(rows: Rows, stream: TextIO) -> None:
+def first_rows(connection: Connection, query: str) -> tuple[Sheet, bool]:
+    """Runs a query, and returns as many rows as a table shows, and whether there are more."""
+    return _first_rows(Rows(connection, query))
+
+
+def _first_rows(rows: Rows) -> tuple[Sheet, bool]:
     found = list(islice(rows, _MOST_TABLE_ROWS + 1))
     cells = [
         [f"{value:.10g}" if isinstance(value, float) else as_text(value) for value in row]
         for row in found[:_MOST_TABLE_ROWS]
     ]
     numeric = [any(is_number(row[n]) for row in found) for n in range(len(rows.columns))]
-    print_sheet(Sheet("", rows.columns, cells, numeric), most_rows=len(cells), file=stream)
-    if len(found) > len(cells):
-        tell(f"Only the first {len(cells):,} rows are shown. The other formats give them all.")
+    return Sheet("", rows.columns, cells, numeric), len(found) > len(cells)
+
+
+def _table(rows: Rows, stream: TextIO) -> None:
+    sheet, has_more = _first_rows(rows)
+    print_sheet(sheet, most_rows=len(sheet.rows), file=stream)
+    if has_more:
+        tell(f"Only the first {len(sheet.rows):,} rows are shown. The other formats give them all.")
 
 
 def _separated(rows: Rows, stream: TextIO, delimiter: str) -> None:

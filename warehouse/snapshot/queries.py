@@ -1,5 +1,6 @@
 """Reads from the warehouse, for Parlour and for its users."""
 
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
@@ -33,16 +34,21 @@ def run_query(
     catalog: Catalog,
     sql: str,
     fetch: Callable[[Connection, str], Result],
+    *,
+    sealed_for: float | None = None,
 ) -> Result:
-    """Has `fetch` run a user's query, which can write nothing and which Ctrl-C stops."""
+    """Has `fetch` run a user's query, which can write nothing and which Ctrl-C stops.
+
+    With `sealed_for`, it can open only the stored results, and is stopped after so many seconds.
+    """
     if storable(sql) != sql:
         raise BadInput(f"the query is not read as UTF-8: {storable(sql)}")
 
     def read(connection: Connection) -> Result:
         if is_output_at_risk():
             connection.execute("CALL enable_logging('FileSystem')")
-        query = confine(connection, statement)
-        result = _interruptibly(connection, lambda: fetch(connection, query))
+        query = confine(connection, statement, workspace.results if sealed_for else None)
+        result = _interruptibly(connection, lambda: fetch(connection, query), sealed_for)
         for (file,) in connection.execute(_OPENED).fetchall() if is_output_at_risk() else ():
             check_input(file)
         return result
@@ -53,19 +59,27 @@ def run_query(
             workspace.warn(f"There is no workspace at {workspace.root}, so every view is empty.")
         return reading(workspace, catalog, read)
     except duckdb.Error as error:
+        if sealed_for and isinstance(error, duckdb.PermissionException):
+            raise BadInput("a query here can open no file. `parlour sql` can read yours.") from None
         is_a_write = isinstance(error, duckdb.PermissionException) or "top level" in str(error)
         raise BadInput(f"{READ_ONLY}\n{error}" if is_a_write else str(error)) from None
     except OverflowError as error:
         raise BadInput(f"a value is too large for Python: {error}. Cast it to VARCHAR.") from None
 
 
-def _interruptibly(connection: Connection, work: Callable[[], Result]) -> Result:
+def _interruptibly(
+    connection: Connection, work: Callable[[], Result], most_seconds: float | None
+) -> Result:
     """Does the work in another thread, since DuckDB can keep this one from seeing a signal."""
     with ThreadPoolExecutor(1) as thread:
-        future = thread.submit(work)
+        future, started = thread.submit(work), time.monotonic()
         try:
             while not wait([future], 0.1).done:
-                pass
+                if most_seconds and time.monotonic() - started > most_seconds:
+                    raise BadInput(
+                        f"the query was stopped after {most_seconds:g} s. "
+                        "`parlour sql` has no time limit."
+                    )
         finally:
             while not future.done():
                 connection.interrupt()

@@ -8,15 +8,18 @@ runs with no access to files at all.
 import re
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 
 import duckdb
 from duckdb import StatementType
 
 from parlour.base import BadInput
-from parlour.warehouse import Connection
+from parlour.warehouse import Connection, literal
+from parlour.warehouse.snapshot.contents import as_pattern
 
 # A PIVOT is parsed as MULTI.
 _READING = {"SELECT", "EXPLAIN", "PRAGMA", "CALL", "MULTI"}
+_SEALED_MEMORY = "1GB"
 READ_ONLY = "the warehouse is read-only. To save a query's rows, use --output."
 
 
@@ -31,11 +34,19 @@ def checked_statement(sql: str) -> duckdb.Statement:
     return statement
 
 
-def confine(connection: Connection, statement: duckdb.Statement) -> str:
-    """Locks a connection down for a statement, and gives the SQL to run on it."""
+def confine(connection: Connection, statement: duckdb.Statement, only: Path | None = None) -> str:
+    """Locks a connection down for a statement, and gives the SQL to run on it.
+
+    With `only`, it can open no file outside that folder, and has a limit on its memory.
+    """
     explain, query = _explained(statement)
     subquery = _as_subquery(query)
-    if subquery is None:
+    if only:
+        connection.execute(f"SET temp_directory = ''; SET memory_limit = '{_SEALED_MEMORY}'")
+    if only and subquery:
+        folders = ", ".join(map(literal, {str(only), as_pattern(only)}))
+        connection.execute(f"SET allowed_directories = [{folders}]")
+    if only or subquery is None:
         connection.execute("SET enable_external_access = false")
     connection.execute("SET lock_configuration = true")
     return statement.query if subquery is None else explain + subquery
