@@ -12,6 +12,7 @@ WAITING := tests/flows/scheduling tests/flows/test_compose.py \
 
 demo: $(VENV)/.run
 	$(BIN)/parlour run baseline
+	@echo "To explore these results in a browser, and to play: $(BIN)/parlour serve"
 
 test: lint
 	@$(MAKE) --no-print-directory --jobs 2 types test-quick

@@ -35,6 +35,19 @@ x-health: &health
 
 x-fetch: &fetch "import sys, urllib.request; urllib.request.urlopen(sys.argv[1], timeout=5)"
 
+x-sweeps: &sweeps
+  type: bind
+  source: ${SWEEP_FOLDER:?Set SWEEP_FOLDER in .env}
+  target: /sweeps
+  read_only: true
+  bind: { create_host_path: false }
+
+x-workspace: &workspace
+  type: bind
+  source: ${WORKSPACE:-./results}
+  target: /workspace
+  bind: { create_host_path: false }
+
 services:
   postgres:
     image: postgres:16.6-bookworm
@@ -109,6 +122,23 @@ services:
       <<: *health
       test: [CMD, python, -c, *fetch, "http://127.0.0.1:8790/health"]
 
+  # `docker compose logs serve` has its address, with the token.
+  serve:
+    <<: *parlour
+    user: ${WORKSPACE_OWNER:-1000:1000}
+    command: [parlour, serve, --host, 0.0.0.0, --port, "8642"]
+    environment:
+      PARLOUR_WORKSPACE: /workspace
+      TZ: ${TIMEZONE:-UTC}
+    volumes:
+      - *sweeps
+      - *workspace
+    ports:
+      - 127.0.0.1:8642:8642
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 8642), 5)"]
+
   schedule:
     <<: *parlour
     user: ${WORKSPACE_OWNER:-1000:1000}
@@ -128,15 +158,8 @@ services:
       PREFECT_UI_URL: http://127.0.0.1:4200
     volumes:
       - keys:/keys:ro
-      - type: bind
-        source: ${SWEEP_FOLDER:?Set SWEEP_FOLDER in .env}
-        target: /sweeps
-        read_only: true
-        bind: { create_host_path: false }
-      - type: bind
-        source: ${WORKSPACE:-./results}
-        target: /workspace
-        bind: { create_host_path: false }
+      - *sweeps
+      - *workspace
     stop_grace_period: 20s
     depends_on:
       prefect: { condition: service_healthy }

@@ -35,7 +35,7 @@ def test_services_are_checked_restarted_pinned_and_private():
         assert service["healthcheck"]["test"]
         assert service["restart"] == "unless-stopped"
     published = [port for service in SERVICES.values() for port in service.get("ports", [])]
-    assert published == ["127.0.0.1:4200:4200", "127.0.0.1:8787:8787"]
+    assert published == [f"127.0.0.1:{port}:{port}" for port in (4200, 8787, 8642)]
     assert set(re.findall(r"\$\{\w*PASSWORD(..)", TEXT)) == {":?"}
     assert set(re.findall(r"PASSWORD=(.*)", (ROOT / ".env.example").read_text())) == {""}
     dockerfile = (ROOT / "Dockerfile").read_text()
@@ -57,7 +57,7 @@ def on_this_machine(folder):
     """The services with loopback for every host, free ports, and folders for their mounts."""
     text = re.sub(r"\$\{(\w+):(.)(.*?)\}", lambda m: FILLED_IN.get(m[1], m[3]), TEXT)
     text = re.sub(r"0\.0\.0\.0|(?<=//)(scheduler|prefect)|(?<=HOST: )postgres", "127.0.0.1", text)
-    for port in ("4200", "5432", "8786", "8787", "8790"):
+    for port in ("4200", "5432", "8642", "8786", "8787", "8790"):
         text = re.sub(rf"\b{port}\b", str(free_port()), text)
     mounts = {"/sweeps": folder, "/workspace": folder / "results", "/home/parlour": folder / "home"}
     mounts["/keys"] = folder / "keys"
@@ -101,13 +101,14 @@ def test_the_services_own_commands_run_a_sweep(postgres_folder, processes, tmp_p
     port = server["PREFECT_SERVER_DATABASE_PORT"]
     start_postgres(processes, services["postgres"]["environment"], port, postgres_folder)
 
+    started = {}
     for name, service in services.items():
         home = tmp_path / name
         home.mkdir()
         own = {"HOME": str(home), "PARLOUR_WORKSPACE": "", "PREFECT_HOME": str(home / "prefect")}
         place = {"cwd": home, "env": own | service.get("environment", {})}
         if name != "postgres":
-            process = processes.start(*service["command"], **place)
+            process = started[name] = processes.start(*service["command"], **place)
         kind, *check = service["healthcheck"]["test"]
         check = ["sh", "-c", *check] if kind == "CMD-SHELL" else check
         while processes.start(*check, **place).wait(60):
@@ -120,6 +121,10 @@ def test_the_services_own_commands_run_a_sweep(postgres_folder, processes, tmp_p
     assert "Warning: The" not in process.output
     parlour.simulate("the_game", strategy="simple", players=[2, 3], games=30_000, workspace="here")
     assert results() == results("here")
+
+    lab = re.search(r"The lab and the table: (\S+)", started["serve"].output)[1]
+    assert "night" in httpx.get(lab, timeout=180).text
+    assert httpx.get(lab.partition("?")[0], timeout=180).status_code == 403
 
     dashboard = services["scheduler"]["healthcheck"]["test"][-1].replace("health", "status")
     assert httpx.get(dashboard).status_code == 401

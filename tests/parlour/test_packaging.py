@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from processes import BIN
+from served import Served
 from stored import value, write_sweep
 
 ROOT = Path(__file__).parents[2]
@@ -54,3 +55,7 @@ def test_the_wheel_runs_a_sweep_in_a_clean_environment_with_a_game_from_another_
     compared.ends_with(0)
     assert "fewer turns" in compared.output
     assert value("SELECT count(*) FROM configs WHERE game = 'pig' AND NOT is_current") == 2
+    served = Served(processes, command=command)
+    assert "hold(at=5)" in served.get("/results/pig").text
+    assert "Cookbook" in served.get("/sql").text
+    assert served.get("/static/parlour.css").status_code == 200

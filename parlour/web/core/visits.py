@@ -105,7 +105,8 @@ class Visit:
         try:
             result, is_kept = work.result(), keep
         finally:
-            if not is_kept:
+            # A page of progress reloads once the work has ended, and must then find its outcome.
+            if not (is_kept or "x-polling" in self.request.headers):
                 self.site.background.forget(key)
         return result
 

@@ -9,7 +9,7 @@ from parlour.results import RUN_HEADINGS, Change, configurations_sheet, far_from
 from parlour.results import news_in, read_results, run_facts, run_row, run_starting_with
 from parlour.results import runs_and_schedules, schedule_in_words, selection_of_run, sheets
 from parlour.results import troubles_in_words
-from parlour.warehouse import Connection, Run, Workspace, literal
+from parlour.warehouse import Connection, Run, Workspace
 from parlour.web.core import NotFound
 
 _LATEST = 8
@@ -33,7 +33,6 @@ class Home:
 class RunResults:
     configurations: Sheet
     news: Sequence[str] = ()
-    failures: Sequence[tuple[str, str]] = ()
     findings: Sequence[str] = ()
     warnings: Sequence[str] = ()
     sheets: Sequence[Sheet] = ()
@@ -80,7 +79,6 @@ def read_results_of(workspace: Workspace, run_id: str) -> RunResults:
         return RunResults(
             configurations=asked,
             news=news_in(connection, run_id),
-            failures=read_failures(connection, f"run_id = {literal(run_id)}"),
             findings=[each.text for each in findings_of(connection, selection)],
             warnings=far_from_exact(connection, selection.config_ids),
             sheets=sheets(connection, selection),

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from parlour.base import BadInput, Sheet, heading_of, sheet_of, spelled, unknown
 from parlour.games.contract import simulation_of
 from parlour.reports import Plot, asked_plot, drawings_of
-from parlour.results import SEED, Selection, far_from_exact, findings_of, read_pooled, read_results
-from parlour.results import shown_sql, swept_keys, values_of
+from parlour.results import SEED, STRATEGY, Selection, far_from_exact, findings_of, read_pooled
+from parlour.results import read_results, shown_sql, swept_keys, values_of
 from parlour.tasks.keys import whole_number
 from parlour.warehouse import Connection, Workspace, identifier, named_rows
 
@@ -109,11 +109,19 @@ def read_overview(workspace: Workspace, game: str) -> Overview:
 
 
 def read_chart(workspace: Workspace, game: str, keys: Mapping[str, str]) -> Chart:
+    """Draws what `parlour plot` draws, but by strategy if its own choice of `x` joins no points."""
     try:
         plot = asked_plot(game, game, dict(keys), workspace)
+        is_free = "x" not in keys and STRATEGY not in (*keys, *keys.values())
+        if is_free and plot.chart.kind == "lines" and plot.chart.x != STRATEGY and _is_dots(plot):
+            plot = asked_plot(game, game, {**keys, "x": STRATEGY}, workspace)
     except BadInput as error:
         return Chart(refusal=str(error))
     return Chart(plot, drawings_of([plot], "asked")[0])
+
+
+def _is_dots(plot: Plot) -> bool:
+    return all(len(rows) == len({row["series"] for row in rows}) for rows in plot.panels.values())
 
 
 def page_of_rows(overview: Overview, asked: Asked) -> Rows:

@@ -13,7 +13,7 @@ async function refresh(id) {
   const isWaiting = "reloadWhenGone" in shown.dataset;
   if (isWaiting || !document.hidden) {
     try {
-      const response = await fetch(location.href);
+      const response = await fetch(location.href, { headers: { "X-Polling": "1" } });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const newer = page.getElementById(id);
       document.getElementById("offline").hidden = Boolean(newer);
