@@ -57,5 +57,7 @@ def test_the_wheel_runs_a_sweep_in_a_clean_environment_with_a_game_from_another_
     assert value("SELECT count(*) FROM configs WHERE game = 'pig' AND NOT is_current") == 2
     served = Served(processes, command=command)
     assert "hold(at=5)" in served.get("/results/pig").text
+    run_id = value("SELECT run_id FROM runs WHERE sweep = 'night'")
+    assert "/runs/flow-run/" in served.get(f"/runs/{run_id}").text
     assert "Cookbook" in served.get("/sql").text
     assert served.get("/static/parlour.css").status_code == 200

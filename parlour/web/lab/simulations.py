@@ -148,7 +148,8 @@ def page_of_rows(overview: Overview, asked: Asked) -> Rows:
     pages = max(1, math.ceil(len(found) / _ROWS_A_PAGE))
     page = min(asked.page, pages)
     rows = found[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE]
-    names = list(overview.rows[0])[1:] if overview.rows else []
+    ends = [f"{name}_ci_{end}" for name in overview.columns for end in ("low", "high")]
+    names = [*overview.columns, *(name for name in ends if name in overview.rows[0])]
     sheet = sheet_of("", names, [[row[name] for name in names] for row in rows])
     return Rows(sheet, [row["config_id"] for row in rows], len(found), page, pages)
 
@@ -162,4 +163,5 @@ def _read_summary(connection: Connection, game: str) -> tuple[list[str], list[di
     selected = ", ".join(map(identifier, ["config_id", *columns, *ends]))
     order = "position, first_seat" if "first_seat" in stored else "position"
     shown = shown_sql(f"{game}_summary", None)
-    return columns, named_rows(connection, f"SELECT {selected} {shown} ORDER BY {order}")
+    rows = named_rows(connection, f"SELECT {selected} {shown} ORDER BY {order}")
+    return [name for name in columns if any(row[name] is not None for row in rows)], rows
