@@ -18,7 +18,7 @@ FORMAT = 1
 _ABANDONED_AFTER = 3600
 _OWN_NAMES = (
     "data", "format.json", "logs", "partial", "prefect", "report.html", "runs", "schedules",
-    "set-aside", "warehouse.duckdb", "warehouse.duckdb.wal", "workspace.lock",
+    "set-aside", "table-games", "warehouse.duckdb", "warehouse.duckdb.wal", "workspace.lock",
 )  # fmt: skip
 
 

@@ -32,6 +32,13 @@ class FollowedGame(ABC):
         """Gives what to ask for next, or None once the game is over for the person."""
 
     @abstractmethod
+    def view(self) -> dict[str, Any]:
+        """Gives what the person knows and is asked for, as data for a page to draw.
+
+        It has at least the `names`, the person's `seat`, the `round` from 0, and the `legal_moves`.
+        """
+
+    @abstractmethod
     def enter(self, text: str) -> list[Line]:
         """Takes what the person types, and says what follows. `BadInput` changes nothing."""
 
@@ -61,6 +68,10 @@ class RecordFormat(ABC, Generic[RulesT]):
         `warn` is told of each wrong line, and of each that could be meant otherwise. Without it,
         or with no move left to give, the wrong lines raise `BadInput`.
         """
+
+    def players(self, record: str) -> Sequence[str]:
+        """Gives the names in a record by seat, with `YOU` for whoever wrote it."""
+        raise NotImplementedError
 
     def begun(self, players: str, position: Position) -> str:
         """Gives the first lines of a real game's record, from a typed list of its players."""

@@ -5,8 +5,9 @@ from .move_tables import table_of_moves as table_of_moves
 from .real_table import RealTable as RealTable, RecordFile as RecordFile
 from .replays import replayed as replayed
 from .rounds import SolvedRounds as SolvedRounds
-from .saved_games import review_of_files as review_of_files, table_in_file as table_in_file
-from .saved_games import text_to_save as text_to_save, usual_file as usual_file
+from .saved_games import review_of_files as review_of_files, rules_of_record as rules_of_record
+from .saved_games import table_in_file as table_in_file, text_to_save as text_to_save
+from .saved_games import usual_file as usual_file
 from .seating import check_keys as check_keys, seated_now as seated_now
 from .seating import table_for_play as table_for_play, table_of_bots as table_of_bots
 from .seating import table_taken_up as table_taken_up, with_seed as with_seed

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from parlour.base import BadInput, spaced
 from parlour.games.contract import YOU, FollowedGame, Line, Position, Prompt, Words, yes_or_no
@@ -102,6 +102,34 @@ class RealDiceGame(FollowedGame):
             facing = f"answer to {move_name(state.moment.last)}" if now.moves else "opening bid"
             question = f"{self._own(state.moment.seat)} {facing}?"
         return Prompt(question, _GUIDE)
+
+    def view(self) -> dict[str, Any]:
+        """`dice_of` is the seat whose dice are asked for. `answers` has other texts, by label."""
+        now, replay, names = self._now.round, self._now.replay, self._reader.names
+        is_over, dice_of, answers = not self.prompt(), self._dice_asked_for(), {}
+        state = replay.following[0] if self._is_closed else replay.state
+        if not is_over and now.has_ended:
+            for end in replay.endings:
+                seat, verb = (end.winner, "win") if end.loser == NOBODY else (end.loser, "lose")
+                answers[self._words.does(seat, verb)] = self._does(seat, verb)
+        elif state and not is_over and dice_of is None and not self._has_opener:
+            seats = (seat for seat in range(len(names)) if state.arrays.dice_left[seat])
+            answers = {self._words.names[seat]: self._does(seat, "open") for seat in seats}
+        is_bidding = state and self._has_opener and not (is_over or now.has_ended)
+        return {
+            "names": list(self._words.names),
+            "seat": self._person,
+            "mover": state.mover if state and is_bidding else None,
+            "round": replay.rounds - 1,
+            "hands": {seat: list(hand.dice) for seat, hand in now.hands.items()},
+            "dice_left": list(state.arrays.dice_left) if state else [0] * len(names),
+            "wild": state.movers_view().wild if state and not is_over else 0,
+            "is_palifico": bool(state and not is_over and state.moment.stage.palifico),
+            "moves": [[each.seat, move_name(each.move)] for each in now.moves],
+            "legal_moves": state.legal_moves() if state and is_bidding and dice_of is None else [],
+            "dice_of": None if is_over else dice_of,
+            "answers": answers,
+        }
 
     def enter(self, text: str) -> list[Line]:
         if not self.prompt():

@@ -9,7 +9,7 @@ from parlour.base import BadInput, quoted, spaced
 from parlour.games.contract import YOU, Decision, Event, FollowedGame, Position, RecordFormat, Words
 from parlour.games.liars_dice.rules import MOST_ROUNDS, LiarsDiceRules
 from parlour.games.liars_dice.words.real_games import RealDiceGame, first_lines
-from parlour.games.liars_dice.words.record_lines import LineReader
+from parlour.games.liars_dice.words.record_lines import LineReader, seat_of_writer
 from parlour.games.liars_dice.words.record_replay import Replay
 from parlour.games.liars_dice.words.records import LineFault, RecordedRound, heading, headings_for
 from parlour.games.liars_dice.words.records import names_in, names_listed, rounds_of, rules_in
@@ -52,6 +52,10 @@ class DiceRecords(RecordFormat[LiarsDiceRules]):
                 which = "rounds {} are" if numbers[1:] else "round {} is"
                 warn(f"{which.format(', '.join(map(str, numbers)))} not judged.")
         return found
+
+    def players(self, record: str) -> list[str]:
+        writer = seat_of_writer(names := names_in(record))
+        return [YOU if seat == writer else name for seat, name in enumerate(names)]
 
     def begun(self, players: str, position: Position) -> str:
         return first_lines(players, position)

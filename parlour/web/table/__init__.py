@@ -1,5 +1,3 @@
-"""The table's pages, all under /table."""
+"""The table's pages, all under /table. Only `routes.py` knows of HTTP."""
 
-from starlette.routing import Route
-
-ROUTES: list[Route] = []
+from .routes import ROUTES as ROUTES
