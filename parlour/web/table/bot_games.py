@@ -2,12 +2,12 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from parlour.base import BadInput, counted, spaced, unknown
-from parlour.games.contract import YOU, Advice, Line, Words
+from parlour.games.contract import Advice, Words
 from parlour.play import table_taken_up, with_seed
 from parlour.tasks.keys import notable
 from parlour.web.core import Progress
@@ -38,18 +38,18 @@ class BotGame(Session):
         if self._table.person is None:
             raise BadInput("you have no seat in that game.")
         self._seat: int = self._table.person
-        self._seen: list[int] = list(saved.get("seen", ()))
-        """How many events there had been before each of the person's moves."""
+        self._seen: int = saved.get("seen", 0)
+        """How many events there had been before the person's last move."""
         self._advance()
 
     def act(self, action: Action, progress: Progress) -> None:
         seen = len(self._table.events)
         self._table.play(action.get("move", ""))
-        self._seen.append(seen)
+        self._seen = seen
         self._advance()
 
     def saved(self) -> dict[str, Any]:
-        return {"keys": self._keys, "seen": list(self._seen)} | self._moves()
+        return {"keys": self._keys, "seen": self._seen} | self._moves()
 
     def status(self) -> str:
         if self._table.state.mover is None:
@@ -68,14 +68,14 @@ class BotGame(Session):
             view=view,
             moves=moves,
             question=prompt.question if prompt else "",
-            recent=told[max(self._seen, default=0) :],
+            recent=told[self._seen :],
         )
         again = dict(self._keys)
         deal = [f"{key}={again.pop(key)}" for key in ("seed", "game_index") if key in again]
         bots = again.pop("level", None) or again.pop("strategy", "")
         return {
             "board": board,
-            "log": in_sections(self._log(told)),
+            "log": in_sections(line for each in told for line in each.lines),
             "ending": [] if moves else told[-1].lines,
             "rules": prompt.guide.partition("\n")[0] if prompt else "",
             "label": spaced([*notable(state.rules), *deal]),
@@ -88,15 +88,6 @@ class BotGame(Session):
         state, policies = self._table.state.copy(), self._table.policies
         hint = partial(self.game.advising.advice_on, state, policies, is_hurried=True)
         return None if state.mover is None else hint
-
-    def _log(self, told: Sequence[Told]) -> Iterator[Line]:
-        """Adds those moves of the person's that the words leave out, as they were typed."""
-        made = (move for seat, move in self._table.state.history if seat == self._seat)
-        moves = dict(zip(self._seen, made, strict=False))
-        for number, (_, lines) in enumerate(told):
-            if number in moves and not lines:
-                yield Line(f"{YOU}: {moves[number]}")
-            yield from lines
 
     def _text(self) -> str:
         """Gives the game as a record, or else as JSON, with no folder of this machine in it."""
@@ -115,4 +106,5 @@ class BotGame(Session):
         """Tells the game from its start, as words depend on those that came before."""
         table = self._table
         words = self.game.simulation.words(table.state.rules, table.names, self._seat)
+        words.repeats_own_moves = True
         return words, [Told(event, list(words.tell(event))) for event in table.events]

@@ -112,7 +112,7 @@ def test_a_real_game_keeps_count_and_can_be_undone_after_a_restart(processes):
     page = acted(served, page, move="2 5")
     assert moves_in(page) == ["<i>Ann</i> opens", "I open", "Bob opens"]
     page = acted(served, page, move="I open")
-    wait_for(lambda: "likely by your dice" in served.get(page.url.path).text, PATIENCE)
+    wait_for(lambda: "What the figures mean" in served.get(page.url.path).text, PATIENCE)
     for move in ("6x4", "call"):
         page = acted(served, page, move=move)
     assert moves_in(page) == ["", "I lose", "Bob loses"]

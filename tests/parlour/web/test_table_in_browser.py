@@ -26,7 +26,7 @@ def test_a_real_game_is_tapped_in_and_reviewed_on_a_phone(browser, served):
         tap(page, "Begin", "Add a 6", "Erase", *(f"Add a {face}" for face in "22456"))
         tap(page, "Ann", "4", "Bid 4x3", "Undo", "3", "Bid 3x2")
         expect_question(page, "Your answer to 3x2?")
-        expect(page.locator(".advice")).to_contain_text("3x2 is 98% likely by your dice")
+        expect(page.locator(".advice")).to_contain_text("3x2 is 98% likely")
         check_page(page)
         tap(page, "Call", "You lose")
         page.reload()
