@@ -54,6 +54,7 @@ WITH_A_MISSPELT_KEY = [
     *(f"{command} --plyers=2" for command in ("summary", "report", "status", "prune", "list")),
     *(f"{command} --plyers=2" for command in ("sql q", "replay a 0", "merge a", "new a b")),
     "check a.py --plyers=2",
+    "serve --plyers=2",
 ]
 
 
