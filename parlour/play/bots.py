@@ -1,5 +1,6 @@
 """Asks strategies for their moves in this process, as plain Python, and words their failures."""
 
+import ctypes
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -20,6 +21,9 @@ PATIENCE = TIME_LIMIT
 
 class _Overdue(BaseException):
     """Stops a move that takes too long. Not an `Exception`, which the plug-in might catch."""
+
+    def __str__(self) -> str:
+        return f"did not answer within {PATIENCE:g} s"
 
 
 class Bots(StateSeats):
@@ -77,12 +81,38 @@ class Bots(StateSeats):
 
 @contextmanager
 def _within(seconds: float | None) -> Iterator[None]:
-    if seconds is None or threading.current_thread() is not threading.main_thread():
+    if seconds is None:
         yield
         return
+    is_main = threading.current_thread() is threading.main_thread()
+    with (_by_alarm if is_main else _by_timer)(seconds):
+        yield
 
+
+@contextmanager
+def _by_timer(seconds: float) -> Iterator[None]:
+    """Stops a thread that no signal reaches, as soon as it next runs a line of Python."""
+    thread, undecided = ctypes.c_ulong(threading.get_ident()), threading.Lock()
+
+    def give_up() -> None:
+        if undecided.acquire(blocking=False):
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Overdue))
+
+    timer = threading.Timer(seconds, give_up)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        if not undecided.acquire(blocking=False):
+            timer.join()  # So that what it raises cannot come later, in other code.
+        timer.cancel()
+
+
+@contextmanager
+def _by_alarm(seconds: float) -> Iterator[None]:
     def give_up(_signal: int, _frame: object) -> None:
-        raise _Overdue(f"did not answer within {seconds:g} s")
+        raise _Overdue
 
     earlier = signal.signal(signal.SIGALRM, give_up)
     signal.setitimer(signal.ITIMER_REAL, seconds)
