@@ -155,5 +155,5 @@ def _offered(name: str, written: str, offers: Offers) -> OfferedGame | None:
         game=game,
         simulation=game.simulation,
         advising=game.advising,
-        plugins=offers.strategies,
+        plugins=offers.strategies_for(found),
     )

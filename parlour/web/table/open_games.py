@@ -4,8 +4,9 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from parlour.base import BadInput
+from parlour.base import BadInput, worded
 from parlour.games.contract import Advice
+from parlour.tasks.plugins import authors_fault
 from parlour.warehouse import Workspace
 from parlour.web.core import Progress
 from parlour.web.table.bot_games import BotGame
@@ -59,6 +60,9 @@ class OpenGames:
                     session.act(kept.pending, progress)
                 except BadInput as error:
                     refusal = str(error)
+                except Exception as error:  # Left pending, it would fail again at every visit.
+                    refusal = authors_fault(error) or worded(error)
+                    session = self._session(kept, progress)
             now = {"saved": session.saved(), "status": session.status(), "pending": None}
             new = kept.model_copy(update=now | {"refusal": refusal, "is_spare": session.is_spare})
             new = KeptGame.model_validate_json(new.model_dump_json())

@@ -60,16 +60,12 @@ def test_a_body_over_the_limit_is_refused(workspace):
 
 
 def test_only_the_command_lines_files_are_offered(cli, tmp_path):
-    for name in ("mine.py", "other.py"):
-        cli("new", "shut_the_box", name)
+    cli("new", "shut_the_box", "mine.py")
     (tmp_path / "bot").write_text("#!/bin/sh\n")
     offers = Offers(strategies=[f"{tmp_path}/mine.py:mine", f"program:{tmp_path}/bot -x"])
     assert list(offers.strategies) == ["mine.py:mine", "program:bot -x"]
-    assert offers.strategy("mine.py:mine") == f"{tmp_path}/mine.py:mine"
-    assert offers.strategy("odds", ["odds"]) == "odds"
-    for choose in (offers.game, offers.strategy):
-        with pytest.raises(BadInput, match="unknown"):
-            choose("other.py:other")
+    assert offers.strategies_for("shut_the_box")["mine.py:mine"] == f"{tmp_path}/mine.py:mine"
+    assert list(offers.strategies_for("liars_dice")) == ["program:bot -x"]
     for wrong in ("lost.py:lost", "mine.py:lost", "mine.py", "program:lost"):
         with pytest.raises(BadInput):
             Offers(strategies=[wrong])

@@ -4,6 +4,7 @@ import html
 import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -12,10 +13,20 @@ from served import PATIENCE, Served
 
 import parlour
 from parlour.warehouse import Workspace
+from parlour.web.core import Offers, Work
 from parlour.web.table import kept_games
+from parlour.web.table.offered_games import OfferedGames
+from parlour.web.table.open_games import OpenGames
 
 BRISCOLA = Path(__file__).parents[3] / "examples" / "briscola.py"
 BAD_CALL = "Players: Me, Sam, Ann\nI have 2 2 2 5 6\nAnn 1x2\nI call\nI lose\n"
+HANGING = """
+from parlour.games import Agent
+def hang(view, moves, rng):
+    while True:
+        pass
+slow = Agent(hang)
+"""
 
 
 def sent(served, path, **fields):
@@ -176,6 +187,20 @@ def test_no_request_has_a_file_run(served, tmp_path, workspace):
     assert "unknown bot" in served.get(f"/table/games/{'0' * 16}").text
     assert served.get("/table/games/..%2Fformat").status_code == 404
     assert not ran.exists()
+
+
+def test_a_bot_that_hangs_is_stopped_and_the_move_is_taken_back(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr("parlour.play.bots.PATIENCE", 0.2)
+    (tmp_path / "slow.py").write_text(HANGING)
+    games = OfferedGames(Offers(strategies=[f"{tmp_path}/slow.py:slow"]))
+    table = OpenGames(Workspace(workspace, print), games)
+    saved = {"keys": {"seed": 1, "strategy": "slow.py:slow"}, "moves": []}
+    table.kept.add(kept_games.KeptGame(id="0" * 16, kind="play", game="kuhn_poker", saved=saved))
+    assert table.kept.send("0" * 16, "0", {"move": "bet"})
+    kept, page, _ = Work("", partial(table.settled, "0" * 16)).result()
+    assert "did not answer within 0.2 s" in kept.refusal
+    assert (kept.pending, kept.saved["moves"]) == (None, [])
+    assert page["board"].moves == ["check", "bet"]
 
 
 def test_only_a_spare_game_makes_room(workspace, monkeypatch):
