@@ -130,7 +130,11 @@ def _key(results: Sequence[Pooled], name: str) -> str:
 
 def _picked(results: Sequence[Pooled], key: str, wanted: Any) -> list[Pooled]:
     """A result that has no such key, as a strategy may lack a parameter, stays."""
-    choices = {_comparable(each) for each in axis(key, wanted)}
+    asked = axis(key, wanted)
+    if isinstance(asked, range):  # It may be too long to go through.
+        numbers = filter(is_number, values_of(results, key))
+        asked = [each for each in numbers if each % 1 == 0 and int(each) in asked]
+    choices = {_comparable(each) for each in asked}
 
     def fits(each: Pooled) -> bool:
         names = [each.values[key], *[each.name, "+".join(each.seats)] * (key == STRATEGY)]
