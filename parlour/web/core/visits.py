@@ -1,5 +1,6 @@
 """Turns a plain function of a `Visit` into a route, and its errors into pages."""
 
+import shlex
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -36,6 +37,11 @@ class Site:
     workspace: Workspace
     offers: Offers = field(default_factory=Offers)
     background: Background = field(default_factory=Background)
+
+    @property
+    def workspace_option(self) -> str:
+        """What a command needs, in any folder, for its results to be served here."""
+        return shlex.join(["--workspace", str(self.workspace.root)])
 
 
 @dataclass

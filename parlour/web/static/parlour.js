@@ -16,7 +16,7 @@ async function refresh(id) {
       const response = await fetch(location.href, { headers: { "X-Polling": "1" } });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       const newer = page.getElementById(id);
-      document.getElementById("offline").hidden = Boolean(newer);
+      document.getElementById("offline").hidden = Boolean(newer) || response.ok;
       if (!newer && isWaiting) return location.reload();
       if (newer && newer.outerHTML !== shown.outerHTML && getSelection().isCollapsed) {
         replaceKeepingPlace(shown, newer);
