@@ -64,6 +64,13 @@ def opened(
         yield connection
 
 
+@contextmanager
+def opened_empty(catalog: Catalog) -> Iterator[Connection]:
+    """A connection to a throwaway warehouse that has every view, and neither rows nor files."""
+    with TemporaryDirectory() as folder, _empty_snapshot(Path(folder, "empty"), catalog) as empty:
+        yield empty
+
+
 def _build_file(file: Path, workspace: Workspace, catalog: Catalog, stamp: str) -> None:
     try:
         with _empty_snapshot(file, catalog) as connection:

@@ -20,17 +20,16 @@ from parlour.warehouse.snapshot.contents import as_pattern
 # A PIVOT is parsed as MULTI.
 _READING = {"SELECT", "EXPLAIN", "PRAGMA", "CALL", "MULTI"}
 _SEALED_MEMORY = "1GB"
-READ_ONLY = "the warehouse is read-only. To save a query's rows, use --output."
 
 
-def checked_statement(sql: str) -> duckdb.Statement:
-    """Parses a query, and refuses at once what is plainly not one."""
+def checked_statement(sql: str, why_not: str) -> duckdb.Statement:
+    """Parses a query, and refuses at once what is plainly not one, with `why_not` as the reason."""
     statements = duckdb.extract_statements(sql)
     if len(statements) != 1:
         raise BadInput(f"give one query, not {len(statements)}.")
     statement: duckdb.Statement = statements[0]
     if (kind := _explained(statement)[1].type.name) not in _READING:
-        raise BadInput(f"this is a {kind} statement, and {READ_ONLY}")
+        raise BadInput(f"this is a {kind} statement, and {why_not}")
     return statement
 
 
@@ -50,6 +49,12 @@ def confine(connection: Connection, statement: duckdb.Statement, only: Path | No
         connection.execute("SET enable_external_access = false")
     connection.execute("SET lock_configuration = true")
     return statement.query if subquery is None else explain + subquery
+
+
+def rehearsal(statement: duckdb.Statement) -> str | None:
+    """Gives SQL that opens a statement's files but returns no row, or None if it gets no files."""
+    subquery = _as_subquery(_explained(statement)[1])
+    return subquery and f"{subquery} LIMIT 0"
 
 
 def _as_subquery(statement: duckdb.Statement) -> str | None:

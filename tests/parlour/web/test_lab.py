@@ -80,6 +80,8 @@ def test_a_chart_that_cannot_be_drawn_leaves_the_table(lab):
     response = lab.get("/results/the_game", x="players", series="players")
     assert "must each name another key" in text_of(response)
     assert labels_in(response)
+    endless = lab.get("/results/the_game", **{"only.players": f"5..{10**14}"})
+    assert "no stored result has players" in text_of(endless)
     heat = lab.get("/results/the_game", x="players", down="strategy.reach", y="perfect_pct")
     assert "Perfect % by players and reach" in text_of(heat)
 
@@ -135,6 +137,9 @@ def test_a_wrong_address_gets_a_page_that_names_the_cause(lab, path, status, wor
         ("FROM read_text('{root}/format.json')", "can open no file"),
         ("FROM read_text('{root}/data/../format.json')", "can open no file"),
         ("FROM glob('*')", "can open no file"),
+        ("FROM glob('{root}/data/*/*')", "can open no file"),
+        ("EXPLAIN ANALYZE FROM '{root}/data/configs/*.parquet'", "can open no file"),
+        ("FROM read_blob('{root}/warehouse.duckdb')", "can open no file"),
         ("COPY (SELECT 1) TO '{root}/data/made.csv'", "read-only"),
         ("WITH x AS (COPY (SELECT 1) TO '{root}/data/made.csv') FROM x", "Error|read-only|no file"),
         ("CALL enable_logging(storage = 'file', storage_path = '{root}/data/made.csv')", "Error"),
@@ -202,7 +207,9 @@ def test_an_empty_lab_says_what_to_run_and_follows_a_run_as_it_goes(served, brow
 
     with signed_in(browser, served) as page:
         expect(page.get_by_text("parlour run baseline")).to_be_visible()
-        assert "parlour run baseline" in served.get("/results").text
+        assert (
+            f"run baseline --workspace {Path('results').absolute()}" in served.get("/results").text
+        )
         assert not Path("results").exists()
         run = processes.parlour(
             "simulate", "the_game", "players=2,3", "games=10000m", "keep_games=0"
