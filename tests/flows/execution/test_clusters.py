@@ -231,8 +231,9 @@ def test_a_containers_quota_of_cores_and_memory_is_obeyed(processes, workspace, 
     run = processes.start("unshare", "--mount", "sh", "-c", CONTAINER, "sh", quota, memory)
     wait_for(lambda: result_files(workspace, "histograms") or run.poll() is not None)
     page, password = page_named("Dask dashboard", run.output)
-    identity = httpx.get(urljoin(page, "json/identity.json"), auth=password, timeout=60).json()
-    assert [worker["memory_limit"] for worker in identity["workers"].values()] == [memory]
+    # Dask's json/identity.json fails whenever a worker's last heartbeat told of a task.
+    workers = httpx.get(urljoin(page, "info/main/workers.html"), auth=password, timeout=60).text
+    assert re.findall(r'<progress .* max="(\d+)"', workers) == [str(memory)]
 
 
 def test_the_image_has_the_commands_that_the_kubernetes_operator_starts(processes, workspace):
