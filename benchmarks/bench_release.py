@@ -45,7 +45,7 @@ def release_settings() -> Iterator[dict[str, str]]:
 def main() -> None:
     with release_settings() as settings:
         old = {**os.environ, **settings}
-        turns = [(times_in(old), times_in(dict(os.environ))) for _ in range(3)]
+        turns = [(times_in(old), times_in(dict(os.environ))) for _ in range(7)]
     for number, (game, strategy, _, _) in enumerate(CASES):
         then, now = (min(turn[side][number] for turn in turns) for side in (0, 1))
         report(f"{game} {strategy}, against {RELEASE}", now / then, "times", most=1.05)
