@@ -8,7 +8,7 @@ from .rounds import SolvedRounds as SolvedRounds
 from .saved_games import review_of_files as review_of_files, rules_of_record as rules_of_record
 from .saved_games import table_in_file as table_in_file, text_to_save as text_to_save
 from .saved_games import usual_file as usual_file
-from .seating import check_keys as check_keys, seated_now as seated_now
+from .seating import LEVELS as LEVELS, check_keys as check_keys, seated_now as seated_now
 from .seating import table_for_play as table_for_play, table_of_bots as table_of_bots
 from .seating import table_taken_up as table_taken_up, with_seed as with_seed
 from .states import move_of as move_of, review_of_state as review_of_state, started as started

@@ -21,7 +21,7 @@ from parlour.warehouse import workspace_at
 
 BOTS = ("Ada", "Bram", "Cleo", "Dov", "Edie", "Finn", "Gus", "Hana", "Ivo", "Jude", "Kit", "Lena")
 """What the seats beside a person are called."""
-_LEVELS = ("easy", "medium", "hard")
+LEVELS = ("easy", "medium", "hard")
 
 
 def table_for_play(written: str, keys: Mapping[str, Any], workspace: Location | None) -> GameTable:
@@ -93,15 +93,15 @@ def with_level_seated(written: str, players: int, keys: Mapping[str, Any]) -> di
         return dict(keys)
     keys = dict(keys)
     level, simulation = plain_name(keys.pop("level")), game_named(game_name(written)).simulation
-    if level not in _LEVELS:
-        raise unknown("level", level, _LEVELS)
+    if level not in LEVELS:
+        raise unknown("level", level, LEVELS)
     for key in keys.keys() & {"strategy", "seats"}:
         raise BadInput(f"a level chooses the bots, so {key} cannot be given with it.")
     if players == 1:
         raise BadInput("a level chooses the bots, and this game is played alone.")
     if not (simulation and simulation.levels):
         raise BadInput(f"{written} has no levels. Name the bots with strategy=.")
-    return keys | {"strategy": simulation.levels[_LEVELS.index(level)]}
+    return keys | {"strategy": simulation.levels[LEVELS.index(level)]}
 
 
 def check_keys(written: str, keys: Mapping[str, Any], known: Sequence[str]) -> None:

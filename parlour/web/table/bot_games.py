@@ -8,11 +8,11 @@ from typing import Any
 
 from parlour.base import BadInput, counted, spaced, unknown
 from parlour.games.contract import Advice, Words
-from parlour.play import table_taken_up, with_seed
+from parlour.play import LEVELS, table_taken_up, with_seed
 from parlour.tasks.keys import notable
 from parlour.web.core import Progress
 from parlour.web.table.kept_games import Action
-from parlour.web.table.offered_games import LEVELS, OfferedGame
+from parlour.web.table.offered_games import OfferedGame
 from parlour.web.table.session import Board, Session, Setting, Told, in_sections
 
 

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from parlour.base import BadInput, heading_of, quoted, spelled, unknown
 from parlour.games.contract import Advising, CarriedGame, Game, RecordFormat, Rules, Simulation
 from parlour.games.contract import game_named
+from parlour.play import LEVELS
 from parlour.tasks.keys import game_name, limit, plain_name, rules_for, seats_in
 from parlour.web.core import NotFound, Offers
 
-LEVELS = ("easy", "medium", "hard")
 _KEYS_OF_A_DEAL = ("seed", "game_index", "seat", "level")
 _SEATS_OF_PEOPLE = ("you", "me", "human")
 _KEYS_NOT_OFFERED = ("against", "deals", "simulations")
