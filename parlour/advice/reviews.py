@@ -72,10 +72,14 @@ def reviewed(
     )
 
 
+def verdict_of(advising: Advising[Any], judged: _Row) -> str:
+    """Gives a judged move's own verdict, or else the one that its loss and noise earn."""
+    return judged.get("verdict") or advising.verdict(judged["loss"], judged.get("noise", 0.0))
+
+
 def _with_verdict(advising: Advising[Any], judged: _Row) -> _Row:
     """Puts the verdict after the loss. A move that is fine shows no habit."""
-    verdict = judged.get("verdict") or advising.verdict(judged["loss"], judged.get("noise", 0.0))
-    row = {}
+    verdict, row = verdict_of(advising, judged), {}
     for name, value in judged.items():
         row[name] = None if name == "habit" and verdict == "fine" else value
         if name == "loss":

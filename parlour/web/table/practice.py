@@ -6,7 +6,7 @@ from itertools import chain, islice
 from random import Random
 from typing import Any, NamedTuple
 
-from parlour.advice import WorkspacePolicies
+from parlour.advice import WorkspacePolicies, verdict_of
 from parlour.base import BadInput, digest
 from parlour.games.contract import YOU, Advice, Advising, GameState, PolicySource
 from parlour.play import table_for_play, table_taken_up
@@ -64,7 +64,7 @@ def _is_close(first: Mapping[str, Any], second: Mapping[str, Any]) -> bool:
 
 
 def _is_fine(advising: Advising[Any], row: Mapping[str, Any]) -> bool:
-    return (row.get("verdict") or advising.verdict(row["loss"], row.get("noise", 0.0))) == "fine"
+    return verdict_of(advising, row) == "fine"
 
 
 def _best_of(advice: Advice) -> str:
