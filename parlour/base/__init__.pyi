@@ -2,6 +2,7 @@ from .added_later import AddedLater as AddedLater
 from .addresses import without_secrets as without_secrets
 from .child_processes import end_child as end_child, end_with_parent as end_with_parent
 from .child_processes import has_ended as has_ended, start_child as start_child
+from .compile_events import on_compiling as on_compiling
 from .error_log import logged as logged, worded as worded
 from .errors import BadInput as BadInput, RunCancelled as RunCancelled, WorkFailed as WorkFailed
 from .errors import quoted as quoted, unknown as unknown

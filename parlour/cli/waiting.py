@@ -5,9 +5,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from parlour.base import tell
+from parlour.base import on_compiling, tell
 
 if TYPE_CHECKING:
     from parlour.advice import OnProgress
@@ -18,22 +18,13 @@ _SECONDS_BETWEEN_LINES = 20
 @cache
 def tell_of_compiling() -> None:
     """Has a terminal be told, once, if code has to be compiled from now on."""
-    if not sys.stderr.isatty():
-        return
-    from numba.core import event
+    if sys.stderr.isatty():
+        on_compiling(_tell_once)
 
-    class Teller(event.Listener):  # type: ignore[misc]
-        has_told = False
 
-        def on_start(self, _: Any) -> None:
-            if not self.has_told:
-                tell("Compiling for this machine. That is done once, and can take a minute.")
-            self.has_told = True
-
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Teller())
+@cache
+def _tell_once() -> None:
+    tell("Compiling for this machine. That is done once, and can take a minute.")
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from concurrent.futures import Future, wait
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from parlour.base import BadInput
+from parlour.base import BadInput, on_compiling
 
 Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
@@ -82,14 +82,9 @@ class Background:
 
 @cache
 def _listen_for_compiling() -> None:
-    from numba.core import event
+    on_compiling(_note_compiling)
 
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _: Any) -> None:
-            if work := getattr(_in_this_thread, "work", None):
-                work.has_compiled = True
 
-        def on_end(self, _: Any) -> None:
-            pass
-
-    event.register("numba:compile", Listener())
+def _note_compiling() -> None:
+    if work := getattr(_in_this_thread, "work", None):
+        work.has_compiled = True
