@@ -22,7 +22,7 @@ def main() -> None:
         configuration = request.configuration
         chunk = Chunk(configuration, [range(_GAMES)], 60, _GAMES, True, False, time_limit=20)
         seconds[bool(configuration.plugins)] += min(_seconds(chunk) for _ in range(5))
-        played.add(play_chunk(chunk).rows["cards_left"].to_numpy().tobytes())
+        played.add(play_chunk(chunk).kept.decoded()["cards_left"].to_numpy().tobytes())
     assert len(played) == 5, "The plug-in no longer plays as simple does."
     report(
         "a plug-in that restates simple, against it", seconds[True] / seconds[False], "×", most=1.5

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from parlour.base import EncodedGames
 from parlour.tasks.simulation import chunk as chunks, worker_calls
 from parlour.tasks.simulation.chunk import Chunk, Played
 
@@ -28,9 +29,9 @@ def play_chunk(chunk: Chunk) -> Played:
     with Path(os.environ["CHUNK_LOG"]).open("a") as log:
         log.write(f"{began} {time.time()} {games}\n")
     counted = [(block, {"cards_left": _histogram(len(block))}) for block in chunk.blocks]
-    numbers = (np.arange(b.start, min(b.stop, chunk.keep_below)) for b in chunk.blocks)
-    kept = [{"game_index": each, "cards_left": _CARDS_LEFT[each]} for each in numbers if len(each)]
-    rows = chunks._row_table(config_id, kept) if kept else None
+    spans = (range(b.start, min(b.stop, chunk.keep_below)) for b in chunk.blocks)
+    kept = {span: {"cards_left": np.resize(_CARDS_LEFT, len(span))} for span in spans if span}
+    rows = EncodedGames.of(chunk.configuration.game, config_id, kept) if kept else None
     histograms = chunks._histogram_table(config_id, counted)
     return Played(games, games * _SECONDS_A_GAME, [], histograms, rows, None)
 

@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from parlour.base import EncodedGames
+
 
 @dataclass(frozen=True, eq=False)
 class WorkerData:
@@ -83,7 +85,7 @@ class Printed:
     text: str
 
 
-Output: TypeAlias = Records | Bundle | Printed
+Output: TypeAlias = "Records | EncodedGames | Bundle | Printed"
 
 
 class Job(ABC):

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from parlour.base import BadInput, RunCancelled, WorkFailed, worded
+from parlour.base import BadInput, EncodedGames, RunCancelled, WorkFailed, worded
 from parlour.flows.execution.pools import Pool
 from parlour.tasks import Job, OtherCode, Output, Pace, Printed, Records, Work
 from parlour.warehouse.files import Writer
@@ -274,6 +274,8 @@ class Dispatcher(threading.Thread):
         for each in outputs:
             if isinstance(each, Records):
                 self.writer.add(each.kind, each.table)
+            elif isinstance(each, EncodedGames):
+                self.writer.add_games(each)
             elif isinstance(each, Printed):
                 self.writer.logs.add(each.entrant, each.text)
             else:

@@ -10,6 +10,7 @@ from .hashing import digest as digest, sha256_of as sha256_of
 from .intervals import Estimate as Estimate, Z as Z, percentage as percentage
 from .outputs import check_input as check_input, is_output_at_risk as is_output_at_risk
 from .outputs import never_an_input as never_an_input, not_as_input as not_as_input
+from .parquet_encoding import EncodedGames as EncodedGames, write_parquet as write_parquet
 from .paths import Location as Location, refuse_unless_utf8 as refuse_unless_utf8
 from .paths import storable as storable
 from .shared_options import taking as taking

@@ -1,4 +1,4 @@
-"""What a worker does with a chunk of games: plays them, counts them, and sends back arrays."""
+"""What a worker does with a chunk of games: plays them, counts them, and encodes those kept."""
 
 import time
 from collections import Counter
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+from parlour.base import EncodedGames
 from parlour.games.contract import Ints, Table, simulation_of
 from parlour.tasks import Configuration, programs
 from parlour.tasks.players import WORKING_OUT, Fault, blaming_strategies
@@ -51,7 +52,7 @@ class Played:
     seconds: float
     unplayed: Sequence[range]
     histograms: pa.Table | None
-    rows: pa.Table | None
+    kept: EncodedGames | None
     exact: pa.Table | None
     warnings: Sequence[str] = ()
     faults: Sequence[Fault] = ()
@@ -88,12 +89,12 @@ def play_here(chunk: Chunk, cursor: Ints) -> Played:
 
 
 def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> Played:
-    config_id = chunk.configuration.config_id
-    simulation = simulation_of(chunk.configuration.game)
+    config_id, game = chunk.configuration.config_id, chunk.configuration.game
+    simulation = simulation_of(game)
     table.play(0, 0, cursor)  # Compiles, or loads from the cache, before the clock starts.
     blocks = GameRanges(chunk.blocks)
     counted: list[tuple[range, Histograms]] = []
-    kept: list[dict[str, Ints]] = []
+    kept: dict[range, dict[str, Ints]] = {}
     games, batch, elapsed, start = 0, 1, 0.0, time.perf_counter()
     while blocks and elapsed < chunk.seconds:
         block = blocks.take_one(batch)
@@ -101,9 +102,8 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
         if chunk.counted:
             names = metrics.keys() - set(simulation.uncounted)
             _add(counted, block, {name: _tally(metrics[name]) for name in sorted(names)})
-        if keep := len(block[: max(0, chunk.keep_below - block.start)]):
-            columns = {name: metrics[name][:keep] for name in simulation.columns}
-            kept.append({"game_index": np.arange(block.start, block.start + keep), **columns})
+        if keep := block[: max(0, chunk.keep_below - block.start)]:
+            kept[keep] = {name: metrics[name][: len(keep)] for name in simulation.columns}
         games += len(block)
         elapsed = time.perf_counter() - start
         # The first games may have been short ones, so a batch is no more than all before it.
@@ -114,7 +114,7 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
         seconds=elapsed,
         unplayed=blocks.take_all(),
         histograms=_histogram_table(config_id, counted) if counted else None,
-        rows=_row_table(config_id, kept) if kept else None,
+        kept=EncodedGames.of(game, config_id, kept) if kept else None,
         exact=_exact_table(config_id, table.exact()) if chunk.exact else None,
         warnings=warnings,
     )
@@ -161,9 +161,3 @@ def _exact_table(config_id: str, exact: Mapping[str, Mapping[int, float]]) -> pa
 
 def _table(rows: Sequence[tuple[object, ...]], names: Sequence[str]) -> pa.Table:
     return pa.table(list(map(list, zip(*rows, strict=True))), names=names)
-
-
-def _row_table(config_id: str, kept: Sequence[Mapping[str, Ints]]) -> pa.Table:
-    columns = {name: np.concatenate([part[name] for part in kept]) for name in kept[0]}
-    same = np.zeros(len(columns["game_index"]), np.int32)
-    return pa.table({"config_id": pa.DictionaryArray.from_arrays(same, [config_id]), **columns})

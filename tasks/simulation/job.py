@@ -145,13 +145,10 @@ class SimulationJob(Job):
         if self.budget.precision:
             self.count(result)
         self._judge()
-        tables = {
-            "exact": result.exact,
-            f"games/{self.configuration.game}": result.rows,
-            "histograms": result.histograms,
-        }
+        tables = {"exact": result.exact, "histograms": result.histograms}
         records = [Records(kind, table) for kind, table in tables.items() if table]
-        return [*records, *self._conduct.note_printed(result.printed)]
+        kept = [result.kept] if result.kept else []
+        return [*records, *kept, *self._conduct.note_printed(result.printed)]
 
     def accept_failure(self, error: Exception) -> Sequence[Output]:
         if not isinstance(error, StrategyFailed):

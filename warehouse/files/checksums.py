@@ -12,14 +12,14 @@ from typing import BinaryIO
 _MARK = b"parlour1"
 _SUMS = struct.Struct(f"<II{len(_MARK)}s")
 """The CRC-32 of all that comes before, that of all that comes after, and the mark."""
-_ENDING = struct.Struct("<I4s")
+ENDING = struct.Struct("<I4s")
 """How a Parquet file ends: the length of its footer, and `PAR1`."""
 _PIECE = 2**20
 
 
 def add_checksums(path: Path) -> None:
     with path.open("r+b") as file:
-        start = _footer_start(file)
+        start = footer_start(file)
         pages = _checksum_of_first(start, file)
         footer = file.read()
         file.seek(start)
@@ -29,7 +29,7 @@ def add_checksums(path: Path) -> None:
 def verify_checksums(path: Path, *, pages_too: bool) -> bool:
     """Raises `ValueError` if a checksum fails. False if the file, being older, has none."""
     with path.open("rb") as file:
-        start = _footer_start(file) - _SUMS.size
+        start = footer_start(file) - _SUMS.size
         if start < 0:
             return False
         file.seek(start)
@@ -43,12 +43,12 @@ def verify_checksums(path: Path, *, pages_too: bool) -> bool:
         return True
 
 
-def _footer_start(file: BinaryIO) -> int:
-    end = file.seek(0, os.SEEK_END) - _ENDING.size
+def footer_start(file: BinaryIO) -> int:
+    end = file.seek(0, os.SEEK_END) - ENDING.size
     if end < 0:
         raise ValueError("it is cut short")
     file.seek(end)
-    length: int = _ENDING.unpack(file.read())[0]
+    length: int = ENDING.unpack(file.read())[0]
     return end - length
 
 

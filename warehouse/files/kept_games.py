@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from parlour.base import total, union, without
+from parlour.base import EncodedGames, total, union, without
 from parlour.warehouse import GamesKind, Workspace
 from parlour.warehouse.files.parquet import MERGE_AT, add_file, check_file, files_of, intact
 from parlour.warehouse.files.parquet import read_file
@@ -22,7 +22,9 @@ Holding = dict[str, list[range]]
 
 _NOTE = "parlour.games"
 _SMALL = 500_000
-_LARGEST_MERGE = 2_000_000
+_FULL = 2_000_000
+"""The games at which a file takes no more. Pruning reads a file whole."""
+_LEAST_ROW_GROUP = 2**16
 
 
 def stored_games_kinds(workspace: Workspace) -> list[GamesKind]:
@@ -31,10 +33,40 @@ def stored_games_kinds(workspace: Workspace) -> list[GamesKind]:
     return [GamesKind(name) for name in sorted(names) if " " not in name]
 
 
-def add_games(workspace: Workspace, kind: GamesKind, tables: Sequence[pa.Table]) -> None:
+def add_games(
+    workspace: Workspace,
+    kind: GamesKind,
+    tables: Sequence[pa.Table],
+    encoded: Sequence[EncodedGames] = (),
+) -> None:
+    """Stores tables in one file, and after them any games that are `encoded` with their schema."""
     table = pa.concat_tables(tables, promote_options="permissive")
-    spans = {key: [[s.start, s.stop] for s in spans] for key, spans in _holding_of(table).items()}
-    add_file(workspace, kind.name, table, {_NOTE: json.dumps(spans)})
+    holding = _united([_holding_of(table), *({each.config_id: each.spans} for each in encoded)])
+    spans = {key: [[s.start, s.stop] for s in spans] for key, spans in holding.items()}
+    noted = table.replace_schema_metadata({_NOTE: json.dumps(spans)})
+    add_file(workspace, kind.name, noted, [each.parquet for each in encoded])
+
+
+def grouped_for_files(pieces: Iterable[EncodedGames]) -> Iterator[list[EncodedGames]]:
+    """Puts pieces of one game and schema together, in order, until they fill a file."""
+    alike = defaultdict(list)
+    for piece in sorted(pieces, key=lambda each: (each.config_id, each.spans[0].start)):
+        alike[piece.game, piece.schema].append(piece)
+    for own in alike.values():
+        group, games = [], 0
+        for piece in own:
+            group.append(piece)
+            games += piece.count
+            if games >= _FULL or piece is own[-1]:
+                yield group
+                group, games = [], 0
+
+
+def add_encoded_games(workspace: Workspace, group: Sequence[EncodedGames]) -> None:
+    """Stores a group as one file. Only pieces too small to be row groups are encoded again."""
+    small = [each.decoded() for each in group if each.count < _LEAST_ROW_GROUP]
+    large = [each for each in group if each.count >= _LEAST_ROW_GROUP]
+    add_games(workspace, GamesKind(group[0].game), small or [group[0].schema.empty_table()], large)
 
 
 def games_kept(workspace: Workspace, kinds: Iterable[GamesKind]) -> Holding:
@@ -52,7 +84,7 @@ def merge_games(workspace: Workspace, kind: GamesKind) -> None:
     while len(small) >= MERGE_AT:
         group = [small.pop()]
         games = group[0][1]
-        while small and games < _LARGEST_MERGE:
+        while small and games < _FULL:
             games += small[-1][1]
             group.append(small.pop())
         _replace(workspace, kind, [file for file, _ in group])
@@ -159,7 +191,7 @@ def _holding_of(table: pa.Table) -> Holding:
     return _united({config_id: [games]} for _, config_id, games in _runs(table))
 
 
-def _united(holdings: Iterable[Mapping[str, list[range]]]) -> Holding:
+def _united(holdings: Iterable[Mapping[str, Sequence[range]]]) -> Holding:
     spans: Holding = defaultdict(list)
     for holding in holdings:
         for config_id, own in holding.items():

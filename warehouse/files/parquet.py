@@ -5,7 +5,7 @@ import os
 import re
 import time
 import uuid
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -13,8 +13,10 @@ from typing import TypeVar
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from parlour.base import write_parquet
 from parlour.warehouse import Workspace
 from parlour.warehouse.files.checksums import add_checksums, verify_checksums
+from parlour.warehouse.files.row_groups import append_row_groups
 
 Content = TypeVar("Content")
 
@@ -33,25 +35,19 @@ def files_of(workspace: Workspace, folder: str) -> list[Path]:
 
 
 def add_file(
-    workspace: Workspace, folder: str, table: pa.Table, notes: Mapping[str, str] | None = None
+    workspace: Workspace, folder: str, table: pa.Table, encoded: Sequence[bytes] = ()
 ) -> None:
-    """Stores a table under a new name, with `notes` in its footer."""
+    """Stores a table under a new name, as `write_file` does."""
     file = workspace.results / folder / f"{time.time_ns():016x}-{uuid.uuid4().hex[:8]}.parquet"
     with workspace.writing(file) as partial:
-        write_file(table.replace_schema_metadata(notes), partial)
+        write_file(table, partial, encoded)
 
 
-def write_file(table: pa.Table, path: Path) -> None:
-    counters = [name for name in table.column_names if name == "game_index"]
-    pq.write_table(
-        table,
-        path,
-        compression="zstd",
-        row_group_size=2**18,
-        write_page_checksum=True,
-        use_dictionary=not counters or [n for n in table.column_names if n not in counters],
-        column_encoding=dict.fromkeys(counters, "DELTA_BINARY_PACKED") or None,
-    )
+def write_file(table: pa.Table, path: Path, encoded: Sequence[bytes] = ()) -> None:
+    """Writes a table, and after it any rows of its schema that are `encoded` as Parquet already."""
+    write_parquet(table, path)
+    if encoded:
+        append_row_groups(path, encoded)
     add_checksums(path)
     _seal(path)
 

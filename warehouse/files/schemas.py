@@ -24,7 +24,8 @@ def schema_of(columns: Columns) -> pa.Schema:
 
 def conformed(table: pa.Table, columns: Columns) -> pa.Table:
     """The table with just these columns and types, whatever Arrow or DuckDB inferred for it."""
-    return table.select(list(columns)).cast(schema_of(columns))
+    schema = schema_of(columns)
+    return table if table.schema == schema else table.select(schema.names).cast(schema)
 
 
 def filled_in(table: pa.Table, columns: Columns) -> pa.Table:

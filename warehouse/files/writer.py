@@ -6,10 +6,11 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from parlour.warehouse import BUNDLE_KIND_NAMED, RECORD_KIND_NAMED, GamesKind, Workspace
+from parlour.base import EncodedGames
+from parlour.warehouse import BUNDLE_KIND_NAMED, RECORD_KIND_NAMED, Workspace
 from parlour.warehouse.files.bundles import add_bundle
 from parlour.warehouse.files.entrant_logs import EntrantLogs
-from parlour.warehouse.files.kept_games import add_games
+from parlour.warehouse.files.kept_games import add_encoded_games, grouped_for_files
 from parlour.warehouse.files.records import add_records
 from parlour.warehouse.files.schemas import filled_in
 
@@ -22,21 +23,21 @@ class Writer:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.logs = workspace, EntrantLogs(workspace)
-        self._games: dict[GamesKind, list[pa.Table]] = {}
+        self._games: set[EncodedGames] = set()
         self._records: dict[str, list[pa.Table]] = {}
         self._bytes, self._lock = 0, threading.Lock()
         self._since: float | None = None
 
     def add(self, kind: str, table: pa.Table) -> None:
-        folder, _, game = kind.partition("/")
+        table = filled_in(table, RECORD_KIND_NAMED[kind].columns)
         with self._lock:
-            if folder == GamesKind.FOLDER:
-                self._games.setdefault(GamesKind(game), []).append(table)
-            else:
-                table = filled_in(table, RECORD_KIND_NAMED[kind].columns)
-                self._records.setdefault(kind, []).append(table)
-            self._bytes += table.get_total_buffer_size()
-            self._since = self._since or time.monotonic()
+            self._records.setdefault(kind, []).append(table)
+            self._note_waiting(table.get_total_buffer_size())
+
+    def add_games(self, games: EncodedGames) -> None:
+        with self._lock:
+            self._games.add(games)
+            self._note_waiting(len(games.parquet))
 
     def add_bundle(
         self, kind: str, config_id: str, version: int, tables: Mapping[str, pa.Table]
@@ -53,11 +54,15 @@ class Writer:
         """Writes all that waits. Any thread may call this."""
         with self._lock:
             # Kept games go first: a crash then leaves no counted game without its row.
-            for games in list(self._games):
-                add_games(self.workspace, games, self._games[games])
-                del self._games[games]
+            for group in list(grouped_for_files(self._games)):
+                add_encoded_games(self.workspace, group)
+                self._games.difference_update(group)
             for name, records in RECORD_KIND_NAMED.items():
                 if name in self._records:
                     add_records(self.workspace, records, pa.concat_tables(self._records[name]))
                     del self._records[name]
             self._bytes, self._since = 0, None
+
+    def _note_waiting(self, size: int) -> None:
+        self._bytes += size
+        self._since = self._since or time.monotonic()

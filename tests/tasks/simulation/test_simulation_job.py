@@ -8,7 +8,7 @@ from scipy import stats
 from parlour.base.spans import grid_blocks, total, union
 from parlour.games.contract.registry import simulation_of
 from parlour.tasks.estimates import estimate, is_interval_sound
-from parlour.tasks.job import Pace
+from parlour.tasks.job import Pace, Records
 from parlour.tasks.simulation.job import ENDLESS, MissingGames, SimulationJob, judged_at
 from parlour.tasks.sweeps.reading import sweep_of_block
 
@@ -25,8 +25,9 @@ def run_job(pace, order, **keys):
         while len(out) < pace.slots and (work := job.next_work(pace)):
             out.append(work)
         work = out.pop(order.randrange(len(out)))
-        for records in job.accept(work, work.function(*work.arguments)):
-            rows += records.table.to_pylist() if records.kind == "histograms" else []
+        for each in job.accept(work, work.function(*work.arguments)):
+            if isinstance(each, Records) and each.kind == "histograms":
+                rows += each.table.to_pylist()
     histogram = Counter()
     for row in rows:
         histogram[row["value"]] += row["games"]
