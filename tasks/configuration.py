@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -106,7 +106,9 @@ class Configuration:
     @cached_property
     def config_id(self) -> str:
         """The hash that stored results are found by. What goes into it must never change."""
-        params = json.dumps(self.params, sort_keys=True)
+        return self._id_for(json.dumps(self.params, sort_keys=True))
+
+    def _id_for(self, params: str) -> str:
         return digest(self.kind, self.game, params, self.seed, self.code_revision)
 
     def __hash__(self) -> int:
@@ -130,7 +132,7 @@ class Configuration:
 
     @property
     def is_mixed(self) -> bool:
-        return any(seat != self.seats[0] for seat in self.seats)
+        return self.seats[1:] != self.seats[:-1]
 
     @property
     def rules_label(self) -> str:
@@ -159,7 +161,7 @@ class Configuration:
     @property
     def may_wait(self) -> bool:
         """Whether it has no id until what its seats play has been chosen."""
-        return self.takes_policies or self.takes_weights
+        return any(seat.policies is not None or seat.weights is not None for seat in self.seats)
 
     @property
     def counter_key(self) -> str | None:
@@ -196,6 +198,22 @@ class Configuration:
     def with_seats(self, seats: Sequence[SeatChoice]) -> Configuration:
         old, new = (table_label(seat.name for seat in each) for each in (self.seats, seats))
         return replace(self, seats=tuple(seats), label=self.label.replace(old, new, 1))
+
+    def with_seeds(self, seeds: Iterable[int]) -> Iterator[Configuration]:
+        """Gives a copy of one whose seed is 0 for each seed. Their `params` are written once."""
+        params = json.dumps(self.params, sort_keys=True)
+        for seed in seeds:
+            copy = Configuration(
+                kind=self.kind,
+                game=self.game,
+                options=self.options,
+                seats=self.seats,
+                seed=seed,
+                code_revision=self.code_revision,
+                label=f"{self.label} seed={seed}" if seed else self.label,
+            )
+            object.__setattr__(copy, "config_id", copy._id_for(params))
+            yield copy
 
     def as_row(self) -> dict[str, Any]:
         """Its row among the stored configurations."""

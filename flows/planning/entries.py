@@ -1,7 +1,7 @@
 """The configurations that a run asks for, as its record and its tables list them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from parlour.tasks import AnyRequest, Configuration, Job
 
@@ -9,15 +9,15 @@ Place = tuple[bool, int, int]
 """Orders a run's requests: prerequisites last, and else by goal and by turn within that."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Entry:
     """All that one run asks of one configuration."""
 
     place: Place
     before: int
     """The games or iterations that were stored."""
-    requests: list[AnyRequest] = field(default_factory=list)
-    jobs: list[Job] = field(default_factory=list)
+    requests: list[AnyRequest]
+    jobs: list[Job]
     """One after the other. There are several if no one budget meets all requests."""
 
     @property
@@ -71,7 +71,9 @@ class Entries:
     def add(self, request: AnyRequest, place: Place, job: Job, before: int) -> None:
         entry = self._by_id.get(job.config_id)
         if entry is None:
-            entry = self._by_id[job.config_id] = Entry(place, before)
+            entry = self._by_id[job.config_id] = Entry(place, before, [request], [job])
+            self._changed.add(entry)
+            return
         entry.place = min(entry.place, place)
         if job not in entry.jobs:
             entry.jobs.append(job)

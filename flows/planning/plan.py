@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from parlour.base import BadInput, worded
+from parlour.base import BadInput, without_collecting, worded
 from parlour.flows.planning.entries import Entries, Place
 from parlour.flows.planning.stored import StoredInWorkspace
 from parlour.tasks import AnyRequest, Ended, Goal, Job, RunContext, Skipped, Steps, Upcoming
@@ -24,7 +24,7 @@ class Planned:
     """The jobs that it has waited for."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Walk:
     """One goal on its way through its steps."""
 
@@ -39,7 +39,7 @@ class _Walk:
     after: list[Job] = field(default_factory=list)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _Ask:
     """One goal's wait for one request."""
 
@@ -56,6 +56,7 @@ class Plan:
     those that it leaves unmet get the next.
     """
 
+    @without_collecting()
     def __init__(self, sweep: Sweep, workspace: Workspace) -> None:
         self.sweep, self.workspace, self.stored = sweep, workspace, StoredInWorkspace(workspace)
         known = defaultdict(list)

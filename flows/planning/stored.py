@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -102,7 +103,7 @@ class StoredInWorkspace(Stored):
         return partial(_read_latest, self._workspace, BUNDLE_KIND_NAMED[kind], config_id)
 
     def data_reader(self, configuration: Configuration) -> Callable[[], Sequence[WorkerData]]:
-        return cache(partial(_read_data, self._workspace, configuration))
+        return _DataReader(self._workspace, configuration)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -111,6 +112,20 @@ class StoredInWorkspace(Stored):
             self._is_flushed = True
         with self._workspace.locked():
             yield
+
+
+@dataclass(slots=True)
+class _DataReader:
+    """Reads a configuration's data when first called. `functools.cache` is slow to set up."""
+
+    workspace: Workspace
+    configuration: Configuration
+    data: list[WorkerData] | None = None
+
+    def __call__(self) -> list[WorkerData]:
+        if self.data is None:
+            self.data = _read_data(self.workspace, self.configuration)
+        return self.data
 
 
 def _read_latest(

@@ -14,11 +14,12 @@ from .parquet_encoding import EncodedGames as EncodedGames, write_parquet as wri
 from .paths import Location as Location, refuse_unless_utf8 as refuse_unless_utf8
 from .paths import storable as storable
 from .shared_options import taking as taking
-from .sheet_layout import print_sheet as print_sheet
+from .sheet_layout import MOST_ROWS as MOST_ROWS, print_sheet as print_sheet
 from .sheets import Sheet as Sheet, decimals_for as decimals_for, heading_of as heading_of
 from .sheets import is_number as is_number, sheet_of as sheet_of, with_margin as with_margin
 from .spans import grid_blocks as grid_blocks, total as total, union as union, without as without
 from .start_up import collect_less_often as collect_less_often, lazy_exports as lazy_exports
+from .start_up import without_collecting as without_collecting
 from .syncing import sync as sync, write_whole as write_whole
 from .terminal import LOG_LIMIT as LOG_LIMIT, plain as plain, printable as printable, say as say
 from .terminal import tell as tell, wrapped as wrapped

@@ -23,6 +23,7 @@ from parlour.base.terminal import WIDEST_PROSE, printable, wrapped
 if TYPE_CHECKING:
     from parlour.base.sheets import Sheet
 
+MOST_ROWS = 200
 _GAP = "  "
 _NARROWEST_TEXT = 10
 _BOLD = Style(bold=True)
@@ -41,9 +42,17 @@ class _Column:
 
 
 def print_sheet(
-    sheet: Sheet, *, most_rows: int = 200, file: TextIO | None = None, wraps: bool = False
+    sheet: Sheet,
+    *,
+    most_rows: int = MOST_ROWS,
+    left_out: int = 0,
+    file: TextIO | None = None,
+    wraps: bool = False,
 ) -> None:
-    """If it `wraps`, it is fitted to a width even where that is no terminal's."""
+    """If it `wraps`, it is fitted to a width even where that is no terminal's.
+
+    `left_out` counts rows that are not in the sheet, as they would not have been printed.
+    """
     console, rows = Console(file=file), sheet.rows[:most_rows]
 
     def shown(text: str) -> str:
@@ -69,8 +78,8 @@ def print_sheet(
             body += _lines(block, [column.cells[index] for column in block])
     if sheet.rest and blocks[1:]:
         body.append(wrapped(f"The columns after {blocks[0][-1].name} do not fit. {sheet.rest}"))
-    if len(sheet.rows) > most_rows:
-        body.append(f"... and {len(sheet.rows) - most_rows:,} more rows.")
+    if more := len(sheet.rows) - len(rows) + left_out:
+        body.append(f"... and {more:,} more rows.")
     if sheet.note:
         body.append(wrapped(shown(sheet.note)))
     if sheet.title:

@@ -3,10 +3,14 @@
 import gc
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import lazy_loader
+
+_VERY_MANY = 200_000
 
 
 def lazy_exports(package: str, file: str) -> Any:
@@ -27,3 +31,18 @@ def collect_less_often() -> None:
     Importing and compiling make many objects that last, and collecting finds none of them.
     """
     gc.set_threshold(50_000, 5, 5)
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Pauses the garbage collector while very many objects are made that will all last."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _VERY_MANY:  # They join the oldest generation, unexamined.
+            gc.freeze()
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()

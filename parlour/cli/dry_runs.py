@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from parlour.base import counted, spoken_time
+from parlour.base import MOST_ROWS, counted, print_sheet, sheet_of, spoken_time, without_collecting
 
 if TYPE_CHECKING:
     from parlour.cli.output import Destination
+    from parlour.flows.execution.pools import ClusterChoice
     from parlour.flows.planning import Plan
 
 
@@ -22,8 +23,8 @@ class _Line(NamedTuple):
     cpu_seconds: float | None = None
 
 
-def show_plan(plan: Plan, destination: Destination, workers: int | None) -> None:
-    """`workers` is None if their number is not known."""
+@without_collecting()
+def show_plan(plan: Plan, destination: Destination, cluster: ClusterChoice) -> None:
     lines = _lines(plan)
     if not destination.is_for_reading:
         destination.show_rows("", _Line._fields, lines)
@@ -31,13 +32,13 @@ def show_plan(plan: Plan, destination: Destination, workers: int | None) -> None
     for unit in sorted({line.unit for line in lines}):
         own = [line for line in lines if line.unit == unit]
         if destination.is_for_reading:
-            _print(plan.sweep.name, own, destination)
+            _print(plan.sweep.name, own)
         lefts = [line.to_do for line in own]
         to_do = "unlimited" if None in lefts else f"{sum(filter(None, lefts)):,}"
         totals.append(f"{sum(line.stored for line in own):,} {unit} stored, {to_do} to do")
     destination.say("; ".join(totals) + ".")
     if any(line.cpu_seconds for line in lines):
-        destination.say(_time_in_words(lines, workers, plan.sweep.stop_after))
+        destination.say(_time_in_words(lines, cluster, plan.sweep.stop_after))
 
 
 def _lines(plan: Plan) -> list[_Line]:
@@ -49,15 +50,14 @@ def _lines(plan: Plan) -> list[_Line]:
     rates = read_results(plan.workspace, read) if plan.workspace.exists else {}
     lines = []
     for request, job, stored in jobs:
-        rate = rates.get(request.configuration.config_id)
-        seconds = job.left * rate if job.left and rate else None
-        lines.append(
-            _Line(job.unit, request.configuration.game, request.label, stored, job.left, seconds)
-        )
+        own, left = request.configuration, job.left
+        rate = rates.get(own.config_id)
+        seconds = left * rate if left and rate else None
+        lines.append(_Line(job.unit, own.game, request.label, stored, left, seconds))
     return lines + [_Line("games", each.game, each.label, 0, each.games) for each in plan.upcoming]
 
 
-def _print(title: str, lines: Sequence[_Line], destination: Destination) -> None:
+def _print(title: str, lines: Sequence[_Line]) -> None:
     columns = ["game", "configuration", f"{lines[0].unit} stored", "to do", "CPU time"]
     shown = len(columns) - (not any(line.cpu_seconds for line in lines))
     rows = [
@@ -66,15 +66,17 @@ def _print(title: str, lines: Sequence[_Line], destination: Destination) -> None
             "unlimited" if line.to_do is None else line.to_do,
             line.cpu_seconds and spoken_time(max(1, line.cpu_seconds)),
         )[:shown]
-        for line in lines
+        for line in lines[:MOST_ROWS]
     ]
-    destination.show_rows(title, columns[:shown], rows)
+    print_sheet(sheet_of(title, columns[:shown], rows), left_out=len(lines) - len(rows))
 
 
-def _time_in_words(lines: Sequence[_Line], workers: int | None, stop_after: float | None) -> str:
+def _time_in_words(lines: Sequence[_Line], cluster: ClusterChoice, stop_after: float | None) -> str:
+    from parlour.flows.execution.pools import local_workers
+
     seconds = sum(line.cpu_seconds or 0 for line in lines)
     text = f"At stored rates, that is about {spoken_time(max(1, seconds))} of CPU time"
-    if workers and workers > 1:
+    if cluster.is_local and (workers := local_workers(cluster.workers)) > 1:
         longest_solve = max((e.cpu_seconds or 0) * (e.unit != "games") for e in lines)
         text += f", or {spoken_time(max(1, seconds / workers, longest_solve))} on {workers} workers"
     if unknown := sum(line.to_do != 0 and not line.cpu_seconds for line in lines):

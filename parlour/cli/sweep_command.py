@@ -39,15 +39,13 @@ def run(
 ) -> None:
     """Run a sweep through Prefect and Dask, and print its tables."""
     from parlour.flows.execution import plan_sweep
-    from parlour.flows.execution.pools import local_workers
     from parlour.results import say_where_results_are
     from parlour.tasks.sweeps import sweep_at
 
     options, destination, workspace = flags.options, flags.destination, flags.workspace
     wanted = sweep_at(sweep, stop_after)
     if dry_run:
-        here = local_workers(options.cluster.workers) if options.cluster.is_local else None
-        show_plan(plan_sweep(wanted, options), destination, here)
+        show_plan(plan_sweep(wanted, options), destination, options.cluster)
         return
     with interruptible():
         outcome = api.run_on_dask(wanted, options)

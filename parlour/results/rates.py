@@ -1,7 +1,8 @@
 """Reads how fast earlier runs were, to estimate the time of one that is planned."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from parlour.tasks import Configuration, unmarked
 from parlour.warehouse import Connection
@@ -19,14 +20,22 @@ def seconds_a_unit(connection: Connection, planned: Sequence[Configuration]) -> 
 
     Games that have no rate of their own take that of the same strategies under other rules.
     """
-    work = defaultdict(list)
-    for config_id, kind, game, seats, seconds, amount in connection.sql(_WORK).fetchall():
-        work[config_id].append((seconds, amount))
-        if kind == "simulate":
-            work[kind, game, *sorted(set(map(unmarked, seats)))].append((seconds, amount))
+    seconds, amounts = defaultdict[object, float](float), Counter[object]()
+    for config_id, kind, game, seats, its_seconds, amount in connection.sql(_WORK).fetchall():
+        for key in [config_id, _alike(game, tuple(seats))] if kind == "simulate" else [config_id]:
+            seconds[key] += its_seconds
+            amounts[key] += amount
     rates = {}
-    for each in planned:
-        alike = (each.kind, each.game, *sorted({unmarked(seat.name) for seat in each.seats}))
-        if known := work.get(each.config_id) or work.get(alike):
-            rates[each.config_id] = sum(own[0] for own in known) / sum(own[1] for own in known)
+    for each in planned if amounts else ():
+        key = each.config_id
+        if key not in amounts and each.kind == "simulate":
+            key = _alike(each.game, tuple([seat.name for seat in each.seats]))
+        if key in amounts:
+            rates[each.config_id] = seconds[key] / amounts[key]
     return rates
+
+
+@lru_cache(maxsize=1024)
+def _alike(game: str, seats: tuple[str, ...]) -> tuple[str, ...]:
+    """Stands for a game's configurations that have the same strategies."""
+    return game, *sorted(set(map(unmarked, seats)))

@@ -3,6 +3,7 @@
 import typing
 from collections.abc import Collection, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -22,7 +23,7 @@ def validated(owner: str, model: type[Model], given: Mapping[str, Any]) -> Model
     for key in (key for key in given if key not in fields):
         raise unknown(f"key for {owner}", key, fields)
     try:
-        return model(**{key: _respelled(fields[key], value) for key, value in given.items()})
+        return model(**{key: _respelled(model, key, value) for key, value in given.items()})
     except ValidationError as errors:
         error = errors.errors()[0]
     if error["type"] == "value_error":
@@ -69,7 +70,14 @@ def _choices(field: FieldInfo) -> tuple[Any, ...]:
     return typing.get_args(field.annotation) if is_choice else ()
 
 
-def _respelled(field: FieldInfo, value: Any) -> Any:
+def _respelled(model: type[BaseModel], key: str, value: Any) -> Any:
+    """Remembers plain values, which a sweep repeats. A cache would take -0.0 for 0.0."""
+    is_plain = isinstance(value, str | int) or (isinstance(value, float) and value != 0)
+    return (_remembered if is_plain else _as_its_field_takes_it)(model, key, value)
+
+
+def _as_its_field_takes_it(model: type[BaseModel], key: str, value: Any) -> Any:
+    field = model.model_fields[key]
     if field.annotation is bool:
         return value.strip() if isinstance(value, str) else value
     if field.annotation in (str, str | None) and isinstance(value, str | int | float):
@@ -86,3 +94,6 @@ def _respelled(field: FieldInfo, value: Any) -> Any:
         is_whole = amount == amount.to_integral_value() and abs(amount) <= LARGEST
         return int(amount) if is_whole else float(amount)
     return plain_name(value) if isinstance(value, str) else value
+
+
+_remembered = lru_cache(maxsize=4096, typed=True)(_as_its_field_takes_it)

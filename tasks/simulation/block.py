@@ -1,6 +1,5 @@
 """A `[[simulate]]` block."""
 
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -55,9 +54,8 @@ class SimulateBlock(Block):
         ]
         for variants, tables in seated:
             for rules in variants:
-                for seats, seed in itertools.product(tables[rules.seat_count], seeds):
-                    configuration = configuration_of(self.game, rules, seats, seed)
-                    yield GamesRequest(configuration, self.budget)
+                for each in configurations_of(self.game, rules, tables[rules.seat_count], seeds):
+                    yield GamesRequest(each, self.budget)
 
     def _rules_for(self, lineup: Lineup) -> list[Rules]:
         model, seats = self.simulation.rules, len(lineup.entrants)
@@ -82,29 +80,38 @@ def configuration_of(
     game: str, rules: Rules, seats: tuple[SeatChoice, ...], seed: int, *, vets: bool = True
 ) -> Configuration:
     """Unless it `vets` the plug-ins here and now, that is left to the caller."""
-    label = [
-        table_label(seat.name for seat in seats),
-        *notable(rules),
-        *([f"seed={seed}"] if seed else []),
-    ]
+    return next(configurations_of(game, rules, [seats], [seed], vets=vets))
+
+
+def configurations_of(
+    game: str,
+    rules: Rules,
+    tables: Sequence[tuple[SeatChoice, ...]],
+    seeds: Sequence[int],
+    *,
+    vets: bool = True,
+) -> Iterator[Configuration]:
+    """Gives one for each table and seed, and checks only once what they have in common."""
     if isinstance(simulation := simulation_of(game), LayoutSimulation):
         simulation.round_of(rules)  # Refuses those that are too large, or are no game.
-    players.refuse_unfit(game, rules, seats)
+    distinct = {seat.name: seat for seats in tables for seat in seats}
+    players.refuse_unfit(game, rules, distinct.values())
     if vets:
-        by_name = {seat.name: seat for seat in seats}
-        tried = {name: players.vetted(game, rules, seat) for name, seat in by_name.items()}
-        seats = tuple(tried[seat.name] for seat in seats)
-    configuration = Configuration(
-        kind="simulate",
-        game=game,
-        options=rules.stated(),
-        seats=seats,
-        seed=seed,
-        code_revision=simulation.revision,
-        label=" ".join(label),
-    )
-    named_solves(configuration)  # Refuses keys that no solve takes.
-    return configuration
+        distinct = {name: players.vetted(game, rules, seat) for name, seat in distinct.items()}
+    options, of_rules = rules.stated(), notable(rules)
+    for seats in tables:
+        names = [seat.name for seat in seats]
+        unseeded = Configuration(
+            kind="simulate",
+            game=game,
+            options=options,
+            seats=tuple([distinct[name] for name in names]) if vets else seats,
+            seed=0,
+            code_revision=simulation.revision,
+            label=" ".join([table_label(names), *of_rules]),
+        )
+        named_solves(unseeded)  # Refuses keys that no solve takes.
+        yield from unseeded.with_seeds(seeds)
 
 
 def refuse_unknown_keys(

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 from parlour.base import BadInput, grid_blocks, total, without
@@ -34,12 +36,21 @@ class GamesRequest(Request[GamesBudget]):
         self, games: StoredGames, histograms: Mapping[tuple[str, str], dict[int, int]]
     ) -> MissingGames:
         simulation, budget = simulation_of(self.configuration.game), self.budget
-        to_keep = without(games.counted, [range(budget.keep_games, ENDLESS)])
-        return MissingGames(
-            uncounted=list(grid_blocks(without([range(budget.games or ENDLESS)], games.counted))),
-            unkept=list(grid_blocks(without(to_keep, games.kept))),
-            exact=simulation.has_exact and not games.has_exact,
-            stored=total(games.counted),
-            reached=games.counted[-1].stop if games.counted else 0,
-            histogram=histograms.get((self.key, simulation.main_figure.metric), {}),
-        )
+        lacks_exact = simulation.has_exact and not games.has_exact
+        missing = _missing_of(budget, tuple(games.counted), tuple(games.kept), lacks_exact)
+        histogram = histograms and histograms.get((self.key, simulation.main_figure.metric))
+        return replace(missing, histogram=histogram) if histogram else missing
+
+
+@lru_cache(maxsize=256)  # Most of a sweep's configurations lack the same games.
+def _missing_of(
+    budget: GamesBudget, counted: Sequence[range], kept: Sequence[range], lacks_exact: bool
+) -> MissingGames:
+    to_keep = without(counted, [range(budget.keep_games, ENDLESS)])
+    return MissingGames(
+        uncounted=tuple(grid_blocks(without([range(budget.games or ENDLESS)], counted))),
+        unkept=tuple(grid_blocks(without(to_keep, kept))),
+        exact=lacks_exact,
+        stored=total(counted),
+        reached=counted[-1].stop if counted else 0,
+    )

@@ -39,6 +39,8 @@ def seated(request: RequestT, stored: Stored) -> RequestT:
 
 
 def with_best_policies(request: RequestT, stored: Stored) -> RequestT:
+    if not request.configuration.may_wait:
+        return request
     configuration = with_pinned_versions(request.configuration, stored)
     if configuration.takes_policies:
         configuration = with_stored_policies(configuration, stored)
@@ -83,9 +85,10 @@ class Play(Goal):
         self.requests = [request]
 
     def steps(self, run: RunContext) -> Steps[None]:
-        self.upcoming = [Upcoming.of(self.requests[0])]
-        yield from policies_first(self.requests, run)
-        self.upcoming = ()
+        if self.requests[0].configuration.may_wait:
+            self.upcoming = [Upcoming.of(self.requests[0])]
+            yield from policies_first(self.requests, run)
+            self.upcoming = ()
         yield [seated(self.requests[0], run.stored)]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from parlour.base import without_collecting
 from parlour.tasks import AnyRequest, Block, Goal, refuse_too_many
 from parlour.tasks.keys import located
 from parlour.tasks.sweeps.notifying import Notifying
@@ -44,6 +45,7 @@ class Sweep:
         return any(request.budget.is_endless for goal in self.goals for request in goal.requests)
 
 
+@without_collecting()
 def goals_of(blocks: Sequence[tuple[str, Block]]) -> list[Goal]:
     """The goals of some blocks, each of which comes with its place for messages."""
     count = 0

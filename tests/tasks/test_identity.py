@@ -1,5 +1,6 @@
 """What does and does not make a new `config_id`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -8,6 +9,7 @@ from pydantic import Field
 from stored import rows
 
 import parlour
+from parlour.base import BadInput
 from parlour.games import AddedLater, Strategy
 from parlour.games.contract.registry import simulation_of, solving_of
 from parlour.results.game_catalog import catalog
@@ -33,6 +35,21 @@ def ids(game, **keys):
     return [
         each.configuration.config_id for each in sweep_of_block("simulate", game, keys).requests
     ]
+
+
+def test_a_sweep_gives_each_configuration_the_id_and_label_that_it_has_alone():
+    axes = {"seats": ["simple+best", "best+best"], "strategy.reach": [2, 9], "seed": [0, 1, 7]}
+    swept = [each.configuration for each in sweep_of_block("simulate", "the_game", axes).requests]
+    assert len({each.config_id for each in swept}) == 12
+    assert [each.config_id for each in swept] == [replace(each).config_id for each in swept]
+    table = "simple(reach=2)+best(reach=2) players=2"
+    assert [each.label for each in swept[:3]] == [table, f"{table} seed=1", f"{table} seed=7"]
+
+
+def test_true_is_not_taken_for_a_1_that_was_read_before():
+    ids("the_game", players=1)
+    with pytest.raises(BadInput, match="players"):
+        ids("the_game", players=True)
 
 
 def test_the_noise_of_arithmetic_makes_no_second_configuration():

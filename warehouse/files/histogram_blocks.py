@@ -75,8 +75,8 @@ def blocks_lacking(ours: pa.Table, theirs: pa.Table) -> pa.Table:
 
 
 def _spans(table: pa.Table) -> dict[str, list[range]]:
-    rows = set(zip(*(table[name].to_pylist() for name in _BLOCK), strict=True))
+    distinct = table.select(_BLOCK).group_by(_BLOCK, use_threads=False).aggregate([])
     blocks = defaultdict(list)
-    for config_id, first, size in rows:
+    for config_id, first, size in zip(*(distinct[n].to_pylist() for n in _BLOCK), strict=True):
         blocks[config_id].append(range(first, first + size))
     return {config_id: union(spans) for config_id, spans in blocks.items()}

@@ -1,3 +1,4 @@
+import gc
 import math
 from dataclasses import replace
 
@@ -128,6 +129,13 @@ def test_cpu_time_is_stored_and_said_and_a_dry_run_goes_by_the_stored_rate(cli):
     planned = cli("run", sweep, "--dry-run", "--format", "json").rows
     assert [row["cpu_seconds"] / row["to_do"] for row in planned] == pytest.approx([rate, rate])
     assert "At stored rates, that is about" in cli("run", sweep, "--dry-run").out
+
+
+def test_a_dry_run_counts_the_rows_that_it_does_not_print_and_leaves_the_collector_on(cli):
+    printed = cli("run", write_sweep('seed = "1..250"\ngames = 10'), "--dry-run").out
+    assert "seed=200 " in printed
+    assert "... and 50 more rows.\n\n250 configurations; 0 games stored, 2,500 to do." in printed
+    assert gc.isenabled()
 
 
 def test_a_plug_ins_own_process_is_counted(cli):
