@@ -45,7 +45,7 @@ types: $(VENV)/.dev .typing
 	@rm -rf .typing && mkdir -p .typing/parlour
 	@cd .typing/parlour && ln -s ../../parlour/* ../../flows ../../tasks ../../games ../../warehouse .
 
-bench: $(VENV)/.bench
+bench: $(VENV)/.bench $(VENV)/.liteefg
 	$(BIN)/python benchmarks $(ONLY)
 
 $(BIN)/uv:
@@ -64,6 +64,12 @@ $(VENV)/.old-duckdb: | $(BIN)/uv
 	@for version in 1.2.2 1.3.2 1.4.5 1.5.6; do \
 	  $(BIN)/uv pip install --quiet --python $(BIN)/python --target $(VENV)/old-duckdb/$$version \
 	    duckdb==$$version || exit; done
+	@touch $@
+
+# A peer of the solvers, which is built from C++. It is not in the extra `bench`, as it would bring
+# JAX and some forty other packages that only its nets use.
+$(VENV)/.liteefg: | $(BIN)/uv
+	$(INSTALL) --quiet --no-deps liteefg==1.0.0
 	@touch $@
 
 $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/uv

@@ -1,20 +1,18 @@
-"""The solver beside OpenSpiel's C++ CFR+, and the time that `auto` takes to its targets."""
+"""CFR beside OpenSpiel's and LiteEFG's, and the time that `auto` takes to its targets."""
 
 import tempfile
 import time
-from collections.abc import Iterator
-from itertools import count
 from typing import Any
 
 import pyspiel
 from measuring import cpu_seconds, report
+from peers import LITE_EFG, Solve, as_efg, layout_of, lite_efg_solve
 from solving import report_solve
 
 import parlour
 from parlour.games.contract.layout import Layout
-from parlour.games.contract.registry import solving_of
-from parlour.games.contract.round import Round
-from parlour.games.trees import build
+from parlour.games.trees import Model, build
+from parlour.tasks.solving.full_tree.best_response import in_proportion, judge
 from parlour.tasks.solving.full_tree.regret_updates import iterate
 from parlour.tasks.solving.full_tree.search_slice import first_tables
 from parlour.tasks.solving.full_tree.tree_walk import scratch_for
@@ -26,6 +24,12 @@ TIMED = [
     ("one die against one, wild", "liars_dice", {"wild": "highest"}, 1e-4, 3),
     ("coins 3 x 3, zero sum", "coin_game", {"payoff": "zero_sum"}, 1e-4, 60),
 ]
+LEDUC = "leduc_poker(suit_isomorphism=True)"  # Parlour does not tell suits apart either.
+# Name, game, the same in OpenSpiel, and the NashConv to reach: ten times that for plain CFR.
+POKER = [
+    ("Kuhn poker", "kuhn_poker", "kuhn_poker", 1e-5),
+    ("Leduc poker", "leduc_poker", LEDUC, 1e-3),
+]
 
 
 def main() -> None:
@@ -33,7 +37,13 @@ def main() -> None:
     beside_open_spiel("one die against one", dice, 2000, pyspiel.load_game("liars_dice"), 300)
     beside_open_spiel("coins 3 x 3", coins, 20_000, pyspiel.load_efg_game(as_efg(coins)), 1000)
     leduc = layout_of("leduc_poker")
-    beside_open_spiel("Leduc poker", leduc, 20_000, pyspiel.load_game("leduc_poker"), 300)
+    beside_open_spiel("Leduc poker", leduc, 20_000, pyspiel.load_game(LEDUC), 200)
+    for name, game, theirs, target in POKER:
+        for solver in LITE_EFG:
+            own_target = 10 * target if solver == "cfr" else target
+            beside_lite_efg(
+                name, build(layout_of(game)), pyspiel.load_game(theirs), solver, own_target
+            )
     with tempfile.TemporaryDirectory() as folder:
         parlour.solve("kuhn_poker", workspace=folder)  # Loads all that a solve needs.
         for name, game, keys, target, most in TIMED:
@@ -41,11 +51,6 @@ def main() -> None:
             row = parlour.solve(game, target=target, workers=2, workspace=folder, **keys).iloc[0]
             report(f"auto, {name}: elapsed", time.perf_counter() - start, "s", most=most)
             report_solve(row, target)
-
-
-def layout_of(game: str, **options: Any) -> Layout[Any]:
-    solving = solving_of(game)
-    return solving.layout(solving.rules(**options))
 
 
 def beside_open_spiel(
@@ -66,21 +71,31 @@ def beside_open_spiel(
     report(f"  speed-up on {name}", theirs / ours, "x", least=least)
 
 
-def as_efg(layout: Layout[Any]) -> str:
-    """A game with chosen hands, as Gambit's text."""
-    infosets: list[dict[str, int]] = [{} for _ in layout.hands]
-    outcomes = count(1)
+def beside_lite_efg(name: str, model: Model, game: Any, solver: str, target: float) -> None:
+    ours = min(to_target(own_solve(model, solver), target) for _ in range(3))
+    theirs = min(to_target(lite_efg_solve(game, solver), target) for _ in range(3))
+    for whose, (seconds, iterations) in [(f"{solver}, {name}", ours), ("  LiteEFG's", theirs)]:
+        report(f"{whose}: {iterations:,} iterations to {target:g}", seconds * 1e3, "ms")
+    sooner = theirs[0] / ours[0]
+    report("  speed-up of an iteration", sooner * ours[1] / theirs[1], "x", least=1)
+    report("  speed-up to that NashConv", sooner, "x", least=1)
 
-    def lines(play: Round) -> Iterator[str]:
-        if play.over:
-            yield f't "" {next(outcomes)} "" {{ {" ".join(map(str, play.payoffs))} }}'
-            return
-        own = infosets[play.player]
-        number = own.setdefault(play.infoset, len(own) + 1)
-        actions = " ".join(f'"{action}"' for action in play.actions)
-        yield f'p "" {play.player + 1} {number} "{play.player}:{play.infoset}" {{ {actions} }} 0'
-        for action in play.actions:
-            yield from lines(play.after(action))
 
-    players = " ".join(f'"{player}"' for player in range(len(layout.hands)))
-    return "\n".join([f'EFG 2 R "game" {{ {players} }}', *lines(Round(layout)), ""])
+def own_solve(model: Model, solver: str) -> Solve:
+    tree, method, scratch = model.tree, SOLVERS[solver].method, scratch_for(model)
+    tables = first_tables(model, method)
+    iterate(tree, scratch, method, tables, 0, 0)  # Compiles.
+    return Solve(
+        lambda done, until: iterate(tree, scratch, method, tables, done, until),
+        lambda: judge(tree, scratch, in_proportion(tree, tables.average)).nash_conv,
+    )
+
+
+def to_target(solve: Solve, target: float) -> tuple[float, int]:
+    """Gives the CPU time and the iterations to a NashConv. Checking, 10% apart, is not timed."""
+    seconds, done = 0.0, 0
+    while not done or solve.nash_conv() > target:
+        until, start = done + max(10, done // 10), time.process_time()
+        solve.iterate(done, until)
+        seconds, done = seconds + time.process_time() - start, until
+    return seconds, done
