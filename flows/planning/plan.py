@@ -171,12 +171,13 @@ class Plan:
 
     def _begin(self, request: AnyRequest, job: Job) -> None:
         asks = self._asks[request.key]
-        after = list(dict.fromkeys(each for ask in asks for each in ask.walk.after))
+        after = list({each: None for ask in asks for each in ask.walk.after})
         planned = self._open[request.key] = Planned(request, job, job.amount, after)
+        is_met = job.finished
         for ask in asks:
-            if not (job.finished and ask.request.is_prerequisite):
+            if not (is_met and ask.request.is_prerequisite):
                 self._enter(ask, planned)
-        if job.finished:
+        if is_met:
             self._end(planned, None)
         else:
             self.planned.append(planned)

@@ -57,7 +57,7 @@ class StoredInWorkspace(Stored):
     def games(self, configurations: Sequence[Configuration]) -> list[StoredGames]:
         with self._reading():
             counted = games_counted(self._workspace)
-            kept = games_kept(self._workspace, {GamesKind(each.game) for each in configurations})
+            kept = games_kept(self._workspace, map(GamesKind, {c.game for c in configurations}))
             with_exact = config_ids_in(self._workspace, EXACT)
         ids = (each.config_id for each in configurations)
         return [StoredGames(counted.get(n, []), kept.get(n, []), n in with_exact) for n in ids]

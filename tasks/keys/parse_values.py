@@ -61,6 +61,8 @@ def parse_number(value: object) -> Decimal | None:
 
 
 def whole_number(key: str, value: object, least: int, most: int = LARGEST) -> int:
+    if type(value) is int and least <= value <= most:  # As is each of a long range of seeds.
+        return value
     amount = parse_number(value)
     if amount is None or amount != amount.to_integral_value() or not least <= amount <= most:
         too_large = amount is not None and amount > most

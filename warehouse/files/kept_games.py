@@ -123,8 +123,14 @@ def _largest_first(
     workspace: Workspace, kind: GamesKind
 ) -> Iterator[tuple[Path, Holding, Holding]]:
     """Each file with the games that it holds, and with those of them that no earlier file does."""
+    holdings = _holdings(workspace, kind)
+    # Usually no game is in two files, and finding those that are is slow among many files.
+    are_apart = _size(_united(holdings.values())) == sum(map(_size, holdings.values()))
     seen: Holding = defaultdict(list)
-    for file, holding in sorted(_holdings(workspace, kind).items(), key=lambda f: -_size(f[1])):
+    for file, holding in sorted(holdings.items(), key=lambda f: -_size(f[1])):
+        if are_apart:
+            yield file, holding, holding
+            continue
         yield file, holding, {key: without(spans, seen[key]) for key, spans in holding.items()}
         seen.update({key: union([*seen[key], *spans]) for key, spans in holding.items()})
 
