@@ -18,6 +18,7 @@ CASES = [
     ("the_game", "simple", 10_000, {}),
     ("the_game", "best_signals", 3000, {}),
     ("the_game", "counter", 200, {}),
+    ("the_game", "counter_signals", 200, {}),
     ("shut_the_box", "greedy", 500_000, {}),
     ("liars_dice", "inference", 3000, {}),
     ("liars_dice", "reader", 200, PERUDO),
@@ -25,6 +26,8 @@ CASES = [
     ("coin_game", "likeliest", 100_000, {}),
     ("leduc_poker", "random", 500_000, {}),
 ]
+LEAST_GAINS = {"counter": 1.5, "counter_signals": 1.5}
+"""How many times as fast these must be. The others must be no slower."""
 
 
 def times_in(environment: dict[str, str]) -> list[float]:
@@ -48,7 +51,11 @@ def main() -> None:
         turns = [(times_in(old), times_in(dict(os.environ))) for _ in range(7)]
     for number, (game, strategy, _, _) in enumerate(CASES):
         then, now = (min(turn[side][number] for turn in turns) for side in (0, 1))
-        report(f"{game} {strategy}, against {RELEASE}", now / then, "times", most=1.05)
+        name = f"{game} {strategy}, against {RELEASE}"
+        if strategy in LEAST_GAINS:
+            report(name, then / now, "as fast", least=LEAST_GAINS[strategy])
+        else:
+            report(name, now / then, "as long", most=1.05)
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ MOST_SHUFFLES = {
     "best": 20,
     "best_signals": 20,
     "best_full_signals": 25,
-    "counter": 500,
-    "counter_signals": 500,
+    "counter": 333,
+    "counter_signals": 333,
 }
 
 

@@ -4,6 +4,7 @@ Numba copies an ordinary kernel into every caller, and optimises it again there.
 several levels then takes minutes to compile.
 """
 
+from collections.abc import Callable
 from functools import partial, wraps
 from importlib import import_module
 from typing import Any, cast
@@ -15,7 +16,9 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from parlour.base import digest
+from parlour.games.compiler.disk_cache import cached_kernel
 from parlour.games.compiler.kernels import Function, kernel
+from parlour.games.compiler.source_keys import modules_of, source_key
 
 _kernels: dict[tuple[str, str], Any] = {}
 
@@ -25,12 +28,28 @@ def separate_kernel(function: Function) -> Function:
 
     Compiled code gives it no keywords.
     """
-    name = function.__module__, function.__qualname__
-    dispatcher = _kernels[name] = cast(Any, kernel(function))
+    dispatcher = cast(Any, kernel(function))
 
     @wraps(function)
     def call(*values: Any) -> Any:
         return dispatcher(*values)
+
+    _call_by_address(call, dispatcher)
+    vars(call)["py_func"] = function
+    return cast(Function, call)
+
+
+def separate_helper(function: Function) -> Function:
+    """Is to compiled code a `separate_kernel`, and to Python the plain function that it was."""
+    key = source_key(modules_of(function))
+    _call_by_address(function, cached_kernel(function, key, by_address=True))
+    return function
+
+
+def _call_by_address(call: Callable[..., Any], dispatcher: Any) -> None:
+    """Has compiled code that names `call` call the dispatcher's machine code."""
+    name = call.__module__, call.__qualname__
+    _kernels[name] = dispatcher
 
     class Typing(AbstractTemplate):  # type: ignore[misc]
         key = call
@@ -52,8 +71,6 @@ def separate_kernel(function: Function) -> Function:
 
     infer_global(call, types.Function(Typing))
     lower_builtin(call, types.VarArg(types.Any))(emit)
-    vars(call)["py_func"] = function
-    return cast(Function, call)
 
 
 def _published(name: tuple[str, str], takes: tuple[Any, ...]) -> str:

@@ -1,10 +1,12 @@
-"""The card counters' prices and search, card by card and with no pruning."""
+"""The card counters' prices and search, card by card, with every line priced in full."""
 
 from math import inf, log, sqrt
 
-from the_game_twin import PILES, gap
+from the_game_twin import PILES, gap, legal
 
-from parlour.games.the_game import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, unseen
+from parlour.games.the_game import BAD_MOVE, CLAIM, GOOD_MOVE, STUCK, level_of, must_cover, unseen
+
+FIRES = {22, 33, 44, 55, 66, 77}
 
 
 def back(number, pile):
@@ -62,7 +64,32 @@ def line_cost(view, hand, tops, w):
                 BAD_MOVE: -w.bad_move_discount * min(skips, 6) - length * w.bad_move_credit,
             }.get(level_of(said, pile), 0)
         cost += effect * w.fade**before
+    return cost + (fire_cost(view, hand, tops, w) if view.on_fire else 0)
+
+
+def fire_cost(view, hand, tops, w):
+    hidden, cost = set(unseen(view)), w.kept_fire * len(hand & FIRES)
+    known, unknown = set(), next((size for size in view.hand_sizes[1:] if size), 0)
+    if not unknown:
+        known, unknown = (
+            hand,
+            min(view.deck_size, view.played_this_turn + len(view.hand) - len(hand)),
+        )
+    for pile in PILES:
+        top = tops[pile]
+        if top in FIRES and pile not in left_due(view, tops):
+            fitting = sum(legal(card, top, pile) for card in hidden)
+            covers = [skipped(hidden, top, card, pile) for card in known if legal(card, top, pile)]
+            if not covers and (hand or hidden):
+                cost += w.fire_trap * (1 - fitting / max(len(hidden), 1)) ** unknown
+            cost += w.fire + w.fire_skips * sqrt(
+                min(fitting, len(hidden) // (unknown + 1), *covers)
+            )
     return cost
+
+
+def left_due(view, tops):
+    return [pile for pile in PILES if must_cover(view, pile) and tops[pile] == view.tops[pile]]
 
 
 def fewest_skips(view, pile):
@@ -71,25 +98,24 @@ def fewest_skips(view, pile):
     return -1 if back(top, pile) in view.hand else min(forward, default=inf)
 
 
-def costs_by_first_move(view, w):
-    """The cheapest line that starts with each (card, pile), or with None for ending the turn."""
+def lines_tried(view, w):
+    """The cost of each line that the search meets, in its order, by the line's (card, pile)s."""
     costs = {}
 
     def go_on(hand, tops, piles, line):
-        if view.played_this_turn + len(line) >= view.minimum:
-            first = line[0] if line else None
-            costs[first] = min(costs.get(first, inf), line_cost(view, hand, tops, w))
-        for place, pile in enumerate(piles):
-            forward = [card for card in hand if gap(card, tops[pile], pile) > 0]
-            forward.sort(reverse=pile >= 2)
-            cards = {back(tops[pile], pile)} & hand
-            if len(line) < w.depth:
-                cards |= {*forward[:2], *(card for card in forward if back(card, pile) in hand)}
-            elif place:
-                break
-            for card in cards:
-                after = [*tops[:pile], card, *tops[pile + 1 :]]
-                go_on(hand - {card}, after, piles[place:], [*line, (card, pile)])
+        cost = line_cost(view, hand, tops, w)
+        goes_on = cost <= min(costs.values(), default=inf) + w.slack and len(line) < w.depth
+        short = max(min(view.minimum - view.played_this_turn, w.depth) - len(line), 0)
+        costs[line] = cost + 1e9 * (short + len(left_due(view, tops)))
+        for place, pile in enumerate(piles if goes_on else piles[:1]):
+            in_order = sorted(hand, reverse=pile >= 2)
+            forward = [card for card in in_order if goes_on and gap(card, tops[pile], pile) > 0]
+            set_ups = [card for card in forward if back(card, pile) in hand]
+            for card in in_order:
+                if card in (back(tops[pile], pile), *forward[:2], *set_ups):
+                    after = [*tops[:pile], card, *tops[pile + 1 :]]
+                    go_on(hand - {card}, after, piles[place:], (*line, (card, pile)))
 
-    go_on(set(view.hand), view.tops, sorted(PILES, key=lambda pile: fewest_skips(view, pile)), [])
+    order = sorted(PILES, key=lambda p: -2 if must_cover(view, p) else fewest_skips(view, p))
+    go_on(set(view.hand), view.tops, order, ())
     return costs

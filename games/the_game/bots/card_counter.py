@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 from annotated_types import Interval
 
 from parlour.base import AddedLater
-from parlour.games.compiler import PASS, compiled, rule
+from parlour.games.compiler import PASS, rule, separate_helper
+from parlour.games.the_game.bots.counter_listening import SignalWeights, heard_slots, listen
 from parlour.games.the_game.bots.counter_pricing import FireWeights, Weights
-from parlour.games.the_game.bots.counter_search import MAX_DEPTH, ByPile, Line, Terms
-from parlour.games.the_game.bots.counter_search import cheapest_line, fewest_skips
-from parlour.games.the_game.rules import BAD_MOVE, CLAIM, GOOD_MOVE, PILES, STUCK, View, level_of
-from parlour.games.the_game.rules import signal
+from parlour.games.the_game.bots.counter_search import MAX_DEPTH, Line, Terms, cheapest_line
+from parlour.games.the_game.bots.counter_search import first_move
+from parlour.games.the_game.bots.counter_steps import fewest_skips
+from parlour.games.the_game.rules import BAD_MOVE, CLAIM, GOOD_MOVE, PILES, SILENCE, STUCK, View
+from parlour.games.the_game.rules import signal, unseen
 
 Points = Annotated[float, Interval(ge=-1000, le=1000)]
 
@@ -95,7 +97,7 @@ def play_by_counting(
         bad_move_discount, bad_move_credit, stuck_credit, fade, depth, slack, fire, fire_trap,
         fire_skips, kept_fire,
     )  # fmt: skip
-    return counted_line(view, prices, PASS)[0].first_move
+    return first_move(counted_line(view, prices, PASS)[0].moves)
 
 
 if TYPE_CHECKING:
@@ -105,7 +107,7 @@ else:
     """Values for the parameters of `play_by_counting`."""
 
 
-@compiled
+@separate_helper
 def counted_line(view: View, prices: Prices, first: int) -> tuple[Line, float]:
     """How a counter would finish the turn, after the move `first` if that is not `PASS`."""
     early = view.deck_size / _FULL_DECK
@@ -128,41 +130,20 @@ def counted_line(view: View, prices: Prices, first: int) -> tuple[Line, float]:
         own_skips=prices.own_skips,
     )
     credit = prices.each_card + prices.early_card * early if view.deck_size else prices.endgame_card
-    credit += _relief(view, prices.bad_move_credit, prices.stuck_credit, prices.fade)
-    touching = _heard(view, CLAIM, prices.claim_price, prices.fade)
-    skipping = _heard(view, GOOD_MOVE, prices.good_move_price, prices.fade)
-    discount = _heard(view, BAD_MOVE, prices.bad_move_discount, prices.fade)
+    heard, listens = heard_slots(), view.signals != SILENCE
+    if listens:
+        said = SignalWeights(
+            prices.claim_price,
+            prices.good_move_price,
+            prices.bad_move_discount,
+            prices.bad_move_credit,
+            prices.stuck_credit,
+            prices.fade,
+        )
+        credit += listen(view, said, heard)
     fires = FireWeights(prices.fire, prices.fire_trap, prices.fire_skips, prices.kept_fire)
-    terms = Terms(credit, prices.going_out, prices.last_draw, touching, skipping, discount, fires)
+    terms = Terms(credit, prices.going_out, prices.last_draw, fires, listens, heard)
     return cheapest_line(view, weights, terms, prices.depth, prices.slack, first)
-
-
-@compiled
-def _heard(view: View, level: int, each: float, fade: float) -> ByPile:
-    """For each pile, `each` for every seat that gives it this level, faded by distance."""
-    first = second = third = fourth = 0.0
-    for distance in range(1, view.players):
-        said = view.signals[distance]
-        first += each * (level_of(said, 0) == level)
-        second += each * (level_of(said, 1) == level)
-        third += each * (level_of(said, 2) == level)
-        fourth += each * (level_of(said, 3) == level)
-        each *= fade
-    return first, second, third, fourth
-
-
-@compiled
-def _relief(view: View, bad_move_credit: float, stuck_credit: float, fade: float) -> float:
-    """The worth of playing a card now.
-
-    A card played now is one fewer to be forced from a bad hand.
-    """
-    first, second, third, fourth = _heard(view, BAD_MOVE, bad_move_credit, fade)
-    credit = first + second + third + fourth
-    for distance in range(1, view.players):
-        credit += stuck_credit * bool(view.signals[distance] & STUCK)
-        stuck_credit *= fade
-    return credit
 
 
 @rule
@@ -177,11 +158,12 @@ def signal_by_counting(
     `good_move_skips` is at least 1, so that "good" cannot name the very next card.
     """
     said = bad_piles = 0
-    for pile in PILES:
-        skips = fewest_skips(view, pile)
-        if skips <= good_move_skips:
-            said |= signal(pile, CLAIM if skips < 0 else GOOD_MOVE)
-        elif skips >= bad_move_skips:
-            said |= signal(pile, BAD_MOVE)
-            bad_piles += 1
+    for pile in range(len(PILES)):
+        skips = fewest_skips(view.hand, unseen(view), view.tops[pile], pile)
+        is_good = skips <= good_move_skips
+        is_bad = (skips >= bad_move_skips) > is_good
+        # Sums spare jumps that the processor cannot foresee.
+        said |= signal(pile, CLAIM) * (skips < 0) | signal(pile, GOOD_MOVE) * is_good
+        said |= signal(pile, BAD_MOVE) * is_bad
+        bad_piles += is_bad
     return said | STUCK * (bad_piles == len(PILES))

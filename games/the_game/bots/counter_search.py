@@ -1,23 +1,28 @@
-"""The card counter's search over the ways to finish a turn."""
+"""The card counter's search over the ways to finish a turn.
+
+Most lines are far too dear to matter. So each first gets a *floor*, which is quick to work out and
+never above its cost, and it is priced only if that leaves it a chance. Floors change no move.
+"""
 
 from math import inf
 from typing import NamedTuple
 
 from parlour.games.compiler import compiled
-from parlour.games.the_game.bots.counter_pricing import FireWeights, Weights, fire_price, price
-from parlour.games.the_game.rules import END_TURN, FAR, NO_CARDS, PILES, SLOTS, TRICK, Cards, Tops
-from parlour.games.the_game.rules import View, above, below, between, card_at, card_of, direction
-from parlour.games.the_game.rules import highest, holds_trick, int_slots, lowest, must_cover, only
-from parlour.games.the_game.rules import pile_of, play, slots_like, smallest_gap, ten_higher
-from parlour.games.the_game.rules import ten_lower, unseen
+from parlour.games.the_game.bots.counter_listening import Heard
+from parlour.games.the_game.bots.counter_pricing import FireWeights, Room, Weights, fire_price
+from parlour.games.the_game.bots.counter_pricing import price, room_of
+from parlour.games.the_game.bots.counter_spots import after_playing, in_order, spots_of, top_of
+from parlour.games.the_game.bots.counter_steps import MOST_CARDS, STEPS, Steps, by_number, by_step
+from parlour.games.the_game.bots.counter_steps import count_of, first_of, on_pile_of, set_ups
+from parlour.games.the_game.bots.counter_steps import steps_of, two_nearest
+from parlour.games.the_game.rules import END_TURN, NO_CARDS, PILES, TRICK, Cards, View, card_of
+from parlour.games.the_game.rules import direction, only, slots_like, unseen
 
 MAX_DEPTH = 6
-"""A line has at most 64 continuations, so the lines that wait at this depth fit the slots."""
 _SHORT_TURN = 1e9
 """The price of each card by which a line falls short of the minimum, and of each fire it misses."""
-_DISCOUNTED_SKIPS = 6
-
-ByPile = tuple[float, float, float, float]
+_ROUNDING = 1e-6
+"""Comes off every floor, which is summed in another order than a cost."""
 
 
 class Terms(NamedTuple):
@@ -26,27 +31,41 @@ class Terms(NamedTuple):
     each_card: float
     going_out: float
     last_draw: float
-    touching: ByPile
-    """For playing on a pile at all."""
-    skipping: ByPile
-    """For taking a pile past an unseen card."""
-    discount: ByPile
-    """Off each of the first few unseen cards that a pile is taken past."""
     fire: FireWeights
+    listens: bool
+    """Whether anybody has signalled. If not, `heard` is empty."""
+    heard: Heard
 
 
 class Line(NamedTuple):
-    """Some cards played in thought."""
+    """Some cards played in thought. All that follows `moves` is a set of steps."""
 
     hand: Cards
-    tops: Tops
+    spots: int
     length: int
-    first_move: int
-    place: int
-    """Where its last pile stands in the order of piles. It goes on there or later."""
+    moves: int
+    """The first four, in 16 bits each."""
+    kept: int
+    """Those of the cards that are still in hand."""
+    last_pile: int
+    """All on the pile that it has reached. It goes on there, or on a later one."""
+    forward: int
+    """Those that could come next, going forward."""
+    tricks: int
+    """Those that could come next as a trick."""
+    opened: int
+    """Any one on each pile whose trick is unseen."""
 
 
-_line_slots = slots_like(Line(NO_CARDS, (0, 0, 0, 0), 0, 0, 0))
+_line_slots = slots_like(Line(NO_CARDS, 0, 0, 0, 0, 0, 0, 0, 0), MOST_CARDS + 1)
+_room_slots = slots_like((Room(*[0.0] * len(Room._fields)), 0.0), STEPS * MOST_CARDS)
+_spot_slots, _sum_slots = slots_like((0, 0, 0, 0), STEPS), slots_like(0.0, 128)
+
+
+@compiled
+def first_move(moves: int) -> int:
+    """Gives the first of a line's `moves`, or `END_TURN` if it has none."""
+    return moves & 0xFFFF if moves else END_TURN
 
 
 @compiled
@@ -55,116 +74,157 @@ def cheapest_line(
 ) -> tuple[Line, float]:
     """The cheapest line of up to `depth` cards and any tricks that follow, with its cost.
 
-    It begins with the move `first`, unless that is `PASS`.
+    It begins with the move `first`, unless that is `PASS`. On each pile it tries the trick, the two
+    nearest cards, and the cards that set up a trick from the same hand.
 
     Plays on different piles commute, so a line visits the piles in one order. A line that costs
     `slack` more than the best so far is only continued by a trick.
     """
-    hidden = unseen(view)
-    needed = min(view.minimum - view.played_this_turn, depth)
-    order, waiting = int_slots(), _line_slots()
-    _order_piles(view, order)
-    waiting[0], count = Line(view.hand, view.tops, 0, END_TURN, 0), 1
-    if first >= 0:
-        waiting[0] = _continued(waiting[0], card_of(first), pile_of(first), 0)
-    least, best = inf, waiting[0]
-    while count:
-        count -= 1
-        line = waiting[count]
-        cost = price(line.hand, hidden, line.tops, weights) + _extras(view, line, terms)
-        if view.on_fire:
-            cost += fire_price(view, line.hand, line.tops, terms.fire)
-        goes_on = cost <= least + slack and line.length < depth
-        cost += _SHORT_TURN * (max(needed - line.length, 0) + _left_due(view, line.tops))
-        if cost < least:
-            least, best = cost, line
-        if first == END_TURN:
+    hidden, doubt = unseen(view), _doubt(weights, terms.fire)
+    unplayed, before = len(view.hand | hidden), spots_of(view.tops, view.hand | hidden)
+    line, steps = _opening(view, before, first, by_step(), by_number())
+    room = room_of(in_order(line.spots), unplayed - line.length, weights)
+    floor, least, best = -inf, inf, line
+    # A stack of the lines that have steps left to try, with the room and floor that each step has.
+    lines, untried, rooms, count = _line_slots(), by_step(), _room_slots(), 0
+    spots, skips = _spot_slots(), _sum_slots()
+    while True:
+        trying = chosen = line.tricks & line.last_pile
+        base = -inf
+        if floor <= least:
+            cost, lasting = _cost(view, line, room, weights, terms, skips)
+            goes_on = cost <= least + slack and line.length < depth
+            short = min(view.minimum - view.played_this_turn, depth) - line.length
+            cost += _SHORT_TURN * (max(short, 0) + _left_due(view.due, line.spots ^ before))
+            if cost < least:
+                least, best = cost, line
+            if first == END_TURN:
+                break
+            if goes_on:
+                chosen = line.tricks | line.forward & set_ups(steps, line.hand)
+                trying = chosen | two_nearest(line.forward)
+                base = lasting - doubt - (abs(slack) if line.length + 1 < depth else 0.0)
+
+        waiting = trying
+        while waiting:  # In a loop of their own, the processor works on several steps at once.
+            step, waiting = first_of(waiting), waiting & waiting - 1
+            spots[step] = in_order(after_playing(line.spots, steps.moves[step], line.hand | hidden))
+        while trying:
+            step, trying = first_of(trying), trying & trying - 1
+            room = room_of(spots[step], unplayed - line.length - 1, weights)
+            floor = base + _floor(line, steps, step, room, weights, terms, skips)
+            rooms[STEPS * count + step] = room, floor
+            chosen |= (1 if floor <= least else 0) << step
+
+        lines[count], untried[count] = line, chosen
+        count -= chosen == 0
+        if count < 0:
             break
-        # The most promising continuation is stacked last, and so tried first.
-        for place in range(len(PILES) - 1 if goes_on else line.place, line.place - 1, -1):
-            pile = order[place]
-            cards = worth_trying(line.hand, line.tops[pile], pile, goes_on)
-            while cards and count < SLOTS:
-                card = highest(cards) if direction(pile) > 0 else lowest(cards)
-                cards -= only(card)
-                waiting[count] = _continued(line, card, pile, place)
-                count += 1
+        line, step = lines[count], first_of(untried[count])
+        room, floor = rooms[STEPS * count + step]
+        untried[count] &= untried[count] - 1
+        count += untried[count] != 0
+        floor = -inf if line.tricks >> step & 1 else floor
+        line = _continued(line, steps, step, hidden)
     return best, least
 
 
 @compiled
-def _left_due(view: View, tops: Tops) -> int:
+def _opening(
+    view: View, spots: int, first: int, moves: list[int], of_card: list[int]
+) -> tuple[Line, Steps]:
+    """Gives the line that has only the move `first`, if that is a card, and its hand's steps."""
+    hand = view.hand - only(card_of(first))
+    if first >= 0:
+        spots = after_playing(spots, first, view.hand | unseen(view))
+    steps = steps_of(view, hand, spots, moves, of_card)
+    sets = steps.every, on_pile_of(0), steps.forward, steps.tricks, steps.opened
+    return Line(hand, spots, 1 if first >= 0 else 0, max(first, 0), *sets), steps
+
+
+@compiled
+def _continued(line: Line, steps: Steps, step: int, hidden: Cards) -> Line:
+    move, pile, later = steps.moves[step], on_pile_of(step), -2 << step
+    card = card_of(move) & 127
+    kept = line.kept & ~steps.of_card[card]
+    trick = steps.of_card[card + TRICK * direction(move & 3) & 127]
+    return Line(
+        line.hand - only(card),
+        after_playing(line.spots, move, line.hand | hidden),
+        line.length + 1,
+        line.moves | move * (line.length < 4) << 16 * (line.length & 3),
+        kept,
+        pile,
+        kept & later & (line.forward | pile),
+        kept & (trick & pile | line.tricks & later & ~pile),
+        line.opened & ~pile | steps.opening & 1 << step,
+    )
+
+
+@compiled
+def _cost(
+    view: View, line: Line, room: Room, weights: Weights, terms: Terms, skips: list[float]
+) -> tuple[float, float]:
+    """Gives a line's cost, and what all its steps forward have to add to their `_floor`."""
+    spots, tricks = in_order(line.spots), count_of(line.opened)
+    cost, lasting = price(room, line.hand, unseen(view), spots, tricks, weights, skips)
+    extras = for_length = _for_length(view, line.length, terms)
+    for pile in range(len(PILES) if terms.listens else 0):
+        touching, skipping = terms.heard[4 * top_of(line.spots, pile) + pile]
+        extras = extras + touching + skipping
+    cost += extras
+    if view.on_fire:
+        cost += fire_price(view, line.hand, line.spots, terms.fire)
+    return cost, lasting + extras - for_length + _for_length(view, line.length + 1, terms)
+
+
+@compiled
+def _floor(
+    line: Line,
+    steps: Steps,
+    step: int,
+    room: Room,
+    weights: Weights,
+    terms: Terms,
+    skips: list[float],
+) -> float:
+    """Gives a step's own part of the floor under its cost. It holds only for a step forward."""
+    card, pile, others = card_of(steps.moves[step]), steps.moves[step] & 3, ~on_pile_of(step)
+    tricks = count_of(line.opened & others | steps.opening & 1 << step)
+    floor = room.dead + room.one_pile + (room.two_piles + room.three_piles)
+    floor -= room.rising + room.falling + tricks * (weights.open_trick + room.rescue)
+    if terms.listens:
+        after = terms.heard[4 * card + pile]
+        before = terms.heard[4 * top_of(line.spots, pile) + pile]
+        floor += after[0] + after[1] - (before[0] + before[1])
+    if weights.own_one_pile < 0:  # Each card of its own that it skips may be left one pile.
+        floor += weights.own_one_pile * count_of(line.forward & ~others & (1 << step) - 1)
+    if weights.own_skips:  # The pile comes no nearer to the cards that it leaves behind.
+        floor += skips[card] if pile < 2 else skips[100] - skips[card + 1]
+    return floor
+
+
+@compiled
+def _doubt(weights: Weights, fire: FireWeights) -> float:
+    """Gives what comes off every floor: everything, if a weight has a sign that floors rule out."""
+    pairs = min(min(weights.pair_ahead, weights.partner), min(weights.own_pair, weights.pair_span))
+    fires = min(min(fire.fire, fire.fire_trap), min(fire.fire_skips, fire.kept_fire))
+    lowest = min(min(pairs, fires), min(weights.rescue, weights.own_skips))
+    return _ROUNDING if lowest >= 0 else inf
+
+
+@compiled
+def _left_due(due: int, moved: int) -> int:
+    """Counts the piles that are due and whose top has not changed."""
     left = 0
-    for pile in range(len(PILES) if view.due else 0):
-        left += must_cover(view, pile) and tops[pile] == view.tops[pile]
+    for pile in range(len(PILES) if due else 0):
+        left += due >> pile & (top_of(moved, pile) == 0)
     return left
 
 
 @compiled
-def fewest_skips(view: View, pile: int) -> int:
-    """How many unseen cards the hand's nearest card would skip: -1 for a trick, 1000 for none."""
-    nearest = card_at(view, smallest_gap(view, view.hand, pile), pile)
-    skips = len(unseen(view) & between(view.tops[pile], nearest)) if nearest in view.hand else FAR
-    return -1 if holds_trick(view, pile) else skips
-
-
-@compiled
-def _order_piles(view: View, order: list[int]) -> None:
-    """Orders the piles for the search.
-
-    Any that must be covered, and then the cheapest: that prunes most, and the others answer each
-    card before the dear ones go.
-    """
-    ranks = int_slots()
-    for pile in PILES:
-        skips = -2 if must_cover(view, pile) else fewest_skips(view, pile)
-        ranks[pile] = skips * len(PILES) + pile
-    for pile in PILES:
-        place = 0
-        for other in PILES:
-            place += ranks[other] < ranks[pile]
-        order[place] = pile
-
-
-@compiled
-def worth_trying(hand: Cards, top: int, pile: int, forward_too: bool) -> Cards:
-    """The trick, the two nearest cards, and the cards that set up a trick from the same hand."""
-    trick = hand & only(top + TRICK * direction(pile))
-    if not forward_too:
-        return trick
-    if direction(pile) > 0:
-        forward = hand & above(top)
-        near = forward - above(lowest(forward - only(lowest(forward))))
-        return trick | near | forward & ten_higher(hand)
-    forward = hand & below(top)
-    near = forward - below(max(highest(forward - only(highest(forward))), 0))
-    return trick | near | forward & ten_lower(hand)
-
-
-@compiled
-def _continued(line: Line, card: int, pile: int, place: int) -> Line:
-    tops = (
-        card if pile == 0 else line.tops[0],
-        card if pile == 1 else line.tops[1],
-        card if pile == 2 else line.tops[2],
-        card if pile == 3 else line.tops[3],
-    )
-    first_move = line.first_move if line.length else play(card, pile)
-    return Line(line.hand - only(card), tops, line.length + 1, first_move, place)
-
-
-@compiled
-def _extras(view: View, line: Line, terms: Terms) -> float:
-    cost = -terms.each_card * line.length
+def _for_length(view: View, length: int, terms: Terms) -> float:
+    cost = -terms.each_card * length
     if not view.deck_size:
-        cost -= terms.going_out * (not line.hand)
-    elif view.played_this_turn + line.length >= view.deck_size:
-        cost -= terms.last_draw
-    for pile in range(len(PILES)):
-        before, after = view.tops[pile], line.tops[pile]
-        cost += terms.touching[pile] * (after != before)
-        if terms.skipping[pile] or terms.discount[pile]:
-            passed = above(before) & below(after) if pile < 2 else below(before) & above(after)
-            skips = min(len(passed & unseen(view)), _DISCOUNTED_SKIPS)
-            cost += terms.skipping[pile] * (skips > 0) - terms.discount[pile] * skips
-    return cost
+        return cost - terms.going_out * (length == len(view.hand))
+    return cost - terms.last_draw * (view.played_this_turn + length >= view.deck_size)

@@ -13,7 +13,7 @@ from numba.extending import unbox
 
 from parlour.games.compiler import native
 from parlour.games.the_game.rules import cards
-from parlour.games.the_game.rules.cards import CARD_BITS, FAR, HIGHEST_CARD, Cards
+from parlour.games.the_game.rules.cards import CARD_BITS, FAR, Cards
 
 BITS = ir.IntType(128)
 WORD = ir.IntType(64)
@@ -113,7 +113,7 @@ def _mirrored(builder: Any, cards: Any) -> Any:
 
 def _looked_up(function: Callable[[int], Cards]) -> Callable[[Any, Any], Any]:
     """Reads a function of a number from a table, which is quicker than shifting 128 bits."""
-    last = HIGHEST_CARD + 1
+    last = 127  # So a number that is known to have seven bits needs no check.
     sets = ir.Constant.literal_array([BITS(function(n)._bits) for n in range(last + 1)])
     name = f"parlour.cards.{function.__name__}"
 

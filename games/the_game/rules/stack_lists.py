@@ -17,17 +17,17 @@ from parlour.games.the_game.rules.cards import NO_CARDS, Cards
 SLOTS = 512
 
 
-def slots_like(example: Any) -> Callable[[], list[Any]]:
+def slots_like(example: Any, count: int = SLOTS) -> Callable[[], list[Any]]:
     """A function that makes slots for values of the example's type, which holds no bool."""
     kind = typeof(example)
 
     def slots() -> list[Any]:
-        return [None] * SLOTS
+        return [None] * count
 
     @native(slots, types.CPointer(kind))
     def _on_the_stack(context: Any, builder: Any) -> Any:
         with builder.goto_entry_block():
-            return builder.alloca(context.get_data_type(kind), cgutils.intp_t(SLOTS))
+            return builder.alloca(context.get_data_type(kind), cgutils.intp_t(count))
 
     return slots
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parlour.games.compiler import PASS, compiled, kernel
+from parlour.games.compiler import PASS, compiled, separate_kernel
 from parlour.games.contract import Ints
 from parlour.games.streams import draw
-from parlour.games.the_game.bots import HASTY_PRICES, PRICES, Prices, counted_line
-from parlour.games.the_game.bots import signal_by_counting
+from parlour.games.the_game.bots import HASTY_PRICES, PRICES, Prices, counted_line, first_move
+from parlour.games.the_game.bots import in_order, signal_by_counting
 from parlour.games.the_game.rules import ALL_CARDS, DECK_SIZE, END_TURN, LOG_SHAPE, PILES, Cards
 from parlour.games.the_game.rules import Tops, View, above, below, card_slots, game_loop, highest
 from parlour.games.the_game.rules import lowest, only, play, playable, ten_higher, ten_lower
@@ -26,7 +26,7 @@ class Counters(NamedTuple):
     """Whether a play-out ends once it cannot be won. Its cards left then say no more than that."""
 
 
-@kernel
+@separate_kernel
 def candidates(view: View, prices: Prices) -> tuple[Ints, Floats]:
     """The counter's move and then the others, with how much dearer each one's cheapest line is.
 
@@ -38,17 +38,16 @@ def candidates(view: View, prices: Prices) -> tuple[Ints, Floats]:
             moves.append(play(card, pile))
     if view.played_this_turn >= view.minimum:
         moves.append(END_TURN)
-    lines: list[tuple[Cards, int, int, int, int]] = []
+    lines: list[tuple[Cards, Tops]] = []
     costs, kept = np.zeros(len(moves)), np.zeros(len(moves), np.int64)
     for move in moves:
         line, cost = counted_line(view, prices, move)
         if move != PASS and move == kept[0]:
             continue
-        a, b, c, d = line.tops
-        end = line.hand, min(a, b), max(a, b), min(c, d), max(c, d)
+        end = line.hand, in_order(line.spots)
         for earlier in lines:
             cost = np.inf if earlier == end else cost
-        kept[len(lines)], costs[len(lines)] = line.first_move, cost
+        kept[len(lines)], costs[len(lines)] = first_move(line.moves), cost
         lines.append(end)
     return kept[: len(lines)], costs[: len(lines)] - costs[0]
 
@@ -84,7 +83,7 @@ def is_lost(played: Cards, tops: Tops) -> bool:
 
 @compiled
 def _counters_move(prices: Prices, _seat: int, view: View) -> int:
-    return counted_line(view, prices, PASS)[0].first_move
+    return first_move(counted_line(view, prices, PASS)[0].moves)
 
 
 @compiled
@@ -100,7 +99,7 @@ def _gives_up(team: Counters, view: View) -> bool:
 _play_on = game_loop(_counters_move, _counters_signal, _gives_up)
 
 
-@kernel
+@separate_kernel
 def play_out(view: View, team: Counters, moves: Ints, first: int, deals: int) -> Ints:
     """The cards left, by deal and move, on the deals from number `first`."""
     cards_left, key = np.zeros((deals, len(moves)), np.int64), key_of(view)

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Interval
 
-from parlour.games.compiler import compiled, kernel, rule
+from parlour.games.compiler import compiled, rule, separate_kernel
 from parlour.games.contract import Ints
 from parlour.games.the_game.bots import signal_by_counting
 from parlour.games.the_game.rules import DECK_SIZE, View
@@ -48,7 +48,7 @@ def signal_as_a_counter(view: View) -> int:
     return signal_by_counting(view)
 
 
-@kernel
+@separate_kernel
 def searched_move(view: View, signals: bool, deals: int, last_cards: int) -> int:
     """Races the moves over more and more deals. It is compiled even where a game is interpreted."""
     team, cards = hasty_counters(view, signals), DECK_SIZE - len(view.played)
