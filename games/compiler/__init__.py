@@ -10,6 +10,7 @@ from .questions import ADDRESSES as ADDRESSES, PASS as PASS, Answer as Answer, A
 from .questions import Question as Question, View as View
 from .read_only_arrays import lend as lend, lend_table as lend_table
 from .seats import Player as Player, Seats as Seats, forget as forget
+from .second_process import EmptySeats as EmptySeats, compiling_ahead as compiling_ahead
 from .separate_kernels import separate_helper as separate_helper, separate_kernel as separate_kernel
 from .strategy import ByPlayers as ByPlayers, Memory as Memory, Parameter as Parameter
 from .strategy import PolicyTables as PolicyTables, Rule as Rule, Strategy as Strategy

@@ -1,25 +1,23 @@
 """Keeps compiled code on disk, where neither an edit, another CPU nor a power cut can spoil it."""
 
+import linecache
 import pickle
-import threading
-import zlib
+import sys
+import uuid
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, suppress
-from functools import cache, partial
-from pathlib import Path
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numba
-from filelock import FileLock, Timeout
-from numba.core.caching import IndexDataCacheFile
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
+from numba.core.serialize import dumps
 
-from parlour.base import cache_folder, digest
+import parlour.games.compiler.named_tuples  # noqa: F401
+from parlour.base import digest, made_once, read_cached, write_cached
+from parlour.games.compiler.machine_code import machine_code_on_demand
 from parlour.games.compiler.source_keys import source_key
-
-_redirecting = threading.Lock()
-_LONGEST_WAIT = 20
 
 
 def cached_kernel(function: Callable[..., Any], key: str, *, by_address: bool = False) -> Any:
@@ -29,70 +27,66 @@ def cached_kernel(function: Callable[..., Any], key: str, *, by_address: bool = 
     """
     wrappers = {"no_cfunc_wrapper": True, "no_cpython_wrapper": by_address}
     dispatcher = numba.njit(nogil=True, **wrappers)(function)
-    folder = cache_folder() / "kernels" / _cpu_key() / key
-    with _redirecting:
-        users_folder = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder)
-        try:
-            dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = users_folder
-    dispatcher._cache._cache_file.__class__ = _CheckedFiles
-    dispatcher._cache._index_key = partial(_index_key, dispatcher._cache._index_key, function)
-    lock = folder / f"{function.__module__}.{function.__name__}.lock"
-    dispatcher.compile = partial(_compile_once, dispatcher.compile, lock)
+    dispatcher._cache = _Cache(function, key)
+    dispatcher.compile = partial(_compile_once, dispatcher, dispatcher.compile)
     return dispatcher
 
 
-def _index_key(
-    usual: Callable[[Any, Any], Any], function: Callable[..., Any], signature: Any, codegen: Any
-) -> Any:
-    """Adds the sources of the arguments' types, which the kernel's own file need not import."""
-    modules = _modules_of_types(getattr(signature, "args", signature))
-    return usual(signature, codegen), source_key([function.__module__], modules)
-
-
-def _modules_of_types(kinds: Iterable[Any]) -> Iterator[str]:
-    for kind in kinds:
-        yield getattr(kind, "instance_class", type(kind)).__module__
-        if isinstance(kind, numba.types.BaseTuple):
-            yield from _modules_of_types(kind)
-
-
-def _compile_once(compile_: Callable[[Any], Any], lock: Path, signature: Any) -> Any:
+def _compile_once(dispatcher: Any, compile_: Callable[[Any], Any], signature: Any) -> Any:
     """Waits for any process that is compiling the same, and then finds its work in the cache."""
-    with global_compiler_lock, ExitStack() as stack:
-        with suppress(Timeout):  # The other may be frozen.
-            stack.enter_context(FileLock(lock, timeout=_LONGEST_WAIT))
+    if _arguments(signature) in dispatcher.overloads:
         return compile_(signature)
+    with machine_code_on_demand(), made_once(dispatcher._cache.name_for(signature)):
+        return compile_(signature)
+
+
+class _Cache(NullCache):  # type: ignore[misc]
+    """A file for each kernel and types of arguments, with the same name on like machines."""
+
+    def __init__(self, function: Callable[..., Any], key: str) -> None:
+        self._function, self._key = function, key
+
+    def name_for(self, signature: Any) -> str:
+        """The types' sources count too, as the kernel's own file need not import them."""
+        function, takes = self._function, _arguments(signature)
+        classes = list(_classes_in(takes))
+        sources = source_key([function.__module__], (each.__module__ for each in classes))
+        closure = dumps([cell.cell_contents for cell in function.__closure__ or ()])
+        fields = [(each, getattr(each, "_fields", ())) for each in classes]
+        content = digest(self._key, sources, self._text, closure, *takes, fields)
+        return f"kernels/{_cpu_key()}/{function.__name__}-{content}"
+
+    @cached_property
+    def _text(self) -> str:
+        """Stands for the function itself, which may be in a notebook's cell or have no source."""
+        code = self._function.__code__
+        lines = linecache.getlines(code.co_filename) or uuid.uuid4()
+        return digest(self._function.__module__, code.co_qualname, code.co_firstlineno, lines)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        saved = read_cached(self.name_for(signature))
+        return saved and CompileResult._rebuild(context, *pickle.loads(saved))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        """Code that holds an address is of no use to another process."""
+        parts = result._reduce()  # Builds it, and only then are its addresses known.
+        if not result.library.has_dynamic_globals and all(x.can_cache for x in result.lifted):
+            write_cached(self.name_for(signature), dumps(parts))
+
+
+def _arguments(signature: Any) -> tuple[Any, ...]:
+    return tuple(getattr(signature, "args", signature))
+
+
+def _classes_in(kinds: Iterable[Any]) -> Iterator[type]:
+    for kind in kinds:
+        yield getattr(kind, "instance_class", type(kind))
+        if isinstance(kind, numba.types.BaseTuple):
+            yield from _classes_in(kind)
 
 
 @cache
 def _cpu_key() -> str:
-    """Stands for the processor that code is compiled for, as machines may share a home."""
-    return digest(numba.__version__, cpu_target.target_context.codegen().magic_tuple())
-
-
-class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
-    """Numba's cache files, of which a damaged one counts as absent and is written anew."""
-
-    def _load_index(self) -> Any:
-        try:
-            return super()._load_index()
-        except Exception:  # Unpickling a torn file can raise anything.
-            return {}
-
-    def save(self, key: object, data: object) -> None:
-        """Saves the code with a checksum, and with its key, as two writers may pick one name."""
-        pickled = self._dump((key, data))
-        super().save(key, (zlib.crc32(pickled), pickled))
-
-    def load(self, key: object) -> Any:
-        try:
-            checksum, pickled = super().load(key)
-        except Exception:  # It is not there, or it is torn.
-            return None
-        if checksum != zlib.crc32(pickled):
-            return None
-        saved_key, data = pickle.loads(pickled)
-        return data if saved_key == key else None
+    """Stands for the processor that code is compiled for, as machines may share their code."""
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    return digest(sys.implementation.cache_tag, numba.__version__, processor)

@@ -5,17 +5,18 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.compiler import Compiler
 from numba.core.typing.templates import ConcreteTemplate, infer_global
 from numba.extending import lower_builtin, overload
 
 from parlour.games.compiler.disk_cache import cached_kernel
-from parlour.games.compiler.inlined_code import HelperCompiler
 from parlour.games.compiler.source_keys import modules_of, source_key
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Emitter = Callable[..., Any]
 
 _offered: set[Callable[..., Any]] = set()
+_compiled: dict[tuple[Any, ...], Any] = {}
 
 
 def compiled(function: Function) -> Function:
@@ -45,9 +46,19 @@ def _offer(function: Callable[..., Any], *, counts_references: bool) -> None:
             "boundscheck": foreign,
             "_nrt": counts_references,
             "no_cfunc_wrapper": True,
-            "pipeline_class": HelperCompiler,
+            "pipeline_class": _HelperCompiler,
         }
         overload(function, jit_options=options, strict=False)(lambda *_types, **_named: body)
+
+
+class _HelperCompiler(Compiler):  # type: ignore[misc]
+    """Compiles a helper once, where Numba would do so anew for each kind of caller."""
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        key = function, tuple(self.state.args), self.state.return_type, self.state.flags.copy()
+        if key not in _compiled:
+            _compiled[key] = super().compile_extra(function)
+        return _compiled[key]._replace(metadata={})  # Each caller writes its timings there.
 
 
 def _without_keyword_only(function: Callable[..., Any]) -> Callable[..., Any]:

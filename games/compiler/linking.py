@@ -1,8 +1,7 @@
 """Joins a strategy's rules for one question into one function, compiled or interpreted.
 
-The function is written out as source, in a file named by its hash, because that is the one form
-in which Numba both inlines the rules and finds the result in its cache. Parameters are read at run
-time, so sweeping them compiles nothing.
+The function is written out as source, since that is the form in which Numba inlines the rules.
+Parameters are read at run time, so sweeping them compiles nothing.
 """
 
 import linecache
@@ -11,15 +10,13 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
-from pathlib import Path
 from types import ModuleType
 from typing import Any, cast
 
-from filelock import FileLock
 from llvmlite import ir
 from numba import float32, float64, int32, int64, types
 
-from parlour.base import cache_folder, digest
+from parlour.base import digest
 from parlour.games.compiler.disk_cache import cached_kernel
 from parlour.games.compiler.kernels import native
 from parlour.games.compiler.large_arrays import addresses_as_symbols, large_arrays_of
@@ -104,14 +101,11 @@ def compiled_address(strategy: Strategy, question: Question[Any, Any], origin: s
     sources = [_source_key(question, functions), *symbols.values()]
     key = digest(source, origin, names, question.name, sources)
 
-    file = cache_folder() / "rules" / f"parlour_rules_{key}.py"
-    file.parent.mkdir(exist_ok=True)
-    with _loading, FileLock(file.with_suffix(".lock")):
-        if file.stem not in sys.modules:
-            if not file.exists() or file.read_bytes() != source.encode():
-                file.write_bytes(source.encode())
-            _load(file, source, _namespace(strategy, question))
-    dispatcher = sys.modules[file.stem].answer
+    name = f"parlour_rules_{key}"
+    with _loading:
+        if name not in sys.modules:
+            _load(name, source, _namespace(strategy, question))
+    dispatcher = sys.modules[name].answer
     with addresses_as_symbols(symbols):
         dispatcher.compile(question.signature)
     result = dispatcher.overloads[question.signature.args]
@@ -131,12 +125,14 @@ def _source_key(question: Question[Any, Any], functions: Sequence[Callable[..., 
     )
 
 
-def _load(file: Path, source: str, namespace: dict[str, Any]) -> None:
-    """Runs the source as the module in a file, without Python's own cache, which can tear."""
-    module = sys.modules[file.stem] = ModuleType(file.stem)
-    vars(module).update(namespace, __file__=str(file))
+def _load(name: str, source: str, namespace: dict[str, Any]) -> None:
+    """Runs the source as a module, which is how Numba finds the rules again for cached code."""
+    module, file = ModuleType(name), f"{name}.py"
+    sys.modules[name] = module
+    vars(module).update(namespace)
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
     exec(compile(source, file, "exec"), vars(module))
-    vars(module)["answer"] = cached_kernel(module.answer, "rules", by_address=True)
+    vars(module)["answer"] = cached_kernel(module.answer, name, by_address=True)
 
 
 def _namespace(strategy: Strategy, question: Question[Any, Any]) -> dict[str, Any]:

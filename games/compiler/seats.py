@@ -96,7 +96,8 @@ def _lender(players: Sequence[Player]) -> Callable[[], _Lent]:
 def _lent_to(players: Sequence[Player]) -> _Lent:
     ends = np.cumsum([player.strategy.memory_size for player in players])
     lent = _Lent(np.zeros(ends[-1]), [], [])
-    nets = {each.weights.tobytes(): _aligned(each.weights) for each in players}
+    distinct = {each.weights.tobytes(): each.weights for each in players}
+    nets = {content: _aligned(weights) for content, weights in distinct.items()}
     for player, memory in zip(players, np.split(lent.memory, ends[:-1]), strict=True):
         given = (
             player.values.get(name, parameter.default_for(len(players)))

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -36,7 +37,7 @@ class _Source(NamedTuple):
 def source_key(modules: Collection[str], imported: Iterable[str] = ()) -> str:
     """Returns a hash of the sources of some modules and imported names, and of all they import.
 
-    An installed library, other than Parlour and the modules' own, counts by when it was installed.
+    An installed library, other than Parlour and the modules' own, counts as a whole.
     """
     own = {"parlour", *(name.partition(".")[0] for name in modules)}
     found, waiting = dict[str, str](), [*modules, *imported]
@@ -45,7 +46,7 @@ def source_key(modules: Collection[str], imported: Iterable[str] = ()) -> str:
         package = name.partition(".")[0]
         if name in found or package in sys.stdlib_module_names:
             continue
-        if package not in own and (installed := _time_installed(package)):
+        if package not in own and (installed := _installed(package)):
             found[package] = installed
         else:
             found[name], onward = _source_of(name)
@@ -122,11 +123,15 @@ def _location(name: str) -> tuple[Path | None, Sequence[str]]:
 
 
 @cache
-def _time_installed(package: str) -> str | None:
+def _installed(package: str) -> str | None:
+    """Stands for a library: by its installer's hashes, which machines share, or else by its age."""
     file, folders = _location(package)
     place = file or Path(*folders[:1])
-    is_installed = not {"site-packages", "dist-packages"}.isdisjoint(place.parts)
-    return str(int(place.stat().st_mtime)) if is_installed else None
+    if {"site-packages", "dist-packages"}.isdisjoint(place.parts):
+        return None
+    records = "".join(each.read_text("RECORD") or "" for each in distributions(name=package))
+    hashes = re.findall(rf"^{re.escape(package)}[/.].*,sha256=.*", records, re.MULTILINE)
+    return digest(*sorted(hashes)) if hashes else str(int(place.stat().st_mtime))
 
 
 def _text_of(file: Path) -> str:

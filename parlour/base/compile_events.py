@@ -1,11 +1,12 @@
 """Lets a front learn when Numba begins to compile, so that it can explain the wait."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 
-def on_compiling(notice: Callable[[], object]) -> None:
-    """Has a function called from now on as each compilation begins, in the thread that compiles."""
+def on_compiling(notice: Callable[[], object]) -> Callable[[], None]:
+    """Has a function called as each compilation begins, in its thread. Gives what ends that."""
     from numba.core import event
 
     class Listener(event.Listener):  # type: ignore[misc]
@@ -15,4 +16,5 @@ def on_compiling(notice: Callable[[], object]) -> None:
         def on_end(self, _: Any) -> None:
             pass
 
-    event.register("numba:compile", Listener())
+    event.register("numba:compile", listener := Listener())
+    return partial(event.unregister, "numba:compile", listener)

@@ -33,4 +33,6 @@ def read_cached(name: str) -> bytes | None:
 def write_cached(name: str, content: bytes) -> None:
     """Keeps something if there is room, compressed for the sake of the checksum that that adds."""
     with suppress(OSError):
-        (cache_folder() / f"{name}.z").write_bytes(zlib.compress(content, 1))
+        file = cache_folder() / f"{name}.z"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(zlib.compress(content, 1))

@@ -63,8 +63,9 @@ def _first_weights() -> list[Floats]:
     return [each / math.fsum(each) for each in weights]
 
 
-FIRST_HABIT_WEIGHTS = np.concatenate(_first_weights())
-HABIT_STARTS = tuple(np.cumsum([0, *map(len, _first_weights())]).tolist())
+_FIRST_WEIGHTS = _first_weights()
+FIRST_HABIT_WEIGHTS = np.concatenate(_FIRST_WEIGHTS)
+HABIT_STARTS = tuple(np.cumsum([0, *map(len, _FIRST_WEIGHTS)]).tolist())
 """Where each kind's habits start among all, and where the last one's end."""
 
 
