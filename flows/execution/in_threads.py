@@ -1,14 +1,17 @@
 """Runs a sweep in this process's threads, with no server to wait for."""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from parlour.base import tell
 from parlour.flows.execution.options import RunOptions, run_options
-from parlour.flows.execution.pools import threads
+from parlour.flows.execution.pools import cores, threads
 from parlour.flows.execution.preparing import refuse_too_large
 from parlour.flows.execution.run import open_run
 from parlour.flows.planning import Plan
+from parlour.games.compiler import compiling_ahead
 from parlour.results import Outcome
+from parlour.tasks.simulation import compile_engine
 from parlour.tasks.sweeps import Sweep
 
 
@@ -24,7 +27,17 @@ def run_first(plan: Plan, why: str) -> str | None:
 
 def _run_plan(plan: Plan, options: RunOptions) -> Outcome:
     refuse_too_large(plan, options.cluster, on_dask=False)
-    with open_run(plan, options.watcher, partial(threads, options.cluster.workers)) as run:
+    pool = partial(threads, options.cluster.workers)
+    with _engine_compiled_ahead(plan, options), open_run(plan, options.watcher, pool) as run:
         for batch in run.batches():
             run.start(batch)
     return run.outcome()
+
+
+def _engine_compiled_ahead(plan: Plan, options: RunOptions) -> AbstractContextManager[None]:
+    """Has a second core compile the engine, while this process compiles the strategies."""
+    wanted = (each.request.configuration for each in plan.first)
+    first = next((each for each in wanted if each.kind == "simulate" and not each.plugins), None)
+    if first and (options.cluster.workers or cores()) > 1:
+        return compiling_ahead(partial(compile_engine, first))
+    return nullcontext()

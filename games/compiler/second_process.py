@@ -1,15 +1,20 @@
 """Compiles on a second core, as Numba compiles only one thing at a time in a process."""
 
+import os
 import pickle
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
+from subprocess import DEVNULL
+from typing import Any
+
+import numpy as np
 
 from parlour.base import collect_less_often, end_child, end_with_parent, on_compiling, start_child
-
-_LONGEST_WAIT = 20
+from parlour.games.compiler.questions import ADDRESSES, Question
+from parlour.games.compiler.seats import Seats
 
 
 @contextmanager
@@ -18,28 +23,38 @@ def compiling_ahead(call: Callable[[], object]) -> Iterator[None]:
 
     The call is for what it leaves in the cache. Should it fail, that is compiled when it is needed.
     """
-    children: list[subprocess.Popen[bytes]] = []
 
+    @cache
     def start() -> None:
-        if not children:
-            with suppress(OSError), tempfile.TemporaryFile() as file:
-                pickle.dump(call, file, protocol=5)  # It keeps arrays read-only.
-                file.seek(0)
-                quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
-                handle = file.fileno()
-                children.append(start_child(__name__, handle, pass_fds=[handle], **quiet))
-                stack.callback(end_child, children[0])
+        with suppress(OSError), tempfile.TemporaryFile() as file:
+            pickle.dump(call, file, protocol=5)  # This one keeps arrays read-only.
+            file.seek(0)
+            files = {"pass_fds": [file.fileno()], "stdout": DEVNULL, "stderr": DEVNULL}
+            stack.callback(end_child, start_child(__name__, file.fileno(), **files))
 
     with ExitStack() as stack:
         stack.callback(on_compiling(start))
         yield
-        for child in children:
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(_LONGEST_WAIT)
+
+
+class EmptySeats(Seats):
+    """Seats for that process, whose table compiles its engine and none of their strategies."""
+
+    def answers(self, question: Question[Any, Any]) -> Any:
+        return np.zeros(len(self.players), ADDRESSES)
+
+    def engine(self, kernel: Any) -> Any:
+        """Gives what ends the process once the engine is compiled, as nobody could answer it."""
+
+        def compile_for(*values: Any) -> None:
+            kernel.compile(tuple(map(kernel.typeof_pyval, values)))
+            sys.exit()
+
+        return compile_for
 
 
 if __name__ == "__main__":
     end_with_parent()
     collect_less_often()
-    with open(int(sys.argv[1]), "rb") as sent:
+    with os.fdopen(int(sys.argv[1]), "rb") as sent:
         pickle.load(sent)()

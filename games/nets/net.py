@@ -10,8 +10,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import HALF_WIDE, WIDE, Weights, borrowing, compiled, kernel, larger
-from parlour.games.compiler import load_half, load_wide, multiply_add, store, total, wide_zeros
+from parlour.games.compiler import HALF_WIDE, WIDE, Weights, borrowing, compiled, larger, load_half
+from parlour.games.compiler import load_wide, multiply_add, separate_kernel, store, total
+from parlour.games.compiler import wide_zeros
 
 Floats: TypeAlias = NDArray[np.float32]
 Ints: TypeAlias = NDArray[np.int64]
@@ -136,7 +137,7 @@ def _exponential(power: float) -> float:
     return value
 
 
-@kernel
+@separate_kernel
 def move_chances(weights: Weights, shape: tuple[int, ...], context: Floats, rows: Floats) -> Floats:
     """The policy at one decision. It is compiled even where the game is interpreted."""
     move = shape[1]  # Of the game's `NetShape`.

@@ -13,4 +13,4 @@ from .seating import Play as Play, named_solves as named_solves, policies_first 
 from .seating import policies_to_solve as policies_to_solve, seated as seated
 from .seating import seated_like as seated_like, with_best_policies as with_best_policies
 from .seating import with_stored_policies as with_stored_policies
-from .worker_calls import compile_kernels as compile_kernels
+from .worker_calls import compile_engine as compile_engine, compile_kernels as compile_kernels

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from parlour.base import grid_blocks, without
+from parlour.games.contract import simulation_of
 from parlour.tasks import Configuration
 from parlour.tasks.players import Observer, StrategyFailed, here_or_guarded
 from parlour.tasks.simulation.chunk import Chunk, Played, play_here
@@ -42,3 +43,13 @@ def compile_kernels(configuration: Configuration) -> None:
     from parlour.tasks.players import table_for
 
     table_for(configuration).play(0, 0, np.zeros(1, np.int64))
+
+
+def compile_engine(configuration: Configuration) -> None:
+    """Compiles a configuration's engine alone, and ends the process."""
+    from parlour.games.compiler import EmptySeats, Player
+
+    simulation, rules = simulation_of(configuration.game), configuration.rules
+    anyone = Player("", simulation.strategies()[simulation.default_strategy])
+    table = simulation.table(rules, 0, EmptySeats([anyone] * rules.seat_count))
+    table.play(0, 0, np.zeros(1, np.int64))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from parlour.games.compiler import borrowing, compiled, separate_kernel
+from parlour.games.compiler import borrowing, compiled, separate_helper
 from parlour.games.liars_dice.bots import PROFILES_SIZE
 from parlour.games.liars_dice.rivals.boards import Board, board_of, reopen
 from parlour.games.liars_dice.rivals.habits import FIRST_HABIT_WEIGHTS, HABIT_STARTS, Floats
@@ -25,7 +25,7 @@ _ALIKE = 0.5
 """The chance that a rival plays as the others at the table do."""
 
 
-@separate_kernel
+@separate_helper
 def beliefs_about(view: View, knowledge: Knowledge, rounds: int) -> Floats:
     """Gives for each seat the weights of the models and then of the habits, after so many rounds.
 

@@ -1,16 +1,17 @@
 """The search of `searcher` as the coach makes it: on one position, with more play-outs."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from parlour.games.compiler import Seats
+from parlour.games.compiler import Seats, compiling_ahead
 from parlour.games.contract import Ints, PolicySource, SolvedPolicy
 from parlour.games.liars_dice.bots import bid_chance, exact_chance, match_chance
-from parlour.games.liars_dice.rivals import MEMORY_SIZE, Knowledge, KnownBot, no_known_bot
-from parlour.games.liars_dice.rivals import read_hands
+from parlour.games.liars_dice.learning import choice_for
+from parlour.games.liars_dice.rivals import MEMORY_SIZE, Knowledge, KnownBot, Reading, net_policy
+from parlour.games.liars_dice.rivals import no_known_bot, read_hands
 from parlour.games.liars_dice.rules import CALZA, MOVE, Bid, DiceState, View, dice_in, dice_of
 from parlour.games.liars_dice.rules import earlier_bid, earlier_round, move_name, next_seat
 from parlour.games.liars_dice.rules import revealed
@@ -42,6 +43,8 @@ class Outlook(NamedTuple):
 class CoachsSearch:
     """It goes by the mover's view alone, and gives the same whenever that is the same."""
 
+    mix: dict[Bid, float]
+    """The moves to play with their chances, the likeliest first. Only `of` searches for them."""
     duel: DuelRules | None = None
     """The rules of the round, if two are left and it could be solved."""
     solved: SolvedPolicy | None = None
@@ -49,7 +52,10 @@ class CoachsSearch:
 
     def __init__(self, view: View, knowledge: Knowledge, known: KnownBot, seats: Seats) -> None:
         self.view, self._knowledge, self._known, self._seats = view, knowledge, known, seats
-        self.reading = seats.engine(read_hands)(view, knowledge, known)
+        # With no round to study, the outer steps are quick enough in Python, and slow to compile.
+        is_plain = seats.interpreted or not (view.round or len(known.movers))
+        self._outer = Seats(seats.players, interpreted=is_plain).engine
+        self.reading = self._outer(read_hands)(view, knowledge, known)
 
     @classmethod
     def of(cls, state: DiceState, solves: PolicySource) -> Self:
@@ -62,7 +68,9 @@ class CoachsSearch:
         tables = policy_tables_of({duel: solved.trees}) if duel and solved else _NO_TABLES
         player, is_fit = solves.trained(state.rules, may_train=not solved)
         knowledge = knowledge_of(player.weights, tables, np.zeros(MEMORY_SIZE))
-        search = cls(view, knowledge, no_known_bot(), Seats([player]))
+        with compiling_ahead(partial(_compile_play_outs, view, knowledge)):
+            search = cls(view, knowledge, no_known_bot(), Seats([player]))
+            search.mix = search._searched_mix()
         search.duel, search.solved, search.is_net_fit = duel, solved, is_fit
         return search
 
@@ -80,10 +88,9 @@ class CoachsSearch:
         knowledge = self._knowledge._replace(memory=np.zeros(MEMORY_SIZE))
         return type(self)(self.view._replace(round=0), knowledge, self._known, self._seats)
 
-    @cached_property
-    def mix(self) -> dict[Bid, float]:
-        """The moves to play with their chances, the likeliest first."""
-        moves, chances = searched_mix(self.view, self._knowledge, self.reading, _PLAY_OUTS, 0)
+    def _searched_mix(self) -> dict[Bid, float]:
+        given = self.view, self._knowledge, self.reading
+        moves, chances = self._outer(searched_mix)(*given, _PLAY_OUTS, 0)
         mix = {Bid(*move): p for move, p in zip(moves.tolist(), chances.tolist(), strict=True)}
         return dict(sorted(mix.items(), key=lambda each: -each[1]))
 
@@ -132,6 +139,17 @@ class CoachsSearch:
             f"The bids point to {'more' if read > usual else 'fewer'} {face}s than usual in the "
             f"other hands: about {read:.1f} in place of {usual:.1f}{wilds}."
         )
+
+
+def _compile_play_outs(view: View, knowledge: Knowledge) -> None:
+    """Compiles what the search needs last, for while another process compiles the reading."""
+    net_policy(view, knowledge.weights, choice_for(view.faces))
+    hands, chances, table = np.zeros((0, 0, 0), np.int64), np.zeros((0, 0, 0)), np.zeros((0, 0))
+    unread, no_moves = (
+        Reading(hands, chances, table, table, table, False),
+        np.zeros((0, 2), np.int64),
+    )
+    play_out(view, knowledge, no_known_bot(), unread, no_moves, 0, (0, 0))
 
 
 def in_percent(chance: float, *, is_estimate: bool = False) -> str:
