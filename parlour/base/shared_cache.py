@@ -4,48 +4,41 @@ A cluster's workers need not share a disk, so their Dask scheduler holds a copy 
 """
 
 import sys
-import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+from uuid import uuid4
 
 from parlour.base.user_cache import cache_folder, read_cached, write_cached
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 _LONGEST_WAIT = 20
 """For the process that is making the same, which may be frozen or gone."""
 _SLOWEST_ANSWER = 5
+_KEY = "parlour/{}"
+_parent: "Connection | None" = None
 
 
-class Peers:
-    """The other workers of the cluster, if this thread is doing a Dask task."""
+class Errand(NamedTuple):
+    """A dealing with the scheduler, which a worker's child process leaves to the worker."""
 
-    def fetch(self, name: str) -> bytes | None:
-        """Gives what another has made or is making. The first to ask gets None, and makes it."""
-        key = f"parlour/{name}"
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+
+    def run(self) -> Any:
+        if _parent:
+            _parent.send(self)
+            return _parent.recv()
         with suppress(Exception):  # With no scheduler, or a silent one, each makes its own.
-            claim = {"locks": [key], "num_locks": 1, "id": uuid.uuid4().hex, "timeout": 0}
-            if not _ask_scheduler("multi_lock_acquire", **claim):
-                _ask_scheduler("event_wait", name=key, timeout=_LONGEST_WAIT)
-                content: bytes | None = _ask_scheduler("get_metadata", keys=[key], default=None)
-                return content
-        return None
-
-    def offer(self, name: str, content: bytes | None) -> None:
-        """Ends the others' wait, even if it could not be made."""
-        key = f"parlour/{name}"
-        with suppress(Exception):
-            if content:
-                _ask_scheduler("set_metadata", keys=[key], value=content)
-            _ask_scheduler("event_set", name=key)
+            return self.function(*self.arguments)
 
 
-_peers = Peers()
-
-
-def reach_peers_through(peers: Peers) -> None:
-    """Is for a worker's child process, which has no link of its own to the scheduler."""
-    global _peers
-    _peers = peers
+def send_errands_to(parent: "Connection") -> None:
+    """Has this process's errands sent to its parent, which runs each and sends the result back."""
+    global _parent
+    _parent = parent
 
 
 @contextmanager
@@ -58,11 +51,28 @@ def made_once(name: str) -> Iterator[None]:
             with suppress(OSError):  # As a `Timeout` is.
                 stack.enter_context(FileLock(cache_folder() / f"{name}.lock", _LONGEST_WAIT))
             if read_cached(name) is None:
-                if content := _peers.fetch(name):
+                if content := Errand(_fetch, (name,)).run():
                     write_cached(name, content)
                 else:
-                    stack.callback(lambda: _peers.offer(name, read_cached(name)))
+                    stack.callback(lambda: Errand(_offer, (name, read_cached(name))).run())
         yield
+
+
+def _fetch(name: str) -> Any:
+    """Gives what another worker has made or is making. The first to ask gets None, and makes it."""
+    key = _KEY.format(name)
+    if _ask_scheduler("multi_lock_acquire", locks=[key], num_locks=1, id=uuid4().hex, timeout=0):
+        return None
+    _ask_scheduler("event_wait", name=key, timeout=_LONGEST_WAIT)
+    return _ask_scheduler("get_metadata", keys=[key], default=None)
+
+
+def _offer(name: str, content: bytes | None) -> None:
+    """Ends the others' wait, even if it could not be made."""
+    key = _KEY.format(name)
+    if content:
+        _ask_scheduler("set_metadata", keys=[key], value=content)
+    _ask_scheduler("event_set", name=key)
 
 
 def _ask_scheduler(operation: str, **arguments: Any) -> Any:

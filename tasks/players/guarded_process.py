@@ -14,16 +14,16 @@ import time
 from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import psutil
 
-from parlour.base import BadInput, Peers, WorkFailed, collect_less_often, end_child
-from parlour.base import end_with_parent, reach_peers_through, start_child
+from parlour.base import BadInput, Errand, WorkFailed, collect_less_often, end_child
+from parlour.base import end_with_parent, send_errands_to, start_child
 from parlour.games import agents
 from parlour.games.contract import Ints, simulation_of
 from parlour.tasks import Configuration, Printed, add_cpu_time, drop, keep, kept, programs
@@ -201,8 +201,8 @@ class _Guard:
                 return None
             if isinstance(sent, Printed):
                 observer.add(sent.entrant, sent.text)
-            elif isinstance(sent, _Errand):
-                self.connection.send(sent.method(Peers(), *sent.arguments))
+            elif isinstance(sent, Errand):
+                self.connection.send(sent.run())
             else:
                 return [sent]
         return []
@@ -227,28 +227,6 @@ class _Guard:
         self.connection.close()
 
 
-class _Errand(NamedTuple):
-    method: Callable[..., Any]
-    arguments: tuple[Any, ...]
-
-
-@dataclass(frozen=True)
-class _PeersOfParent(Peers):
-    """Shares a guarded process's compiled code with the cluster, by way of its worker."""
-
-    connection: Connection
-
-    def fetch(self, name: str) -> Any:
-        return self._send(Peers.fetch, name)
-
-    def offer(self, name: str, content: bytes | None) -> None:
-        self._send(Peers.offer, name, content)
-
-    def _send(self, method: Callable[..., Any], *arguments: Any) -> Any:
-        self.connection.send(_Errand(method, arguments))
-        return self.connection.recv()
-
-
 def _words(handle: int) -> Ints:
     return np.frombuffer(mmap.mmap(handle, _SHARED_BYTES), np.int64)
 
@@ -264,7 +242,7 @@ def _serve(connection: Connection, words: Ints) -> None:
             words[_COMPILING] -= 1
 
     event.register("numba:compiler_lock", Compiling())
-    reach_peers_through(_PeersOfParent(connection))
+    send_errands_to(connection)
     watch, printing, asked.word = FileWatch(), Printing(words, connection.send), words[_ASKED:]
     while True:
         if not connection.poll(_RUN_IS_OVER):

@@ -95,7 +95,7 @@ def test_an_edit_compiles_a_kernel_again_only_if_it_reaches_the_file(tmp_path, m
 
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.setattr("parlour.games.compiler.disk_cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("parlour.base.user_cache.cache_folder", lambda: tmp_path)
     assert play_after(OUTSIDE_GAME) == (12, False)
     reworded = {"outer/shared/words.py": "HI = BYE = 'hi'", "outer/prompts.py": ""}
     assert play_after(reworded) == (12, True)
@@ -106,7 +106,7 @@ def test_an_edit_compiles_a_kernel_again_only_if_it_reaches_the_file(tmp_path, m
     assert play_after({"outer/options.py": swapped}) == (124, False)
 
 
-def test_an_installed_library_counts_by_when_it_was_installed(tmp_path, monkeypatch, forget):
+def test_a_library_with_no_hashes_counts_by_its_age(tmp_path, monkeypatch, forget):
     library = tmp_path / "site-packages" / "dice_library.py"
     library.parent.mkdir()
     library.touch()
@@ -115,6 +115,22 @@ def test_an_installed_library_counts_by_when_it_was_installed(tmp_path, monkeypa
     os.utime(library, (0, 0))
     forget()
     assert source_key([], ["dice_library.SIDES"]) != before
+
+
+def test_a_library_with_hashes_counts_by_them_wherever_it_is(tmp_path, monkeypatch, forget):
+    def key_on(machine, content):
+        folder = tmp_path / machine / "site-packages"
+        (folder / "dice_library-1.dist-info").mkdir(parents=True)
+        (folder / "dice_library.py").touch()
+        os.utime(folder / "dice_library.py", (len(machine), len(machine)))
+        record = f"../../bin/dice,sha256={machine},1\ndice_library.py,sha256={content},0\n"
+        (folder / "dice_library-1.dist-info" / "RECORD").write_text(record)
+        with monkeypatch.context() as patch:
+            patch.syspath_prepend(folder)
+            forget()
+            return source_key([], ["dice_library.SIDES"])
+
+    assert key_on("here", "same") == key_on("there", "same") != key_on("back", "edited")
 
 
 def functions_reached(value, found):

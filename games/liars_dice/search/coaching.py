@@ -1,7 +1,7 @@
 """The search of `searcher` as the coach makes it: on one position, with more play-outs."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -43,8 +43,6 @@ class Outlook(NamedTuple):
 class CoachsSearch:
     """It goes by the mover's view alone, and gives the same whenever that is the same."""
 
-    mix: dict[Bid, float]
-    """The moves to play with their chances, the likeliest first. Only `of` searches for them."""
     duel: DuelRules | None = None
     """The rules of the round, if two are left and it could be solved."""
     solved: SolvedPolicy | None = None
@@ -68,9 +66,9 @@ class CoachsSearch:
         tables = policy_tables_of({duel: solved.trees}) if duel and solved else _NO_TABLES
         player, is_fit = solves.trained(state.rules, may_train=not solved)
         knowledge = knowledge_of(player.weights, tables, np.zeros(MEMORY_SIZE))
-        with compiling_ahead(partial(_compile_play_outs, view, knowledge)):
+        with compiling_ahead(compile_play_outs := partial(_compile_play_outs, view, knowledge)):
             search = cls(view, knowledge, no_known_bot(), Seats([player]))
-            search.mix = search._searched_mix()
+            compile_play_outs()  # Waits for the other process, if there is one.
         search.duel, search.solved, search.is_net_fit = duel, solved, is_fit
         return search
 
@@ -88,7 +86,9 @@ class CoachsSearch:
         knowledge = self._knowledge._replace(memory=np.zeros(MEMORY_SIZE))
         return type(self)(self.view._replace(round=0), knowledge, self._known, self._seats)
 
-    def _searched_mix(self) -> dict[Bid, float]:
+    @cached_property
+    def mix(self) -> dict[Bid, float]:
+        """The moves to play with their chances, the likeliest first."""
         given = self.view, self._knowledge, self.reading
         moves, chances = self._outer(searched_mix)(*given, _PLAY_OUTS, 0)
         mix = {Bid(*move): p for move, p in zip(moves.tolist(), chances.tolist(), strict=True)}

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from itertools import product
+from itertools import product, takewhile
 
 import numpy as np
 import pytest
@@ -11,14 +11,16 @@ from stored import rows, value
 from tables import play, player, shipped_weights
 
 import parlour
-from parlour.games.compiler import Seats
+from parlour.advice import WorkspacePolicies
+from parlour.games.compiler import Seats, separate_kernels
 from parlour.games.liars_dice.bots import bid_chance
 from parlour.games.liars_dice.rivals import MEMORY_SIZE, MODELS, habits, models, no_known_bot
 from parlour.games.liars_dice.rivals import read_hands
 from parlour.games.liars_dice.rules import CALL, Bid, DiceState, LiarsDiceRules, is_legal
 from parlour.games.liars_dice.rules import move_named, perudo_options
+from parlour.games.liars_dice.search.coaching import CoachsSearch
 from parlour.games.liars_dice.search.play_outs import chance_by_reading
-from parlour.games.liars_dice.search.searcher import knowledge_of
+from parlour.games.liars_dice.search.searcher import knowledge_of, searched_mix
 from parlour.games.liars_dice.solving import endgames_of
 
 GAME = "liars_dice"
@@ -88,6 +90,21 @@ def test_nothing_is_learnt_from_dice_that_nobody_saw():
     unseen = reading_of(view._replace(past=np.frombuffer(past.tobytes(), np.int64)))
     assert unseen.beliefs[1, :MODELS] == pytest.approx(models.FIRST_MODEL_WEIGHTS)
     assert reading_of(view).beliefs[1, models._HABITS] > 0.8
+
+
+def test_the_coach_finds_in_python_what_the_kernels_find_and_compiles_nothing_twice():
+    policies = WorkspacePolicies(GAME, None, may_wait=False)
+    for game in range(3):
+        states = states_in(PERUDO, ["reader"] * 4, game)
+        for state in takewhile(lambda each: not each.moment.stage.round, states):
+            search = CoachsSearch.of(state, policies)
+            reading = read_hands(search.view, search._knowledge, no_known_bot())
+            assert all(map(np.array_equal, search.reading, reading))
+            moves, chances = searched_mix(search.view, search._knowledge, reading, 5000, 0)
+            assert search.mix == dict(zip(map(tuple, moves), chances, strict=True))
+    for name in ("chances_of_move", "play_out", "policy_at"):
+        [kernel] = (each for (_, own), each in separate_kernels._kernels.items() if own == name)
+        assert len(kernel.overloads) == 1, name
 
 
 def test_its_memory_only_saves_time():
