@@ -1,30 +1,53 @@
-"""How long a first command takes with nothing compiled, beside the latest release."""
+"""How long a first command takes with nothing compiled, by the clock, beside the release."""
 
-import os
-import shutil
+import compileall
 import subprocess
-import sys
-import time
 from pathlib import Path
 
 from bench_release import RELEASE, ROOT, release_settings
-from commands import parlour, scratch
+from commands import parlour, run, scratch
 from measuring import report
 
-from parlour.games.contract.registry import all_games
+from parlour.games.contract.registry import advising_of
 
-TURNS = 2
-GAMES = all_games()
-# Each command, and how many times as quick as the release it must be.
+_PACKAGES = "parlour", "flows", "games", "tasks", "warehouse"
+# Each command, and how many times as fast as the release it must be.
 COMMANDS = [
-    (f"advise perudo {GAMES['liars_dice'].advising.example}", 2),
-    (f"advise the_game {GAMES['the_game'].advising.example}", 2),
+    (f"advise perudo {advising_of('liars_dice').example}", 2),
+    (f"advise the_game {advising_of('the_game').example}", 2),
     ("simulate perudo strategy=learned games=1000", 2),
     ("simulate the_game strategy=counter games=1000", 2),
 ]
 
 
-def first_seconds(command: str, settings: dict[str, str]) -> float:
+def main() -> None:
+    with release_settings() as settings:
+        for folder in (settings["PYTHONPATH"], *(ROOT / each for each in _PACKAGES)):
+            compileall.compile_dir(folder, quiet=1)  # As installing does.
+        for command, least in COMMANDS:
+            turns = [[_first(command, side) for side in (settings, {})] for _ in range(2)]
+            _compare(" ".join(command.split()[:3]), *map(min, zip(*turns, strict=True)), least)
+    _compare("make demo in a fresh clone", _demo(RELEASE), _demo("HEAD"), 1.4)
+
+
+def _compare(name: str, then: float, now: float, least: float) -> None:
+    report(name, now, "s")
+    report(f"  {RELEASE}", then, "s")
+    report("  as fast as that", then / now, "times", least=least)
+
+
+def _first(command: str, settings: dict[str, str]) -> float:
     with scratch():
-        cache = {"PARLOUR_CACHE": str(Path("cache").absolute())}
-        return parlour(*command.split(), settings=settings | cache).seconds
+        return parlour(*command.split(), settings=settings | _new_cache()).seconds
+
+
+def _demo(commit: str) -> float:
+    """Installs too, from packages that this environment's own installing has downloaded."""
+    with scratch():
+        subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, "clone"], check=True)
+        subprocess.run(["git", "-C", "clone", "checkout", "--quiet", commit], check=True)
+        return run("make", "-C", "clone", "demo", settings=_new_cache()).seconds
+
+
+def _new_cache() -> dict[str, str]:
+    return {"PARLOUR_CACHE": str(Path("cache").absolute())}

@@ -29,10 +29,15 @@ def scratch() -> Iterator[None]:
         yield
 
 
-def parlour(*arguments: str) -> Cost:
-    command = [str(Path(sys.executable).with_name("parlour")), *arguments]
+def parlour(*arguments: str, settings: dict[str, str] | None = None) -> Cost:
+    return run(str(Path(sys.executable).with_name("parlour")), *arguments, settings=settings)
+
+
+def run(*command: str, settings: dict[str, str] | None = None) -> Cost:
+    """Runs any command, with some more environment variables."""
     environment = {name: value for name, value in os.environ.items() if name not in _SETTINGS}
     environment["PREFECT_HOME"] = str(Path("prefect-home").absolute())  # Not the user's profile.
+    environment |= settings or {}
     start, peak, cpu = time.perf_counter(), 0, 0.0
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)

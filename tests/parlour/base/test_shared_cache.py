@@ -42,6 +42,7 @@ def test_an_engine_a_bot_and_a_plug_in_are_each_compiled_once(cluster, tmp_path)
         on_both(
             client, play_chunk, Chunk(request.configuration, [range(64)], 9, 0, True, False, 20)
         )
+    del offers["cluster-manager-info"]  # Dask's own.
     kept = [{file.stem for file in (tmp_path / name).glob("kernels/*/*.z")} for name in "ab"]
     assert kept[0] == kept[1] == {Path(name).name for name in offers}
     assert sorted(name.partition("-")[0] for name in kept[0]) == [*["answer"] * 4, "play_games"]
