@@ -6,6 +6,7 @@ A cluster's workers need not share a disk, so their Dask scheduler holds a copy 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
@@ -14,10 +15,11 @@ from parlour.base.user_cache import cache_folder, read_cached, write_cached
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
+SHARED_FILES = "parlour-cache"
+"""Where they are in the scheduler's metadata, which the run clears as it ends."""
 _LONGEST_WAIT = 20
 """For the process that is making the same, which may be frozen or gone."""
 _SLOWEST_ANSWER = 5
-_KEY = "parlour/{}"
 _parent: "Connection | None" = None
 
 
@@ -51,28 +53,31 @@ def made_once(name: str) -> Iterator[None]:
             with suppress(OSError):  # As a `Timeout` is.
                 stack.enter_context(FileLock(cache_folder() / f"{name}.lock", _LONGEST_WAIT))
             if read_cached(name) is None:
-                if content := Errand(_fetch, (name,)).run():
+                content, claim = Errand(_fetch, (name,)).run() or (None, None)
+                if content:
                     write_cached(name, content)
                 else:
-                    stack.callback(lambda: Errand(_offer, (name, read_cached(name))).run())
+                    stack.callback(lambda: Errand(_offer, (name, read_cached(name), claim)).run())
         yield
 
 
-def _fetch(name: str) -> Any:
-    """Gives what another worker has made or is making. The first to ask gets None, and makes it."""
-    key = _KEY.format(name)
-    if _ask_scheduler("multi_lock_acquire", locks=[key], num_locks=1, id=uuid4().hex, timeout=0):
-        return None
-    _ask_scheduler("event_wait", name=key, timeout=_LONGEST_WAIT)
-    return _ask_scheduler("get_metadata", keys=[key], default=None)
+def _fetch(name: str) -> tuple[bytes | None, str | None]:
+    """Gives what another worker has made or is making, or else a claim that makes others wait."""
+    held = partial(_ask_scheduler, "get_metadata", keys=[SHARED_FILES, name], default=None)
+    lock = {"locks": [f"{SHARED_FILES}/{name}"], "num_locks": 1, "id": (claim := uuid4().hex)}
+    if (content := held()) is not None:
+        return content, None
+    is_claimed = _ask_scheduler("multi_lock_acquire", **lock, timeout=_LONGEST_WAIT)
+    if (content := held()) is not None and is_claimed:
+        _ask_scheduler("multi_lock_release", id=claim)
+    return content, claim if is_claimed and content is None else None
 
 
-def _offer(name: str, content: bytes | None) -> None:
-    """Ends the others' wait, even if it could not be made."""
-    key = _KEY.format(name)
-    if content:
-        _ask_scheduler("set_metadata", keys=[key], value=content)
-    _ask_scheduler("event_set", name=key)
+def _offer(name: str, content: bytes | None, claim: str | None) -> None:
+    """Empty bytes tell the others that it could not be made, so that none waits for another."""
+    _ask_scheduler("set_metadata", keys=[SHARED_FILES, name], value=content or b"")
+    if claim:
+        _ask_scheduler("multi_lock_release", id=claim)
 
 
 def _ask_scheduler(operation: str, **arguments: Any) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 
+from parlour.base import SHARED_FILES
 from parlour.flows.execution.pools.dask_client import on_loop_of
 from parlour.flows.execution.pools.data_deliveries import Deliveries
 from parlour.flows.execution.pools.scheduler_link import SchedulerLink
@@ -37,6 +38,8 @@ class Placement:
         self._drops += [on_loop_of(self._link.client, self._drop(key, each)) for each in holders]
 
     def wait_for_drops(self) -> None:
+        """Also has the scheduler drop the compiled code that it has held for the workers."""
+        self._drops.append(on_loop_of(self._link.client, self._drop_shared_files()))
         wait(self._drops, 0 if self._link.is_silent else _WAIT_FOR_DROPS)
 
     def _keeper_of(self, key: str, able: Mapping[str, int], *, may_move: bool) -> str:
@@ -58,3 +61,7 @@ class Placement:
     async def _drop(self, key: str, address: str) -> None:
         with suppress(Exception):  # The worker may be gone.
             await self._link.client.run(drop, key, workers=[address])
+
+    async def _drop_shared_files(self) -> None:
+        with suppress(Exception):
+            await self._link.client.set_metadata(SHARED_FILES, {})

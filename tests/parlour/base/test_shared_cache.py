@@ -4,8 +4,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from processes import wait_for
 
-from parlour.base import made_once, read_cached, write_cached
+from parlour.base import SHARED_FILES, made_once, read_cached, write_cached
+from parlour.flows.execution.pools import ClusterChoice, open_dask_pool
 from parlour.games.coin_game import starter
 from parlour.tasks.simulation.chunk import Chunk
 from parlour.tasks.simulation.worker_calls import play_chunk
@@ -20,7 +22,7 @@ def cluster(processes, tmp_path):
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
         offers, handlers = Counter(), cluster.scheduler.handlers
         usual = handlers["set_metadata"]
-        handlers["set_metadata"] = lambda keys, value: offers.update(keys) or usual(keys, value)
+        handlers["set_metadata"] = lambda keys, value: offers.update(keys[1:]) or usual(keys, value)
         for name in "ab":
             own = {"PARLOUR_CACHE": str(tmp_path / name)}
             processes.worker(cluster.scheduler_address, name, env=own)
@@ -42,7 +44,6 @@ def test_an_engine_a_bot_and_a_plug_in_are_each_compiled_once(cluster, tmp_path)
         on_both(
             client, play_chunk, Chunk(request.configuration, [range(64)], 9, 0, True, False, 20)
         )
-    del offers["cluster-manager-info"]  # Dask's own.
     kept = [{file.stem for file in (tmp_path / name).glob("kernels/*/*.z")} for name in "ab"]
     assert kept[0] == kept[1] == {Path(name).name for name in offers}
     assert sorted(name.partition("-")[0] for name in kept[0]) == [*["answer"] * 4, "play_games"]
@@ -64,3 +65,7 @@ def test_what_one_worker_could_not_make_another_makes_without_waiting(cluster):
     tries = [("a", None), ("b", b"made"), ("a", b"made again")]
     found = [client.submit(make, content, workers=[name]).result(100) for name, content in tries]
     assert found == [None, b"made", b"made"]
+    assert client.get_metadata(SHARED_FILES) == {"thing": b"made"}
+    with open_dask_pool(ClusterChoice(scheduler=client), print, print):
+        pass
+    wait_for(lambda: client.get_metadata(SHARED_FILES) == {})
