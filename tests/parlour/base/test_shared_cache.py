@@ -7,7 +7,8 @@ import pytest
 from processes import wait_for
 
 from parlour.base import SHARED_FILES, made_once, read_cached, write_cached
-from parlour.flows.execution.pools import ClusterChoice, open_dask_pool
+from parlour.flows.execution import run_options
+from parlour.flows.execution.pools import open_dask_pool
 from parlour.games.coin_game import starter
 from parlour.tasks.simulation.chunk import Chunk
 from parlour.tasks.simulation.worker_calls import play_chunk
@@ -66,6 +67,6 @@ def test_what_one_worker_could_not_make_another_makes_without_waiting(cluster):
     found = [client.submit(make, content, workers=[name]).result(100) for name, content in tries]
     assert found == [None, b"made", b"made"]
     assert client.get_metadata(SHARED_FILES) == {"thing": b"made"}
-    with open_dask_pool(ClusterChoice(scheduler=client), print, print):
+    with open_dask_pool(run_options(Path("results"), scheduler=client).cluster, print, print):
         pass
     wait_for(lambda: client.get_metadata(SHARED_FILES) == {})
