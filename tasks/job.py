@@ -46,9 +46,11 @@ class Pace:
     seconds: float
     """How long one piece should take."""
     slots: int
-    """How many pieces can run at once."""
+    """How many slots the job should keep busy to its end."""
     free_slots: int = 1
-    """How many of them no other job wants just now."""
+    """How many slots no other job wants just now."""
+    grain: float | None = None
+    """If given, the piece should take `seconds` to within this many."""
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from parlour.base import BadInput, EncodedGames, RunCancelled, WorkFailed, worded
+from parlour.flows.execution.pacing import Pacing
 from parlour.flows.execution.pools import Pool
 from parlour.tasks import Job, OtherCode, Output, Pace, Printed, Records, Work
 from parlour.warehouse.files import Writer
 
 _ATTEMPTS = 3
-CHUNKS_A_SECOND = 25
-"""On a cluster with more slots than this, chunks get longer, and the coordinator keeps up."""
+_MOST_AT_ONCE = 200
+"""The pieces that are given out before the loop looks again for results, and for Ctrl-C."""
 _LONGEST_TURN = 1.5
 """A piece of work that takes more than this many times its share costs its job further turns."""
 _SECONDS_TO_STORE = 3.5
@@ -77,6 +78,7 @@ class Dispatcher(threading.Thread):
         self._flying: dict[Future[Any], _Flight] = {}
         self._retries: deque[_Flight] = deque()
         self._kept: set[str] = set()
+        self._pieces_given, self._has_more_to_give = 0, False
         self._stops_passed = 0.0
         """The longest `stop_after`, the run's or a shorter one, that has passed."""
 
@@ -111,6 +113,7 @@ class Dispatcher(threading.Thread):
             finally:
                 self._abandon(set(self._open))
                 self.writer.flush()
+                self.pool.flush()
                 for key in self._kept:
                     self.pool.release(key)
         except BaseException as error:
@@ -168,7 +171,7 @@ class Dispatcher(threading.Thread):
     def _take_inbox(self) -> bool:
         """Takes new jobs and results. False once told to stop."""
         try:
-            items = [self._inbox.get(timeout=0.1)]
+            items = [self._inbox.get(timeout=0 if self._has_more_to_give else 0.1)]
         except queue.Empty:
             return True
         items += [self._inbox.get() for _ in range(self._inbox.qsize())]
@@ -181,24 +184,27 @@ class Dispatcher(threading.Thread):
         return None not in items
 
     def _submit(self) -> None:
-        pace = self._pace()
-        room = self.pool.room(pace.seconds, self.deadline - time.time())
-        while len(self._flying) < room:
+        pace, pacing = self._pace(), self._pacing()
+        room = min(self.pool.room(pace.seconds, pacing.seconds_left), pacing.most_out)
+        enough = len(self._flying) + _MOST_AT_ONCE
+        while len(self._flying) < min(room, enough) and (self._retries or self._ready):
             if self._retries:
                 self._launch(self._retries.popleft())
-                continue
-            if not self._ready:
-                return
-            ticket = self._ready.popleft()
-            if ticket.turns_owed >= 1 and self._ready:
-                ticket.turns_owed -= 1
-                self._ready.append(ticket)
-                continue
-            ticket.is_queued, ticket.turns_owed = False, ticket.turns_owed % 1
-            if work := self._next_work(ticket, pace) if ticket in self._open else None:
-                ticket.is_queued = True
-                self._ready.append(ticket)
-                self._launch(_Flight(ticket, work, pace.seconds))
+            else:
+                self._give_a_turn(self._ready.popleft(), pace)
+        self._has_more_to_give = len(self._flying) == enough
+        self.pool.flush()
+
+    def _give_a_turn(self, ticket: Ticket, pace: Pace) -> None:
+        if ticket.turns_owed >= 1 and self._ready:
+            ticket.turns_owed -= 1
+            self._ready.append(ticket)
+            return
+        ticket.is_queued, ticket.turns_owed = False, ticket.turns_owed % 1
+        if work := self._next_work(ticket, pace) if ticket in self._open else None:
+            ticket.is_queued = True
+            self._ready.append(ticket)
+            self._launch(_Flight(ticket, work, pace.seconds))
 
     def _next_work(self, ticket: Ticket, pace: Pace) -> Work | None:
         with self._failing_alone(ticket):
@@ -220,15 +226,12 @@ class Dispatcher(threading.Thread):
         except Exception as error:
             self._close(ticket, worded(error))
 
+    def _pacing(self) -> Pacing:
+        return Pacing(max(1, self.pool.slots), self.stop_after, self.deadline - time.time())
+
     def _pace(self) -> Pace:
-        slots, left = max(1, self.pool.slots), self.deadline - time.time()
-        usual = max(1, slots / CHUNKS_A_SECOND)
-        # Against a deadline, every job should get a few more turns before it,
-        turn = left * slots / (4 * len(self._open) + 4)
-        # and the chunks that wait for a slot should end by it, if the coordinator can keep up.
-        last = max(left / 5, usual / 8)
-        free = slots - len(self._flying) - len(self._ready) + 1
-        return Pace(seconds=max(0.01, min(usual, turn, last)), slots=slots, free_slots=free)
+        jobs, ready, out = len(self._open), len(self._ready), len(self._flying)
+        return self._pacing().pace(jobs=jobs, ready=ready, out=out, given=self._pieces_given)
 
     def _launch(self, flight: _Flight) -> None:
         work = flight.work
@@ -236,6 +239,7 @@ class Dispatcher(threading.Thread):
         self._kept.update(filter(None, [work.state_key, *(each.key for each in work.data)]))
         future = self.pool.submit(work)
         self._flying[future] = flight
+        self._pieces_given += 1
         future.add_done_callback(self._inbox.put)
 
     def _land(self, future: Future[Any]) -> None:

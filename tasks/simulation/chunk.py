@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 Histograms = dict[str, Counter[int]]
 
-_LARGEST_BATCH = 2**15
+_LARGEST_BATCH, _LONGEST_BATCH = 2**15, 1.0
 _WIDEST_TALLY = 2**16
 
 
@@ -96,6 +96,7 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
     counted: list[tuple[range, Histograms]] = []
     kept: dict[range, dict[str, Ints]] = {}
     games, batch, elapsed, start = 0, 1, 0.0, time.perf_counter()
+    batch_seconds = min(chunk.seconds / 4, _LONGEST_BATCH)
     while blocks and elapsed < chunk.seconds:
         block = blocks.take_one(batch)
         metrics = table.play(block.start, len(block), cursor)
@@ -107,7 +108,7 @@ def _play(chunk: Chunk, table: Table, cursor: Ints, warnings: Sequence[str]) -> 
         games += len(block)
         elapsed = time.perf_counter() - start
         # The first games may have been short ones, so a batch is no more than all before it.
-        batch = int(np.clip(games / elapsed * chunk.seconds / 4, 1, min(games, _LARGEST_BATCH)))
+        batch = int(np.clip(games / elapsed * batch_seconds, 1, min(games, _LARGEST_BATCH)))
     cursor[0] = WORKING_OUT
     return Played(
         games=games,

@@ -18,7 +18,8 @@ ENDLESS = 2**62
 """The number of games that stands for no limit."""
 
 _FIRST_JUDGED = 1024
-_FIRST_CHUNK = 2**16
+_FIRST_CHUNK, _FIRST_SECONDS = 2**16, 1.0
+"""A job has only one chunk out until that has shown how fast its games are."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,10 @@ def judged_at(games: int) -> int:
     games = max(games, _FIRST_JUDGED)
     step = 1 << games.bit_length() - 3
     return -(-games // step) * step
+
+
+def _power_of_two_near(games: float) -> int:
+    return 1 << int(max(1, games) * 1.4).bit_length() - 1
 
 
 class SimulationJob(Job):
@@ -112,7 +117,7 @@ class SimulationJob(Job):
         chunk = Chunk(
             configuration=self.configuration,
             blocks=blocks,
-            seconds=pace.seconds * (2 if self._rate else 1),
+            seconds=self._most_seconds(pace),
             keep_below=self.budget.keep_games,
             counted=counted,
             exact=self._needs_exact,
@@ -181,8 +186,18 @@ class SimulationJob(Job):
         size = self._rate * pace.seconds
         # Near the end, or before a judged count, smaller chunks keep every worker busy.
         left = self._unkept.games or min(self._uncounted.games, self._horizon - self.amount)
-        size = max(min(size, left / pace.slots), size / 8, 1)
-        return 1 << int(size * 1.4).bit_length() - 1
+        size = max(min(size, left / pace.slots), size / 8)
+        if pace.grain:
+            step = _power_of_two_near(self._rate * pace.grain)
+            return step * max(1, round(size / step))
+        # Once a chunk has ended at a multiple of their size, those after it are one block each.
+        whole, games = _power_of_two_near(size), self._unkept or self._uncounted
+        return whole - (games.first % whole if games else 0)
+
+    def _most_seconds(self, pace: Pace) -> float:
+        if self._rate is None:
+            return min(pace.seconds, _FIRST_SECONDS)
+        return pace.seconds + (4 * pace.grain if pace.grain else pace.seconds)
 
     def _judge(self) -> None:
         precision = self.budget.precision

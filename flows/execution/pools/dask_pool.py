@@ -2,25 +2,22 @@
 
 import math
 import time
-import uuid
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, InvalidStateError
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from typing import Any
 
 from parlour.base import WorkFailed, spoken_time
 from parlour.flows.execution.pools.child_cluster import ChildCluster, open_child_cluster
 from parlour.flows.execution.pools.cluster_choice import ClusterChoice
-from parlour.flows.execution.pools.dask_client import on_loop_of
 from parlour.flows.execution.pools.dask_placement import Placement
+from parlour.flows.execution.pools.dask_tasks import DaskTask, DaskTasks
 from parlour.flows.execution.pools.dask_workers import OTHER_CODE, SILENT, WorkerRoll, least_memory
 from parlour.flows.execution.pools.pool import Pool
 from parlour.flows.execution.pools.scheduler_link import SchedulerLink, Survey, linked_to
-from parlour.tasks import Work, WorkerMemory, code_stamp, perform
-
-if TYPE_CHECKING:
-    from distributed import Client
+from parlour.tasks import Work, WorkerMemory
 
 _CHECK_EVERY, _CHECK_WHILE_SHORT = 1.0, 0.1
 _WAIT_WHEN_LATE = 10
@@ -36,14 +33,12 @@ class _Piece:
 
     work: Work
     result: Future[Any] = field(default_factory=Future)
-    copies: list[Any] = field(default_factory=list)
-    """Dask's futures, the latest last."""
+    copies: list[DaskTask] = field(default_factory=list)
+    """The latest is last."""
     allowed: list[str] | None = None
     """The workers that the latest may run on, if not on any."""
     was_finished: bool = False
-    """Whether the latest had finished at the last check."""
-    fetching: Future[None] | None = None
-    """Waits for the latest. If it ends with no result, the connection was lost."""
+    """Whether the latest had finished at the last check, with a worker silent."""
 
 
 class DaskPool(Pool):
@@ -63,7 +58,10 @@ class DaskPool(Pool):
         self.placement = Placement(link)
         self._able: dict[str, int] = {}
         """The threads of each able worker."""
+        self._tasks = DaskTasks(link.client)
         self._unsent: dict[_Piece, None] = {}
+        self._unwanted: deque[DaskTask] = deque()
+        """Tasks that are yet to be cancelled. The client's thread adds to them too."""
         self._pieces: set[_Piece] = set()
         self._troubles_told = 0
         self._has_had_workers = self._is_waiting_for_scheduler = False
@@ -75,10 +73,28 @@ class DaskPool(Pool):
 
     def submit(self, work: Work) -> Future[Any]:
         piece = _Piece(work)
-        self._send(piece)
+        self._unsent[piece] = None
         self._pieces.add(piece)
         piece.result.add_done_callback(lambda _: self._forget(piece))
         return piece.result
+
+    def flush(self) -> None:
+        if unwanted := [self._unwanted.popleft() for _ in range(len(self._unwanted))]:
+            self._tasks.cancel(unwanted)
+        if self._is_waiting_for_scheduler or self._link.is_broken:
+            return
+        unsent, self._unsent = self._unsent, {}
+        alike = defaultdict[object, list[_Piece]](list)
+        for piece in (each for each in unsent if not each.result.done()):
+            needs = piece if piece.work.state_key else tuple(each.key for each in piece.work.data)
+            alike[needs].append(piece)
+        for pieces in alike.values():
+            try:
+                self._send_if_placed(pieces)
+            except Exception:
+                if not self._link.is_broken:
+                    raise
+                self._unsent |= dict.fromkeys(pieces)
 
     def room(self, piece_seconds: float, seconds_left: float) -> int:
         """How many pieces to have out: some even with no workers, as waiting work brings them."""
@@ -91,10 +107,6 @@ class DaskPool(Pool):
         for trouble in self._child.troubles[self._troubles_told :] if self._child else ():
             self._warn(trouble)
             self._troubles_told += 1
-        unsent, self._unsent = self._unsent, {}
-        for piece in unsent:
-            if not piece.result.done():
-                self._send(piece)
         pause = _CHECK_EVERY if self.slots else _CHECK_WHILE_SHORT
         if time.monotonic() - self._checked_at < pause * max(1, len(self.workers) / 100):
             return
@@ -142,56 +154,43 @@ class DaskPool(Pool):
         self.workers.excuse_silence()
 
     def _start_again(self) -> None:
+        self._tasks = DaskTasks(self._link.client)
         self.recheck_workers()
         for piece in list(self._pieces):
             piece.copies, self._unsent[piece] = [], None
 
-    def _send(self, piece: _Piece) -> None:
-        if self._is_waiting_for_scheduler or self._link.is_broken:
-            self._unsent[piece] = None
+    def _send_if_placed(self, pieces: Sequence[_Piece]) -> None:
+        """Sends pieces that need the same of a worker, or else keeps them for later."""
+        work = pieces[0].work
+        able = self.placement.workers_for(work, self._able) if self._able else []
+        if self.workers and not able:
+            self._unsent |= dict.fromkeys(pieces)
             return
-        try:
-            self._send_if_placed(piece)
-        except Exception:
-            if not self._link.is_broken:
-                raise
-            self._unsent[piece] = None
-
-    def _send_if_placed(self, piece: _Piece) -> None:
-        work, client = piece.work, self._link.client
-        allowed = self.placement.workers_for(work, self._able) if self._able else []
-        if self.workers and not allowed:
-            self._unsent[piece] = None
-            return
+        allowed = None if len(able) == len(self.workers) else able
         if work.state_key or work.data:
-            piece.allowed = allowed or _NO_WORKER_YET
-        else:
-            piece.allowed = None if len(allowed) == len(self.workers) else allowed
-        key, bare = f"{work.function.__name__}-{uuid.uuid4().hex}", replace(work, data=())
-        piece.copies.append(
-            copy := client.submit(perform, bare, code_stamp(), key=key, workers=piece.allowed)
-        )
-        piece.was_finished = False
-        piece.fetching = on_loop_of(client, _fetch(copy, piece.result))
+            allowed = able or _NO_WORKER_YET
+        copies = self._tasks.send([(each.work, each.result) for each in pieces], allowed)
+        for piece, copy in zip(pieces, copies, strict=True):
+            piece.copies.append(copy)
+            piece.allowed, piece.was_finished = allowed, False
 
     def _forget(self, piece: _Piece) -> None:
         self._pieces.discard(piece)
-        if unwanted := [copy for copy in piece.copies if not copy.done()]:
-            on_loop_of(self._link.client, _cancel(self._link.client, unwanted))
+        self._unwanted.extend([copy for copy in piece.copies if not copy.future.done()])
         piece.copies = []
 
     def _resend_what_is_stuck(self, survey: Survey) -> None:
         troubles, able = self.workers.troubles, set(self._able)
         held = {key for address in troubles for key in survey.processing.get(address, ())}
+        is_any_silent = SILENT in troubles.values()
         for piece in self._pieces.copy() - self._unsent.keys():
             for latest in piece.copies[-1:]:
                 # Results are fetched in batches, and one from a silent worker holds its batch up.
-                is_unfetched = piece.was_finished and SILENT in troubles.values()
-                piece.was_finished = latest.done()
+                is_unfetched = piece.was_finished and is_any_silent
+                piece.was_finished = is_any_silent and latest.future.done()
                 is_stranded = piece.allowed is not None and able.isdisjoint(piece.allowed)
-                is_lost = piece.fetching and piece.fetching.done() and not piece.result.done()
-                if latest.key in held or is_unfetched or is_stranded or is_lost:
-                    self._send(piece)
+                if latest.future.key in held or is_unfetched or is_stranded or latest.is_over:
+                    self._unsent[piece] = None
 
     def _give_up_if_hopeless(self, *, is_late: bool) -> None:
         troubles, is_lost = self.workers.troubles, self._is_waiting_for_scheduler
@@ -243,19 +242,3 @@ def open_dask_pool(
                 pool.placement.wait_for_drops()
         if not child:  # Ours may only be slow to start.
             pool.workers.name_the_unanswered()
-
-
-async def _fetch(copy: Any, result: Future[Any]) -> None:
-    with suppress(InvalidStateError):  # Another copy came first, or it is no longer wanted.
-        try:
-            value = await copy
-        except Exception as error:
-            if copy.status == "error" or not isinstance(error, OSError | CancelledError):
-                result.set_exception(error)
-        else:
-            result.set_result(value)
-
-
-async def _cancel(client: "Client", copies: list[Any]) -> None:
-    with suppress(Exception):
-        await client.cancel(copies)

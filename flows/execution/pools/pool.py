@@ -21,7 +21,11 @@ class Pool(ABC):
         return None
 
     @abstractmethod
-    def submit(self, work: Work) -> Future[Performed]: ...
+    def submit(self, work: Work) -> Future[Performed]:
+        """Takes a piece of work, which may wait for `flush`, as may its cancellation."""
+
+    def flush(self) -> None:  # noqa: B027
+        """Sends all that waits. It is called many times a second."""
 
     def room(self, piece_seconds: float, seconds_left: float) -> int:
         """How many pieces to have out: for each slot one running, and one at hand."""

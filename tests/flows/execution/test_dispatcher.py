@@ -2,7 +2,7 @@
 
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -162,10 +162,21 @@ def test_a_stop_releases_whoever_waits_and_admits_no_more(dispatch):
         dispatcher.admit([Counting("b", 1, len)])
 
 
-@pytest.mark.parametrize(("left", "seconds"), [(3600, 40), (60, 12), (6, 5)])
-def test_a_large_clusters_chunks_are_long_but_end_by_the_deadline(left, seconds):
-    pool = OneThread()
-    pool.slots = 1000
-    dispatcher = Dispatcher(pool, None, print, left)
-    dispatcher.began = time.time()
-    assert dispatcher._pace().seconds == pytest.approx(seconds, rel=0.1)
+def test_a_job_that_comes_while_a_large_pool_is_filled_gets_its_turns_at_once(dispatch):
+    class Large(OneThread):
+        slots = 10_000
+
+        def submit(self, work):
+            given.append(work.arguments[0])
+            if len(given) == 1:
+                dispatcher.admit([Counting("late", 10**6, len)])
+            if len(given) == 1000:
+                dispatcher.tell_to_stop()
+            return Future()
+
+    given = []
+    dispatcher, _ = dispatch(pool=Large())
+    dispatcher.admit([Counting("early", 10**6, len)])
+    dispatcher.join()
+    assert len(given) < 2000
+    assert given.count("late") > 300
