@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/uv pip install --python $(BIN)/python --compile-bytecode -c constraints.txt
+INSTALL := $(BIN)/uv pip install --python $(BIN)/python -c constraints.txt
 # The tests start Python many times, which is slow where bytecode is not kept.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist loadgroup --no-loadscope-reorder --durations 15
 # The slow tests that mostly wait: for a schedule, a walltime, or the end of an outage.
@@ -10,8 +10,9 @@ WAITING := tests/flows/scheduling tests/flows/test_compose.py \
 
 .PHONY: demo test test-quick lint types test-slow test-waiting test-busy bench .typing
 
+# The run makes the bytecode of what it imports, which is a third of what is installed.
 demo: $(VENV)/.run
-	$(BIN)/parlour run baseline
+	PYTHONDONTWRITEBYTECODE= $(BIN)/parlour run baseline
 	@echo "To explore these results in a browser, and to play: $(BIN)/parlour serve"
 
 test: lint
@@ -73,5 +74,5 @@ $(VENV)/.liteefg: | $(BIN)/uv
 	@touch $@
 
 $(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --quiet -e ".[$*]"
+	$(INSTALL) --quiet --compile-bytecode -e ".[$*]"
 	@touch $@
