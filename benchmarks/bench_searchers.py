@@ -13,6 +13,6 @@ def seconds_a_game(strategy: str, players: int) -> float:
 
 
 def main() -> None:
-    for strategy in ("searcher", "searcher_signals"):
+    for strategy in ("searcher", "searcher_signals", "deep_searcher"):
         dearest = max(seconds_a_game(strategy, players) for players in range(1, 6))
         report(f"The Game, {strategy}", dearest, "s", most=2)

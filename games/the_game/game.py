@@ -20,7 +20,7 @@ class TheGame(TheGameReporting, Simulation[TheGameRules]):
     revision = 1
     rules = TheGameRules
     default_strategy = "best"
-    slow_strategies = ("searcher", "searcher_signals")
+    slow_strategies = ("searcher", "searcher_signals", "deep_searcher")
     columns = ("cards_left",)
     rivals = False
     clears_memory = True

@@ -14,10 +14,10 @@ from parlour.games.the_game.bots import play_plan_by_signals, play_smallest_gap,
 from parlour.games.the_game.bots import signal_bad_move, signal_by_counting, signal_good_moves
 from parlour.games.the_game.bots import signal_stuck, stop_if_allowed
 from parlour.games.the_game.rules import ALL_CARDS, DECK_SIZE, Ruleset, TheGameRules, TheGameTable
-from parlour.games.the_game.search import play_by_searching, play_by_searching_with_signals
-from parlour.games.the_game.search import signal_as_a_counter
+from parlour.games.the_game.search import play_by_searching, play_by_searching_deeply
+from parlour.games.the_game.search import play_by_searching_with_signals, signal_as_a_counter
 
-_LAST_CARDS = ByPlayers(42, 46, 50, 56)
+_LAST_CARDS, _DEEP_LAST_CARDS = ByPlayers(42, 46, 50, 56), ByPlayers(54, 60, 65, 72)
 """Larger hands take longer to play out."""
 
 STRATEGIES = {
@@ -74,6 +74,11 @@ STRATEGIES = {
         start=best_opening,
         moves=[play_by_searching_with_signals(last_cards=_LAST_CARDS)],
         signals=[signal_as_a_counter],
+    ),
+    "deep_searcher": Ruleset(
+        about="As searcher, but from earlier on and with more, quicker play-outs. It is slow.",
+        start=best_opening,
+        moves=[play_by_searching_deeply(last_cards=_DEEP_LAST_CARDS)],
     ),
 }
 

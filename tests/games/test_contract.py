@@ -39,7 +39,7 @@ ADDED_LATER = {
     ("shut_the_box", "scoring"): {"tiles": 10, "scoring": "digits"},
     ("the_game", "on_fire"): {"players": 2, "on_fire": True},
 }
-NEWER_THAN_THE_DIGESTS = {"learned", "card", "searcher", "searcher_signals"}
+NEWER_THAN_THE_DIGESTS = {"learned", "card", "searcher", "searcher_signals", "deep_searcher"}
 """They are left out of the options' digests, which so stay as they were released."""
 
 

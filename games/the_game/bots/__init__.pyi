@@ -1,7 +1,7 @@
 from .card_counter import Prices as Prices, counted_line as counted_line
 from .card_counter import play_by_counting as play_by_counting
 from .card_counter import signal_by_counting as signal_by_counting
-from .counter_search import first_move as first_move
+from .counter_search import KEPT_MOVES as KEPT_MOVES, first_move as first_move
 from .counter_spots import in_order as in_order
 from .counter_weights import HASTY_PRICES as HASTY_PRICES, PRICES as PRICES
 from .counter_weights import counting_in_silence as counting_in_silence

@@ -19,6 +19,8 @@ from parlour.games.the_game.rules import END_TURN, NO_CARDS, PILES, TRICK, Cards
 from parlour.games.the_game.rules import direction, only, slots_like, unseen
 
 MAX_DEPTH = 6
+KEPT_MOVES = 4
+"""How many of its moves a line keeps."""
 _SHORT_TURN = 1e9
 """The price of each card by which a line falls short of the minimum, and of each fire it misses."""
 _ROUNDING = 1e-6
@@ -44,7 +46,7 @@ class Line(NamedTuple):
     spots: int
     length: int
     moves: int
-    """The first four, in 16 bits each."""
+    """The first few, in 16 bits each."""
     kept: int
     """Those of the cards that are still in hand."""
     last_pile: int
@@ -65,7 +67,7 @@ _spot_slots, _sum_slots = slots_like((0, 0, 0, 0), STEPS), slots_like(0.0, 128)
 @compiled
 def first_move(moves: int) -> int:
     """Gives the first of a line's `moves`, or `END_TURN` if it has none."""
-    return moves & 0xFFFF if moves else END_TURN
+    return moves & 0xFFFF if moves > 0 else END_TURN
 
 
 @compiled
@@ -152,7 +154,7 @@ def _continued(line: Line, steps: Steps, step: int, hidden: Cards) -> Line:
         line.hand - only(card),
         after_playing(line.spots, move, line.hand | hidden),
         line.length + 1,
-        line.moves | move * (line.length < 4) << 16 * (line.length & 3),
+        line.moves | move * (line.length < KEPT_MOVES) << (16 * line.length & 63),
         kept,
         pile,
         kept & later & (line.forward | pile),

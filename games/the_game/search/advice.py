@@ -15,7 +15,7 @@ from parlour.games.the_game.search.move_choice import add_to, best_of, empty_tal
 from parlour.games.the_game.search.playouts import Counters, candidates, play_out, prices_for
 
 _CARDS_FOR_ADVICE, _CARDS_FOR_A_HINT = 1_300_000, 100_000
-"""How many cards are played out in all, with hands of six. A million take some 4 CPU seconds."""
+"""How many cards are played out in all, with hands of six. A million take some 2 CPU seconds."""
 _CARDS_TO_CHOOSE, _CARDS_TO_CONFIRM = 30_000, 120_000
 """The same for a review, which chooses a rival to each move and then sets the two side by side."""
 _FEWEST_DEALS, _MOST_DEALS, _DEALS_AT_ONCE = 16, 20_000, 16
@@ -100,7 +100,7 @@ def _tried(
 ) -> tuple[dict[int, Ints], int]:
     """Gives the cards left on each deal after each move, most wins first, and the move to make."""
     view = state.table
-    moves, costs = candidates(view, prices_for(view, True))
+    moves, _, costs = candidates(view, prices_for(view, True))
     deals = deals or _affordable(state, len(moves), cards, fewest_deals)
     cards_left, tally = _played_out(view, moves, 0, deals), empty_tally(len(moves))
     add_to(tally, np.arange(len(moves)), cards_left)
@@ -119,7 +119,10 @@ def _affordable(state: TheGameState, moves: int, cards: int, fewest_deals: int) 
 
 def _played_out(view: View, moves: Ints, first: int, deals: int) -> Ints:
     """Gives the cards left, by deal and move. Short calls keep Ctrl-C quick."""
-    team, end = Counters(prices_for(view, True), signals=True, stop_when_lost=False), first + deals
+    team, end = (
+        Counters(prices_for(view, True), signals=True, stop_when_lost=False, keeps_to_line=False),
+        first + deals,
+    )
     starts = range(first, end, _DEALS_AT_ONCE)
     parts = [play_out(view, team, moves, n, min(_DEALS_AT_ONCE, end - n)) for n in starts]
     return np.concatenate(parts)

@@ -31,7 +31,7 @@ def play_by_searching(view: View, deals: Deals = 256, last_cards: LastCards = 56
 
     It plays as `counter` while more than `last_cards` are unplayed, and once the game is lost.
     """
-    return searched_move(view, False, deals, last_cards)
+    return searched_move(view, False, False, deals, last_cards)
 
 
 @rule
@@ -39,7 +39,16 @@ def play_by_searching_with_signals(
     view: View, deals: Deals = 96, last_cards: LastCards = 56
 ) -> int:
     """The same for a team that signals as `counter_signals` does, whose play-outs cost more."""
-    return searched_move(view, True, deals, last_cards)
+    return searched_move(view, True, False, deals, last_cards)
+
+
+@rule
+def play_by_searching_deeply(view: View, deals: Deals = 512, last_cards: LastCards = 72) -> int:
+    """Searches as `play_by_searching` does, with play-outs that take little over half the time.
+
+    In them a counter plays all of the line that it has found, and does not think after each card.
+    """
+    return searched_move(view, False, True, deals, last_cards)
 
 
 @rule
@@ -49,21 +58,21 @@ def signal_as_a_counter(view: View) -> int:
 
 
 @separate_kernel
-def searched_move(view: View, signals: bool, deals: int, last_cards: int) -> int:
+def searched_move(view: View, signals: bool, by_lines: bool, deals: int, last_cards: int) -> int:
     """Races the moves over more and more deals. It is compiled even where a game is interpreted."""
-    team, cards = hasty_counters(view, signals), DECK_SIZE - len(view.played)
-    moves, costs = candidates(view, prices_for(view, signals))
+    team, cards = hasty_counters(view, signals, by_lines), DECK_SIZE - len(view.played)
+    moves, lines, costs = candidates(view, prices_for(view, signals))
     if cards > last_cards or is_lost(view.played, view.tops):
         return int(moves[0])
     is_exact, tally = is_deal_known(view), empty_tally(len(moves))
-    done, most = 0, 1 if is_exact else deals
+    openings, done, most = lines if by_lines else moves, 0, 1 if is_exact else deals
     while True:
         gains, errors = likely_gains(tally, costs, cards, is_exact)
         racing = _still_racing(gains, errors, costs, _WORTH_A_CARD * cards, is_exact)
         if done == most or len(racing) == 1:
             return int(moves[best_of(gains)])
         more = min(max(_FIRST_DEALS, done // 2), most - done)
-        add_to(tally, racing, play_out(view, team, moves[racing], done, more))
+        add_to(tally, racing, play_out(view, team, openings[racing], done, more))
         done += more
 
 

@@ -28,4 +28,4 @@ def test_a_tournament_with_no_names_leaves_the_searchers_out():
     [tournament] = sweep_of_block("tournament", "the_game", {}).goals
     entered = {request.configuration.seats[0].strategy for request in tournament.requests}
     assert "counter_signals" in entered
-    assert not entered & {"searcher", "searcher_signals"}
+    assert not entered & {"searcher", "searcher_signals", "deep_searcher"}

@@ -9,12 +9,16 @@ from the_game_tables import built_in, cards_left, record, shuffled, table_of, vi
 from the_game_twin import legal
 
 from parlour.games.compiler import kernel
-from parlour.games.the_game import PILES, Cards, signal_by_counting, unseen
+from parlour.games.the_game import PILES, Cards, play, signal_by_counting, unseen
 from parlour.games.the_game.rules.stack_lists import card_slots
 from parlour.games.the_game.search.guessed_deals import guess_deal
-from parlour.games.the_game.search.playouts import is_lost
+from parlour.games.the_game.search.playouts import candidates, hasty_counters, is_lost, play_out
 
-SEARCHERS = {"searcher": "counter", "searcher_signals": "counter_signals"}
+SEARCHERS = {
+    "searcher": "counter",
+    "searcher_signals": "counter_signals",
+    "deep_searcher": "counter",
+}
 
 
 @pytest.mark.parametrize(("searcher", "counter"), SEARCHERS.items())
@@ -107,9 +111,33 @@ def test_a_game_that_is_given_up_could_not_be_won():
     assert given_up > 20
 
 
-def test_searching_wins_games_that_the_counter_loses():
+@pytest.mark.parametrize(
+    "fields", [{}, {"minimum": 3}, {"minimum": 5, "on_fire": True}, {"on_fire": True}]
+)
+def test_counters_that_keep_to_their_lines_play_otherwise_and_about_as_well(fields):
+    view = view_of([4, 9, 19, 47, 58, 88, 96], deck_size=84, **fields)
+    left = []
+    for keeps_to_line in (False, True):
+        team = hasty_counters(view, False, keeps_to_line)._replace(stop_when_lost=False)
+        moves, _, _ = candidates(view, team.moves)
+        left.append(play_out(view, team, moves[:1], 0, 600))
+    assert (left[0] != left[1]).any()
+    assert left[1].mean() < 1.1 * left[0].mean() + 0.3
+
+
+def test_a_play_out_follows_the_line_that_it_is_given():
+    """The last three cards all fit the one pile that is open, but only in their order."""
+    played = set(range(2, 100)) - {96, 97, 98}
+    sizes = {"deck_size": 0, "minimum": 1, "players": 1, "hand_sizes": (3, 0, 0, 0, 0)}
+    view = view_of([96, 97, 98], (95, 99, 2, 3), played, **sizes)
+    lines = np.array([play(96, 0) | play(card, 0) << 16 for card in (97, 98)])
+    assert play_out(view, hasty_counters(view, False, True), lines, 0, 1).tolist() == [[0, 1]]
+
+
+@pytest.mark.parametrize("name", ["searcher", "deep_searcher"])
+def test_searching_wins_games_that_the_counter_loses(name):
     counted, searched = (
         cards_left(table_of([player] * 4, min_play=3), 150) == 0
-        for player in (built_in("counter"), built_in("searcher", deals=32, last_cards=30))
+        for player in (built_in("counter"), built_in(name, deals=32, last_cards=30))
     )
     assert (searched & ~counted).sum() >= 5 + 2 * (counted & ~searched).sum()
