@@ -6,12 +6,14 @@ from pathlib import Path
 
 from parlour.base.addresses import without_secrets
 from parlour.base.errors import BadInput
+from parlour.base.outputs import check_input
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_users_text(file: Path, most_bytes: int | None = None) -> str:
     """Gives a file's text. One that is past `most_bytes` is refused, and read no further."""
+    check_input(file)  # That refusal is of the output, and is worded so.
     try:
         with file.open("rb") as opened:
             data = opened.read(most_bytes and most_bytes + 1)

@@ -59,6 +59,7 @@ def _files(workspace):
 def test_an_input_is_refused_as_the_output(cli, command):
     result = cli(*shlex.split(command))
     assert (result.status, "it is an input" in result.err) == (2, True), result.err
+    assert "cannot read" not in result.err
     assert {name: Path(name).read_text() for name in FILES} == FILES
 
 
