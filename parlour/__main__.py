@@ -16,6 +16,8 @@ _CLEANING_UP = 10.0
 def main() -> None:
     _stop_on_signals()
     collect_less_often()
+    # Numba makes and drops thousands of errors as it compiles, and would colour each.
+    os.environ.setdefault("NUMBA_DISABLE_ERROR_MESSAGE_HIGHLIGHTING", "1")
     logging.raiseExceptions = False  # Or Prefect would print each log that a lost server missed.
     threading.excepthook = lambda failed: tell(
         f"Warning: {logged(failed.exc_value or Exception())}"
