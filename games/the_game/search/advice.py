@@ -1,8 +1,10 @@
 """Advice in The Game: the searcher's play-outs, of every move alike."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+import numba
 import numpy as np
 
 from parlour.base import counted, percentage, spaced, with_margin
@@ -118,11 +120,16 @@ def _affordable(state: TheGameState, moves: int, cards: int, fewest_deals: int) 
 
 
 def _played_out(view: View, moves: Ints, first: int, deals: int) -> Ints:
-    """Gives the cards left, by deal and move. Short calls keep Ctrl-C quick."""
-    team, end = (
-        Counters(prices_for(view, True), signals=True, stop_when_lost=False, keeps_to_line=False),
-        first + deals,
-    )
-    starts = range(first, end, _DEALS_AT_ONCE)
-    parts = [play_out(view, team, moves, n, min(_DEALS_AT_ONCE, end - n)) for n in starts]
-    return np.concatenate(parts)
+    """Gives the cards left, by deal and move, from all cores. Short calls keep Ctrl-C quick."""
+    team = Counters(prices_for(view, True), signals=True, stop_when_lost=False, keeps_to_line=False)
+
+    def part(start: int) -> Ints:
+        return play_out(view, team, moves, start, min(_DEALS_AT_ONCE, first + deals - start))
+
+    opening = part(first)  # This may compile, which Ctrl-C can stop only in this thread.
+    threads = ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS)
+    try:
+        rest = threads.map(part, range(first + _DEALS_AT_ONCE, first + deals, _DEALS_AT_ONCE))
+        return np.concatenate([opening, *rest])
+    finally:
+        threads.shutdown(cancel_futures=True)
