@@ -78,6 +78,8 @@ def test_a_hint_does_not_wait_and_says_how_weak_its_solve_is(cli, capsys):
 
 def test_a_solve_that_has_used_its_default_budget_is_seated_with_a_warning(cli, monkeypatch):
     monkeypatch.setattr(solving_first, "_budget_to_play", lambda _: SolveBudget(2))
+    # Its cache would keep that budget for later tests.
+    monkeypatch.setattr(solving_first, "_usual_request", solving_first._usual_request.__wrapped__)
     cli("solve", "liars_dice", "faces=3", "algorithm=cfr", "iterations=2")
     result = cli("simulate", "liars_dice", "seats=solved+odds", "dice=1", "faces=3", "games=10")
     assert "cfr dice=1 faces=3 misses its target" in result.err
