@@ -1,11 +1,13 @@
 """What the growing solver takes to its targets on one core, and that its loops are vectors."""
 
+import math
 import re
 from pathlib import Path
 
 import commands
+import numpy as np
 from commands import scratch
-from measuring import report, shuffle_seconds
+from measuring import cpu_seconds, report, shuffle_seconds
 from numba import njit
 from solving import report_solve, solved
 
@@ -14,6 +16,7 @@ from parlour.games.liars_dice.solving import DuelLayout, DuelRules
 from parlour.tasks.solving.growing.bets import board_of
 from parlour.tasks.solving.growing.defence import Defence
 from parlour.tasks.solving.growing.edges import stack_for
+from parlour.tasks.solving.growing.growth import Growth
 from parlour.tasks.solving.growing.regret_updates import Step, update
 
 # Dice each, target, the most CPU seconds where a shuffle takes 1 µs, and the most MB.
@@ -26,6 +29,7 @@ def main() -> None:
     for dice, target, seconds, megabytes in TARGETS:
         measure(target, seconds, megabytes, dice=dice)
     report("share of an iteration's float32 code that is vector", vector_share(), "", least=0.8)
+    report("an iteration, against two sweeps of its regrets", time_in_sweeps(), "times")
     report(
         "five dice each for 3,000 iterations, two workers against one",
         speed_up(),
@@ -56,6 +60,18 @@ def measure(target: float, seconds: float, megabytes: int | None, **rules: objec
     report("  stored solution", result.stored_megabytes, "MB", most=300)
     report("  value_low", result.row.value_low, "")
     report("  value_high", result.row.value_high, "")
+
+
+def time_in_sweeps() -> float:
+    """Against NumPy's reading a large tree's regrets and then rewriting them."""
+    bets, growth = board_of(DuelLayout(DuelRules(dice=5))).bets, Growth()
+    singles = bets.in_singles()
+    while growth.iterations < 800:
+        growth.step(bets, singles, math.inf)
+    defence = growth.defences[1]
+    regrets = defence.tables.regrets
+    sweeps = cpu_seconds(lambda: (regrets.max(), np.multiply(regrets, 1, out=regrets)))
+    return cpu_seconds(lambda: [defence.iterate(singles, 801 + n) for n in range(4)]) / 4 / sweeps
 
 
 def vector_share() -> float:

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,13 +23,18 @@ class Solved(NamedTuple):
     process_seconds: float
 
 
-def solved(game: str, **keys: object) -> Solved:
+def solved(game: str, settings: Mapping[str, str] | None = None, **keys: object) -> Solved:
+    """Runs `parlour solve`, with any `settings` added to its environment."""
     with tempfile.TemporaryDirectory() as folder:
         command = ["solve", game, *(f"{key}={value}" for key, value in keys.items())]
         command += ["--workers", "1", "--workspace", f"{folder}/results"]
         with Path(folder, "log").open("w") as log:
             child = subprocess.Popen(
-                [sys.executable, "-m", "parlour", *command], stdout=log, stderr=log
+                [sys.executable, "-m", "parlour", *command],
+                stdout=log,
+                stderr=log,
+                cwd=folder,
+                env={**os.environ, **(settings or {})},
             )
             _, _, usage = os.wait4(child.pid, 0)
         files = Path(folder, "results/data/solutions").glob("*/*")

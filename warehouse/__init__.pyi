@@ -1,5 +1,5 @@
 from .best_solves import SolveRevisions as SolveRevisions, best_first as best_first
-from .best_solves import current_solves as current_solves, rules_key as rules_key
+from .best_solves import playable_solves as playable_solves, rules_key as rules_key
 from .connection import Connection as Connection, connect as connect, constant as constant
 from .connection import identifier as identifier, literal as literal, named_rows as named_rows
 from .connection import over_tables as over_tables

@@ -1,4 +1,4 @@
-"""Decides which stored solves are current, and which of those is the best under each set of rules.
+"""Decides which stored solves may be played, and which of those is best under each set of rules.
 
 The snapshot's `is_current` and `is_best` go by this, and so does whatever plays a policy.
 """
@@ -18,6 +18,8 @@ class SolveRevisions:
 
     games: Mapping[str, int]
     solvers: Mapping[str, Sequence[int]]
+    sound_solvers: Mapping[str, Sequence[int]]
+    """Earlier revisions, whose solves are current for as long as they are the best."""
 
 
 def rules_key(game: str, params: Mapping[str, Any]) -> str:
@@ -26,17 +28,21 @@ def rules_key(game: str, params: Mapping[str, Any]) -> str:
     return json.dumps([game, rules], sort_keys=True)
 
 
-def current_solves(
+def playable_solves(
     configs: Iterable[Mapping[str, Any]], today: SolveRevisions
-) -> dict[str, set[str]]:
-    """The ids of the current solves among some rows of `configs`, by their `rules_key`."""
-    found = defaultdict(set)
+) -> dict[str, dict[str, bool]]:
+    """Picks the solves that may be played from some rows of `configs`.
+
+    They are by `rules_key` and then by id, each with whether today's solver made it.
+    """
+    found: dict[str, dict[str, bool]] = defaultdict(dict)
     for row in (row for row in configs if row["kind"] == "solve"):
         params = json.loads(row["params"])
-        revisions = today.solvers.get(params.get("algorithm"), ())
-        is_solver_current = params.get("solver_revision", 1) in revisions
-        if is_solver_current and row["code_revision"] == today.games.get(row["game"]):
-            found[rules_key(row["game"], params)].add(row["config_id"])
+        algorithm, revision = params.get("algorithm"), params.get("solver_revision", 1)
+        is_todays = revision in today.solvers.get(algorithm, ())
+        is_sound = is_todays or revision in today.sound_solvers.get(algorithm, ())
+        if is_sound and row["code_revision"] == today.games.get(row["game"]):
+            found[rules_key(row["game"], params)][row["config_id"]] = is_todays
     return found
 
 

@@ -11,7 +11,7 @@ from parlour.games.contract import Figure, Printout, Rules, Simulation, Solving,
 from parlour.games.contract import known_games, set_stored_games, solving_of
 from parlour.games.layout_games import LayoutSimulation
 from parlour.results.stored_games import stored_games
-from parlour.tasks.solving import current_revisions
+from parlour.tasks.solving import current_revisions, sound_revisions
 from parlour.warehouse import REAL, TEXT, WHOLE, Connection, Workspace
 from parlour.warehouse.snapshot import reading
 from parlour.warehouse.views import SOLVE_TABLES, Catalog, FigureColumn, OptionColumn
@@ -51,6 +51,7 @@ def catalog() -> Catalog:
         simulated=[simulated_game(name, g.simulation) for name, g in games if g.simulation],
         solved=[_solved_game(name, g.solving) for name, g in games if g.solving],
         solver_revisions=current_revisions(),
+        sound_solver_revisions=sound_revisions(),
     )
 
 

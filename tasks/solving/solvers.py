@@ -37,6 +37,18 @@ def current_revisions() -> dict[str, tuple[int, ...]]:
     return {**current, "auto": (*current["auto"], *chosen)}
 
 
+def sound_revisions() -> dict[str, tuple[int, ...]]:
+    """For each algorithm, the earlier revisions whose solves may still be played."""
+    sound = {name: solver.sound_revisions for name, solver in SOLVERS.items()}
+    chosen = (
+        revision + each.auto_offset
+        for each in SOLVERS.values()
+        if each.auto_offset
+        for revision in each.sound_revisions
+    )
+    return {**sound, "auto": (*sound["auto"], *chosen)}
+
+
 def _revision_under_auto(solver: Solver) -> int:
     assert solver.auto_offset, f"auto stands for {solver.name}, which so needs an auto_offset"
     return solver.revision + solver.auto_offset

@@ -12,6 +12,7 @@ from stored import last_run, rows, value
 import parlour
 from parlour.flows.execution.in_threads import run_in_threads
 from parlour.flows.execution.options import run_options
+from parlour.tasks.solving import solving_first
 from parlour.tasks.sweeps.reading import sweep_of_search
 
 FIXTURE = Path(__file__).with_name("format-1-all-kinds")
@@ -46,13 +47,27 @@ def test_it_opens_whole(cli, workspace):
 
 
 @pytest.mark.xdist_group("growing")
-def test_its_growing_solve_goes_on_from_the_checkpoint(tmp_path):
-    keys = {"algorithm": "growing", "faces": 3, "iterations": 100, "target": 0}
-    [config_id] = parlour.solve("liars_dice", **keys).config_id
-    assert iterations_added() == (60, 100)
-    parlour.solve("liars_dice", **keys, workspace=tmp_path / "fresh")
-    query = f"FROM policies WHERE config_id = '{config_id}' ORDER BY ALL"
-    assert rows(query) == rows(query, tmp_path / "fresh")
+def test_its_growing_solve_is_not_resumed_and_is_played_until_it_is_beaten(workspace, monkeypatch):
+    old, keys = "a63478ffc6c250fa", {"algorithm": "growing", "faces": 3, "target": 0}
+    query = f"FROM policies WHERE config_id = '{old}' ORDER BY ALL"
+    policy, files = rows(query), sorted(workspace.glob(f"data/*/{old}*/*"))
+    monkeypatch.setattr(solving_first, "_meets_target", lambda _: True)  # It had 60 iterations.
+
+    def played():
+        found = parlour.simulate("liars_dice", seats="solved+odds", dice=1, faces=3, games=10)
+        return found.params[0]
+
+    [new] = parlour.solve("liars_dice", **keys, iterations=10).config_id
+    assert (new != old, iterations_added()) == (True, (0, 10))
+    assert f"{old}:60:" in played()
+    current = "SELECT config_id, is_best FROM solve_summary WHERE faces = 3 AND is_current"
+    assert dict(rows(current)) == {old: True, new: False}
+
+    parlour.solve("liars_dice", **keys, iterations=300)
+    assert f"{new}:300:" in played()
+    assert dict(rows(current)) == {new: True}
+    assert (rows(query), sorted(workspace.glob(f"data/*/{old}*/*"))) == (policy, files)
+    assert {file.parts[-3] for file in files} == {"checkpoints", "solutions"}
 
 
 @pytest.mark.xdist_group("coins")

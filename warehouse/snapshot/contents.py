@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parlour.warehouse import BUNDLE_KINDS, PLAYED_VERSION, RECORD_KINDS, BundleKind, Columns
-from parlour.warehouse import Connection, Workspace, best_first, current_solves, identifier
-from parlour.warehouse import literal, named_rows, read_runs
+from parlour.warehouse import Connection, Workspace, best_first, identifier, literal, named_rows
+from parlour.warehouse import playable_solves, read_runs
 from parlour.warehouse.snapshot.freshness import outdated_plugins
 from parlour.warehouse.snapshot.losses import LOSSES_SQL
 from parlour.warehouse.snapshot.schema import FACTS, no_rows
@@ -168,6 +168,7 @@ def _current_solves(connection: Connection, catalog: Catalog) -> list[dict[str, 
     configs = named_rows(connection, "FROM _stored.configs() WHERE kind = 'solve'")
     summaries = connection.sql("SELECT config_id, nash_conv FROM _stored.solutions_summary()")
     nash_convs = dict(summaries.fetchall())
-    groups = current_solves(configs, catalog.solve_revisions).values()
+    groups = playable_solves(configs, catalog.solve_revisions).values()
     best = {config_id for own in groups for config_id in best_first(own, nash_convs)[:1]}
-    return [{"config_id": each, "is_best": each in best} for own in groups for each in sorted(own)]
+    current = best | {each for own in groups for each, is_todays in own.items() if is_todays}
+    return [{"config_id": each, "is_best": each in best} for each in sorted(current)]

@@ -21,10 +21,13 @@ class Catalog:
     solved: Sequence[SolvedGame]
     solver_revisions: Mapping[str, Sequence[int]]
     """The revisions of today's solver, by algorithm."""
+    sound_solver_revisions: Mapping[str, Sequence[int]]
+    """Earlier ones whose solves may still be played."""
 
     @property
     def solve_revisions(self) -> SolveRevisions:
-        return SolveRevisions({g.name: g.revision for g in self.solved}, self.solver_revisions)
+        games = {game.name: game.revision for game in self.solved}
+        return SolveRevisions(games, self.solver_revisions, self.sound_solver_revisions)
 
     @property
     def views(self) -> list[View]:

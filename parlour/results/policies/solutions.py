@@ -16,7 +16,7 @@ from parlour.results import catalog
 from parlour.tasks import Configuration, Solution
 from parlour.tasks.solving.contract import Problem
 from parlour.tasks.solving.growing import trees_in_policies, trees_in_table
-from parlour.warehouse import CONFIGS, SOLUTIONS, Workspace, best_first, current_solves, rules_key
+from parlour.warehouse import CONFIGS, SOLUTIONS, Workspace, best_first, playable_solves, rules_key
 from parlour.warehouse.files import StoredBundle, bundle_at, latest_bundles, read_bundle
 from parlour.warehouse.files import read_records
 
@@ -52,10 +52,10 @@ def _solution_in(
 def solutions_for(
     workspace: Workspace, game: str, rules: Collection[Rules]
 ) -> dict[Rules, list[Solution]]:
-    """For each of these rules, its current solutions, the best first."""
+    """For each of these rules, the solutions that may be played, the best first."""
     rows = _solve_rows(workspace)
-    current = current_solves(rows, catalog().solve_revisions)
-    ids = {each: current.get(rules_key(game, each.stated()), set()) for each in rules}
+    playable = playable_solves(rows, catalog().solve_revisions)
+    ids = {each: playable.get(rules_key(game, each.stated()), {}) for each in rules}
     found = _solutions_of(workspace, rows, set().union(*ids.values()))
     nash_convs = {config_id: each.nash_conv for config_id, each in found.items()}
     return {each: [found[n] for n in best_first(own, nash_convs)] for each, own in ids.items()}

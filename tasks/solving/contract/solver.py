@@ -51,6 +51,8 @@ class Solver(ABC):
     """What it does, and who published it."""
     revision = 1
     """Raised whenever it gives other results. Those that are stored then stop being current."""
+    sound_revisions: tuple[int, ...] = ()
+    """Earlier ones that proved their NashConv. Their solves are played while they are the best."""
     auto_offset: int | None = None
     """If `auto` may stand for it, what is then added to its revision: a hundred of its own."""
     most_actions: int | None = None

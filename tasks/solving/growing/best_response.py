@@ -4,7 +4,7 @@ A move that is not in the tree meets the default move. So of the missing moves w
 the one with the easiest bet can be best.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -102,7 +102,7 @@ def _try_missing_moves(
     tried, in_tree = row_at(bets, depth + 1, VALUES), row_at(bets, depth + 2, VALUES)
     copy_row(cells, values, cells, in_tree, width)
     for tally in range(bets.tallies):
-        position = easiest_missing(bets, edges, frame.edge, tally)
+        position = easiest_missing(bets, edges, edges[frame.edge], tally)
         if position == NONE:
             continue
         value_bet(bets, position, responder.player, cells, frame.reach, frame.mass, tried)
@@ -117,9 +117,8 @@ def _try_missing_moves(
 
 
 @borrowing
-def easiest_missing(bets: Bets, edges: Edges, edge: int, tally: int) -> int:
+def easiest_missing(bets: Bets, edges: Edges, turn: Any, tally: int) -> int:
     """Where the easiest move with this tally that a turn lacks would lead, or NONE."""
-    turn = edges[edge]
     group = turn.position * bets.tallies + tally
     for place in range(bets.raises_from[group], bets.raises_from[group + 1]):
         is_missing = True

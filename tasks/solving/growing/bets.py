@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from parlour.games.compiler import LANES, Cells, borrowing, filled, load, store, total
+from parlour.games.compiler import LANES, Cells, borrowing, filled, load, store, total, where_above
 from parlour.games.contract import BetOnCount, Ints, Layout
 from parlour.games.trees import NONE, hand_chances
 
@@ -33,18 +33,18 @@ class Bets(NamedTuple):
     """The positions that can follow, by position and tally, and then the easiest bet first."""
     raises_from: Ints
     tallies: int
-    levels: int
-    """One more than the highest count."""
+    highest: int
+    """The highest count of any hand."""
     widths: Ints
     widest: int
     chances: Cells
     """[player, hand]"""
-    at_least: Cells
-    """[player, tally, level, hand]: 1 if the hand's count reaches the level."""
+    counts: Cells
+    """[player, tally, hand]"""
 
     def in_singles(self) -> "Bets":
-        singles = {name: getattr(self, name).astype(np.float32) for name in ("chances", "at_least")}
-        return self._replace(**singles)
+        chances, counts = (each.astype(np.float32) for each in (self.chances, self.counts))
+        return self._replace(chances=chances, counts=counts)
 
 
 @dataclass(frozen=True)
@@ -84,23 +84,21 @@ def board_of(layout: Layout[Any]) -> Board:
     groups, _, following = np.array(raises).T.copy()
 
     widths = np.array([-(-len(hands) // LANES) * LANES for hands in layout.hands])
-    levels = 1 + max(max(map(max, counts)) for counts in tallies)
     chances = np.zeros((2, widths.max()))
-    at_least = np.zeros((2, len(tallies), levels, widths.max()))
+    counts = np.zeros((2, len(tallies), widths.max()))
     for player, hands in enumerate(map(len, layout.hands)):
         chances[player, :hands] = hand_chances(layout, player)
-        counts = np.array([each[player] for each in tallies])
-        at_least[player, :, :, :hands] = counts[:, None, :] >= np.arange(levels)[:, None]
+        counts[player, :, :hands] = [each[player] for each in tallies]
     bets = Bets(
         positions=positions,
         raises=following,
         raises_from=np.searchsorted(groups, np.arange(len(found) * len(tallies) + 1)),
         tallies=len(tallies),
-        levels=levels,
+        highest=int(counts.max()),
         widths=widths,
         widest=int(widths.max()),
         chances=chances.ravel(),
-        at_least=at_least.ravel(),
+        counts=counts.ravel(),
     )
     return Board(layout, bets, moves)
 
@@ -111,39 +109,72 @@ def value_bet(
 ) -> None:
     """Sets the row `values` to what a position's default move pays each of the player's hands.
 
-    The other player comes there with the row `reach`, which adds up to `mass`.
+    The other player comes there with the row `reach`, which adds up to `mass`. The first
+    `cells_for_sums` of the cells are overwritten.
     """
-    bet, other = bets.positions[position], 1 - player
-    amount = -2.0 if bet.mover == player else 2.0
+    bet = bets.positions[position]
+    least, amount = bet.least, -2.0 if bet.mover == player else 2.0
+    # For either player, only the counts from `low` to `high` can decide the bet.
+    low = max(1, min(least - bets.highest, bets.highest))
+    high = max(low, min(least, bets.highest))
+    for level in range(low, high + 1, 3):
+        _sum_three_levels(bets, 1 - player, bet.tally, level, cells, reach)
     # Each level that a hand reaches lets the other's count be one lower.
-    enough = _mass_from(bets, other, bet.tally, bet.least, cells, reach, mass)
-    for hand in range(0, bets.widths[player], LANES):
-        store(cells, values + hand, filled(cells, amount * (enough - mass / 2)))
-    for level in range(max(1, bet.least - bets.levels + 1), min(bets.levels, bet.least + 1)):
-        before = enough
-        enough = _mass_from(bets, other, bet.tally, bet.least - level, cells, reach, mass)
-        if enough != before:
-            reaches, step = _level_row(bets, player, bet.tally, level), amount * (enough - before)
-            for hand in range(0, bets.widths[player], LANES):
-                added = load(bets.at_least, reaches + hand) * step
-                store(cells, values + hand, load(cells, values + hand) + added)
+    counts, last = _counts_row(bets, player, bet.tally), _mass_from(bets, least, cells, mass)
+    start = filled(cells, amount * (last - mass / 2))
+    for level in range(low, high + 1, 3):
+        one = _mass_from(bets, least - level, cells, mass)
+        two = _mass_from(bets, least - level - 1, cells, mass)
+        three = _mass_from(bets, least - level - 2, cells, mass)
+        for hand in range(0, bets.widths[player], LANES):
+            count = load(bets.counts, counts + hand)
+            value = (
+                (start if level == low else load(cells, values + hand))
+                - _from_level(cells, count, level, filled(cells, amount * (last - one)))
+                - _from_level(cells, count, level + 1, filled(cells, amount * (one - two)))
+                - _from_level(cells, count, level + 2, filled(cells, amount * (two - three)))
+            )
+            store(cells, values + hand, value)
+        last = three
 
 
 @borrowing
-def _mass_from(
-    bets: Bets, player: int, tally: int, level: int, cells: Cells, reach: int, mass: float
-) -> float:
-    """The part of a reach that is on hands with a count of `level` or more."""
-    if level <= 0:
-        return mass
-    if level >= bets.levels:
-        return 0.0
-    reaches, summed = _level_row(bets, player, tally, level), filled(cells, 0.0)
-    for hand in range(0, bets.widths[player], LANES):
-        summed += load(cells, reach + hand) * load(bets.at_least, reaches + hand)
-    return total(summed)
+def cells_for_sums(bets: Bets) -> int:
+    """Gives the room for a sum at every level that `value_bet` may take, in whole vectors."""
+    return ((bets.highest + 2) // LANES + 1) * LANES
 
 
 @borrowing
-def _level_row(bets: Bets, player: int, tally: int, level: int) -> int:
-    return ((player * bets.tallies + tally) * bets.levels + level) * bets.widest
+def _sum_three_levels(
+    bets: Bets, player: int, tally: int, level: int, cells: Cells, reach: int
+) -> None:
+    """Sets a cell for each of three levels to the part of a reach whose count is that or more.
+
+    Three sums at once do not wait for each other. They subtract, as the compiler may then mask off
+    the lanes that hold 0, which it may not in an addition: -0 + 0 is not -0.
+    """
+    counts = _counts_row(bets, player, tally)
+    one = two = three = filled(cells, 0.0)
+    for hand in range(0, bets.widths[player], LANES):
+        count, chance = load(bets.counts, counts + hand), load(cells, reach + hand)
+        one = one - _from_level(cells, count, level, chance)
+        two = two - _from_level(cells, count, level + 1, chance)
+        three = three - _from_level(cells, count, level + 2, chance)
+    cells[level], cells[level + 1], cells[level + 2] = -total(one), -total(two), -total(three)
+
+
+@borrowing
+def _from_level(cells: Cells, count: Cells, level: int, kept: Cells) -> Cells:
+    """Gives `kept` for the hands whose count is `level` or more, and 0 for the others."""
+    return where_above(count, filled(cells, level - 1), kept)
+
+
+@borrowing
+def _mass_from(bets: Bets, level: int, cells: Cells, mass: float) -> float:
+    """Gives the part of the reach just summed whose count is `level` or more."""
+    return mass if level <= 0 else 0.0 if level > bets.highest else float(cells[level])
+
+
+@borrowing
+def _counts_row(bets: Bets, player: int, tally: int) -> int:
+    return (player * bets.tallies + tally) * bets.widest

@@ -19,6 +19,7 @@ class TreeFacts(NamedTuple):
     concedes: float
     lengths: dict[str, int]
     """Of its arrays."""
+    rests_until: int
 
 
 def facts_in(checkpoint: BundleTables) -> list[TreeFacts]:

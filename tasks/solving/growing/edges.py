@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from parlour.games.compiler import LANES, Cells, borrowing, filled, load, store
-from parlour.tasks.solving.growing.bets import Bets
+from parlour.tasks.solving.growing.bets import Bets, cells_for_sums
 
 EDGE = np.dtype(
     [
@@ -20,11 +20,14 @@ EDGE = np.dtype(
         ("first", np.int32),  # The first edge of the turn that it leads to.
         ("count", np.int32),  # How many edges that turn has, or ENDS for a default move.
         ("row", np.int64),  # Its first cell.
+        ("pace", np.float32),  # What its gains are multiplied by, as they are added to its regrets.
         ("is_used", np.bool_),  # Whether any hand has a regret for it.
     ],
     align=True,
 )
 ENDS = -1
+TRIAL_PACE = 0.01
+"""The pace of a move that is on trial, which is so played a little until its answers are known."""
 Edges: TypeAlias = NDArray[Any]
 
 _FRAME = np.dtype(
@@ -49,13 +52,13 @@ class Stack(NamedTuple):
 def stack_for(bets: Bets) -> Stack:
     """A stack whose cells are of the same precision as the bets'."""
     depth = len(bets.positions) + 3
-    cells = np.zeros((3 * depth + 1) * bets.widest, bets.chances.dtype)
+    cells = np.zeros(row_at(bets, depth, REACH) + LANES, bets.chances.dtype)
     return Stack(np.zeros(depth, _FRAME), cells[-cells.ctypes.data % 64 // cells.itemsize :])
 
 
 @borrowing
 def row_at(bets: Bets, depth: int, which: int) -> int:
-    return (3 * depth + which) * bets.widest
+    return cells_for_sums(bets) + (3 * depth + which) * bets.widest
 
 
 @borrowing

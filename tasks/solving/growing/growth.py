@@ -16,12 +16,10 @@ from parlour.tasks.solving.growing.bets import Bets
 from parlour.tasks.solving.growing.checkpoints import TreeFacts, facts_in
 from parlour.tasks.solving.growing.defence import Defence, Proved
 from parlour.tasks.solving.growing.edges import EDGE
-from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY
+from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY, judging_gap
 from parlour.tasks.solving.growing.regret_updates import Tables
 from parlour.tasks.solving.growing.rounding import Rounded
 
-_MOST_DROPPED = 0.005
-"""The share of an infoset under which a move is dropped. It falls with the NashConv."""
 _TYPES: dict[str, Any] = {
     "edges": EDGE,
     "regrets": np.float32,
@@ -61,16 +59,15 @@ class Growth:
         self.iterations += 1
         for defence in self.defences:
             defence.iterate(singles, self.iterations)
-        is_checked = self.iterations % CHECK_EVERY == 0
-        if is_checked:
-            least = min(_MOST_DROPPED, self.nash_conv / 4)
+        if self.iterations % judging_gap(self.iterations) == 0:
+            nash_conv = self.nash_conv
             have_room = [
-                each.check_and_grow(bets, singles, self.iterations, least, most_cells / 2)
+                each.check_and_grow(bets, singles, self.iterations, nash_conv, most_cells / 2)
                 for each in self.defences
             ]
             self.is_full = not all(have_room)
         self.seconds += time.thread_time() - began
-        if is_checked:
+        if self.iterations % CHECK_EVERY == 0:
             check = Check(self.iterations, self.nash_conv, None, self.seconds)
             self.trail = with_check(self.trail, check)
 
@@ -81,7 +78,8 @@ class Growth:
             held = (each.edges, *each.tables, each.best.edges, *each.best.policy)
             arrays = dict(zip(_TYPES, held, strict=True))
             lengths = {name: len(array) for name, array in arrays.items()}
-            told = TreeFacts(self.iterations, self.seconds, self.trail, each.best.concedes, lengths)
+            own = (each.best.concedes, lengths, each.rests_until)
+            told = TreeFacts(self.iterations, self.seconds, self.trail, *own)
             facts.append(json.dumps(told))
             pieces += [
                 pa.table({"lane": [each.defender], "field": [name], "data": [data]})
@@ -96,7 +94,8 @@ class Growth:
         defences = []
         for defender, (facts, array) in _trees_in(tables).items():
             regrets = Tables(array("regrets"), array("average"))
-            defences.append(Defence(defender, array("edges"), regrets, _proved(facts, array)))
+            best = _proved(facts, array)
+            defences.append(Defence(defender, array("edges"), regrets, best, facts.rests_until))
         return cls(defences, facts.iterations, facts.seconds, facts.trail)
 
 

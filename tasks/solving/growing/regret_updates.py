@@ -1,7 +1,7 @@
 """The iterations of CFR on a partial tree, in float32.
 
 Positive regrets are discounted as in Brown and Sandholm's DCFR, and negative ones forgotten as in
-Tammelin's CFR+. An edge with none need not be read.
+Tammelin's CFR+. An edge with none need not be read. Each edge gains regret at a pace of its own.
 """
 
 from typing import Any, NamedTuple
@@ -29,12 +29,13 @@ class Step(NamedTuple):
     player: int
     discount: float
     explores: bool
-    """Whether the turns below edges with no regret are walked as well."""
+    """Whether the turns below edges with no regret are walked as well. Only then is every turn
+    that the other player reaches walked, so only then is their strategy added to the average."""
 
 
 @kernel
 def update(bets: Bets, edges: Edges, tables: Tables, stack: Stack, step: Step) -> None:
-    """Updates one player's regrets, and adds the other's strategy to the average."""
+    """Updates one player's regrets, and if the step explores, the other's average."""
     cells, other = stack.cells, 1 - step.player
     copy_row(bets.chances, other * bets.widest, cells, row_at(bets, 0, REACH), bets.widths[other])
     push(stack, 0, edges, 0, row_at(bets, 0, REACH), 1.0)
@@ -84,9 +85,14 @@ def _begin_turn(
     mover = bets.positions[turn.position].mover
     fill_row(cells, row_at(bets, depth, VALUES), bets.widths[player], 0.0)
     fill_row(cells, spare, bets.widths[mover], _FALLBACK)
+    is_new = mover == player
     for index in range(turn.first, turn.first + turn.count):
         if edges[index].is_used:
             add_row(tables.regrets, edges[index].row, cells, spare, bets.widths[mover])
+            is_new = False
+    if is_new:  # With no regret for the default move, the least gain would draw a whole hand away.
+        fill_row(tables.regrets, edges[turn.first].row, bets.widths[mover], frame.mass)
+        fill_row(cells, spare, bets.widths[mover], frame.mass)
     for hand in range(0, bets.widths[mover], LANES):
         whole = filled(cells, 1.0) if mover == player else load(cells, frame.reach + hand)
         store(cells, spare + hand, whole / load(cells, spare + hand))
@@ -105,7 +111,7 @@ def _play_edge(
         store(cells, after + hand, reach)
         summed += reach
     mass = total(summed)
-    if mass > 0:
+    if step.explores and mass > 0:
         add_row(cells, after, tables.average, row, width)
     return mass
 
@@ -121,13 +127,14 @@ def _hand_up(
     if bets.positions[turn.position].mover != step.player:
         add_row(cells, below, cells, values, width)
         return
-    row, spare = edges[frame.next - 1].row, row_at(bets, depth, SPARE)
+    edge, spare = edges[frame.next - 1], row_at(bets, depth, SPARE)
+    row, pace = edge.row, edge.pace
     fallback = _FALLBACK if frame.next - 1 == turn.first else 0.0
     for hand in range(0, width, LANES):
         regret, value = load(tables.regrets, row + hand), load(cells, below + hand)
         chance = (regret + fallback) * load(cells, spare + hand)
         store(cells, values + hand, load(cells, values + hand) + chance * value)
-        store(tables.regrets, row + hand, regret * step.discount + value)
+        store(tables.regrets, row + hand, regret * step.discount + value * pace)
 
 
 @borrowing
@@ -136,13 +143,14 @@ def _settle_regrets(
 ) -> None:
     """Takes the turn's own value off the regrets, to which each edge's has been added."""
     frame, cells, values = stack.frames[depth], stack.cells, row_at(bets, depth, VALUES)
-    turn, noise = edges[frame.edge], filled(cells, _NOISE * frame.mass)
+    turn = edges[frame.edge]
     for index in range(turn.first, turn.first + turn.count):
         edge = edges[index]
         if _is_walked(edge, step):
-            row, summed = edge.row, filled(cells, 0.0)
+            row, pace, summed = edge.row, edge.pace, filled(cells, 0.0)
+            noise = filled(cells, _NOISE * frame.mass * pace)
             for hand in range(0, bets.widths[step.player], LANES):
-                regret = load(tables.regrets, row + hand) - load(cells, values + hand)
+                regret = load(tables.regrets, row + hand) - load(cells, values + hand) * pace
                 regret = where_above(regret, noise, regret)
                 store(tables.regrets, row + hand, regret)
                 summed += regret

@@ -19,6 +19,7 @@ _LEAST_HANDS_OF_A_LONG_SOLVE = 50
 class GrowingSolver(Solver):
     name = "growing"
     about = "CFR on partial trees that grow where a best response gains. For Liar's Dice."
+    revision, sound_revisions = 2, (1,)
     auto_offset = 100
 
     def why_not(self, solving: Solving[Any], rules: Rules) -> str | None:

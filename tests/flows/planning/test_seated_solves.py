@@ -2,8 +2,10 @@
 
 import shutil
 import signal
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from prefect_api import flow_run_named, parts_of
@@ -21,8 +23,11 @@ from parlour.games.liars_dice import CALL, Bid
 from parlour.games.liars_dice.rules import engine
 from parlour.games.liars_dice.rules.options import LiarsDiceRules
 from parlour.games.liars_dice.rules.view import MOVE, bid_code
-from parlour.tasks import kept_on_worker
+from parlour.games.liars_dice.solving import DuelRules
+from parlour.tasks import Solution, kept_on_worker
 from parlour.tasks.players.compiling import compile_players
+from parlour.tasks.solving import PoliciesToPlay, sound_revisions
+from parlour.tasks.solving.request import solve_configuration
 from parlour.tasks.sweeps.reading import sweep_of_block
 from parlour.warehouse.workspace import workspace_at
 
@@ -121,6 +126,22 @@ def test_a_deeper_solve_makes_a_new_version(solved, cli):
     assert row.label != old[1]
     assert rows("SELECT config_id FROM configs WHERE NOT is_current") == [old[:1]]
     assert "Matches the stored result" in cli("replay", old[0], 7).out
+
+
+@pytest.mark.parametrize(("nash_conv", "is_solved_again"), [(0.002, False), (0.1, True)])
+def test_a_solve_of_an_earlier_revision_is_judged_by_its_nash_conv_alone(
+    nash_conv, is_solved_again
+):
+    rules = DuelRules(dice=3)
+    today = solve_configuration("liars_dice", rules, "auto", 0)
+    earlier = replace(today, options={**today.options, "solver_revision": 101})
+    stored = SimpleNamespace(
+        solutions_for=lambda *_: {rules: [Solution(earlier, 10**6, nash_conv, None)]}
+    )
+    run = SimpleNamespace(stored=stored, requests={})
+    asked = next(PoliciesToPlay("liars_dice", [rules]).steps(run))
+    assert [each.configuration for each in asked] == [today] * is_solved_again
+    assert 101 in sound_revisions()["auto"]
 
 
 @GROWING

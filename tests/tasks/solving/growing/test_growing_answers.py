@@ -5,6 +5,7 @@ from an independent C++ program.
 """
 
 import csv
+from itertools import product
 from pathlib import Path
 
 import cfr_twin
@@ -15,7 +16,10 @@ from solves import Solve
 from parlour.base.hashing import digest
 from parlour.games.compiler import vectors
 from parlour.games.contract import round_at
+from parlour.games.liars_dice.solving import DuelLayout, DuelRules
 from parlour.tasks.solving.growing.answers import chances_at
+from parlour.tasks.solving.growing.bets import POSITION, board_of, value_bet
+from parlour.tasks.solving.growing.edges import REACH, VALUES, row_at, stack_for
 from parlour.tasks.solving.growing.policy_trees import trees_in_policies, trees_in_table
 from parlour.tasks.solving.solvers import SOLVERS
 
@@ -119,8 +123,27 @@ def test_compiled_vectors_give_the_bits_that_plain_ones_do(kind):
     assert compiled.tolist() == plain.tolist()
 
 
+@pytest.mark.parametrize("highest", [0, 1, 5, 6, 40])
+def test_a_bet_is_worth_what_each_pair_of_hands_makes_of_it(highest):
+    luck, bets = np.random.default_rng(highest), board_of(DuelLayout(DuelRules())).bets
+    counts, reach = luck.integers(highest + 1, size=(2, 16)), luck.random(16)
+    bets = bets._replace(tallies=1, highest=highest, counts=counts.ravel().astype(float))
+    cells, given, paid = stack_for(bets).cells, row_at(bets, 0, REACH), row_at(bets, 0, VALUES)
+    cells[given : given + 16] = reach
+    for least, player in product(range(-1, 2 * highest + 3), (0, 1)):
+        bet = bets._replace(positions=np.rec.array([(0, 0, least)], POSITION))
+        value_bet(bet, 0, player, cells, given, reach.sum(), paid)
+        is_true = counts[player][:, None] + counts[1 - player] >= least
+        assert cells[paid : paid + 16] == pytest.approx(np.where(is_true == player, 1, -1) @ reach)
+
+
+def test_it_converges_though_its_trees_go_on_growing():
+    """Revision 1, whose new moves were played at once, had 0.01 here."""
+    assert Solve.of("liars_dice", dice=4).run(1000, target=0).summary["nash_conv"] < 0.004
+
+
 def test_results_change_only_with_the_revision():
     solves = [Solve.of("liars_dice", "growing", **options) for options in [{"dice": 3}, *SMALL]]
     found = digest(*(solve.run(200, target=0).summary["nash_conv"] for solve in solves))
-    recorded = {1: "9fd56affa1ff5fb0"}.get(SOLVERS["growing"].revision)
+    recorded = {2: "7cee3204c33a74e9"}.get(SOLVERS["growing"].revision)
     assert found == recorded, "Stored solves would go stale: raise the algorithm's revision."

@@ -81,8 +81,8 @@ def test_a_tree_that_fills_its_worker_stops_growing_and_keeps_its_proof(monkeypa
 
 def test_only_a_long_solve_says_what_it_will_cost():
     assert two_dice().job(5000).forecast is None
-    forecast = Solve.of("liars_dice", dice=5).job(3000, target=0.01).forecast
-    assert "3,000 iterations take up to about 4m" in forecast
+    forecast = Solve.of("liars_dice", dice=5).job(1800, target=0.01).forecast
+    assert "1,800 iterations take up to about 3m" in forecast
     assert "GB of memory. It ends sooner at NashConv 0.01." in forecast
 
 
