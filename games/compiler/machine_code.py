@@ -30,6 +30,8 @@ def machine_code_on_demand() -> Iterator[None]:
 class _LazyLibrary(JITCodeLibrary):  # type: ignore[misc]
     """One function's LLVM code, which is linked and built only if its machine code is asked for."""
 
+    _final_module: Any
+
     def __init__(self, codegen: Any, name: str) -> None:
         super().__init__(codegen, name)
         self._unbuilt = set[str]()
