@@ -31,7 +31,7 @@ def main() -> None:
     report("share of an iteration's float32 code that is vector", vector_share(), "", least=0.8)
     report("an iteration, against two sweeps of its regrets", time_in_sweeps(), "times")
     report(
-        "five dice each for 3,000 iterations, two workers against one",
+        "Perudo for 1,400 iterations, two workers against one",
         speed_up(),
         "times",
         least=1.6,
@@ -43,7 +43,8 @@ def speed_up() -> float:
     seconds, proved = [], []
     for workers in (1, 2):
         with scratch():
-            keys = ['game = "liars_dice"', "dice = 5", "target = 0", "iterations = 3000"]
+            keys = ['game = "liars_dice"', "dice = 5", "target = 0", "iterations = 1400"]
+            keys += ['wild = "ones"', 'bidding = "perudo"']
             Path("sweep.toml").write_text("\n".join(["[[solve]]", *keys]))
             seconds.append(commands.parlour("run", "sweep.toml", f"--workers={workers}").seconds)
             proved.append(parlour.sql("FROM solve_summary", workspace="results").nash_conv[0])

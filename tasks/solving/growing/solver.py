@@ -8,7 +8,8 @@ from parlour.tasks.solving.contract import PROGRAM_BYTES, Assignment, Problem, S
 from parlour.tasks.solving.contract import SolveState, is_small
 from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY, most_bytes, most_seconds
 
-_DEFAULT_SECONDS = 240
+_DEFAULT_SECONDS = 900
+"""If the trees grow as fast as they may. With nothing wild, they take a small part of that."""
 _TARGETS = ((24, 1e-4), (30, 5e-4), (36, 2e-3), (42, 5e-3), (1000, 1e-2))
 """The NashConv that the default iterations mostly reach, by the bits of the full tree's turns."""
 _LONG = 100
