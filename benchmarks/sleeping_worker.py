@@ -31,6 +31,7 @@ def dask_setup(worker: Worker) -> None:
     pool once a second.
     """
     sys.setswitchinterval(1)
+    os.nice(10)  # A real cluster's workers take no time from its scheduler or the coordinator.
     worker.executors["default"] = ThreadPoolExecutor(worker.state.nthreads)
 
 

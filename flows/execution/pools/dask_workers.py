@@ -78,8 +78,9 @@ class WorkerRoll:
         now = time.monotonic()
         self._workers = {a: self._workers.get(a) or _Worker(facts) for a, facts in listed.items()}
         latest = max((facts["last_seen"] for facts in listed.values()), default=0)
-        # Dask's heartbeats slow down as a cluster grows.
-        patience = max(_SILENT_AFTER, len(listed) / 25)
+        # Dask's heartbeats slow down as a cluster grows, and wait while a worker's many tasks end.
+        threads = max((facts["nthreads"] for facts in listed.values()), default=0)
+        patience = max(_SILENT_AFTER, len(listed) / 25, threads / 25)
         for address, worker in self._workers.items():
             if listed[address]["last_seen"] != worker.facts["last_seen"]:
                 worker.heard_at = now

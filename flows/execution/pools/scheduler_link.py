@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from distributed import Client
 
 _USUAL_ANSWER = 0.1
-_SILENT_AFTER = 8.0
+_SILENT_AFTER, _SILENT_AT_LATEST, _TASKS_A_SECOND = 8.0, 40.0, 500
+"""A scheduler with many tasks gets longer to answer, as they all end at a run's deadline."""
 _CONNECT_AFRESH_AFTER = 60.0
 """A host that was restarted never answers on the old connection, and may not close it either."""
 
@@ -41,7 +42,8 @@ class SchedulerLink:
 
     @property
     def is_silent(self) -> bool:
-        return bool(self._next_client) or self._unanswered_for > _SILENT_AFTER
+        busy_for = min(len(self.client.futures) / _TASKS_A_SECOND, _SILENT_AT_LATEST)
+        return bool(self._next_client) or self._unanswered_for > max(_SILENT_AFTER, busy_for)
 
     @property
     def dashboard_link(self) -> str | None:
