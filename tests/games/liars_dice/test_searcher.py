@@ -19,7 +19,7 @@ from parlour.games.liars_dice.rivals import read_hands
 from parlour.games.liars_dice.rules import CALL, Bid, DiceState, LiarsDiceRules, is_legal
 from parlour.games.liars_dice.rules import move_named, perudo_options
 from parlour.games.liars_dice.search.coaching import CoachsSearch
-from parlour.games.liars_dice.search.play_outs import chance_by_reading
+from parlour.games.liars_dice.search.play_outs import chance_by_reading, play_out
 from parlour.games.liars_dice.search.searcher import knowledge_of, searched_mix
 from parlour.games.liars_dice.solving import endgames_of
 
@@ -102,9 +102,9 @@ def test_the_coach_finds_in_python_what_the_kernels_find_and_compiles_nothing_tw
             assert all(map(np.array_equal, search.reading, reading))
             moves, chances = searched_mix(search.view, search._knowledge, reading, 5000, 0)
             assert search.mix == dict(zip(map(tuple, moves), chances, strict=True))
-    for name in ("chances_of_move", "play_out", "policy_at"):
-        [kernel] = (each for (_, own), each in separate_kernels._kernels.items() if own == name)
-        assert len(kernel.overloads) == 1, name
+    for shared in (models.chances_of_move, models.net_policy, play_out):
+        kernel = separate_kernels._kernels[shared.__module__, shared.__qualname__]
+        assert len(kernel.overloads) == 1, shared
 
 
 def test_its_memory_only_saves_time():

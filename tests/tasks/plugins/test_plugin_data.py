@@ -185,17 +185,18 @@ def test_a_database_that_the_plug_in_writes_is_no_data_and_an_unsettled_one_is_r
             Plugin.read(Path("bots/mine.py"))
 
 
-def test_a_large_array_is_compiled_in_quietly_and_once(capfd, monkeypatch):
+def test_a_large_array_is_compiled_in_quietly_and_once(capfd, monkeypatch, request, tmp_path):
     write()
-    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
-    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
-    said = []
+    monkeypatch.setenv("PARLOUR_CACHE", str(tmp_path / "cache"))
+    cache_folder.cache_clear()
+    request.addfinalizer(cache_folder.cache_clear)
+    saved = []
     for sign, games, score in ((-1, 10, SHORTEST), (-1, 20, SHORTEST), (1, 10, LONGEST)):
         np.save("bots/values.npy", sign * np.arange(200_000.0))
         dismiss_guards()
         assert exact_score(games) == pytest.approx(score)
-        said.append(capfd.readouterr().err)
+        files = tmp_path.glob("cache/kernels/*/answer-*.z")
+        saved.append({(file, file.stat().st_mtime_ns) for file in files})
     dismiss_guards()
-    assert "Warning" not in "".join(said)
-    assert "data saved to" not in said[1]
-    assert "data loaded from" in said[1]
+    assert "Warning" not in capfd.readouterr().err
+    assert saved[0] == saved[1] < saved[2]
