@@ -12,28 +12,28 @@ from parlour.games.contract.registry import advising_of
 
 _PACKAGES = "parlour", "flows", "games", "tasks", "warehouse"
 # Each command, and how many times as fast as the release it must be.
-COMMANDS = [
-    (f"advise perudo {advising_of('liars_dice').example}", 2),
-    (f"advise the_game {advising_of('the_game').example}", 2),
-    ("simulate perudo strategy=learned games=1000", 2),
-    ("simulate the_game strategy=counter games=1000", 2),
-]
+COMMANDS = {
+    "advise perudo": (f"advise perudo {advising_of('liars_dice').example}", 2),
+    "advise the_game": (f"advise the_game {advising_of('the_game').example}", 2),
+    "simulate learned": ("simulate perudo strategy=learned games=1000", 2),
+    "simulate counter": ("simulate the_game strategy=counter games=1000", 2),
+}
 
 
 def main() -> None:
     with release_settings() as settings:
         for folder in (settings["PYTHONPATH"], *(ROOT / each for each in _PACKAGES)):
             compileall.compile_dir(folder, quiet=1)  # As installing does.
-        for command, least in COMMANDS:
+        for name, (command, least) in COMMANDS.items():
             turns = [[_first(command, side) for side in (settings, {})] for _ in range(2)]
-            _compare(" ".join(command.split()[:3]), *map(min, zip(*turns, strict=True)), least)
+            _compare(name, *map(min, zip(*turns, strict=True)), least)
     _compare("make demo in a fresh clone", _demo(RELEASE), _demo("HEAD"), 1.4)
 
 
 def _compare(name: str, then: float, now: float, least: float) -> None:
-    report(name, now, "s")
-    report(f"  {RELEASE}", then, "s")
-    report("  as fast as that", then / now, "times", least=least)
+    report(f"{name}, with {RELEASE}", then, "s")
+    report(f"{name}, today", now, "s")
+    report(f"{name}, as fast", then / now, "times", least=least)
 
 
 def _first(command: str, settings: dict[str, str]) -> float:

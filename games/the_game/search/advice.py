@@ -2,12 +2,14 @@
 
 import math
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numba
 import numpy as np
 
 from parlour.base import counted, percentage, spaced, with_margin
+from parlour.games.compiler import compiling_ahead
 from parlour.games.contract import Advice, Ints
 from parlour.games.the_game.bots import best_opening, signal_by_counting
 from parlour.games.the_game.rules import END_TURN, TheGameState, View, card_in_words, card_of, gap
@@ -102,10 +104,11 @@ def _tried(
 ) -> tuple[dict[int, Ints], int]:
     """Gives the cards left on each deal after each move, most wins first, and the move to make."""
     view = state.table
-    moves, _, costs = candidates(view, prices_for(view, True))
-    deals = deals or _affordable(state, len(moves), cards, fewest_deals)
-    cards_left, tally = _played_out(view, moves, 0, deals), empty_tally(len(moves))
-    add_to(tally, np.arange(len(moves)), cards_left)
+    with compiling_ahead(partial(_played_out, view, np.zeros(0, np.int64), 0, 1)):
+        moves, _, costs = candidates(view, prices_for(view, True))
+        deals = deals or _affordable(state, len(moves), cards, fewest_deals)
+        cards_left = _played_out(view, moves, 0, deals)
+    add_to(tally := empty_tally(len(moves)), np.arange(len(moves)), cards_left)
     gains, _ = likely_gains(tally, costs, state.unplayed, is_deal_known(view))
     by_move = zip(moves.tolist(), cards_left.T, strict=True)
     left = dict(sorted(by_move, key=lambda each: (np.count_nonzero(each[1]), each[1].mean())))
