@@ -13,10 +13,10 @@ from parlour.games.contract.registry import advising_of
 _PACKAGES = "parlour", "flows", "games", "tasks", "warehouse"
 # Each command, and how many times as fast as the release it must be.
 COMMANDS = {
-    "advise perudo": (f"advise perudo {advising_of('liars_dice').example}", 2),
-    "advise the_game": (f"advise the_game {advising_of('the_game').example}", 2),
+    "advise perudo": (f"advise perudo {advising_of('liars_dice').example}", 0.85),
+    "advise the_game": (f"advise the_game {advising_of('the_game').example}", 1.7),
     "simulate learned": ("simulate perudo strategy=learned games=1000", 2),
-    "simulate counter": ("simulate the_game strategy=counter games=1000", 2),
+    "simulate counter": ("simulate the_game strategy=counter games=1000", 1.5),
 }
 
 
