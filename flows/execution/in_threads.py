@@ -39,5 +39,5 @@ def _engine_compiled_ahead(plan: Plan, options: RunOptions) -> AbstractContextMa
     wanted = (each.request.configuration for each in plan.first)
     first = next((each for each in wanted if each.kind == "simulate" and not each.plugins), None)
     if first and (options.cluster.workers or cores()) > 1:
-        return compiling_ahead(partial(compile_engine, first))
+        return compiling_ahead(partial(compile_engine, first), in_any_thread=True)
     return nullcontext()

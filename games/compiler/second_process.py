@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from subprocess import DEVNULL
+from threading import get_ident
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from parlour.games.compiler.seats import Seats
 
 
 @contextmanager
-def compiling_ahead(call: Callable[[], object]) -> Iterator[None]:
+def compiling_ahead(call: Callable[[], object], *, in_any_thread: bool = False) -> Iterator[None]:
     """If the code inside has to compile, makes a call in another process meanwhile.
 
     The call is for what it leaves in the cache. Should it fail, that is compiled when it is needed.
@@ -32,8 +33,13 @@ def compiling_ahead(call: Callable[[], object]) -> Iterator[None]:
             files = {"pass_fds": [file.fileno()], "stdout": DEVNULL, "stderr": DEVNULL}
             stack.callback(end_child, start_child(__name__, file.fileno(), **files))
 
+    def notice() -> None:
+        if in_any_thread or get_ident() == thread:
+            start()
+
+    thread = get_ident()
     with ExitStack() as stack:
-        stack.callback(on_compiling(start))
+        stack.callback(on_compiling(notice))
         yield
 
 

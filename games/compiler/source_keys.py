@@ -130,8 +130,9 @@ def _installed(package: str) -> str | None:
     if {"site-packages", "dist-packages"}.isdisjoint(place.parts):
         return None
     records = "".join(each.read_text("RECORD") or "" for each in distributions(name=package))
-    hashes = re.findall(rf"^{re.escape(package)}[/.].*,sha256=.*", records, re.MULTILINE)
-    return digest(*sorted(hashes)) if hashes else str(int(place.stat().st_mtime))
+    # Scripts and the installer's own notes differ between machines.
+    hashes = re.findall(r"^(?!\.\./|.*\.dist-info/).*,sha256=.*", records, re.MULTILINE)
+    return digest(_text_of(place), *sorted(hashes)) if hashes else str(int(place.stat().st_mtime))
 
 
 def _text_of(file: Path) -> str:

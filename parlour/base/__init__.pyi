@@ -13,8 +13,8 @@ from .outputs import never_an_input as never_an_input, not_as_input as not_as_in
 from .parquet_encoding import EncodedGames as EncodedGames, write_parquet as write_parquet
 from .paths import Location as Location, refuse_unless_utf8 as refuse_unless_utf8
 from .paths import storable as storable
-from .shared_cache import SHARED_FILES as SHARED_FILES, Errand as Errand, made_once as made_once
-from .shared_cache import send_errands_to as send_errands_to
+from .shared_cache import Errand as Errand, made_once as made_once
+from .shared_cache import send_errands_to as send_errands_to, set_sharing as set_sharing
 from .shared_options import taking as taking
 from .sheet_layout import MOST_ROWS as MOST_ROWS, print_sheet as print_sheet
 from .sheets import Sheet as Sheet, decimals_for as decimals_for, heading_of as heading_of

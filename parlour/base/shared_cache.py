@@ -6,7 +6,6 @@ A cluster's workers need not share a disk, so their Dask scheduler holds a copy 
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 from uuid import uuid4
 
@@ -15,8 +14,12 @@ from parlour.base.user_cache import cache_folder, read_cached, write_cached
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
-SHARED_FILES = "parlour-cache"
-"""Where they are in the scheduler's metadata, which the run clears as it ends."""
+_SHARED_FILES = "parlour-cache"
+"""Where they are in the scheduler's metadata. A run puts a token there, and at its end clears all.
+
+Nothing is shared without the token. By it, a killed worker's claim holds up no later run.
+"""
+_RUN = "run"
 _LONGEST_WAIT = 20
 """For the process that is making the same, which may be frozen or gone."""
 _SLOWEST_ANSWER = 5
@@ -61,23 +64,33 @@ def made_once(name: str) -> Iterator[None]:
         yield
 
 
+async def set_sharing(client: Any, *, is_on: bool) -> None:
+    """Has the scheduler of a Dask client begin to hold files for its workers, or drop them all."""
+    with suppress(Exception):
+        await client.set_metadata(_SHARED_FILES, {_RUN: uuid4().hex} if is_on else {})
+
+
 def _fetch(name: str) -> tuple[bytes | None, str | None]:
     """Gives what another worker has made or is making, or else a claim that makes others wait."""
-    held = partial(_ask_scheduler, "get_metadata", keys=[SHARED_FILES, name], default=None)
-    lock = {"locks": [f"{SHARED_FILES}/{name}"], "num_locks": 1, "id": (claim := uuid4().hex)}
-    if (content := held()) is not None:
+    if (content := _held(name)) is not None or not (run := _held(_RUN)):
         return content, None
+    lock = {"locks": [f"{run}/{name}"], "num_locks": 1, "id": (claim := uuid4().hex)}
     is_claimed = _ask_scheduler("multi_lock_acquire", **lock, timeout=_LONGEST_WAIT)
-    if (content := held()) is not None and is_claimed:
+    if (content := _held(name)) is not None and is_claimed:
         _ask_scheduler("multi_lock_release", id=claim)
     return content, claim if is_claimed and content is None else None
 
 
 def _offer(name: str, content: bytes | None, claim: str | None) -> None:
     """Empty bytes tell the others that it could not be made, so that none waits for another."""
-    _ask_scheduler("set_metadata", keys=[SHARED_FILES, name], value=content or b"")
+    if _held(_RUN):
+        _ask_scheduler("set_metadata", keys=[_SHARED_FILES, name], value=content or b"")
     if claim:
         _ask_scheduler("multi_lock_release", id=claim)
+
+
+def _held(name: str) -> Any:
+    return _ask_scheduler("get_metadata", keys=[_SHARED_FILES, name], default=None)
 
 
 def _ask_scheduler(operation: str, **arguments: Any) -> Any:

@@ -1,6 +1,7 @@
 """A second process compiles what the first will need, and only if there is compiling to do."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -51,5 +52,7 @@ def test_it_starts_once_and_only_for_compiling_and_ends_with_the_work(started):
         kernel(lambda: 2)()
     with compiling_ahead(never_ends):
         kernel(one)()
+        with ThreadPoolExecutor() as others:
+            others.submit(kernel(lambda: 4)).result()
     kernel(lambda: 3)()
     assert [child.poll() is None for child in started] == [False]

@@ -123,7 +123,8 @@ def test_a_library_with_hashes_counts_by_them_wherever_it_is(tmp_path, monkeypat
         (folder / "dice_library-1.dist-info").mkdir(parents=True)
         (folder / "dice_library.py").touch()
         os.utime(folder / "dice_library.py", (len(machine), len(machine)))
-        record = f"../../bin/dice,sha256={machine},1\ndice_library.py,sha256={content},0\n"
+        record = f"../../bin/dice,sha256={machine},1\ndice_library.py,sha256=same,0\n"
+        record += f"_dice_sides.py,sha256={content},0\nd-1.dist-info/INSTALLER,sha256={machine},2"
         (folder / "dice_library-1.dist-info" / "RECORD").write_text(record)
         with monkeypatch.context() as patch:
             patch.syspath_prepend(folder)

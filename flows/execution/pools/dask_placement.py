@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 
-from parlour.base import SHARED_FILES
+from parlour.base import set_sharing
 from parlour.flows.execution.pools.dask_client import on_loop_of
 from parlour.flows.execution.pools.data_deliveries import Deliveries
 from parlour.flows.execution.pools.scheduler_link import SchedulerLink
@@ -20,6 +20,7 @@ class Placement:
         self._keepers: dict[str, str] = {}
         self._deliveries: dict[str, Deliveries] = {}
         self._drops: list[Future[None]] = []
+        self._set_sharing(is_on=True)
 
     def workers_for(self, work: Work, able: Mapping[str, int]) -> list[str]:
         """Some of the able workers, whose threads are given. None while data is on its way."""
@@ -39,8 +40,11 @@ class Placement:
 
     def wait_for_drops(self) -> None:
         """Also has the scheduler drop the compiled code that it has held for the workers."""
-        self._drops.append(on_loop_of(self._link.client, self._drop_shared_files()))
+        self._drops.append(self._set_sharing(is_on=False))
         wait(self._drops, 0 if self._link.is_silent else _WAIT_FOR_DROPS)
+
+    def _set_sharing(self, *, is_on: bool) -> Future[None]:
+        return on_loop_of(self._link.client, set_sharing(self._link.client, is_on=is_on))
 
     def _keeper_of(self, key: str, able: Mapping[str, int], *, may_move: bool) -> str:
         keeper = self._keepers.get(key)
@@ -61,7 +65,3 @@ class Placement:
     async def _drop(self, key: str, address: str) -> None:
         with suppress(Exception):  # The worker may be gone.
             await self._link.client.run(drop, key, workers=[address])
-
-    async def _drop_shared_files(self) -> None:
-        with suppress(Exception):
-            await self._link.client.set_metadata(SHARED_FILES, {})

@@ -1,12 +1,13 @@
 """Workers that share no disk compile each kernel once between them."""
 
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from processes import wait_for
 
-from parlour.base import SHARED_FILES, made_once, read_cached, write_cached
+from parlour.base import made_once, read_cached, shared_cache, write_cached
 from parlour.flows.execution import run_options
 from parlour.flows.execution.pools import open_dask_pool
 from parlour.games.coin_game import starter
@@ -31,6 +32,14 @@ def cluster(processes, tmp_path):
             yield client, offers
 
 
+@contextmanager
+def a_run_on(client):
+    with open_dask_pool(run_options(Path("results"), scheduler=client).cluster, print, print):
+        wait_for(lambda: client.get_metadata("parlour-cache", {}))
+        yield
+    wait_for(lambda: client.get_metadata("parlour-cache") == {})
+
+
 def on_both(client, function, *arguments):
     futures = [client.submit(function, *arguments, workers=[name], pure=False) for name in "ab"]
     return client.gather(futures)
@@ -40,11 +49,11 @@ def on_both(client, function, *arguments):
 def test_an_engine_a_bot_and_a_plug_in_are_each_compiled_once(cluster, tmp_path):
     client, offers = cluster
     Path("mine.py").write_text(Path(starter.__file__).read_text())
-    for strategy in ("likeliest", "mine.py:mine"):
-        [request] = sweep_of_block("simulate", "coin_game", {"strategy": strategy}).requests
-        on_both(
-            client, play_chunk, Chunk(request.configuration, [range(64)], 9, 0, True, False, 20)
-        )
+    with a_run_on(client):
+        for strategy in ("likeliest", "mine.py:mine"):
+            [request] = sweep_of_block("simulate", "coin_game", {"strategy": strategy}).requests
+            chunk = Chunk(request.configuration, [range(64)], 9, 0, True, False, 20)
+            on_both(client, play_chunk, chunk)
     kept = [{file.stem for file in (tmp_path / name).glob("kernels/*/*.z")} for name in "ab"]
     assert kept[0] == kept[1] == {Path(name).name for name in offers}
     assert sorted(name.partition("-")[0] for name in kept[0]) == [*["answer"] * 4, "play_games"]
@@ -52,7 +61,7 @@ def test_an_engine_a_bot_and_a_plug_in_are_each_compiled_once(cluster, tmp_path)
 
 
 @pytest.mark.slow
-def test_what_one_worker_could_not_make_another_makes_without_waiting(cluster):
+def test_neither_a_failure_nor_an_earlier_runs_claim_makes_a_worker_wait(cluster):
     def make(content):
         from parlour.base import shared_cache
 
@@ -62,11 +71,15 @@ def test_what_one_worker_could_not_make_another_makes_without_waiting(cluster):
                 write_cached("thing", content)
         return read_cached("thing")
 
+    def made_on(worker, content):
+        return client.submit(make, content, workers=[worker], pure=False).result(100)
+
     client, _ = cluster
-    tries = [("a", None), ("b", b"made"), ("a", b"made again")]
-    found = [client.submit(make, content, workers=[name]).result(100) for name, content in tries]
+    with a_run_on(client):
+        _, claim = client.submit(shared_cache._fetch, "thing").result()  # It is never released.
+        assert claim
+    with a_run_on(client):
+        found = [made_on("a", None), made_on("b", b"made"), made_on("a", b"made again")]
     assert found == [None, b"made", b"made"]
-    assert client.get_metadata(SHARED_FILES) == {"thing": b"made"}
-    with open_dask_pool(run_options(Path("results"), scheduler=client).cluster, print, print):
-        pass
-    wait_for(lambda: client.get_metadata(SHARED_FILES) == {})
+    client.submit(shared_cache._offer, "late", b"made", None).result()
+    assert client.get_metadata("parlour-cache") == {}
