@@ -9,10 +9,16 @@ from parlour.warehouse import Connection, literal
 _MOST_INFOSETS = 64
 _MOST_POLICIES = 4
 
-_CONVERGENCE = """
+_SOLVES = """(
+    FROM solve_summary WHERE is_current
+    QUALIFY row_number() OVER (PARTITION BY game, label ORDER BY nash_conv) = 1
+)"""
+"""Two revisions of a solver can both be current, under one label. The better stands for both."""
+
+_CONVERGENCE = f"""
 WITH solves AS (
     SELECT *, row_number() OVER (PARTITION BY game ORDER BY infosets DESC, label) AS place
-    FROM solve_summary WHERE is_current
+    FROM {_SOLVES}
 )
 SELECT game || ' ' || label AS series, iteration AS x, c.nash_conv AS y
 FROM convergence AS c JOIN solves USING (config_id)
@@ -20,11 +26,10 @@ WHERE iteration > 0 AND c.nash_conv > 0
 ORDER BY place, series, x
 """
 
-_VALUES = """
+_VALUES = f"""
 SELECT seat AS x, game || ' ' || label AS y, player_values[seat + 1] AS value,
-    format('{:.3f}', round(value, 3) + 0) AS text
-FROM solve_summary, unnest(range(players)) AS seats(seat)
-WHERE is_current
+    format('{{:.3f}}', round(value, 3) + 0) AS text
+FROM {_SOLVES}, unnest(range(players)) AS seats(seat)
 ORDER BY infosets, game, label, seat
 """
 

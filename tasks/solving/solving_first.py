@@ -12,7 +12,7 @@ from parlour.games.contract import Rules, solving_of
 from parlour.tasks import AnyRequest, Goal, RunContext, Solution, Steps, Stored
 from parlour.tasks.solving.contract import Problem, SolveBudget, is_small
 from parlour.tasks.solving.request import SolveRequest, solve_configuration
-from parlour.tasks.solving.solvers import solver_of, solver_options
+from parlour.tasks.solving.solvers import solver_of
 
 _QUICK_SECONDS, _QUICK_TARGET = 60, 2e-3
 
@@ -126,11 +126,7 @@ def _budget_to_play(problem: Problem) -> SolveBudget:
 
 
 def _is_good_enough(solution: Solution) -> bool:
-    """Whether it meets the target, or today's solver has used the budget on it."""
     problem = Problem.of(solution.configuration)
-    today = solver_options(problem.solving, problem.rules, problem.algorithm)
-    if solution.configuration.options.get("solver_revision") != today.get("solver_revision"):
-        return _meets_target(solution)
     iterations = _budget_to_play(problem).iterations or 0
     has_used_budget = solution.iterations >= solver_of(problem).last_iteration(problem, iterations)
     return has_used_budget or _meets_target(solution)

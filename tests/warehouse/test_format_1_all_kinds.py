@@ -12,6 +12,7 @@ from stored import last_run, rows, value
 import parlour
 from parlour.flows.execution.in_threads import run_in_threads
 from parlour.flows.execution.options import run_options
+from parlour.reports.charts_of_solves import _CONVERGENCE, _VALUES
 from parlour.tasks.solving import solving_first
 from parlour.tasks.sweeps.reading import sweep_of_search
 
@@ -62,10 +63,14 @@ def test_its_growing_solve_is_not_resumed_and_is_played_until_it_is_beaten(works
     assert f"{old}:60:" in played()
     current = "SELECT config_id, is_best FROM solve_summary WHERE faces = 3 AND is_current"
     assert dict(rows(current)) == {old: True, new: False}
+    for chart, point in ((_CONVERGENCE, "series, x"), (_VALUES, "x, y")):
+        assert not rows(f"SELECT {point} FROM ({chart}) GROUP BY ALL HAVING count(*) > 1")
 
     parlour.solve("liars_dice", **keys, iterations=300)
     assert f"{new}:300:" in played()
     assert dict(rows(current)) == {new: True}
+    seating = f"SELECT is_current FROM configs WHERE contains(params, '{old}:60:')"
+    assert set(rows(seating)) == {(False,)}
     assert (rows(query), sorted(workspace.glob(f"data/*/{old}*/*"))) == (policy, files)
     assert {file.parts[-3] for file in files} == {"checkpoints", "solutions"}
 

@@ -27,8 +27,11 @@ _SUPERSEDED = f"""
     WHERE (contains(params, '"policies"') OR contains(params, '"weights"')) AND NOT list_has_all(
         regexp_extract_all(coalesce(pinned, ''), '[0-9a-f]+:[0-9]+') || (
             SELECT coalesce(list(version), [])
-            FROM (SELECT config_id || ':' || amount FROM _stored.amounts UNION FROM _stored.lasting)
-                AS latest(version)
+            FROM (
+                SELECT config_id || ':' || amount FROM _stored.amounts
+                WHERE NOT contains(getvariable('beaten_solves'), config_id)
+                UNION FROM _stored.lasting
+            ) AS latest(version)
         ),
         regexp_extract_all(params, {literal(PLAYED_VERSION)}, 1)
     )
@@ -40,6 +43,7 @@ _SUPERSEDED = f"""
 """
 """The configurations that seat a policy or weights of which there is a later version, or none.
 
+A solve by an earlier revision has none once it is beaten.
 A version does not count if a run has asked for it by its printed name, or if it is `lasting`: it
 comes with Parlour, or the later one does not continue it. Games that a plug-in's compiled code
 played are superseded too, once its Python has had to play them.
@@ -157,18 +161,22 @@ def _add_facts(connection: Connection, catalog: Catalog, versions: Mapping[str, 
     _add_rows(connection, "revisions", revisions)
     shipped = (version.rpartition(":")[0] for game in catalog.simulated for version in game.shipped)
     _add_rows(connection, "lasting", [{"version": version} for version in shipped])
-    _add_rows(connection, "current_solves", _current_solves(connection, catalog))
+    _add_solves(connection, catalog)
     outdated = [{"plugin_ids": outdated_plugins(connection)}]
     _add_rows(connection, "outdated_plugins", outdated)
     connection.execute(f"INSERT INTO _stored.superseded {_SUPERSEDED}")
     connection.execute(f"INSERT INTO _stored.losses {LOSSES_SQL}")
 
 
-def _current_solves(connection: Connection, catalog: Catalog) -> list[dict[str, object]]:
+def _add_solves(connection: Connection, catalog: Catalog) -> None:
+    """Notes the solves that are current, and those that would be but for a better one."""
     configs = named_rows(connection, "FROM _stored.configs() WHERE kind = 'solve'")
     summaries = connection.sql("SELECT config_id, nash_conv FROM _stored.solutions_summary()")
     nash_convs = dict(summaries.fetchall())
     groups = playable_solves(configs, catalog.solve_revisions).values()
     best = {config_id for own in groups for config_id in best_first(own, nash_convs)[:1]}
     current = best | {each for own in groups for each, is_todays in own.items() if is_todays}
-    return [{"config_id": each, "is_best": each in best} for each in sorted(current)]
+    rows = [{"config_id": each, "is_best": each in best} for each in sorted(current)]
+    _add_rows(connection, "current_solves", rows)
+    beaten = {each for own in groups for each in own} - current
+    connection.execute(f"SET VARIABLE beaten_solves = {literal(' '.join(beaten))}")

@@ -8,8 +8,9 @@ from parlour.tasks.solving.contract import PROGRAM_BYTES, Assignment, Problem, S
 from parlour.tasks.solving.contract import SolveState, is_small
 from parlour.tasks.solving.growing.growth_limits import CHECK_EVERY, most_bytes, most_seconds
 
-_DEFAULT_SECONDS = 900
-"""If the trees grow as fast as they may. With nothing wild, they take a small part of that."""
+_DEFAULT_SECONDS = 240
+_USUAL_SHARE = 4 / 15
+"""About how much of `most_seconds` a solve takes: less with nothing wild, and more in Perudo."""
 _TARGETS = ((24, 1e-4), (30, 5e-4), (36, 2e-3), (42, 5e-3), (1000, 1e-2))
 """The NashConv that the default iterations mostly reach, by the bits of the full tree's turns."""
 _LONG = 100
@@ -35,8 +36,8 @@ class GrowingSolver(Solver):
         return SolveBudget(self.iterations_within(size, _DEFAULT_SECONDS), target)
 
     def iterations_within(self, size: Size, seconds: float) -> int:
-        count = 100
-        while most_seconds(size, count + (step := 10 ** (len(str(count)) - 2))) <= seconds:
+        count, most = 100, seconds / _USUAL_SHARE
+        while most_seconds(size, count + (step := 10 ** (len(str(count)) - 2))) <= most:
             count += step
         return count
 

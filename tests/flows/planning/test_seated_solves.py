@@ -128,15 +128,18 @@ def test_a_deeper_solve_makes_a_new_version(solved, cli):
     assert "Matches the stored result" in cli("replay", old[0], 7).out
 
 
-@pytest.mark.parametrize(("nash_conv", "is_solved_again"), [(0.002, False), (0.1, True)])
-def test_a_solve_of_an_earlier_revision_is_judged_by_its_nash_conv_alone(
-    nash_conv, is_solved_again
+@pytest.mark.parametrize(
+    ("iterations", "nash_conv", "is_solved_again"),
+    [(100, 0.002, False), (10**6, 0.1, False), (100, 0.1, True)],
+)
+def test_a_solve_of_an_earlier_revision_is_good_enough_as_any_other_is(
+    iterations, nash_conv, is_solved_again
 ):
     rules = DuelRules(dice=3)
     today = solve_configuration("liars_dice", rules, "auto", 0)
     earlier = replace(today, options={**today.options, "solver_revision": 101})
     stored = SimpleNamespace(
-        solutions_for=lambda *_: {rules: [Solution(earlier, 10**6, nash_conv, None)]}
+        solutions_for=lambda *_: {rules: [Solution(earlier, iterations, nash_conv, None)]}
     )
     run = SimpleNamespace(stored=stored, requests={})
     asked = next(PoliciesToPlay("liars_dice", [rules]).steps(run))
