@@ -27,8 +27,8 @@ views = warehouse.sql("SELECT view_name FROM duckdb_views() WHERE NOT internal")
 found = {}
 for query in [*(f"FROM {view}" for (view,) in views), *sys.argv[2:]]:
     result = warehouse.sql(query)
-    columns = ", ".join(
-        f'round("{name}", 6)::VARCHAR' if kind == "DOUBLE" else f'to_json("{name}")::VARCHAR'
+    columns = ", ".join(  # The releases' round() differ on a half, so it is not used.
+        f"printf('%.6f', \\"{name}\\")" if kind == "DOUBLE" else f'to_json("{name}")::VARCHAR'
         for name, kind in zip(result.columns, map(str, result.types))
     )
     found[query] = warehouse.sql(f"SELECT {columns} FROM ({query}) ORDER BY ALL").fetchall()
